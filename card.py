@@ -1,0 +1,50 @@
+# Name: Reference solution
+# Project 4: Poker Hands
+# Date: December 25, 2026
+# File: card.py
+"""One playing card."""
+
+RANK_NAMES = {11: "J", 12: "Q", 13: "K", 14: "A"}
+SUITS = ["C", "D", "H", "S"]
+
+
+class Card:
+    """A card with a rank (2 to 14) and a suit ("C", "D", "H" or "S").
+
+    Cards compare by rank alone, so `in` and `set` go by rank too:
+    Card(9, "C") in [Card(9, "S")] is True.
+    """
+
+    def __init__(self, rank: int, suit: str) -> None:
+        """Make a card, or raise ValueError if there is no such card."""
+        if not isinstance(rank, int) or rank < 2 or rank > 14:
+            if str(rank) in SUITS:
+                raise ValueError(f"The rank comes first: write Card({suit!r}, {rank!r}).")
+            raise ValueError(
+                f"There is no rank {rank!r}. Use a whole number from 2 to 14: "
+                "the jack is 11, the queen is 12, the king is 13 and the ace is 14."
+            )
+        if suit not in SUITS:
+            raise ValueError(f"There is no suit {suit!r}. Use 'C', 'D', 'H' or 'S'.")
+        self.rank = rank
+        self.suit = suit
+
+    def __lt__(self, other: object) -> bool:
+        """Say whether this card's rank is below the other's. Sorting uses this."""
+        if not isinstance(other, Card):
+            return NotImplemented  # Python then raises TypeError, as it does for 1 < "a".
+        return self.rank < other.rank
+
+    def __eq__(self, other: object) -> bool:
+        """Say whether the two cards have the same rank, whatever their suits."""
+        if not isinstance(other, Card):
+            return NotImplemented  # Python then answers False, as it does for 1 == "a".
+        return self.rank == other.rank
+
+    def __hash__(self) -> int:
+        """Let cards go in a set or a dictionary."""
+        return hash(self.rank)
+
+    def __repr__(self) -> str:
+        """Write the card as 2H, 10D or KS."""
+        return RANK_NAMES.get(self.rank, str(self.rank)) + self.suit

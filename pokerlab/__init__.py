@@ -1,0 +1,1 @@
+"""Poker hands for a programming course."""

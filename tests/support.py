@@ -1,0 +1,46 @@
+"""What several test files share."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+SOLUTION = {path.name: path.read_text(encoding="utf-8") for path in sorted(ROOT.glob("*.py"))}
+FIVE_CARD_COUNTS = {
+    "Straight Flush": 40,
+    "Four of a Kind": 624,
+    "Full House": 3744,
+    "Flush": 5108,
+    "Straight": 10200,
+    "Three of a Kind": 54912,
+    "Two Pairs": 123552,
+    "One Pair": 1098240,
+    "No Pair": 1302540,
+}
+
+
+def write(folder, files):
+    """Write {relative name: text or bytes} under a folder, and return the folder."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder
+
+
+def run(*command, cwd=None, env=None, stdin=""):
+    return subprocess.run(
+        [str(word) for word in command],
+        cwd=cwd,
+        env={**os.environ, "PYTHONIOENCODING": "utf-8", **(env or {})},
+        input=stdin,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=200,
+    )
+
+
+def python(*arguments, **options):
+    return run(sys.executable, *arguments, **options)
