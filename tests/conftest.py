@@ -1,6 +1,8 @@
 import pytest
 from support import ROOT
 
+from pokerlab.cli.main import main
+
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail if any test is skipped")
@@ -19,3 +21,9 @@ def public_data():
     if not folder.is_dir():
         pytest.skip("the public data sets are not in ../shared/data")
     return folder
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run the command in this process; return its status, stdout and stderr."""
+    return lambda *words: (main([str(word) for word in words]), *capsys.readouterr())

@@ -44,3 +44,9 @@ def run(*command, cwd=None, env=None, stdin=""):
 
 def python(*arguments, **options):
     return run(sys.executable, *arguments, **options)
+
+
+def pokerlab(*arguments, env=None, **options):
+    return python(
+        "-m", "pokerlab", *arguments, env={"PYTHONPATH": str(ROOT), **(env or {})}, **options
+    )

@@ -15,6 +15,9 @@ import test3
 from card import Card
 from deck import Deck
 from pokerhand import PokerHand
+from pokerlab import evaluate
+from pokerlab.cards import CARDS
+from pokerlab.frequencies import type_of
 
 
 def classified(cards):
@@ -146,7 +149,11 @@ def test_a_card_and_something_else():
     assert len({Card(9, "C"), Card(9, "S")}) == 1
 
 
-def test_every_hand():
-
-    counts = Counter(map(classified, combinations(Deck()._cards, 5)))
-    assert {name: counts[kind] for kind, name, _ in test3.HAND_TYPES} == FIVE_CARD_COUNTS
+def test_every_hand_agrees_with_the_evaluator_and_gives_the_exact_counts():
+    counts = Counter()
+    both = zip(combinations(Deck()._cards, 5), combinations(CARDS, 5), strict=True)
+    for cards, same_cards in both:
+        counts[classified(cards), evaluate(same_cards)] += 1
+    assert [(kind, score) for kind, score in counts if kind != type_of(score)] == []
+    for kind, name, ways in test3.HAND_TYPES:
+        assert sum(n for (k, _), n in counts.items() if k == kind) == ways == FIVE_CARD_COUNTS[name]

@@ -1,0 +1,1 @@
+"""The `pokerlab` command: arguments and printing only."""

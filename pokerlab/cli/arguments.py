@@ -1,0 +1,53 @@
+"""The command line. Each command names the module in this package that runs it."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import NoReturn
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(f"{message} (see {self.prog} --help)")
+
+
+def _between(low: int, high: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        digits = text.replace(",", "").replace("_", "")
+        if not (digits.isdecimal() and low <= int(digits) <= high):
+            raise argparse.ArgumentTypeError(f"{text!r} is not a number from {low} to {high:,}")
+        return int(digits)
+
+    return number
+
+
+def parser() -> argparse.ArgumentParser:
+    top = _Parser(prog="pokerlab", description="Poker hands for a programming course.")
+    commands = top.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    def command(name: str, module: str, summary: str) -> Callable[..., object]:
+        sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        sub.set_defaults(module=module)
+        return sub.add_argument
+
+    add = command("classify", "poker", "name a hand of 5-7 cards and show its best five")
+    add("cards", nargs="+", metavar="CARDS", help="such as: Kd Ks 4c 4h As")
+
+    add = command("compare", "poker", "rank hands and name the winners")
+    add("hands", nargs="+", metavar="HAND", help='each in quotes, such as "Ah 4d"')
+    add("--board", default="", metavar="CARDS", help="cards that all the players share")
+
+    add = command("showdown", "poker", "count the winners in a file of deals")
+    add("file", metavar="FILE", help="one deal a line, five cards a player; - for standard input")
+    add("--players", type=_between(2, 100), default=2, metavar="N", help="default 2")
+    add("--json", action="store_true", help="print one JSON object")
+
+    add = command("frequencies", "poker", "show how often each type of hand occurs")
+    add("--exact", action="store_true", help="count every possible hand")
+    add("--cards", type=int, choices=(5, 6, 7), default=5, help="cards in a hand (default 5)")
+    add("--hands", type=_between(1, 10**9), metavar="N", help="hands to deal (default 10,000)")
+    add("--seed", type=int, metavar="S", help="repeat a run exactly")
+    add("--plot", type=Path, metavar="FILE", help="draw a chart in a new .png, .svg, .pdf or .jpg")
+    add("--json", action="store_true", help="print one JSON object")
+
+    return top

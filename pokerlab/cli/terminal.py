@@ -1,0 +1,39 @@
+"""What every command needs from the terminal."""
+
+import os
+import sys
+import time
+from collections.abc import Generator, Iterable
+from typing import TypeVar
+
+from pokerlab.text import printable
+
+T = TypeVar("T")
+
+
+def warn(message: str) -> None:
+    print(f"pokerlab: {printable(message)}", file=sys.stderr)
+
+
+def wants_colour() -> bool:
+    # The old Windows console shows escape codes raw; Windows Terminal and editors announce theirs.
+    capable = os.name != "nt" or "WT_SESSION" in os.environ or "TERM_PROGRAM" in os.environ
+    refused = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return sys.stdout.isatty() and capable and not refused
+
+
+def progress(items: Iterable[T], noun: str, total: int | None = None) -> Generator[T, None, None]:
+    """Pass the items through, and keep a running count on stderr if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield from items
+        return
+    line, due = "", time.monotonic() + 0.5
+    try:
+        for count, item in enumerate(items, 1):
+            if time.monotonic() > due:
+                line = f"{count:,} of {total:,} {noun}" if total else f"{count:,} {noun}"
+                print(line, end="\r", file=sys.stderr, flush=True)
+                due = time.monotonic() + 0.2
+            yield item
+    finally:
+        print(" " * len(line), end="\r", file=sys.stderr, flush=True)

@@ -1,0 +1,176 @@
+"""classify, compare, showdown and frequencies."""
+
+import json
+import sys
+import tracemalloc
+
+import pytest
+from support import FIVE_CARD_COUNTS, pokerlab
+
+DEALS = """\
+5H 5C 6S 7S KD 2C 3S 8S 8D TD
+5D 8C 9S JS AC 2C 5C 7D 8S QH
+2H 3H 4H 5H 7C 2D 3D 4D 5D 7S
+TH TC 2S 3S 4D 9C 9D 2C 3C 4C
+"""
+TOTALS = {"deals": 4, "wins": [2, 1], "ties": 1}
+
+
+def test_classify(cli):
+    assert cli("classify", "4c,Kd", "2s", "As4hKs") == (
+        0,
+        "two pairs, kings and fours, ace kicker\nBest five: Kd Ks 4c 4h As\n",
+        "",
+    )
+
+
+def test_compare(cli):
+    status, out, _ = cli("compare", "KH 4C", "AH 4D", "AD 3C", "--board", "JC 8S 6H 6S 2C")
+    assert status == 0
+    assert [line[:11] for line in out.splitlines()[:3]] == [
+        *("1. Player 2", "1. Player 3", "3. Player 1")
+    ]
+    assert "Players 2 and 3 tie with one pair, sixes" in out
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["classify", "7H 7H 2c 3c 4c"], "7h is in the hand twice"),
+        (["classify", "7H"], "not 1"),
+        (["classify", "\x1b[2J"], r"'\x1b' is not a card"),
+        (["compare", "2c3c4c5c6c"], "two hands"),
+        (["compare", "2c", "3c"], "in quotes"),
+        (["compare", "2c3c", "4c5d", "--board", "5d6d7d"], "player 2 with the board: 5d"),
+        (["showdown", "no such file"], "no such file: No such file"),
+        (["showdown", "-", "--players", "1"], "from 2 to 100"),
+        (["frequencies", "--hands", "0"], "from 1 to"),
+        (["frequencies", "--exact", "--hands", "5"], "neither"),
+        (["frequencies", "--plot", "chart.doc"], ".png"),
+        ([], "--help"),
+    ],
+)
+def test_unusable_input(cli, words, message):
+    status, out, err = cli(*words)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+
+
+@pytest.fixture
+def showdown(cli, tmp_path):
+    def run(content, *flags):
+        (tmp_path / "deals").write_bytes(content.encode() if isinstance(content, str) else content)
+        return cli("showdown", tmp_path / "deals", "--json", *flags)
+
+    return run
+
+
+def test_euler_54(cli, public_data):
+    _, out, _ = cli("showdown", public_data / "euler54-poker.txt", "--json")
+    assert json.loads(out) == {"deals": 1000, "wins": [376, 624], "ties": 0}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(DEALS.replace("\n", end) for end in ("\n", "\r\n", "\r", "\n\n", ",,\n,,,\n")),
+        *(DEALS.replace(" ", gap) for gap in (",", ";", "\t", " | ", "", '","')),
+        *(DEALS.encode(code) for code in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32")),
+        DEALS.replace(" ", "\u00a0").encode("cp1252"),
+        DEALS.lower().replace("t", "10").strip(),
+    ],
+    ids=lambda content: ascii(content[:12]),
+)
+def test_files_as_people_save_them(showdown, content):
+    assert showdown(content) == (0, json.dumps(TOTALS) + "\n", "")
+
+
+def test_headers_are_skipped_aloud(showdown):
+    status, out, err = showdown(f"Donnés as dealt\n\nP1C1,P1C2\n{DEALS}".encode("cp1252"))
+    assert (status, json.loads(out)) == (0, TOTALS)
+    assert "line 1: skipped as a header: Donnés" in err and "line 3: skipped" in err
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (DEALS.replace("5H", "5X", 1), "line 1: '5X' is not a card"),
+        (DEALS.replace("5H", "5X", 1).replace(" ", ""), "line 1: "),
+        (DEALS.replace("5H", "5X", 1).replace(" ", "", 4), "line 1: "),
+        (DEALS.replace("AC", "5D"), "line 2: 5d is in the hand twice"),
+        (DEALS.replace(" 7C", ""), "line 3: 9 cards, but 2 players need 10"),
+        (DEALS + "Total\n", "line 5: 'Total' is not a card"),
+        (DEALS.replace("\n", " ", 1), "--players 4"),
+        ("1,10,1,11\n" * 50, "line 1: '1' is not a card"),
+        ("\n", "no deals"),
+        (DEALS + " " * 10_001, "line 5: longer than the limit of 10,000"),
+    ],
+    ids=range(10),
+)
+def test_a_bad_deal_stops_it(showdown, content, message):
+    status, out, err = showdown(content)
+    assert (status, out) == (2, "")
+    assert message in err
+
+
+def test_the_longest_line_and_the_most_headers(showdown):
+    deal = DEALS.splitlines()[0].ljust(10_000) + "\n"
+    assert showdown("title\n" * 10 + deal)[0] == 0
+    assert showdown("title\n" * 11 + deal)[0] == 2
+
+
+def test_standard_input_and_more_players():
+    done = pokerlab("showdown", "-", "--players", 4, stdin=DEALS.replace("\n", " ", 1)[:60])
+    assert "Player 2 wins: 1\nPlayer 3 wins: 0" in done.stdout
+
+
+def test_showdown_streams(cli, tmp_path):
+    (tmp_path / "deals").write_bytes(DEALS.encode() * 5000)
+    cli("showdown", tmp_path / "deals")
+    tracemalloc.start()
+    assert "Deals: 20000" in cli("showdown", tmp_path / "deals")[1]
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 300_000  # The file is twice that.
+
+
+@pytest.mark.parametrize(
+    ("cards", "total", "counts"),
+    [
+        (5, 2598960, list(FIVE_CARD_COUNTS.values())),
+        (6, 20358520, [1844, 14664, 165984, 205792, 361620, 732160, 2532816, 9730740, 6612900]),
+        (
+            7,
+            133784560,
+            [41584, 224848, 3473184, 4047644, 6180020, 6461620, 31433400, 58627800, 23294460],
+        ),
+    ],
+)
+def test_exact_frequencies(cli, cards, total, counts):
+    _, out, _ = cli("frequencies", "--exact", "--cards", cards, "--json")
+    named = dict(zip(FIVE_CARD_COUNTS, counts, strict=True))
+    assert json.loads(out) == {"total": total, "counts": named}
+
+
+def test_simulation(cli):
+    first, again, other = (cli("frequencies", "--seed", seed)[1] for seed in (1, 1, 2))
+    assert first == again != other
+    assert "4,225.69" in first
+    counts = json.loads(cli("frequencies", "--seed", 1, "--hands", 2000, "--json")[1])["counts"]
+    assert sum(counts.values()) == 2000 and 750 < counts["One Pair"] < 950
+
+
+def test_plot(cli, tmp_path):
+    pytest.importorskip("matplotlib")
+    picture = tmp_path / "chart.png"
+    assert cli("frequencies", "--hands", 10, "--plot", picture)[0] == 0
+    drawn = picture.read_bytes()
+    assert drawn.startswith(b"\x89PNG")
+    assert "already exists" in cli("frequencies", "--plot", picture)[2]
+    assert picture.read_bytes() == drawn
+
+
+def test_plot_without_matplotlib(cli, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    status, _, err = cli("frequencies", "--plot", tmp_path / "chart.png")
+    assert status == 2 and ".[plot]" in err
