@@ -119,14 +119,18 @@ def _filled(size: int) -> _Tables:
     for suited in range(5, size + 1):
         _FLUSH_SCORES.update(_best_scores(suited, _SHAPES, flush=True))
 
-    # The shape rides above the weights, to weed out hands with five or more of a rank.
-    with_shapes = [shape << 23 | weight for shape, weight in zip(_SHAPES, weights, strict=True)]
-    threes, eights = 3 * sum(_SHAPES) << 23, 8 * sum(_SHAPES) << 23
     while len(scores) <= sum(sorted(weights * 4)[-size:]):
         scores.frombytes(bytes(1 << 18))
-    for total, score in _best_scores(size, with_shapes, flush=False).items():
-        if not total + threes & eights:
-            scores[total & _RANKS] = score
+    if size == 5:
+        for total, score in _best_scores(size, weights, flush=False).items():
+            scores[total] = score
+    else:
+        # The shape rides above the weights, to weed out hands with five or more of a rank.
+        shaped = [shape << 23 | weight for shape, weight in zip(_SHAPES, weights, strict=True)]
+        threes, eights = 3 * sum(_SHAPES) << 23, 8 * sum(_SHAPES) << 23
+        for total, score in _best_scores(size, shaped, flush=False).items():
+            if not total + threes & eights:
+                scores[total & _RANKS] = score
 
     # The keys go in last: until then evaluate() cannot reach a half-filled table.
     keys = {

@@ -53,7 +53,7 @@ def count_wins(deals: Iterable[Deal], players: int) -> Totals:
             fits = len(cards) % 5 == 0 and len(cards) >= 10
             hint = f" (try --players {len(cards) // 5})" if fits else ""
             raise ValueError(
-                f"line {number}: {len(cards)} cards, but {players} players need {5 * players}{hint}"
+                f"line {number}: {players} players need {5 * players} cards, not {len(cards)}{hint}"
             )
         try:
             scores = [evaluate(cards[first : first + 5]) for first in range(0, len(cards), 5)]

@@ -98,7 +98,7 @@ def test_headers_are_skipped_aloud(showdown):
         (DEALS.replace("5H", "5X", 1).replace(" ", ""), "line 1: "),
         (DEALS.replace("5H", "5X", 1).replace(" ", "", 4), "line 1: "),
         (DEALS.replace("AC", "5D"), "line 2: 5d is in the hand twice"),
-        (DEALS.replace(" 7C", ""), "line 3: 9 cards, but 2 players need 10"),
+        (DEALS.replace(" 7C", ""), "line 3: 2 players need 10 cards, not 9"),
         (DEALS + "Total\n", "line 5: 'Total' is not a card"),
         (DEALS.replace("\n", " ", 1), "--players 4"),
         ("1,10,1,11\n" * 50, "line 1: '1' is not a card"),
