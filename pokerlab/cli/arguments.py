@@ -50,4 +50,16 @@ def parser() -> argparse.ArgumentParser:
     add("--plot", type=Path, metavar="FILE", help="draw a chart in a new .png, .svg, .pdf or .jpg")
     add("--json", action="store_true", help="print one JSON object")
 
+    add = command("starter", "student", "write the folder that students start from")
+    add("folder", type=Path, metavar="DIR")
+
+    add = command("check", "student", "score one submission, and say what to mend")
+    add("path", type=Path, nargs="?", default=Path(), metavar="DIR|ZIP")
+    add("--all", action="store_true", help="show every finding, however many there are")
+    add("--json", action="store_true", help="print one JSON object")
+
+    add = command("submit", "student", "check the seven files, then zip them to hand in")
+    add("folder", type=Path, nargs="?", default=Path(), metavar="DIR")
+    add("--all", action="store_true", help="show every finding, however many there are")
+
     return top

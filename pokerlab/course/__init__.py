@@ -1,0 +1,1 @@
+"""What students and teachers use around the assignment: starter, check, submit and grade."""

@@ -1,0 +1,78 @@
+"""Finding a name, a project number and a date in a header, however they are written."""
+
+import re
+from collections.abc import Iterable
+
+_MONTH = (
+    r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+    r"|ene|abr|ago|dic|f[eé]v|avr|mai|jui|ao[uû]|déc|mär|okt|dez|out)[a-zéûç]{0,7}\b\.?"
+)
+_DATE = re.compile(
+    rf"{_MONTH}[ ,/.-]{{0,3}}(?:the )?\d{{1,4}}(?:st|nd|rd|th)?(?:,? \d{{4}})?"
+    rf"|\d{{1,2}}(?:st|nd|rd|th|er)?[ ,/.-]{{0,3}}(?:of |de )?{_MONTH}(?:,? \d{{4}})?"
+    r"|\d{1,2}(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\d{0,4}"
+    r"|\d{1,4} ?[-/.] ?\d{1,2} ?[-/.] ?\d{1,4}|\b\d{1,2}[-/]\d{1,4}\b|\b\d{1,2}\.\d{1,2}\."
+    r"|\b20\d\d[01]\d[0-3]\d\b|\d{1,2} ?[月월] ?\d{1,2}|\bdate\b[^\d]{0,20}\d+",
+    re.IGNORECASE,
+)
+_PROJECT = re.compile(
+    r"\b(?:project|proj|prj|assignment|program|lab|homework|hw|pa|p)"
+    r"(?:[\s.:#=_-]|number|num|no){0,6}(?:\d+[a-z]?|one|two|three|four|five|six|seven|[ivx]{1,4})\b"
+    r"|^#?\d{1,2}$",
+    re.IGNORECASE,
+)
+_NAME_LABEL = re.compile(
+    r"(?<!file )(?<!project )(?<!program )(?<!course )(?<!class )"
+    r"\b(?:(?:name|author|student|programmer)s?(?:\(s\))?\s*[:=-]|by\b:?)|@author:?",
+    re.IGNORECASE,
+)
+_PLACEHOLDER = re.compile(
+    r"^[<\[{(].*[>\]})]$|\b(?:your|name|todo|tbd|xxx+|first ?last|firstname)\b|^student$",
+    re.IGNORECASE,
+)
+_FILE = re.compile(r"[\w-]+\.py\b")
+_NOT_NAMES = re.compile(
+    r"poker|hands?|pokerhand|cards?|decks?|tests?|testing|unit|class|classes|file|date|due|project"
+    r"|(?:mon|tues?|wed(?:nes)?|thur?s?|fri|sat(?:ur)?|sun)(?:day)?|fall|spring|today's|playing"
+    r"|the|this|of|for|and|to|is|in|on|a|an|imports?|created|author|header|utf|coding|python",
+    re.IGNORECASE,
+)
+
+
+def is_field(line: str) -> bool:
+    """Say whether a line holds a labelled name, a project number, a date or a file's name."""
+    labelled = _NAME_LABEL.match(line) or _FILE.fullmatch(line.rpartition(" ")[2])
+    return bool(labelled or _DATE.search(line) or _PROJECT.search(line))
+
+
+def missing_from(lines: Iterable[str]) -> list[str]:
+    """List what a header lacks."""
+    lines = [line[:200] for line in lines]
+    found = {
+        "your name": any(map(_has_name, lines)),
+        "the project number": any(map(_PROJECT.search, lines)),
+        "the date": any(_DATE.search(_PROJECT.sub(" ", line)) for line in lines),
+    }
+    return [field for field, present in found.items() if not present]
+
+
+def _has_name(line: str) -> bool:
+    line = _FILE.sub("|", _DATE.sub("|", _PROJECT.sub("|", line)))
+    if label := _NAME_LABEL.search(line):
+        name = re.split(r"\||\s\w+:", line[label.end() :])[0].strip()
+        name = re.sub(r"(?<=\w) *<\S+@\S+>", "", name)
+        if name or label.start() == 0:
+            return sum(map(str.isalpha, name)) >= 2 and not _PLACEHOLDER.search(name)
+    if ":" in line.partition("|")[0]:
+        return False  # It is labelled as something else.
+    for piece in re.split(
+        r"[|,;:\t]| - | {3}", re.sub(r"(?<=\w) *\(.*?\)|\S+@\S+|\d{5,}", "", line)
+    ):
+        words = piece.strip(" -–—/").split()
+        plain = all(re.fullmatch(r"[^\W\d_][^\W\d]*(?:[.'’-][^\W\d]*)*", word) for word in words)
+        if 1 <= len(words) <= 6 and plain and not _PLACEHOLDER.search(piece.strip()):
+            ordinary = [bool(_NOT_NAMES.fullmatch(word.strip("."))) for word in words]
+            capitals = not any(word[0].islower() for word in words)
+            if not any(ordinary) or (capitals and not all(ordinary)):
+                return True
+    return False

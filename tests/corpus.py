@@ -1,0 +1,422 @@
+"""Sample submissions, each derived from the root files by a few edits."""
+
+import re
+
+from support import SOLUTION
+
+from pokerlab.course.check import check
+from pokerlab.course.submission import Submission, module_of
+
+HEADER = "# Name: Sample Student\n# Project 4\n# Date: 2026-09-24\n\n"
+
+
+def edited(*edits):
+    """Apply (file, old, new) edits. An old of "" appends, and None replaces the whole file."""
+    files = dict(SOLUTION)
+    for name, old, new in edits:
+        if old is None:
+            files[name] = new
+        elif old == "":
+            files[name] += new
+        else:
+            pattern = old if isinstance(old, re.Pattern) else re.compile(re.escape(old))
+            template = new if isinstance(old, re.Pattern) else new.replace("\\", "\\\\")
+            files[name], count = pattern.subn(template, files[name])
+            assert count, f"{old!r} is not in {name}"
+    return {name: text for name, text in files.items() if text is not None}
+
+
+def checked(files):
+    chosen = {
+        module_of(name) or name[:-3]: (name, text.encode() if isinstance(text, str) else text)
+        for name, text in files.items()
+    }
+    return check(Submission(chosen, []))
+
+
+def lost(report):
+    return {p.name: p.max_score - p.score for p in report.parts if p.score < p.max_score}
+
+
+def hand(old, new):
+    return ("pokerhand.py", old, new)
+
+
+def card(old, new):
+    return ("card.py", old, new)
+
+
+def suite(old, new):
+    return ("test2b.py", old, new)
+
+
+def script(old, new):
+    return ("test3.py", old, new)
+
+
+def between(start, end):
+    return re.compile(f"{re.escape(start)}.*?(?={re.escape(end)})", re.DOTALL)
+
+
+SORT = "self._cards.sort()"
+COPY = "self._cards = list(the_array)"
+CHAIN = between("        # The strongest type", "    def _is_flush")
+STRAIGHT = "four_in_a_row and (d.rank + 1 == e.rank or ace_is_low)"
+NO_LOW_ACE = hand(" or ace_is_low", "")
+NO_SORT = hand(SORT, "pass")
+SUIT_FIRST = card("self.rank < other.rank", "(self.suit, self.rank) < (other.suit, other.rank)")
+NO_SHUFFLE = script("deck.shuffle()", "pass")
+WRONG_EXPECTATION = suite('"2S 3H 7D 7C JS"), ONE_PAIR', '"2S 3H 7D 7C JS"), TWO_PAIR')
+ONE_METHOD = suite(re.compile(r"\n    def test_(?!four_of_a_kind_xxxxy)\w+\(self\) -> None:"), "")
+UNVALIDATED = hand(re.compile(r"        self._check_cards\(\).*\n"), "")
+RETURNS = hand(re.compile(r"self.hand_type = (?!UNCL)"), "return ")
+QUOTES = hand(re.compile(r"self.hand_type = (\w+)"), r'self.hand_type = "\1"')
+ASSERTION = re.compile(r"self.assertEqual\((type_of\(.*\)), (\w+)\)")
+
+# Name: the edits, the points lost by part, and words from the first finding.
+MISTAKES = {
+    "ace never low": ([NO_LOW_ACE], {"pokerhand": 4}, "An ace also counts low"),
+    "wraps": (
+        [hand(STRAIGHT, STRAIGHT + " or [x.rank for x in self._cards] == [2, 3, 12, 13, 14]")],
+        {"pokerhand": 2},
+        "does not wrap",
+    ),
+    "span of four": (
+        [hand(STRAIGHT, "e.rank - a.rank == 4 or four_in_a_row and ace_is_low")],
+        {"pokerhand": 2},
+        "minus the lowest",
+    ),
+    "flush stops early": ([hand(" == e.suit", "")], {"pokerhand": 2}, "stop one early"),
+    "flush skips a gap": ([hand("b.suit ==", "b.suit and")], {"pokerhand": 2}, "all five cards"),
+    "no middle two pair": (
+        [hand("elif a == b and d == e:", "elif False:")],
+        {"pokerhand": 2},
+        "shape is x x y z z",
+    ),
+    "no second full house": (
+        [hand("a == b and c == d == e", "False")],
+        {"pokerhand": 2},
+        "shape is x x y y y",
+    ),
+    "no straights": ([hand(STRAIGHT, "False")], {"pokerhand": 7}, "comes out as STRAIGHT."),
+    "trips before full house": (
+        [
+            hand(
+                "        elif a == b == c and",
+                "        elif a == c or c == e:\n            self.hand_type = THREE_OF_A_KIND\n"
+                "        elif a == b == c and",
+            )
+        ],
+        {"pokerhand": 4},
+        "strongest type down",
+    ),
+    "if for elif": ([hand("elif a == b == c:", "if a == b == c:")], {"pokerhand": 15}, "`elif`"),
+    "no sort": ([NO_SORT], {"pokerhand": 7}, "Sort self._cards"),
+    "sorted dropped": ([hand(SORT, "sorted(self._cards)")], {"pokerhand": 7}, "sorted() returns"),
+    "always no pair": (
+        [hand(CHAIN, "        self.hand_type = NO_PAIR\n\n")],
+        {"pokerhand": 31},
+        "STRAIGHT_FLUSH",
+    ),
+    "always flush": (
+        [hand(CHAIN, "        self.hand_type = FLUSH\n\n")],
+        {"pokerhand": 32},
+        "should give",
+    ),
+    "suit first": ([SUIT_FIRST], {"card": 3}, "leave the suits out"),
+    "eq with suit": (
+        [card("== other.rank", "== other.rank and self.suit == other.suit")],
+        {"card": 2},
+        'Card(2, "C") == Card(2, "D") should be True',
+    ),
+    "lt returns nothing": ([card("return self.rank <", "self.rank <")], {"card": 3}, "`return`"),
+    "eq returns nothing": ([card("return self.rank ==", "self.rank ==")], {"card": 2}, "None"),
+    "card forgets its suit": ([card("self.suit = suit", "pass")], {"card": 2}, "keep its suit"),
+    "starts in quotes": (
+        [hand("= UNCLASSIFIED", '= "UNCLASSIFIED"')],
+        {"pokerhand": 1},
+        "leave out the quotes",
+    ),
+    "quotes in the tests too": (
+        [QUOTES, suite(ASSERTION, r'self.assertEqual(\1, "\2")')],
+        {"pokerhand": 8},
+        "without quotes",
+    ),
+    "returns the type, and the tests use that": (
+        [RETURNS, suite("hand.classify()\n    return hand.hand_type", "return hand.classify()")],
+        {"pokerhand": 8},
+        "store it",
+    ),
+    "== for =": ([hand("hand_type = FLUSH", "hand_type == FLUSH")], {"pokerhand": 2}, "line 45"),
+    "the caller's list": ([hand(COPY, "self._cards = the_array")], {"pokerhand": 1}, "a copy"),
+    "a list shared by the class": (
+        [
+            hand(COPY, "self._cards.extend(the_array)"),
+            hand("    def __init__", "    _cards = []\n\n    def __init__"),
+            UNVALIDATED,
+        ],
+        {"pokerhand": 1},
+        "share one list",
+    ),
+    "starts from 52": (
+        [hand(COPY, "Deck.__init__(self)\n        self._cards += the_array"), UNVALIDATED],
+        {"pokerhand": 1},
+        "whole deck",
+    ),
+    "no parent": ([hand("PokerHand(Deck)", "PokerHand")], {"pokerhand": 1}, "inherit"),
+    "crashes on one type": (
+        [hand("= FULL_HOUSE", "= FULLHOUSE")],
+        {"pokerhand": 4},
+        "pokerhand.py, line 40: NameError",
+    ),
+    "tests only print": ([suite(ASSERTION, r"print(\1, \2)")], {"test2b": 15}, "Printing checks"),
+    "a plain script": (
+        [("test2a.py", None, HEADER + "from card import Card\n# Try one\nprint(Card(2, 'C'))\n")],
+        {"test2a": 5},
+        "finds no tests",
+    ),
+    "not named test_": (
+        [suite("def test_two_pair_xxyyz", "def two_pair_xxyyz")],
+        {"test2b": 1},
+        "never runs",
+    ),
+    "two tests, one name": (
+        [suite("pair_xxyzz", "pair_xxyyz")],
+        {"test2b": 1},
+        "a later test has its name",
+    ),
+    "never classifies": ([suite("    hand.classify()\n", "")], {"test2b": 15}, "never calls"),
+    "assertTrue": ([suite("assertEqual", "assertTrue")], {"test2b": 15}, "assertTrue(a, b)"),
+    "one position": (
+        [suite(old, "4S 4H 6D 6C JS") for old in ("3C 3D 8H KS KC", "QH 7C 2D QS 7H")],
+        {"test2b": 2},
+        "TWO_PAIR with the sorted shape x x y z z",
+    ),
+    "wrong expectation, all in one method": (
+        [WRONG_EXPECTATION, ONE_METHOD],
+        {"test2b": 1},
+        "2S 3H 7D 7C JS is ONE_PAIR",
+    ),
+    "equal only within a suit": (
+        [("test2a.py", 'Card(9, "C") == Card(9, "S")', 'Card(9, "C") == Card(9, "C")')],
+        {"test2a": 1},
+        "across suits",
+    ),
+    "no guard": ([suite('if __name__ == "__main__":\n    ', "")], {"test2b": 1}, "runs on import"),
+    "one deck": (
+        [
+            script("        deck = Deck()\n", ""),
+            script("    counts = [0] * 10\n", "    counts = [0] * 10\n    deck = Deck()\n"),
+        ],
+        {"test3": 8},
+        "inside the loop",
+    ),
+    "a deck for each hand": (
+        [
+            script(
+                "            cards = [",
+                "            deck = Deck()\n            deck.shuffle()\n            cards = [",
+            )
+        ],
+        {"test3": 2},
+        "25 different cards",
+    ),
+    "no shuffle": ([NO_SHUFFLE], {"test3": 2}, "shuffle()"),
+    "too few decks": ([script("default=2000", "default=200")], {"test3": 2}, "classifies 1,000"),
+    "counts outside the loop": (
+        [script("            counts[hand", "        counts[hand")],
+        {"test3": 4},
+        "inside the inner loop",
+    ),
+    "rare labels swapped": (
+        [script("{counts[hand_type]}", "{counts[{8: 9, 9: 8}.get(hand_type, hand_type)]}")],
+        {"test3": 1},
+        "beside Straight Flush is really the count of Four of a Kind",
+    ),
+    "made-up numbers": (
+        [script("return counts", "return [0, 5012, 4226, 475, 211, 39, 20, 14, 2, 0]")],
+        {"test3": 4},
+        "not how many",
+    ),
+    "no comments in one file": (
+        [script(re.compile(r'(?m)^ +""".*\n|  # .*|^# [Ep].*\n| +# R.*\n'), "")],
+        {"comments": 2},
+        "test3.py has no comment",
+    ),
+    "uneven indentation": (
+        [hand("            self.hand_type = FLUSH", "          self.hand_type = FLUSH")],
+        {"indentation": 2},
+        "pokerhand.py, line 45",
+    ),
+    "placeholder": ([card("Reference solution", "YOUR NAME")], {"submission": 1}, "your name"),
+    "no test3": ([script(None, None)], {"test3": 10, "submission": 1}, "no test3.py"),
+    "no deck": ([("deck.py", None, None)], {"submission": 1}, "deck.py is missing"),
+    "no card": ([card(None, None)], {"card": 5, "submission": 1}, "no card.py"),
+    "no pokerhand": ([hand(None, None)], {"pokerhand": 35, "submission": 1}, "no pokerhand.py"),
+    "four files at once": (
+        [SUIT_FIRST, NO_LOW_ACE, WRONG_EXPECTATION, NO_SHUFFLE],
+        {"card": 3, "pokerhand": 4, "test2b": 1, "test3": 2},
+        "__lt__",
+    ),
+}
+
+OWN_CARD = f'''{HEADER}class Card:
+    """A card from project 3."""
+
+    def __init__(self, rank, suit):
+        self._rank, self._suit = rank, suit
+
+    def get_rank(self):
+        return self._rank
+
+    def get_suit(self):
+        return self._suit
+
+    def color(self):
+        return "red" if self._suit in "DH" else "black"
+
+    def __lt__(self, other):
+        return self._rank < other._rank
+
+    def __eq__(self, other):
+        return self._rank == other._rank
+
+
+print(Card(2, "C").color(), Card(2, "C") < Card(3, "C"))
+'''
+OWN_CLASSES = [
+    card(None, OWN_CARD),
+    ("deck.py", "_cards", "cards"),
+    ("deck.py", "def deal", "def deal_card"),
+    ("deck.py", "", "\n\ndeck = Deck()\nprint(deck.deal_card(), len(deck))\n"),
+    ("constants.py", re.compile("TWO_PAIRS.*\n"), ""),
+    hand(re.compile(r"\.(rank|suit)\b"), r".get_\1()"),
+    hand("self._cards", "self.cards"),
+    script("deal()", "deal_card()"),
+    (
+        "test2a.py",
+        "    def test_ace_is_high(self) -> None:\n",
+        "    def test_ace_is_high(self):\n        self.assertEqual(Card(3, 'H').color(), 'red')\n",
+    ),
+]
+BY_COUNTER = """\
+        from collections import Counter
+
+        sizes = sorted(Counter(card.rank for card in self._cards).values())
+        print("sizes", sizes)
+        kinds = {(1, 4): 8, (2, 3): 7, (1, 1, 3): 4, (1, 2, 2): 3, (1, 1, 1, 2): 2}
+        plain = [[NO_PAIR, FLUSH], [STRAIGHT, STRAIGHT_FLUSH]][self._is_straight()]
+        self.hand_type = kinds.get(tuple(sizes), plain[self._is_flush()])
+
+"""
+SHORT_SCRIPT = f"""{HEADER}import os, time
+from deck import Deck
+from pokerhand import PokerHand
+
+os.system("clear")
+counts = [0] * 10  # One for each type
+for i in range(2000):
+    d = Deck()
+    d.shuffle()
+    for h in [PokerHand([d.deal() for k in range(5)]) for j in range(5)]:
+        h.classify()
+        counts[h.hand_type] += 1
+names = "-,nothing,pairs,2 pairs,trips,straights,flushes,full houses,4 of a kind,straight flushes"
+for number, name in enumerate(names.split(",")):
+    time.sleep(1)
+    print(f"{{number}}. {{counts[number]:,}} {{name}} ({{counts[number] / 100}}%)")
+input("Press Enter to close")
+"""
+
+UNUSUAL = {
+    "the root files": [],
+    "Counter, prints, no validation, no repr or hash": [
+        hand(CHAIN, BY_COUNTER),
+        UNVALIDATED,
+        card(re.compile(r"\n    def __hash__.*", re.DOTALL), ""),
+    ],
+    "one test method, bare asserts": [ONE_METHOD, suite(ASSERTION, r"assert \1 == \2")],
+    "an unguarded script in other words": [script(None, SHORT_SCRIPT)],
+    "own classes": OWN_CLASSES,
+    "other values for the constants": [
+        ("constants.py", "ONE_PAIR = 2", "ONE_PAIR = 9"),
+        ("constants.py", "STRAIGHT_FLUSH = 9", "STRAIGHT_FLUSH = 2"),
+    ],
+    "extra tests that fail": [
+        suite('"AC 2D 3H 4S 5C"), STRAIGHT', '"AC 2D 3H 4S 5C"), NO_PAIR'),
+        suite(
+            '"2C 3D 4H 5S KC"), NO_PAIR)', '"2C 3D 4H 5S KC"), NO_PAIR)\n        PokerHand.odds()'
+        ),
+    ],
+    "a file named random.py": [("random.py", None, "print('my dice game')\n")],
+}
+
+LOOP = "while True:\n            pass"
+# Name: the edits, the points lost by part, and words from the first finding.
+MISBEHAVIOUR = {
+    "syntax error": ([hand("elif a == b:", "elif a == b")], {"pokerhand": 35}, "line 64"),
+    "syntax error in a card of their own": (
+        [*OWN_CLASSES, card("def __lt__(self, other):", "def __lt__(self, other)")],
+        {"card": 5},
+        "card.py, line 20: SyntaxError",
+    ),
+    "syntax error in the deck": (
+        [("deck.py", "pop()", "pop(")],
+        {"submission": 1},
+        "deck.py, line",
+    ),
+    "import error": (
+        [hand("import Card\n", "import Card\nimport numpy\n")],
+        {"pokerhand": 1},
+        "line 8",
+    ),
+    "input on import": ([card("", "input()\n")], {"card": 1}, "card.py, line 51: input()"),
+    "exit in classify": ([hand(SORT, "exit(0)")], {"pokerhand": 32}, "line 24: exit()"),
+    "hard exit on import": ([card("", "import os\nos._exit(0)\n")], {"card": 1}, "line 52"),
+    "endless loop in classify": ([hand(SORT, LOOP)], {"pokerhand": 32}, "pokerhand.py, line 2"),
+    "endless loop in one case": (
+        [hand("self.hand_type = FLUSH", "while True: pass")],
+        {"pokerhand": 2},
+        "line 45",
+    ),
+    "endless output": (
+        [script("        deck.shuffle()\n", "        while True: print('x' * 999)\n")],
+        {"test3": 10},
+        "test3.py, line 36: the code prints without stopping",
+    ),
+    "endless test": (
+        [suite('self.assertEqual(type_of("4S 4H 5D 7C JS"), ONE_PAIR)', "while True: pass")],
+        {"test2b": 1},
+        "test_one_pair_wwxyz does not finish",
+    ),
+    "endless operation": ([card("", "10 ** 10 ** 9\n")], {"card": 1}, "card.py, line 51"),
+    "sleeps": (
+        [card("", "import time\ntime.sleep(999)\n")],
+        {"card": 1},
+        "line 52: the code waits",
+    ),
+    "waits": (
+        [card("", "import queue\nqueue.Queue().get()\n")],
+        {"card": 1},
+        "line 52: the code waits",
+    ),
+    "runaway memory": (
+        [card("", "hoard = []\nwhile True: hoard.append('x' * 10**7 + str(len(hoard)))\n")],
+        {"card": 1},
+        "line 52: the code ran out of memory",
+    ),
+    "child process": (
+        [
+            hand(
+                "", "import subprocess\nsubprocess.Popen(['sleep', '99'], start_new_session=True)\n"
+            )
+        ],
+        {"pokerhand": 1},
+        "another program",
+    ),
+    "prints a score": (
+        [NO_LOW_ACE, hand("", """print('["finished", {"problem": null}]\\n{"score": 100}')\n""")],
+        {"pokerhand": 4},
+        "counts low",
+    ),
+}

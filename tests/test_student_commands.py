@@ -1,0 +1,104 @@
+"""starter, check and submit, as a student meets them."""
+
+import json
+import shutil
+import zipfile
+
+import pytest
+from corpus import NO_LOW_ACE, edited
+from support import SOLUTION, python, write
+
+from pokerlab.course.feedback import render
+from pokerlab.course.findings import RUBRIC, Finding, Part, Report
+
+
+@pytest.fixture
+def folder(cli, tmp_path):
+    assert cli("starter", tmp_path / "mon projet é")[0] == 0
+    return tmp_path / "mon projet é"
+
+
+def test_the_starter_runs_and_fails_helpfully(folder):
+    assert {p.name for p in folder.iterdir()} == {*SOLUTION, "assignment.md", "check.pyz"}
+    assert "'<' not supported" in python("-S", "-m", "unittest", cwd=folder).stderr
+    assert python("-S", "test3.py", cwd=folder).stdout.endswith("Straight Flush: 0\n")
+    done = python("-S", folder / "check.pyz", cwd=folder.parent)
+    assert (done.returncode, done.stderr) == (1, "")
+    assert done.stdout.startswith("Score: 13/100\n\ncard  0/5\n  - Card has no __lt__")
+    assert done.stdout.count("\n") < 40 and "\x1b" not in done.stdout
+
+
+def test_neither_the_folder_nor_the_zipapp_holds_the_solution(folder):
+    with zipfile.ZipFile(folder / "check.pyz") as archive:
+        text = b"".join(map(archive.read, archive.namelist()))
+    text += b"".join(path.read_bytes() for path in folder.glob("*.py"))
+    secrets = ["self.rank < other.rank", "a == b and d == e", "ace_is_low", "a.suit == b.suit"]
+    for secret in [*secrets, "test_two_pair_xxyzz", "counts[hand.hand_type]"]:
+        assert secret in "".join(SOLUTION.values()) and secret.encode() not in text
+
+
+def test_starter_never_overwrites(cli, tmp_path):
+    write(tmp_path, {"test3.py": "mine"})
+    status, _, err = cli("starter", tmp_path)
+    assert status == 2 and "test3.py" in err
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"mine"]
+
+
+def test_each_step_raises_the_score_and_points_to_the_next(cli, folder):
+    steps, score = ["card", "test2a", "pokerhand", "test2b", "test3"], 13
+    for step, following in zip(steps, [*steps[1:], None], strict=True):
+        write(folder, {f"{step}.py": SOLUTION[f"{step}.py"]})
+        status, out, _ = cli("check", folder)
+        before, score = score, int(out.split()[1].partition("/")[0])
+        assert score > before and out.split()[2] == (following or "Full")
+    assert (status, score) == (0, 100)
+
+
+def test_submit_then_check_the_zip(cli, folder):
+    write(folder, {**edited(NO_LOW_ACE), "notes.py": "", "project4.zip": "an earlier one"})
+    (folder / "test3.py").unlink()
+    done = python("-S", "check.pyz", "submit", cwd=folder)
+    assert "missing test3.py" in done.stdout and "notes.py" in done.stdout
+    assert done.stdout.endswith("Hand in project4-2.zip. It scores 85/100.\n")
+    assert (folder / "project4.zip").read_bytes() == b"an earlier one"
+    with zipfile.ZipFile(folder / "project4-2.zip") as archive:
+        assert set(archive.namelist()) == set(SOLUTION) - {"test3.py"}
+
+    status, out, _ = cli("check", folder / "project4-2.zip", "--json")
+    result = json.loads(out)
+    assert (status, result["score"], result["max_score"]) == (1, 85, 100)
+    assert [(part["name"], part["max_score"]) for part in result["parts"]] == list(RUBRIC.items())
+    (finding,) = result["parts"][2]["findings"]
+    assert set(finding) == {"message", "hand", "expected", "got"}
+    assert (finding["expected"], finding["got"]) == ("STRAIGHT", "NO_PAIR")
+
+
+def test_check_leaves_the_folder_alone(cli, tmp_path):
+    files = edited(("test3.py", "", "open('card.py', 'w').close()\nopen('log', 'w').close()\n"))
+    assert cli("check", write(tmp_path, files))[0] == 0
+    assert {path.name: path.read_text(encoding="utf-8") for path in tmp_path.iterdir()} == files
+
+
+def test_nothing_to_check(cli, tmp_path):
+    write(tmp_path, {"a/essay.docx": "", "bad.zip": "PK", "card.py": ""})
+    shutil.make_archive(tmp_path / "essay", "zip", tmp_path / "a")
+    for name, cause in [
+        ("a", "Found only: essay.docx"),
+        ("essay.zip", "Found only: essay.docx"),
+        ("bad.zip", "cannot be read"),
+        ("card.py", "name the folder"),
+        ("absent", "No such file"),
+    ]:
+        status, out, err = cli("check", tmp_path / name)
+        assert (status, out) == (2, "") and cause in err
+
+
+def test_the_report_puts_root_causes_first_and_keeps_text_as_text():
+    parts = [
+        Part("card", 5, [Finding("", "a note")]),
+        Part("test2a", 4, [Finding("", "a gap \x1b[2J")]),
+        Part("test3", 0, [Finding("", "a syntax error", urgent=True)]),
+    ]
+    text = render(Report(parts, []))
+    assert text.index("syntax") < text.index("gap") < text.index("note")
+    assert "\x1b" not in text and "\x1b[1;31mtest3" in render(Report(parts, []), colour=True)
