@@ -3,6 +3,8 @@
 import os
 import subprocess
 import sys
+import zipfile
+from io import BytesIO
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -50,3 +52,15 @@ def pokerlab(*arguments, env=None, **options):
     return python(
         "-m", "pokerlab", *arguments, env={"PYTHONPATH": str(ROOT), **(env or {})}, **options
     )
+
+
+def zip_of(files, compression=zipfile.ZIP_DEFLATED):
+    buffer = BytesIO()
+    with zipfile.ZipFile(buffer, "w", compression) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def under(prefix, files):
+    return {prefix + name: content for name, content in files.items()}

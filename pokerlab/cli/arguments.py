@@ -62,4 +62,14 @@ def parser() -> argparse.ArgumentParser:
     add("folder", type=Path, nargs="?", default=Path(), metavar="DIR")
     add("--all", action="store_true", help="show every finding, however many there are")
 
+    add = command("grade", "teacher", "score a whole class")
+    add("path", type=Path, metavar="PATH", help="the course site's download, as a zip or a folder")
+    add("--out", type=Path, required=True, metavar="DIR", help="where the results go")
+    add(
+        "--jobs", type=_between(1, 256), metavar="N", help="students at a time (default: all cores)"
+    )
+
+    add = command("gradescope", "teacher", "write the autograder to upload to Gradescope")
+    add("file", type=Path, metavar="FILE.zip")
+
     return top

@@ -5,11 +5,11 @@ from argparse import Namespace
 
 from pokerlab.cli.terminal import wants_colour, warn
 from pokerlab.course import check as checker
-from pokerlab.course.bundle import write_starter
+from pokerlab.course.bundle import write_starter, zipped
 from pokerlab.course.feedback import render
 from pokerlab.course.findings import MAX_SCORE, REQUIRED
+from pokerlab.course.saving import save
 from pokerlab.course.submission import load
-from pokerlab.course.submit import pack, seven_files
 from pokerlab.text import printable
 
 
@@ -36,10 +36,10 @@ def submit(options: Namespace) -> int:
     if options.folder.is_file():
         raise ValueError(f"{options.folder} is a file; submit packs the folder that you work in")
     everything = load(options.folder)
-    submission = seven_files(everything)
+    submission = everything.seven_files()
     report = checker.check(submission)
     print(render(report, brief=not options.all, colour=wants_colour()))
-    path = pack(submission, options.folder)
+    path = save(options.folder / "project4.zip", zipped(dict(sorted(submission.files.values()))))
     if missing := [f"{module}.py" for module in REQUIRED if module not in submission.files]:
         print(f"Warning: the zip is missing {', '.join(missing)}.")
     if extra := [name for module, (name, _) in everything.files.items() if module not in REQUIRED]:

@@ -22,18 +22,26 @@ def wants_colour() -> bool:
     return sys.stdout.isatty() and capable and not refused
 
 
-def progress(items: Iterable[T], noun: str, total: int | None = None) -> Generator[T, None, None]:
-    """Pass the items through, and keep a running count on stderr if that is a terminal."""
-    if not sys.stderr.isatty():
+def progress(
+    items: Iterable[T], noun: str, total: int | None = None, always: bool = False
+) -> Generator[T, None, None]:
+    """Pass the items through, and keep a running count on stderr if that is a terminal.
+
+    With `always`, a log gets the count too, as a line every ten seconds.
+    """
+    live = sys.stderr.isatty()
+    if not (live or always):
         yield from items
         return
-    line, due = "", time.monotonic() + 0.5
+    pause = 0.2 if live else 10
+    line, due = "", time.monotonic() + pause
     try:
         for count, item in enumerate(items, 1):
             if time.monotonic() > due:
                 line = f"{count:,} of {total:,} {noun}" if total else f"{count:,} {noun}"
-                print(line, end="\r", file=sys.stderr, flush=True)
-                due = time.monotonic() + 0.2
+                print(line, end="\r" if live else "\n", file=sys.stderr, flush=True)
+                due = time.monotonic() + pause
             yield item
     finally:
-        print(" " * len(line), end="\r", file=sys.stderr, flush=True)
+        if live:
+            print(" " * len(line), end="\r", file=sys.stderr, flush=True)

@@ -6,7 +6,9 @@ import os
 import re
 import shutil
 import stat
+import struct
 import tempfile
+import threading
 import time
 import unicodedata
 import zipfile
@@ -30,6 +32,8 @@ _DAMAGE = (
     RuntimeError,
     UnicodeError,
 )
+# Some versions of zipfile lose their place when two threads read from one archive.
+_turn = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,9 @@ class Entry:
     size: int
     modified: tuple[int, ...]
     open: Callable[[], IO[bytes]] | None  # None for a link, which is never followed.
-    upload: tuple[int, ...] = ()  # Where a course site dates it: later is greater.
+    upload: tuple[
+        int, ...
+    ] = ()  # When the site says it was sent, then its order among those files.
 
     @property
     def name(self) -> str:
@@ -50,7 +56,7 @@ class Entry:
 
     def read(self, limit: int) -> bytes:
         assert self.open
-        with readable(self.name), self.open() as file:
+        with _turn, readable(self.name), self.open() as file:
             return file.read(limit)
 
 
@@ -65,10 +71,10 @@ def readable(name: str) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def listing(path: Path) -> Iterator[Iterator[Entry]]:
+def listing(path: Path, leaving_out: Path | None = None) -> Iterator[Iterator[Entry]]:
     """List a folder or a zip. The entries can be read for as long as this lasts."""
     if path.is_dir():
-        yield _walk(path, ())
+        yield _walk(path.resolve(), (), leaving_out and leaving_out.resolve())
     else:
         with path.open("rb", buffering=0) as file:
             yield _zipped(file, path.name)
@@ -78,13 +84,13 @@ def unzip(entry: Entry, stack: contextlib.ExitStack) -> Iterator[Entry]:
     """List a zip that is itself an entry."""
     assert entry.open
     copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-    with readable(entry.name), entry.open() as file:
+    with _turn, readable(entry.name), entry.open() as file:
         shutil.copyfileobj(file, copy)
     copy.flush()
     return _zipped(copy, entry.name)
 
 
-def _walk(folder: Path, parents: tuple[str, ...]) -> Iterator[Entry]:
+def _walk(folder: Path, parents: tuple[str, ...], leaving_out: Path | None) -> Iterator[Entry]:
     """Each folder is listed too, as "." inside it, so that an empty one's owner is not lost."""
     with os.scandir(folder) as scan:
         items = sorted(scan, key=lambda item: item.name)
@@ -98,9 +104,9 @@ def _walk(folder: Path, parents: tuple[str, ...]) -> Iterator[Entry]:
         if not item.is_dir(follow_symlinks=False):
             opener = partial(io.FileIO, item.path) if stat.S_ISREG(info.st_mode) else None
             yield Entry(path, info.st_size, time.localtime(info.st_mtime)[:6], opener)
-        elif not _CLUTTER.fullmatch(item.name):
+        elif not _CLUTTER.fullmatch(item.name) and Path(item.path) != leaving_out:
             try:
-                yield from _walk(Path(item.path), path)
+                yield from _walk(Path(item.path), path, leaving_out)
             except PermissionError:
                 yield Entry((*path, item.name), 0, (), None)
 
@@ -124,7 +130,7 @@ def _members(archive: zipfile.ZipFile) -> Iterator[Entry]:
     for info in archive.infolist():
         text = info.filename
         if not info.flag_bits & 0x800:  # macOS writes UTF-8 without saying so.
-            with contextlib.suppress(UnicodeError):
+            with contextlib.suppress(UnicodeError, struct.error, OverflowError):
                 text = text.encode("cp437").decode("utf-8")
         parts = re.split(r"[/\\]", unicodedata.normalize("NFC", text))
         path = tuple(part for part in parts if part not in ("", ".", ".."))

@@ -20,13 +20,16 @@ MAX_ZIPS = 50
 _SPELLINGS = {name: name for name in REQUIRED}
 _SPELLINGS |= {"cards": "card", "constant": "constants", "pokerhands": "pokerhand"}
 _COPY = re.compile(r"(?: ?\(\d+\)|[ _-]+copy|[ -]\d+)$")
-_OTHER_ARCHIVE = re.compile(r"\.(?:rar|7z|tar|tgz|gz|bz2|xz|zipx)$", re.IGNORECASE)
+ARCHIVE = re.compile(r"(?:\.tar)?\.(?:zip|rar|7z|tar|tgz|gz|bz2|xz|zipx)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Submission:
     files: dict[str, tuple[str, bytes]]  # By module: the student's name for it, and its bytes.
     flags: list[str]
+
+    def seven_files(self) -> "Submission":
+        return Submission({m: file for m, file in self.files.items() if m in REQUIRED}, [])
 
 
 def module_of(name: str) -> str | None:
@@ -76,7 +79,9 @@ def gather(entries: Iterable[Entry]) -> Submission:
         chosen = {m: max(group, key=lambda e: preference(m, e)) for m, group in versions.items()}
         files = {module: (entry.name, _source(entry)) for module, entry in chosen.items()}
         for module, entry in chosen.items():
-            rivals = [e for e in versions[module] if e.upload == entry.upload and e is not entry]
+            rivals = [
+                e for e in versions[module] if e.upload[:1] == entry.upload[:1] and e is not entry
+            ]
             if any(e.read(MAX_SOURCE) != files[module][1] for e in rivals[:10]):
                 flags.append(f"Several versions of {module}.py; {'/'.join(entry.path)} was used.")
 
@@ -122,10 +127,10 @@ def _unpacked(
     for entry in files:
         if entry.open is None:
             flags.append(f"{entry.name} is a link, or cannot be opened, and was left out.")
-        elif _OTHER_ARCHIVE.search(entry.name):
-            flags.append(f"{entry.name} was not opened: only .zip archives can be.")
-        elif not entry.name.lower().endswith(".zip"):
+        elif not ARCHIVE.search(entry.name):
             yield entry
+        elif not entry.name.lower().endswith(".zip"):
+            flags.append(f"{entry.name} was not opened: only .zip archives can be.")
         elif (entry.upload, entry.path[:-1]) not in loose:
             if depth == MAX_NESTING:
                 raise ValueError(f"it is over the limit of {MAX_NESTING} zips within each other")

@@ -1,0 +1,50 @@
+"""Checking every student, several at a time."""
+
+from collections.abc import Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass
+
+from pokerlab.course import sandbox
+from pokerlab.course.check import check
+from pokerlab.course.findings import Report
+from pokerlab.course.grading.sites import Student
+from pokerlab.course.grading.store import Store
+from pokerlab.course.submission import gather
+
+
+@dataclass(frozen=True)
+class Row:
+    student: Student
+    report: Report | None  # None, and never a score of 0, if it could not be checked.
+    flags: list[str]
+    recalled: bool = False
+
+
+def _grade_one(student: Student, store: Store) -> Row:
+    try:
+        submission = gather(student.entries)
+        recalled = store.recall(submission)
+        report = recalled or check(submission)
+    except (ValueError, OSError) as error:
+        return Row(student, None, [f"Not graded: {error}", *student.flags])
+    if not recalled:
+        store.remember(submission, report)
+    return Row(student, report, [*student.flags, *report.flags], bool(recalled))
+
+
+def grade_all(
+    students: Sequence[Student], store: Store, jobs: int
+) -> Generator[tuple[int, Row], None, None]:
+    """Yield each student's place in the list and row, as it is finished and saved.
+
+    Threads are enough: nearly all the work is done in the probes, which are processes.
+    """
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        places = {pool.submit(_grade_one, s, store): place for place, s in enumerate(students)}
+        for future in as_completed(places):
+            yield places[future], future.result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+        with sandbox.abandoning():
+            pool.shutdown()

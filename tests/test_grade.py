@@ -1,0 +1,145 @@
+"""grade and gradescope, as a teacher meets them."""
+
+import csv
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+import zipfile
+
+import pytest
+from corpus import NO_LOW_ACE, edited
+from support import ROOT, SOLUTION, run, under, write, zip_of
+
+from pokerlab.course.findings import RUBRIC
+from pokerlab.course.grading.store import Store, read_report
+
+QUICK = {"card.py": SOLUTION["card.py"]}  # With no pokerhand.py, there is little to run.
+
+
+def rows(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_a_mixed_class(cli, tmp_path):
+    nasty = "raise Exception('<script>alert(1)</script>\\x1b[2J')\n"
+    download = zip_of(
+        under("samplé_1_10_", SOLUTION)
+        | under("samplé_LATE_2_11_", edited(NO_LOW_ACE))
+        | {"=1+1;=2_3_12_card.py": QUICK["card.py"] + nasty}
+        | {"<img src=x>\x1b[2J_4_13_p.rar": "", "readme.txt": ""}
+        | {"spinner_5_14_card.py": QUICK["card.py"] + "while True: pass\n"}
+    )
+    write(tmp_path, {"submissions.zip": download})
+    out = tmp_path / "out"
+    status, printed, _ = cli("grade", tmp_path / "submissions.zip", "--out", out)
+    assert status == 1 and "Graded 4 of 5" in printed and "readme.txt" in printed
+
+    assert (out / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent,id,total,card,")
+    table = {row["id"]: row for row in rows(out / "grades.csv")}
+    assert list(table["1"])[:11] == ["student", "id", "total", *RUBRIC]
+    assert [table[n]["total"] for n in "12345"] == ["100", "96", "16", "", "16"]
+    assert [table[n]["student"] for n in "123"] == ["samplé", "samplé", "'=1+1;'=2"]
+    assert [n for n in "12345" if table[n]["late"]] == ["2"]
+    assert [n for n in "12345" if table[n]["review"]] == ["4", "5"]
+
+    feedback = {n: (out / row["feedback"]).read_text(encoding="utf-8") for n, row in table.items()}
+    assert "ace also counts low" in feedback["2"] and "Not graded" in feedback["4"]
+    page = (out / "report.html").read_text(encoding="utf-8")
+    assert "&lt;script&gt;" in page and "Ace never counts low" in page and "readme.txt" in page
+    assert "<script" not in page and "<img" not in page and "http" not in page.replace("http-", "")
+    assert "\x1b" not in page + printed + "".join(feedback.values()) + table["4"]["student"]
+
+
+def test_running_again(cli, tmp_path):
+    write(tmp_path, under("a/", QUICK) | under("A/", {"card.py": QUICK["card.py"] + "\n"}))
+    out = tmp_path / "grades"  # Inside the download, where it must not become a student.
+
+    def grade():
+        return cli("grade", tmp_path, "--out", out)[1]
+
+    assert grade().startswith("Graded 2 of 2 students.\n")
+    first = (out / "grades.csv").read_bytes()
+    assert len({row["feedback"].lower() for row in rows(out / "grades.csv")}) == 2
+    assert "2 used a saved result" in grade() and (out / "grades.csv").read_bytes() == first
+
+    write(tmp_path, {"a/card.py": "oops("})
+    assert "1 used a saved result" in grade()
+    assert [row["card"] for row in rows(out / "grades.csv")] == ["5", "0"]
+
+    write(out, {"grades.csv": "my marks", "feedback/A.txt": "my words"})
+    for _ in range(2):
+        assert "The new one is grades-2.csv" in grade()
+    assert (out / "grades.csv").read_bytes() + (
+        out / "feedback/A.txt"
+    ).read_bytes() == b"my marksmy words"
+    assert rows(out / "grades-2.csv")[0]["feedback"] == "feedback/A-2.txt"
+
+
+def test_format_1_still_opens(tmp_path):
+    digest = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"
+    write(tmp_path, {".pokerlab/written-1.txt": f"{digest}\n", "grades.csv": "abc"})
+    assert Store(tmp_path).write("grades.csv", b"new") == "grades.csv"
+    report = read_report(
+        b'{"parts": [{"name": "card", "score": 2, "findings": [{"topic": "t", "message": "m",'
+        b' "hand": null, "expected": null, "got": null, "urgent": false}]}], "flags": ["f"]}'
+    )
+    assert (report.score, report.parts[0].findings[0].message, report.flags) == (2, "m", ["f"])
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends SIGINT")
+def test_an_interrupted_run_goes_on(cli, tmp_path):
+    slow = {"card.py": QUICK["card.py"] + "while True: pass\n"}
+    download = write(tmp_path / "in", under("a/", QUICK) | under("b/", slow))
+    out = tmp_path / "out"
+    command = [sys.executable, "-m", "pokerlab", "grade", download, "--out", out, "--jobs", "1"]
+    with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE) as process:
+        while process.poll() is None and not list(out.glob(".pokerlab/*/*.json")):
+            time.sleep(0.02)
+        process.send_signal(signal.SIGINT)
+        assert process.stderr.read().endswith(b"pokerlab: interrupted\n")
+    assert process.returncode == 130 and not (out / "grades.csv").exists()
+    assert "Graded 2 of 2 students. 1 used" in cli("grade", download, "--out", out)[1]
+
+
+def test_not_a_class(cli, tmp_path):
+    status, _, err = cli("grade", write(tmp_path / "one", SOLUTION), "--out", tmp_path / "out")
+    assert status == 2 and "use pokerlab check" in err and not (tmp_path / "out").exists()
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="the autograder is a bash script")
+@pytest.mark.parametrize(
+    ("files", "broken", "score", "words"),
+    [
+        (SOLUTION, False, 100, "Score: 100/100"),
+        (under("project/", edited(NO_LOW_ACE)), False, 96, "counts low"),
+        ({}, False, 0, "none of the seven files"),
+        (SOLUTION, True, 0, "not your grade"),
+    ],
+)
+def test_gradescope(cli, tmp_path, files, broken, score, words):
+    assert cli("gradescope", tmp_path / "a.zip")[0] == 0
+    assert "exists" in cli("gradescope", tmp_path / "a.zip")[2]
+    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
+        archive.extractall(tmp_path / "source")
+        for script in ("setup.sh", "run_autograder"):
+            assert archive.getinfo(script).external_attr >> 16 & 0o111
+            assert b"\r" not in archive.read(script)
+    shutil.copy(tmp_path / "source" / "run_autograder", tmp_path)
+    write(tmp_path / "submission", files)
+    if broken:
+        (tmp_path / "source" / "pokerlab" / "cards.py").unlink()
+    assert run("bash", tmp_path / "source" / "setup.sh").returncode == 0
+    run("bash", "run_autograder", cwd=tmp_path, env={"AUTOGRADER_ROOT": str(tmp_path)})
+
+    results = json.loads((tmp_path / "results" / "results.json").read_bytes())
+    assert (results["score"], results["output_format"]) == (score, "text")
+    assert words in results["output"]
+    assert sum(test["score"] for test in results["tests"]) == score
+    for test in results["tests"]:
+        assert test.keys() >= {"name", "score", "max_score", "output", "visibility"}
+    assert (tmp_path / "results").stat().st_mode & 0o077 == 0

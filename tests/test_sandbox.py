@@ -1,0 +1,95 @@
+"""The guards, tried on files and a listener that each test sets up."""
+
+import json
+import os
+import shutil
+import socket
+import sys
+import sysconfig
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+from support import ROOT, SOLUTION, pokerlab, write
+
+from pokerlab.course import sandbox
+
+ATTEMPTS = """
+import json, os, socket
+def can(action):
+    try:
+        eval(action)
+        return True
+    except OSError:
+        return False
+print(json.dumps([name for name, action in json.loads(input()).items() if can(action)]))
+"""
+
+
+def succeeded(kind, attempts):
+    return set(json.loads(sandbox._run(kind, ATTEMPTS, {}, json.dumps(attempts).encode())))
+
+
+@pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is not installed")
+def test_bubblewrap(tmp_path):
+    assert sandbox.isolation() == "bubblewrap"
+    secret = write(tmp_path, {"marks.csv": "secret"}) / "marks.csv"
+    installed = sysconfig.get_path("purelib", vars={"base": sys.base_prefix})
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        attempts = {
+            "read": f"open({str(secret)!r}).read()",
+            "write": f"open({str(tmp_path / 'new')!r}, 'w')",
+            "solution": f"open({str(ROOT / 'pokerhand.py')!r}).read()",
+            "network": f"socket.create_connection({listener.getsockname()!r}, 5)",
+            "scratch": "open('work/notes', 'w')",
+        }
+        assert succeeded("limits", attempts) == set(attempts)
+        attempts |= {
+            "installed packages": f"os.listdir({installed!r}) or open('nothing')",
+            **{folder: f"open('{folder}/new', 'w')" for folder in ("", "/dev", "/dev/shm", "/tmp")},
+        }
+        assert succeeded("bubblewrap", attempts) == {"scratch"}
+
+
+@pytest.mark.skipif(
+    not (hasattr(os, "geteuid") and os.geteuid() == 0 and os.path.exists("/usr/bin/python3")),
+    reason="needs root, and a Python that every user can run",
+)
+def test_as_nobody(monkeypatch):
+    monkeypatch.setattr(sandbox, "_PYTHON", "/usr/bin/python3")
+    with tempfile.TemporaryDirectory() as name:
+        root = write(Path(name), {"source/key": "", "results/results.json": ""})
+        root.chmod(0o755)
+        attempts = {
+            "read": f"open({name!r} + '/source/key').read()",
+            "write": f"open({name!r} + '/results/results.json', 'w')",
+            "scratch": "open('work/notes', 'w')",
+        }
+        assert succeeded("nobody", attempts) == {"read", "scratch"}
+        (root / "source").chmod(0o700)  # As run_autograder does.
+        assert succeeded("nobody", attempts) == {"scratch"}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_no_process_is_left_behind():
+    code = "import subprocess; print(subprocess.Popen(['/bin/sleep', '60']).pid)"
+    status = Path(f"/proc/{int(sandbox._run('limits', code, {}, b''))}/stat")
+
+    def alive():
+        try:
+            return status.read_bytes().split()[2] != b"Z"
+        except OSError:
+            return False
+
+    deadline = time.monotonic() + 10
+    while alive() and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert not alive()
+
+
+def test_without_bubblewrap_it_says_so_once_and_scores_the_same(tmp_path):
+    write(tmp_path / "in", {f"{who}/{n}": text for n, text in SOLUTION.items() for who in "ab"})
+    done = pokerlab("grade", tmp_path / "in", "--out", tmp_path / "out", env={"PATH": ""})
+    assert (done.returncode, done.stderr.count("bubblewrap is missing")) == (0, 1)
+    assert (tmp_path / "out" / "grades.csv").read_bytes().count(b",100,") == 2
