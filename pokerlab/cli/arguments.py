@@ -72,4 +72,12 @@ def parser() -> argparse.ArgumentParser:
     add = command("gradescope", "teacher", "write the autograder to upload to Gradescope")
     add("file", type=Path, metavar="FILE.zip")
 
+    add = command("play", "play", "play poker against bots")
+    add("--game", choices=("draw", "holdem"), default="draw", help="default: five-card draw")
+    add("--bots", type=_between(1, 9), default=3, metavar="N", help="default 3")
+    add("--hands", type=_between(1, 10**9), metavar="N", help="stop after this many")
+    add("--seed", type=int, metavar="S", help="repeat a game exactly")
+    add("--watch", action="store_true", help="let the bots play alone")
+    add("--history", type=Path, metavar="FILE.phhs", help="record hold'em hands in a new file")
+
     return top

@@ -1,0 +1,79 @@
+"""play: a person, or nobody, against the bots."""
+
+import contextlib
+import itertools
+import random
+from argparse import Namespace
+from collections.abc import Sequence
+
+from pokerlab.cli import narration
+from pokerlab.cli.prompt import ask
+from pokerlab.game import FiveCardDraw, Holdem, Table, house_bot
+from pokerlab.game.history import record
+from pokerlab.game.rules import Deal
+from pokerlab.game.seat import Player
+
+CHIPS = 500
+
+
+def play(options: Namespace) -> int:
+    game = Holdem if options.game == "holdem" else FiveCardDraw
+    people = [] if options.watch else ["You"]
+    names = people + [f"Bot {number}" for number in range(1, options.bots + 1)]
+    if not 2 <= len(names) <= game.MAX_PLAYERS:
+        fewest, most = 2 - len(people), game.MAX_PLAYERS - len(people)
+        raise ValueError(
+            f"{game.NAME} seats 2 to {game.MAX_PLAYERS}: use --bots {fewest} to {most}"
+        )
+    if options.history and game is not Holdem:
+        raise ValueError("--history records hold'em only: add --game holdem")
+
+    dice = random.Random(options.seed)
+    table = Table(game, [CHIPS] * len(names), seed=dice.getrandbits(64))
+    bots = [None if name in people else house_bot(dice.getrandbits(64)) for name in names]
+    stacks = table.stacks
+    with options.history.open("xb", 0) if options.history else contextlib.nullcontext() as history:
+        print(f"{game.NAME}. Everyone starts with {CHIPS} chips.")
+        try:
+            for number in itertools.islice(itertools.count(1), options.hands):
+                deal = table.deal()
+                print(f"\n=== Hand {number}. Button: {names[deal.button]} ===")
+                _play_out(deal, names, bots)
+                if history:
+                    history.write(record(deal, number, names).encode())
+                stacks = table.stacks
+                print(
+                    "Chips:", ", ".join(f"{n} {c}" for n, c in zip(names, stacks, strict=True) if c)
+                )
+                for seat in deal.order:
+                    if not stacks[seat]:
+                        print(f"{names[seat]} {'is' if bots[seat] else 'are'} out of chips.")
+                if table.over or (people and not stacks[0]):
+                    break
+        except (EOFError, KeyboardInterrupt):
+            print("\nThe game is stopped, and any unfinished hand does not count.")
+    standings = sorted(zip(names, stacks, strict=True), key=lambda standing: -standing[1])
+    print("\nFinal chips:", ", ".join(f"{name} {chips}" for name, chips in standings))
+    return 0
+
+
+def _play_out(deal: Deal, names: Sequence[str], bots: Sequence[Player | None]) -> None:
+    told = 0
+    while True:
+        for line in narration.events(deal, told, names):
+            print(line)
+            if line.startswith("  You draw"):
+                print(f"  You now hold {narration.faces(deal.hands[0])}")
+        told = len(deal.events)
+        if deal.turn is None:
+            return
+        view = deal.view()
+        if bot := bots[deal.turn]:
+            deal.act(bot(view))
+            continue
+        print(*narration.table(view, names), sep="\n")
+        while len(deal.events) == told:
+            try:
+                deal.act(ask(view))
+            except ValueError as reason:
+                print(f"Try again: {reason}.")

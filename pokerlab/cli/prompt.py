@@ -1,0 +1,65 @@
+"""Asking a person for an action."""
+
+import re
+
+from pokerlab import parse_cards
+from pokerlab.cli.narration import faces
+from pokerlab.game import Action, View
+from pokerlab.text import printable
+
+_WORDS = {"f": "fold", "k": "check", "c": "call", "b": "raise", "bet": "raise", "r": "raise"}
+_ALL_IN = ("a", "all", "allin", "all in", "all-in")
+
+
+def choices(view: View) -> str:
+    if view.drawing:
+        numbered = "  ".join(f"{n}:{faces([card])}" for n, card in enumerate(view.cards, 1))
+        return f"{numbered}\nDiscard which? (numbers or cards; none keeps them all; quit) > "
+    offers = ["fold", f"call {view.to_call}"] if view.to_call else ["check"]
+    if len(view.raises) > 1:
+        verb = "raise to" if any(view.bets) else "bet"
+        offers.append(f"{verb} {view.raises[0]}-{view.raises[-1]}")
+    if view.raises:
+        offers.append(f"all-in {view.raises[-1]}")
+    return f"{', '.join(offers)} or quit > "
+
+
+def ask(view: View) -> Action:
+    """Read one line. Raise EOFError if the person leaves, and ValueError if it is no action."""
+    text = " ".join(input(choices(view)).lower().split())
+    if text in ("q", "quit", "exit"):
+        raise EOFError
+    return _discard(text, view) if view.drawing else _move(text, view)
+
+
+def _discard(text: str, view: View) -> Action:
+    text = text.removeprefix("discard").strip()
+    if text in ("", "0", "none", "keep", "stand", "pat", "stand pat"):
+        return Action("discard")
+    if not re.fullmatch(r"[0-9 ,]+", text):
+        try:
+            return Action(
+                "discard", cards=tuple(view.cards if text == "all" else parse_cards(text))
+            )
+        except ValueError:
+            raise ValueError("type numbers such as 1 3, cards such as Kd 7c, or none") from None
+    if re.search("[06-9]", text):
+        raise ValueError("your cards are numbered 1 to 5")
+    return Action("discard", cards=tuple(view.cards[int(n) - 1] for n in re.findall("[1-5]", text)))
+
+
+def _move(text: str, view: View) -> Action:
+    found = re.fullmatch(r"([a-z -]*?)(?: to)? ?([0-9][0-9,]{0,12})?", text)
+    word, amount = (found[1].strip(), found[2]) if found else ("", None)
+    if word in _ALL_IN:
+        everything = view.stacks[view.seat] + view.bets[view.seat]
+        covered = view.to_call == view.stacks[view.seat]
+        return Action("call") if covered else Action("raise", everything)
+    match _WORDS.get(word, word):
+        case "fold" | "check" | "call" as kind:
+            return Action(kind)
+        case "raise" if amount or not view.raises:
+            return Action("raise", int((amount or "0").replace(",", "")))
+        case "raise":
+            raise ValueError(f"say how much, such as: {word} {view.raises[0]}")
+    raise ValueError(f"'{printable(text[:30])}' is not one of the choices")

@@ -1,0 +1,127 @@
+"""The chips of one hand: whose turn it is, what they may do, and who is paid."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from pokerlab.game.seat import Action
+from pokerlab.hand import Hand
+
+
+class Betting:
+    """No-limit betting. `order` lists the seats dealt in, from the button's left."""
+
+    def __init__(self, stacks: Sequence[int], order: Sequence[int], big_blind: int) -> None:
+        self.stacks = list(stacks)
+        self.bets = [0] * len(stacks)  # In this round.
+        self.put_in = [0] * len(stacks)  # In the whole hand.
+        self.in_hand = list(order)
+        self.big_blind = self.full_raise = big_blind
+        self.waiting: list[int] = []  # Those who have yet to answer the current bet, in turn.
+        self.acted: set[int] = set()  # Since the last full raise.
+
+    def pay(self, seat: int, chips: int) -> int:
+        """Move chips into the pot, or all that the player has if that is less."""
+        chips = min(chips, self.stacks[seat])
+        self.stacks[seat] -= chips
+        self.bets[seat] += chips
+        self.put_in[seat] += chips
+        return chips
+
+    def able(self) -> list[int]:
+        return [seat for seat in self.in_hand if self.stacks[seat]]
+
+    def open_round(self, after: int | None = None) -> None:
+        """Start left of the given seat, or left of the button."""
+        self.full_raise, self.acted = self.big_blind, set()
+        self.waiting = self.able() if after is None else self._able_from(after)
+
+    def _able_from(self, seat: int) -> list[int]:
+        split = self.in_hand.index(seat) + 1
+        return [s for s in self.in_hand[split:] + self.in_hand[:split] if self.stacks[s]]
+
+    def turn(self) -> int | None:
+        """Return the seat to act, or None when the round is over."""
+        if not self.waiting or len(self.in_hand) == 1:
+            return None
+        seat = self.waiting[0]
+        # The last player with chips has nobody to bet against, but must answer an all-in.
+        return seat if self.to_call(seat) or len(self.able()) > 1 else None
+
+    def to_call(self, seat: int) -> int:
+        return min(max(self.bets) - self.bets[seat], self.stacks[seat])
+
+    def _why_no_raise(self, seat: int) -> str | None:
+        if self.stacks[seat] == self.to_call(seat):
+            return "calling takes all your chips"
+        if seat in self.acted:
+            return "an all-in for less than a full raise does not reopen the betting"
+        top = max(self.bets)
+        if all(self.stacks[s] + self.bets[s] <= top for s in self.in_hand if s != seat):
+            return "nobody else has the chips to call more"
+        return None
+
+    def raises(self, seat: int) -> range:
+        if self._why_no_raise(seat):
+            return range(0)
+        all_in = self.stacks[seat] + self.bets[seat]
+        return range(min(max(self.bets) + self.full_raise, all_in), all_in + 1)
+
+    def act(self, seat: int, action: Action) -> tuple[str, int]:
+        """Take the action, and return its name and amount; or raise ValueError and do nothing."""
+        owed, top = self.to_call(seat), max(self.bets)
+        match action.kind:
+            case "fold" if not owed:
+                raise ValueError("there is nothing to fold to: you can check for free")
+            case "fold":
+                self.in_hand.remove(seat)
+                done = "fold", 0
+            case "check" if owed:
+                raise ValueError(f"you cannot check: it is {owed} to call")
+            case "check" | "call":
+                done = "call" if owed else "check", self.pay(seat, owed)
+            case "raise":
+                self._raise_to(seat, action.amount)
+                return "raise" if top else "bet", action.amount
+            case _:
+                raise ValueError(f"{action.kind!r} is not a move now: fold, check, call or raise")
+        self.acted.add(seat)
+        self.waiting.pop(0)
+        return done
+
+    def _raise_to(self, seat: int, total: int) -> None:
+        allowed = self.raises(seat)
+        if not allowed:
+            raise ValueError(f"you cannot raise: {self._why_no_raise(seat)}")
+        if type(total) is not int or total not in allowed:
+            span = f"from {allowed[0]} to {allowed[-1]}" if len(allowed) > 1 else allowed[0]
+            raise ValueError(f"the total must be {span}, not {total!r}")
+        if total - max(self.bets) >= self.full_raise:
+            self.full_raise, self.acted = total - max(self.bets), set()
+        self.acted.add(seat)
+        self.pay(seat, total - self.bets[seat])
+        self.waiting = [other for other in self._able_from(seat) if other != seat]
+
+    def close_round(self) -> tuple[int, int]:
+        """Give back the part of the top bet that nobody matched; return its seat and size."""
+        *_, second, top = sorted(self.bets)
+        seat = self.bets.index(top)
+        self.stacks[seat] += top - second
+        self.put_in[seat] -= top - second
+        self.bets, self.waiting = [0] * len(self.bets), []
+        return seat, top - second
+
+    def pay_out(self, hands: Mapping[int, Hand]) -> Iterator[tuple[dict[int, int], list[int]]]:
+        """Award the main pot, then each side pot. Yield the winners' shares, and who was in it."""
+        below = 0
+        for level in sorted({self.put_in[seat] for seat in self.in_hand}):
+            pot = sum(min(chips, level) - min(chips, below) for chips in self.put_in)
+            rivals = winners = [seat for seat in self.in_hand if self.put_in[seat] >= level]
+            if len(rivals) > 1:
+                best = max(hands[seat] for seat in rivals)
+                winners = [seat for seat in rivals if hands[seat] == best]
+            each, odd_chips = divmod(pot, len(winners))
+            shares = {seat: each + (place < odd_chips) for place, seat in enumerate(winners)}
+            for seat, chips in shares.items():
+                self.stacks[seat] += chips
+            yield shares, rivals
+            below = level
+        self.put_in = [0] * len(self.put_in)

@@ -1,0 +1,65 @@
+"""Hand after hand: the button moves, and players who run out of chips are out."""
+
+import random
+from collections.abc import Sequence
+
+from pokerlab.cards import Deck
+from pokerlab.game.rules import Deal
+from pokerlab.game.seat import Player
+
+
+class Table:
+    """Seats are numbered from 0, clockwise. The same seed deals the same cards.
+
+    >>> from pokerlab.game import Holdem, house_bot
+    >>> table = Table(Holdem, [100, 100, 100], seed=1)
+    >>> while not table.over:
+    ...     deal = table.play([house_bot(seed=1)] * 3)
+    >>> sorted(table.stacks)
+    [0, 0, 300]
+    """
+
+    def __init__(
+        self,
+        game: type[Deal],
+        stacks: Sequence[int],
+        blinds: tuple[int, int] = (5, 10),
+        seed: int | None = None,
+    ) -> None:
+        self._game, self._blinds = game, blinds
+        self._random = random.Random(seed)
+        self._starting_stacks = tuple(stacks)
+        self._last: Deal | None = None
+
+    @property
+    def stacks(self) -> tuple[int, ...]:
+        return self._last.stacks if self._last else self._starting_stacks
+
+    @property
+    def over(self) -> bool:
+        """Whether the last hand has ended with one player holding every chip."""
+        return not (self._last and self._last.turn is not None) and sum(map(bool, self.stacks)) < 2
+
+    def deal(self) -> Deal:
+        """Move the button and start a hand, for the caller to play out."""
+        last = self._last
+        if last and last.turn is not None:
+            raise ValueError("the last hand is not over yet")
+        seats = [seat for seat, chips in enumerate(self.stacks) if chips]
+        previous = last.button if last else -1
+        button = min(seats, key=lambda seat: (seat <= previous, seat), default=0)
+        # When the table shrinks to two, nobody pays the big blind twice running.
+        if last and len(seats) == 2 and last.blind_seats[1] in seats:
+            button = last.blind_seats[1]
+        deck = Deck(self._random.getrandbits(256))
+        self._last = self._game(self.stacks, button, self._blinds, deck)
+        return self._last
+
+    def play(self, players: Sequence[Player]) -> Deal:
+        """Play one whole hand, with a player for each seat."""
+        if len(players) != len(self.stacks):
+            raise ValueError(f"there are {len(self.stacks)} seats, but {len(players)} players")
+        deal = self.deal()
+        while deal.turn is not None:
+            deal.act(players[deal.turn](deal.view()))
+        return deal
