@@ -93,4 +93,7 @@ def main() -> None:
 
 # python -m unittest imports this file, and importing it should deal nothing.
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except (KeyboardInterrupt, BrokenPipeError):  # Ctrl-C, or nobody is reading the output.
+        raise SystemExit("Stopped.") from None

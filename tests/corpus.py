@@ -148,6 +148,11 @@ MISTAKES = {
         "store it",
     ),
     "== for =": ([hand("hand_type = FLUSH", "hand_type == FLUSH")], {"pokerhand": 2}, "line 45"),
+    "no self": (
+        [hand(re.compile(r"self.hand_type = (?!UNCL)"), "hand_type = ")],
+        {"pokerhand": 32},
+        "local variable",
+    ),
     "the caller's list": ([hand(COPY, "self._cards = the_array")], {"pokerhand": 1}, "a copy"),
     "a list shared by the class": (
         [
@@ -220,6 +225,16 @@ MISTAKES = {
         ],
         {"test3": 2},
         "25 different cards",
+    ),
+    "hands that keep growing": (
+        [
+            UNVALIDATED,
+            hand("a, b, c, d, e = self._cards", "a, b, c, d, e = self._cards[:5]"),
+            script("cards = [deck", "cards += [deck"),
+            script("deck = Deck()", "deck, cards = Deck(), []"),
+        ],
+        {"test3": 2},
+        "five cards",
     ),
     "no shuffle": ([NO_SHUFFLE], {"test3": 2}, "shuffle()"),
     "too few decks": ([script("default=2000", "default=200")], {"test3": 2}, "classifies 1,000"),
@@ -348,6 +363,10 @@ UNUSUAL = {
             '"2C 3D 4H 5S KC"), NO_PAIR)', '"2C 3D 4H 5S KC"), NO_PAIR)\n        PokerHand.odds()'
         ),
     ],
+    "a broken helper in the middle of the only test method": [
+        ONE_METHOD,
+        suite("FULL_HOUSE)\n", "FULL_HOUSE)\n        self.assertEqual(PokerHand.odds(), 3)\n"),
+    ],
     "a file named random.py": [("random.py", None, "print('my dice game')\n")],
 }
 
@@ -364,6 +383,29 @@ MISBEHAVIOUR = {
         [("deck.py", "pop()", "pop(")],
         {"submission": 1},
         "deck.py, line",
+    ),
+    "syntax error in their card's heading, which their deck and tests depend on": (
+        [
+            *OWN_CLASSES,
+            card("class Card:", "class Card\n    SUITS = 'CDHS'"),
+            ("deck.py", '["C", "D", "H", "S"]', "Card.SUITS"),
+        ],
+        {"card": 5},
+        "expected ':'",
+    ),
+    "Deck() crashes": (
+        [("deck.py", "range(2, 15)", "range(1, 14)")],
+        {"submission": 1},
+        "ace is 14",
+    ),
+    "constants not imported, and the tests rely on that import": (
+        [
+            hand("from constants import *\n", ""),
+            suite("from constants import *\n", ""),
+            suite("import PokerHand", "import *"),
+        ],
+        {"pokerhand": 34},
+        "from constants import *",
     ),
     "import error": (
         [hand("import Card\n", "import Card\nimport numpy\n")],

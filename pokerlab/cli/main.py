@@ -30,4 +30,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         warn(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except ValueError as error:
         warn(str(error))
+    except Exception as error:
+        warn(f"internal error, please report it: {error!r}")
     return 2

@@ -1,6 +1,7 @@
 """One file of a student's, as text, with any function that Python cannot read cut out."""
 
 import ast
+import functools
 import re
 import warnings
 from dataclasses import dataclass
@@ -34,7 +35,7 @@ class Source:
         """What the student's other files write to import this one."""
         return self.name.partition(".")[0]
 
-    @property
+    @functools.cached_property
     def tree(self) -> ast.Module:
         return ast.parse(self.runnable, _COMPILED_AS)
 
@@ -57,9 +58,11 @@ def indent_of(line: str) -> str:
 
 
 def _cut(text: str, number: int) -> str:
-    """Replace the function around a line with `pass`, or else drop the line alone."""
+    """Mend a class's heading, replace the function around a line with `pass`, or drop the line."""
     lines = text.split("\n")
     bad = min(number, len(lines)) - 1
+    if heading := re.match(r"class\s+\w+", lines[bad]):
+        return "\n".join([*lines[:bad], f"{heading[0]}:", *lines[bad + 1 :]])
     first = bad
     while first > 0 and not re.match(r"\s*def\b|[^\s#]", lines[first]):
         first -= 1

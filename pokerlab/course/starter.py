@@ -101,7 +101,8 @@ def main() -> None:
     # TODO: print the other eight, in the order of the handout's table.
 
 
-{text[text.index("# python -m unittest") :]}'''
+{text[text.index("# python -m unittest") : text.index("    try:")]}    main()
+'''
 
 
 _CUTS: dict[str, Callable[[str], str]] = {

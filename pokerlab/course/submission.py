@@ -90,6 +90,7 @@ def gather(entries: Iterable[Entry]) -> Submission:
         for entry in sorted(others, key=lambda entry: entry.upload, reverse=True):
             stem, _, ending = entry.name.partition(".")
             helper = ending == "py" and stem.isidentifier() and entry.path[:-1] in folders
+            helper = helper and entry.size <= MAX_SOURCE
             if helper and stem not in files and len(files) < len(chosen) + MAX_HELPERS:
                 files[stem] = (entry.name, _source(entry))
         strays = [e.name for e in others if not e.name.endswith((".md", ".pyz"))]

@@ -65,7 +65,7 @@ def judge(source: Source, seen: Seen, stopped: dict[str, Problem]) -> Part:
         return Part("pokerhand", 0, [trouble.cut_short(source, seen)])
     if not seen["hand"]["found"]:
         message = f"{source.name} has no class named PokerHand."
-        return Part("pokerhand", 0, [*findings, Finding("No PokerHand class", message)])
+        return Part("pokerhand", 0, findings or [Finding("No PokerHand class", message)])
 
     misses, habitual, tried = _sort_out(seen, stopped)
     spoiled = {habit: {miss.case for miss in found} for habit, found in habitual.items() if found}

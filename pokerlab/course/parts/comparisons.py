@@ -24,7 +24,7 @@ def judge(source: Source, seen: Seen) -> Part:
     card = seen["card"]
     if not card["found"]:
         missing = Finding("No Card class", f"{source.name} has no class named Card.", urgent=True)
-        return Part("card", 0, [*findings, missing])
+        return Part("card", 0, findings or [missing])
     if card["swapped"]:
         score -= 1
         message = (

@@ -47,10 +47,14 @@ def _supporting_faults(sources: Mapping[str, Source], seen: Seen) -> Iterator[Fi
         facts = seen.get(module, {}) if module in REQUIRED else {}
         if fault := trouble.unreadable(module, source):
             yield fault
+        elif "card" not in sources or sources["card"].error:
+            continue  # What fails here may only be missing the student's own Card.
         elif faults := trouble.on_import(module, source, seen):
             yield from faults
         elif facts.get("found") is False:
             yield Finding("No Deck class", f"{source.name} has no class named Deck.", urgent=True)
+        elif facts.get("init"):
+            yield trouble.finding(facts["init"], source.name, "Deck() fails.")
         elif facts.get("clash"):
             message = f"Two types in {source.name} have the same value. Use the starter's file."
             yield Finding("Constants clash", message, urgent=True)

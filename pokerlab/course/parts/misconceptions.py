@@ -81,9 +81,15 @@ def _cause(
     case, answer = miss.case, miss.answer
     if problem := miss.problem:
         crash = problem["kind"] == "error"
-        return ("problem", problem["line"] if crash else None)
+        # One forgotten import makes every constant crash, each on a line of its own.
+        unimported = any(
+            f"name '{name}' is not" in problem["text"] for name in Category.__members__
+        )
+        return ("problem", problem["line"] if crash and not unimported else None)
     if answer == "UNCLASSIFIED" and "==" in slips:
         return ("==", None)
+    if answer == "UNCLASSIFIED" and "local" in slips:
+        return ("local", None)
     if answer != "UNCLASSIFIED" and answer not in Category.__members__:
         return ("not a type", None)
     if miss.is_false_flush:
@@ -118,6 +124,11 @@ def _explain(
         case "==":
             return "== for =", (
                 f"{source.name}, line {slips['==']}: == only compares. To store a value, use one =."
+            )
+        case "local":
+            return "hand_type without self", (
+                f"{source.name}, line {slips['local']}: hand_type on its own is a local variable, "
+                "which is gone when classify() ends. Write self.hand_type."
             )
         case "if":
             return "if for elif", (
@@ -199,7 +210,7 @@ def _false_straight(group: list[Miss]) -> tuple[str, str]:
 
 
 def _slips(source: Source) -> dict[str, int]:
-    """Find the lines of two slips that behaviour alone cannot tell from a missing branch."""
+    """Find the lines of slips that behaviour alone cannot tell from a missing branch."""
 
     def is_hand_type(node: ast.AST) -> bool:
         return isinstance(node, ast.Attribute) and node.attr == "hand_type"
@@ -217,6 +228,11 @@ def _slips(source: Source) -> dict[str, int]:
                     and any(map(is_hand_type, ast.walk(chain)))
                     and not any(isinstance(inner, ast.Return) for inner in ast.walk(chain))
                 ]
+                names = [
+                    n for n in ast.walk(node) if isinstance(n, ast.Name) and n.id == "hand_type"
+                ]
+                if names and all(isinstance(name.ctx, ast.Store) for name in names):
+                    slips["local"] = min(name.lineno for name in names)
                 if len(chains) > 1:
                     slips["if"] = chains[1].lineno
     return slips

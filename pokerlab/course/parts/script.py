@@ -51,10 +51,13 @@ def judge(source: Source, observer: Observer, habits: dict[str, bool]) -> Part:
         )
         return Part("test3", 0, findings or [Finding("test3 deals nothing", message)])
     if findings and len(hands) < HANDS:
-        if len(hands) == 10:
+        if len(hands) in (10, 11):  # A deck that deals None when it is empty gets one further.
             advice = "Make a new, shuffled Deck inside the loop, for each round of five hands."
             message = trouble.finding(problems[0], source.name, after=advice).message
             findings = [Finding("One deck for all rounds", message)]
+        elif "!" in hands[-1]:
+            advice = "The hand holds something that is not a Card. Does deal() return one?"
+            findings = [trouble.finding(problems[0], source.name, after=advice)]
         return Part("test3", 2 + 2 * (right == len(NAMES)), findings)
     score = 6 - 2 * len(dealing) + 4 * right // len(NAMES) - len(findings)
     return Part("test3", max(0, score), findings + dealing + printing)
@@ -72,10 +75,11 @@ def _dealing_faults(hands: list[str]) -> list[Finding]:
     rounds = [set("".join(hands[n : n + 5])) for n in range(0, HANDS, 5) if len(hands) == HANDS]
     # Two fresh decks share about 12 of their first 25 cards, and none once in 10**12 times.
     reused = sum(not (a & b) for a, b in pairwise(rounds)) > len(rounds) / 4
-    if reused or any(len(cards) != 25 for cards in rounds):
+    if reused or any(len(hand) != 5 for hand in hands) or any(len(cards) != 25 for cards in rounds):
         message = (
             "Each round should deal five hands of five cards, 25 different cards in all, from one "
-            "new Deck. Check where your Deck is made, and that deal() removes the card."
+            "new Deck. Check where the Deck and each hand's list are made, and that deal() "
+            "removes the card."
         )
         faults.append(Finding("Not five hands from each new deck", message))
     if len(set(hands)) <= len(hands) / 2:

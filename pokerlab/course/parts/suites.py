@@ -18,6 +18,7 @@ class Required(NamedTuple):
     wrong: list[object]  # The wrong answers that a test of this case must notice.
 
 
+_NEVER_CLASSIFIES = "Test never calls classify()"
 _CARD_CASES = {
     "lt True": Required("< where it is true", "a lower card on the left", [False]),
     "lt False": Required("< where it is false", "a higher card on the left", [True]),
@@ -81,7 +82,7 @@ def judge(name: str, source: Source, observer: Observer, habits: dict[str, bool]
         elif failure["test"] or not crashes:
             test = failure["test"].rpartition(".")[2] or "Setting up the tests"
             broken.setdefault(
-                f"{failure['file']} {failure['line']}",
+                failure["text"],
                 trouble.finding(failure, source.name, f"{test} does not pass."),
             )
     for step, problem in observer.stopped.items():
@@ -95,13 +96,17 @@ def judge(name: str, source: Source, observer: Observer, habits: dict[str, bool]
     if not suite["tests"]:
         findings.append(misnamed[0] if misnamed else _no_tests(source))
         score //= 2
-    findings += wrong.values()
+    # A shared helper that never classifies spoils every case, and is still one mistake.
+    forgetful = [finding for finding in wrong.values() if finding.topic == _NEVER_CLASSIFIES]
+    findings += forgetful[:1] + [f for f in wrong.values() if f not in forgetful]
     if len(covered) < len(required):
-        findings += broken.values()
+        findings += list(broken.values())[:3]
         if suite["tests"]:
             findings += misnamed
         if suite["tests"] or covered:
-            findings += _gaps(required, covered | set(wrong), suite["touched"], source)
+            findings += _gaps(
+                required, covered | set(wrong), [] if broken else suite["touched"], source
+            )
     else:
         # A test beyond the required ones is free to fail, but not to be misspelled.
         typo = any(finding.topic.endswith("NameError") for finding in broken.values())
@@ -117,7 +122,7 @@ def _wrong_expectation(failure: Seen, source: Source) -> Finding:
     where = f"{source.name}, line {failure['line']}: {test}"
     if subject.get("classified") is False:
         message = f"{where} reads hand_type, but never calls classify() on that hand."
-        return Finding("Test never calls classify()", message)
+        return Finding(_NEVER_CLASSIFIES, message)
     kind, _, detail = subject["case"].partition(" ")
     if kind in ("lt", "eq"):
         left, right = map(call, subject["hand"])
@@ -154,7 +159,8 @@ def _gaps(
         if case not in touched:
             words, example, _ = required[case]
             message = (
-                f"No test covers {words}. Add one to {source.name}, for example with {example}."
+                f"No working test covers {words}. Add one to {source.name}, for example with "
+                f"{example}."
             )
             findings.append(Finding(f"No test of {words}", message))
     return findings

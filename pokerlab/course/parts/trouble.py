@@ -22,12 +22,14 @@ _KINDS = {
     "died": ("Ends Python", "Python ended abruptly, or one operation never finished."),
 }
 _HINTS = {
-    r"NameError: name '[A-Z_]+'": "Check the spelling, and that you have from constants import *",
+    r"NameError: name '[A-Z_]+'": "Is it misspelled, or is `from constants import *` missing?",
     r"NameError": "Check its spelling, and that it is imported or defined first.",
-    r"ModuleNotFoundError": "Only the standard library and your own files can be imported.",
+    r"ModuleNotFoundError": "Only Python's own modules and your files, spelled exactly, will do.",
     r"ImportError: attempted relative": "Import your files without a dot: from card import Card",
-    r"IndexError: list index": "A list of five has places 0 to 4, and counts has places 0 to 9.",
+    r"IndexError: list index": "Places are counted from 0, so the fifth is [4].",
     r".*(empty|no cards left)": "A deck has only 52 cards.",
+    r".*no attribute 'classify'": "Is it spelled so, and indented inside the class?",
+    r".*(__init__\(\) takes|takes no arg)": "Check the spelling and parameters of __init__.",
     r"RecursionError": "A function keeps calling itself.",
 }
 

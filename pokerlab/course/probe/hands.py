@@ -13,6 +13,7 @@ from .watch import Watch
 # Two hands, out of order, for trying __init__.
 FIRST = [(9, "C"), (2, "D"), (13, "H"), (5, "S"), (9, "D")]
 SECOND = [(14, "C"), (3, "D"), (7, "H"), (4, "S"), (12, "D")]
+_IMPORTS = "from constants import *\nfrom card import *\nfrom deck import *\n"
 
 
 class _Quoted(int):
@@ -55,7 +56,8 @@ class Hands:
 
     def examine_deck(self, module: ModuleType) -> None:
         found = isinstance(getattr(module, "Deck", None), type)
-        if not found or "deck" in self.job["broken"]:
+        problem = self.watch.attempt("Deck()", module.Deck) if found else None
+        if problem or not found or "deck" in self.job["broken"]:
             own = vars(module.Deck) if found else {}
             exec(self.job["given"]["deck"], vars(module))
             # The other files may have been written for a deck from an earlier project.
@@ -65,7 +67,7 @@ class Hands:
             )
             for name in own.keys() - dir(module.Deck):
                 setattr(module.Deck, name, own[name])
-        self.watch.report("deck", {"found": found})
+        self.watch.report("deck", {"found": found, "init": problem})
 
     def describe(self, value: object) -> list[str]:
         """Say what a hand_type is: a constant, a constant's name in quotes, or something else."""
@@ -81,14 +83,18 @@ class Hands:
         """Report on the class and its __init__, then mend that so that classify can be judged."""
         found = isinstance(getattr(module, "PokerHand", None), type)
         if not found:
-            imports = "from constants import *\nfrom card import *\nfrom deck import *\n"
-            exec(f"{imports}class PokerHand(Deck): pass", vars(module))
+            exec(f"{_IMPORTS}class PokerHand(Deck): pass", vars(module))
         self.PokerHand = module.PokerHand
         parents = [parent.__name__ for parent in self.PokerHand.__mro__[1:]]
         seen: dict[str, Any] = {"found": found, "inherits": "Deck" in parents}
         seen["init"] = self.watch.attempt("PokerHand()", lambda: seen.update(self._try_init()))
         if seen["init"] or seen["copy"] != "right":
             self._mend_init(call_original="PokerHand()" not in self.watch.stopped)
+        if seen["init"] and self.job["task"] != "pokerhand":
+            # A forgotten import must not also cost the tests that say `from pokerhand import *`.
+            names: dict[str, Any] = {}
+            exec(_IMPORTS, names)
+            vars(module).update(names | vars(module))
         self.watch.report("hand", seen)
 
     def _try_init(self) -> dict[str, Any]:

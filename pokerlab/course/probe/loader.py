@@ -24,6 +24,8 @@ class Loader:
         self.aliases: dict[str, str] = job["aliases"]
         # What to do to a module once it has run.
         self.after: dict[str, Callable[[ModuleType], None]] = {}
+        # What to do to a module's syntax tree before it runs.
+        self.before: dict[str, Callable[[ast.Module], None]] = {}
         sys.meta_path.insert(0, self)
 
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
@@ -49,7 +51,7 @@ class Loader:
         file, text = self.sources.get(name, [f"{name}.py", ""])
         module.__file__ = f"{name}.py"
         problems = []
-        for number, (line, code) in enumerate(_statements(file, text)):
+        for number, (line, code) in enumerate(_statements(file, text, self.before.get(name))):
             work = functools.partial(exec, code, vars(module))
             if problem := self.watch.attempt(f"{name} {number}", work, seconds):
                 problems.append(
@@ -61,8 +63,13 @@ class Loader:
 
 
 @functools.cache
-def _statements(file: str, text: str) -> list[tuple[int, CodeType]]:
-    body = ast.parse(text).body
+def _statements(
+    file: str, text: str, rewrite: Callable[[ast.Module], None] | None
+) -> list[tuple[int, CodeType]]:
+    tree = ast.parse(text)
+    if rewrite:
+        rewrite(tree)
+    body = ast.fix_missing_locations(tree).body
     postponed = any(isinstance(s, ast.ImportFrom) and s.module == "__future__" for s in body)
     flags = __future__.annotations.compiler_flag if postponed else 0
     return [(s.lineno, compile(ast.Module([s], []), file, "exec", flags, True)) for s in body]

@@ -16,7 +16,7 @@ def main() -> None:
     job = json.load(sys.stdin)
     task = job["task"]
     if task.startswith("test2"):
-        from . import suites  # unittest is slow to import.
+        from . import rigs, suites  # unittest is slow to import.
     del sys.path[0]
     os.chdir("work")
     random.seed(0)
@@ -42,9 +42,9 @@ def main() -> None:
         else:
             suite = suites.Suite(task, loader)
             if task == "test2a":
-                suites.rig_cards(suite, cards)
+                rigs.rig_cards(suite, cards)
             else:
-                suites.rig_hands(suite, hands, job["table"], job["cases"])
+                rigs.rig_hands(suite, hands, job["table"], job["cases"])
             suite.observe(job["faults"])
 
     watch.start()

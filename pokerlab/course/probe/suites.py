@@ -1,20 +1,20 @@
 """Running a student's unit tests against right code, then against code with one case wrong."""
 
-import functools
+import ast
+import contextlib
 import random
 import sys
 import unittest
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
-from .cards import PACK, Cards
-from .hands import Hands
 from .loader import Loader
 from .watch import Problem
 
 OUTSIDE = ""  # The name of the "test" while no test is running.
+_GUARD = "__statement__"
 
 
 class Suite(unittest.TestResult):
@@ -28,52 +28,46 @@ class Suite(unittest.TestResult):
         self.touched: dict[str, set[str]] = defaultdict(set)  # Case: the tests that tried it.
         self.looked_at: list[dict[str, Any]] = []  # Since the last assertion.
         self.found: list[Problem] = []
-        self.excused: set[tuple[str, int]] = set()  # Assertions that fail against right code.
-        self.known: set[tuple[str, int]] = set()  # Where a test stops against right code.
+        self.excused: set[tuple[str, int, int]] = set()  # What fails even against right code.
+        self.times: Counter[int] = Counter()  # How often this test has reached each line.
+        self.stale = False  # An assignment failed, so a variable may hold an earlier hand.
         self.slow: set[str] = set()
-        self.assertions = self.depth = 0
         self.began = 0.0
         self.unguarded: Problem | None = None
 
+        loader.before[name] = _guard_statements
         vars(unittest)["main"] = self._main
-        case: Any = unittest.TestCase
         # Python 3.12 dropped these spellings, and a score must not depend on the version.
+        case: Any = unittest.TestCase
         case.assertEquals, case.assertNotEquals = case.assertEqual, case.assertNotEqual
-        for method in dir(case):
-            if method.startswith("assert") and not any(
-                word in method for word in ("Raises", "Warns", "Logs")
-            ):
-                setattr(case, method, self._softened(getattr(case, method)))
 
     def _main(self, *_: object, **__: object) -> None:
         self.unguarded = self.watch.place(sys._getframe())
 
-    def _softened(self, assertion: Callable[..., None]) -> Callable[..., None]:
-        """Let a test go on past a wrong assertion, so that it does not hide the ones after it."""
-
-        def soft(*args: object, **kwargs: object) -> None:
-            if self.depth:
-                return assertion(*args, **kwargs)
-            self.assertions += 1
-            self.depth = 1
-            try:
-                assertion(*args, **kwargs)
-            except AssertionError as error:
-                if self.fault is None:
-                    self.excused.add((self.test, self.assertions))
-                    self._note(self.watch.problem(error) | self.watch.place(sys._getframe()))
-                elif (self.test, self.assertions) not in self.excused:
-                    raise
-            finally:
-                self.depth = 0
+    @contextlib.contextmanager
+    def _statement(self, line: int, assigns: bool) -> Iterator[None]:
+        """Let a test go on past a statement that fails, so that it does not hide the later ones."""
+        self.times[line] += 1
+        try:
+            yield
+        except unittest.SkipTest:
+            raise
+        except BaseException as error:
+            self._failed(self.watch.problem(error), line)
+            self.stale |= assigns
+        else:
+            self.stale &= assigns or not self.looked_at
+        if not assigns:
             self.looked_at.clear()
 
-        return soft
-
-    def _note(self, problem: Problem) -> None:
-        one = len({subject["case"] for subject in self.looked_at}) == 1
-        asserted = problem["text"].startswith("AssertionError")
-        subject = self.looked_at[-1] if one and asserted else None
+    def _failed(self, problem: Problem, line: int = 0) -> None:
+        where = (self.test, line or problem["line"], self.times[line])
+        if self.fault:
+            self.shouldStop |= where not in self.excused
+            return
+        self.excused.add(where)
+        one = len({subject["case"] for subject in self.looked_at}) == 1 and not self.stale
+        subject = self.looked_at[-1] if one and problem["text"].startswith("Assertion") else None
         if len(self.found) < 200:
             self.found.append(problem | {"test": self.test, "subject": subject})
 
@@ -89,7 +83,8 @@ class Suite(unittest.TestResult):
         return self.fault[1] if self.fault and self.fault[0] in cases else right
 
     def startTest(self, test: unittest.TestCase) -> None:
-        self.test, self.assertions, self.began = test.id(), 0, self.watch.cpu
+        self.test, self.stale, self.began = test.id(), False, self.watch.cpu
+        self.times.clear()
         self.looked_at.clear()
         self.watch.enter(f"test {self.test}")
 
@@ -108,19 +103,13 @@ class Suite(unittest.TestResult):
         if err:
             self.addFailure(test, err)
 
-    def _failed(self, problem: Problem) -> None:
-        where = (self.test, problem["line"])
-        if self.fault is None:
-            self.known.add(where)
-            self._note(problem)
-        elif where not in self.known:
-            self.shouldStop = True
-
     def _run(self) -> tuple[list[Problem], list[str]]:
         random.seed(0)
-        self.shouldStop, self.assertions = False, 0
+        self.shouldStop = False
+        self.times.clear()
         self._previousTestClass = None
         module = sys.modules[self.name] = ModuleType(self.name)
+        vars(module)[_GUARD] = self._statement
         problems = self.loader.run(self.name, module)
         for problem in problems:
             self._failed(problem)
@@ -148,58 +137,30 @@ class Suite(unittest.TestResult):
             self.watch.report(f"noticed {case}", all(noticed))
 
 
+def _guard_statements(tree: ast.Module) -> None:
+    """Put each simple statement of each test in a `with` block of Suite._statement.
+
+    Not those under `try` or assertRaises, which are waiting for the exception.
+    """
+
+    def guard(block: list[ast.stmt]) -> None:
+        for place, node in enumerate(block):
+            if isinstance(node, ast.Expr | ast.Assert | ast.Assign):
+                facts: list[ast.expr] = [
+                    *map(ast.Constant, (node.lineno, isinstance(node, ast.Assign)))
+                ]
+                call = ast.Call(ast.Name(_GUARD, ast.Load()), facts, [])
+                block[place] = ast.copy_location(ast.With([ast.withitem(call)], [node]), node)
+            elif isinstance(node, ast.For | ast.If) or (
+                isinstance(node, ast.With) and "subTest" in ast.dump(node.items[-1])
+            ):
+                guard(node.body)
+
+    for function in list(ast.walk(tree)):
+        if isinstance(function, ast.FunctionDef) and function.name.startswith(("test", "setUp")):
+            guard(function.body)
+
+
 def _flatten(suite: Any) -> Iterator[unittest.TestCase]:
     for test in suite:
         yield from _flatten(test) if isinstance(test, unittest.TestSuite) else [test]
-
-
-def rig_cards(suite: Suite, cards: Cards) -> None:
-    """Route every < and == between cards through the suite."""
-
-    def compare(name: str, a: Any, b: Any) -> Any:
-        right = cards.by_rank(name)(a, b)
-        cases = [f"{name} {right}"]
-        if name == "eq" and right and cards.suit(a) != cards.suit(b):
-            cases.append("eq suits")
-        hand = cards.letter(a) + cards.letter(b)
-        suite.look({"case": cases[0], "hand": hand})
-        return suite.answer(cases, right)
-
-    cards.stand_in("lt", functools.partial(compare, "lt"))
-    cards.stand_in("gt", lambda a, b: compare("lt", b, a))
-    cards.stand_in("eq", functools.partial(compare, "eq"))
-    cards.stand_in("ne", lambda a, b: not compare("eq", a, b))
-
-
-def rig_hands(suite: Suite, hands: Hands, table: dict[str, int], cases: list[list[str]]) -> None:
-    """Route every classify() through the suite, and note each hand_type that a test reads."""
-    classified: dict[int, object] = {}  # Holding a hand keeps its id from being used again.
-
-    def case_of(letters: str) -> list[str] | None:
-        if len(letters) != 5 or "!" in letters:
-            return None
-        ranks, suits = zip(*map(PACK.__getitem__, letters), strict=True)
-        key = "".join(f"{rank:x}" for rank in sorted(ranks))
-        number = table.get(key + "f" * (len(set(suits)) == 1), table.get(key))
-        return None if number is None else cases[number]
-
-    def look(hand: object, letters: str) -> None:
-        if case := case_of(letters):
-            suite.look({"case": case[0], "hand": letters, "classified": id(hand) in classified})
-
-    def answer(hand: object, letters: str) -> Any:
-        if not (case := case_of(letters)):
-            return None
-        if len(classified) < 10_000:
-            classified[id(hand)] = hand
-        if hands.job["habits"]["returns"]:
-            look(hand, letters)
-        return suite.answer(case[:1], case[1])
-
-    def get(hand: object, name: str) -> object:
-        if name == "hand_type" and suite.fault is None:
-            look(hand, hands.letters(hand))
-        return object.__getattribute__(hand, name)
-
-    hands.stand_in(answer)
-    hands.PokerHand.__getattribute__ = get

@@ -1,0 +1,110 @@
+"""Installed in each way, on each Python, in an awkward folder and on an awkward console."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from support import ROOT, SOLUTION, python, run, under, write
+
+DEAL = "5H 5C 6S 7S KD 2C 3S 8S 8D TD\n"
+# .ci/run names one interpreter for each version that we support.
+PYTHONS = os.environ.get("POKERLAB_PYTHONS", sys.executable).split(os.pathsep)
+
+
+def succeeds(*command, **options):
+    done = run(*command, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def use_every_command(pokerlab, interpreter, folder, env):
+    def command(*words):
+        return succeeds(*pokerlab, *words, cwd=folder, env=env)
+
+    write(folder, {"deals é.txt": f"Donné ♠\n{DEAL}", **under("class/示例 é/", SOLUTION)})
+    command("starter", "départ")
+    assert "Score: 13/100" in run(interpreter, folder / "départ" / "check.pyz", env=env).stdout
+    assert "Score: 100/100" in command("check", "class/示例 é")
+    assert "Graded 1 of 1" in command("grade", "class", "--out", "résultats ♠")
+    assert "示例 é,,100," in (folder / "résultats ♠" / "grades.csv").read_text(encoding="utf-8")
+    assert "Player 2 wins: 1" in command("showdown", "deals é.txt")
+    assert "1,302,540" in command("frequencies", "--exact")
+    game = command("play", "--watch", "--hands", 9, "--seed", 1)
+    assert "Showdown" in game and "\\u" not in game
+    command("gradescope", "autograder.zip")
+    with zipfile.ZipFile(folder / "autograder.zip") as archive:
+        assert not [name for name in archive.namelist() if "solution" in name]
+        archive.extractall(folder / "source")
+
+
+@pytest.mark.parametrize("source", ["wheel", "sdist", "git"])
+def test_installed(source, tmp_path):
+    pytest.importorskip("hatchling")
+    pytest.importorskip("build")
+    if source == "git":
+        if not (ROOT / ".git").exists():
+            pytest.skip("this is not a git checkout")
+        target = f"git+{ROOT.as_uri()}"
+    else:
+        succeeds(sys.executable, "-m", "build", "-n", f"--{source}", "-o", tmp_path / "dist", ROOT)
+        (target,) = (tmp_path / "dist").iterdir()
+    pip = (sys.executable, "-m", "pip", "--quiet")
+    # Built with this environment's hatchling, so that the test needs no network.
+    succeeds(*pip, "wheel", "--no-build-isolation", "--no-deps", "-w", tmp_path / "wheel", target)
+    (wheel,) = (tmp_path / "wheel").iterdir()
+    with zipfile.ZipFile(wheel) as archive:
+        assert all(name.startswith("pokerlab") for name in archive.namelist())
+
+    folder = tmp_path / "mon cours é"
+    succeeds(sys.executable, "-m", "venv", "--without-pip", folder / "env")
+    scripts = folder / "env" / ("Scripts" if os.name == "nt" else "bin")
+    interpreter = shutil.which("python", path=scripts)
+    succeeds(*pip, "--python", interpreter, "install", "--no-index", wheel, env={"PYTHONPATH": ""})
+    use_every_command([scripts / "pokerlab"], interpreter, folder, {"PYTHONPATH": ""})
+
+
+@pytest.mark.parametrize(("number", "interpreter"), list(enumerate(PYTHONS)))
+def test_each_python(number, interpreter, tmp_path):
+    folder = write(tmp_path / "mon cours é" / "submission", SOLUTION).parent
+    env = {"PYTHONPATH": str(ROOT), "PYTHONIOENCODING": ("cp1252", "ascii")[number % 2]}
+    succeeds(interpreter, "-m", "unittest", cwd=folder / "submission", env=env)
+    assert "No Pair: " in succeeds(interpreter, folder / "submission" / "test3.py", env=env)
+    use_every_command([interpreter, "-m", "pokerlab"], interpreter, folder, env)
+
+    if os.name != "nt":
+        (folder / "python3").symlink_to(interpreter)
+        env = {"AUTOGRADER_ROOT": str(folder), "PATH": f"{folder}:{os.environ['PATH']}"}
+        succeeds("bash", folder / "source" / "run_autograder", env=env | {"PYTHONPATH": ""})
+        assert json.loads((folder / "results" / "results.json").read_bytes())["score"] == 100
+
+
+def test_unittest_at_the_root_finds_only_the_assignment():
+    assert "Ran 32 tests" in python("-S", "-m", "unittest", cwd=ROOT).stderr
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends SIGINT")
+@pytest.mark.parametrize("command", ["-m pokerlab play --watch", "test3.py --decks 9"])
+def test_a_closed_pipe(command):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run(
+        [sys.executable, "-u", *command.split()], cwd=ROOT, stdout=writer, stderr=subprocess.PIPE
+    )
+    os.close(writer)
+    assert done.returncode != 0 and done.stderr in (b"", b"Stopped.\n")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends SIGINT")
+def test_ctrl_c_at_the_table():
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    command = [sys.executable, "-u", "-m", "pokerlab", "play", "--bots", "1"]
+    with subprocess.Popen(command, cwd=ROOT, **pipes) as game:
+        assert any(b"Pot" in line for line in game.stdout)
+        game.send_signal(signal.SIGINT)
+        assert b"Final chips" in game.stdout.read() and game.stderr.read() == b""
+    assert game.returncode == 0

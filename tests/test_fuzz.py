@@ -1,0 +1,109 @@
+"""Our parsers give an answer or a ValueError, whatever they are fed.
+
+POKERLAB_FUZZ=100 makes each run a hundred times as long.
+"""
+
+import contextlib
+import io
+import os
+import random
+
+import pytest
+from support import SOLUTION, zip_of
+
+from pokerlab import parse_cards
+from pokerlab.course.archives import Entry
+from pokerlab.course.grading.sites import roster
+from pokerlab.course.parts import printout, remarks, style
+from pokerlab.course.parts.header import missing_from
+from pokerlab.course.source import Source
+from pokerlab.course.submission import gather
+from pokerlab.showdown import count_wins, read_deals
+from pokerlab.text import open_text
+
+ROUNDS = 300 * int(os.environ.get("POKERLAB_FUZZ", "1"))
+ODD = [*"\0\t\n\r\x0c\x1b _-.,:/\\#'\"(){}0189²٣İßſK♦\ufe0f\ufeff\u202f示", '"""', " - ", "    "]
+
+
+def garbled(samples):
+    dice = random.Random(0)
+    for _ in range(ROUNDS):
+        text = dice.choice(samples)
+        for _ in range(dice.randint(1, 4)):
+            start = dice.randrange(len(text) + 1)
+            end = start + dice.choice([0, 0, 1, 1, 8])
+            piece = dice.choice([*ODD, "", text[start:end]]) * dice.choice([1, 1, 1, 2, 300])
+            text = text[:start] + piece + text[end:]
+        yield text
+
+
+def entry(name, content=b""):
+    return Entry(tuple(name.split("/")), len(content), (), lambda: io.BytesIO(content))
+
+
+def test_cards():
+    answers = 0
+    for text in garbled(["[2H, KS, 10D]", "K♦Td2c", "queen of hearts"]):
+        with contextlib.suppress(ValueError):
+            cards = parse_cards(text)
+            assert parse_cards(" ".join(map(str, cards))) == cards
+            answers += 1
+    assert 0 < answers < ROUNDS
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_deal_files(encoding):
+    for text in garbled(["Title\n" + "5H 5C 6S 7S KD 2C 3S 8S 8D TD\n" * 2]):
+        file = open_text(io.BytesIO(text.encode(encoding)[: 200 + len(text) % 2]))
+        try:
+            totals = count_wins(read_deals(file, lambda *_: None), 2)
+        except ValueError as error:
+            assert str(error).startswith(("line ", "there are no deals"))
+        else:
+            assert 1 <= totals["deals"] <= 2
+
+
+def test_download_names():
+    samples = [
+        "sample_LATE_12_901_card-1.py",
+        "101-77 - Sample A - Sep 30, 2026 1159 PM/card.py",
+        "Sample A_1_assignsubmission_file_/card.py",
+        "Project 4_sample_attempt_2026-09-24-21-26-05_card (1).py.txt",
+    ]
+    for name in garbled(samples):
+        students, strays = roster([entry(name), entry("other/card.py")])
+        hidden = name.startswith(".") or name.startswith("other/")
+        assert hidden or len(students) + len(strays) == 2
+        for student in students:
+            with contextlib.suppress(ValueError):
+                gather(student.entries)
+
+
+def test_damaged_zips():
+    dice, good = random.Random(0), zip_of({"p/card.py": "x = 1\n" * 20, "p/deck.py": ""})
+    refused = 0
+    for _ in range(ROUNDS):
+        content = bytearray(good)
+        for _ in range(dice.randint(1, 3)):
+            content[dice.randrange(len(content))] = dice.choice([0, 255, dice.randrange(256)])
+        try:
+            found = gather([entry("p.zip", bytes(content))])
+        except ValueError as error:
+            refused += 1
+            assert any(words in str(error) for words in ("cannot be read", "none of", "limit"))
+        else:
+            assert found.files.get("card", ("", b""))[1] in (b"x = 1\n" * 20, b"")
+    assert 0 < refused < ROUNDS
+
+
+def test_headers_and_source():
+    for text in garbled([SOLUTION["card.py"][:700], SOLUTION["test2a.py"][:500]]):
+        source = Source.read("card.py", text.encode())
+        assert len(missing_from(remarks.header(source.text))) <= 3
+        assert all(0 <= part.score <= 4 for part in style.judge({"card": source}))
+
+
+def test_printed_counts():
+    for text in garbled(["Straight Flush: 12\n4 of a kind = 4,226 (42.26%)\n{'pair': 7.0}\n"]):
+        for readings in printout.tables(text):
+            assert all(n >= 0 for table in readings for shown in table.values() for n in shown)

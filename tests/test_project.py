@@ -1,0 +1,83 @@
+"""The layout holds, and the commands in the docs run as written."""
+
+import ast
+import doctest
+import os
+import re
+import sys
+
+import pytest
+from support import ROOT, SOLUTION, run, under, write, zip_of
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+MAY_IMPORT = {
+    "core": {"core"},
+    "course": {"course", "core"},
+    "game": {"game", "core"},
+    "cli": {"cli", "course", "game", "core"},
+}
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def layer(parts):
+    return parts[1] if len(parts) > 1 and parts[1] in MAY_IMPORT else "core"
+
+
+def test_imports_run_one_way():
+    for path in ROOT.glob("pokerlab/**/*.py"):
+        parts = path.relative_to(ROOT).parts
+        mine = "cli" if path.name == "__main__.py" else layer(parts)
+        for name in (name.split(".") for name in imports(path)):
+            if name[0] == "pokerlab" and "probe" not in parts:
+                assert layer(name) in MAY_IMPORT[mine], (path, name)
+            elif (path.name, name[0]) != ("plot.py", "matplotlib"):
+                assert name[0] in sys.stdlib_module_names, (path, name)
+
+
+def test_the_root_files_import_only_python_and_each_other():
+    for file in SOLUTION:
+        for module in (name.partition(".")[0] for name in imports(ROOT / file)):
+            assert module in sys.stdlib_module_names or f"{module}.py" in SOLUTION
+
+
+def test_links():
+    for page in PAGES:
+        for file, anchor in re.findall(
+            r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")
+        ):
+            text = (page.parent / (file or page.name)).read_text(encoding="utf-8").lower()
+            assert not anchor or f"# {anchor.replace('-', ' ')}\n" in text, (page, anchor)
+
+
+def examples(page):
+    """Yield each command, and the output shown for it, if any."""
+    for kind, block in re.findall(r"(?ms)^```(sh|console)\n(.*?)^```", page.read_text("utf-8")):
+        if kind == "sh":
+            yield from ((line, None) for line in block.splitlines())
+        else:
+            yield from (example.split("\n", 1) for example in re.split(r"(?m)^\$ ", block)[1:])
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the examples are for a POSIX shell")
+@pytest.mark.parametrize("page", [p for p in PAGES if list(examples(p))], ids=lambda p: p.name)
+def test_commands_in_the_docs(page, tmp_path):
+    download = zip_of(under("sample_1_2_", SOLUTION))
+    write(tmp_path, {**SOLUTION, "submissions.zip": download})
+    shell = f'python3() {{ "{sys.executable}" "$@"; }}; pokerlab() {{ python3 -m pokerlab "$@"; }}'
+    for command, shown in examples(page):
+        # These take minutes, need the network, or would start this suite again.
+        if re.search("scripts/test|pip install|benchmarks/|\\.ci/run", command):
+            assert all((ROOT / word).exists() for word in command.split() if "/" in word[:11])
+            continue
+        done = run("bash", "-c", f"{shell}; {command}", cwd=tmp_path, env={"PYTHONPATH": str(ROOT)})
+        assert done.returncode == 0, (command, done.stderr)
+        assert not shown or doctest.OutputChecker().check_output(
+            shown, done.stdout, doctest.ELLIPSIS
+        )
