@@ -111,6 +111,14 @@ MISTAKES = {
         "strongest type down",
     ),
     "if for elif": ([hand("elif a == b == c:", "if a == b == c:")], {"pokerhand": 15}, "`elif`"),
+    "a second chain that is not why a type is missing": (
+        [
+            hand("elif a == b == c == d:", "if a == b == c == d:"),
+            hand("= THREE_OF_A_KIND", "= NO_PAIR"),
+        ],
+        {"pokerhand": 8},
+        "`elif`",
+    ),
     "no sort": ([NO_SORT], {"pokerhand": 7}, "Sort self._cards"),
     "sorted dropped": ([hand(SORT, "sorted(self._cards)")], {"pokerhand": 7}, "sorted() returns"),
     "always no pair": (

@@ -19,6 +19,7 @@ from pokerlab.course.probe.cards import PACK
 from pokerlab.ranking import Category
 
 FAULTY = MISTAKES | MISBEHAVIOUR
+TWO_FAULTS = ("crashes on one type", "a second chain that is not why a type is missing")
 
 
 def classifier(source):
@@ -57,8 +58,8 @@ def test_each_fault_costs_only_its_own_points(name):
     assert (lost(report), words in " ".join(first.lines)) == (expected, True), first
     if name in MISTAKES and "pokerhand.py" in files:
         assert_reproducible(report, files["pokerhand.py"])
-        if "always" not in name:
-            assert len(report.parts[2].findings) <= 1 + (name == "crashes on one type")
+        if name not in ("always no pair", "always flush"):
+            assert len(report.parts[2].findings) == ("pokerhand" in expected) + (name in TWO_FAULTS)
 
 
 @pytest.mark.parametrize("name", UNUSUAL)

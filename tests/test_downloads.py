@@ -215,6 +215,15 @@ def test_each_limit_from_both_sides(words, tmp_path):
         load(tmp_path / "over.zip")
 
 
+def test_the_limits_on_helpers_and_on_a_table_of_contents(tmp_path, monkeypatch):
+    helpers = {f"helper{n}.py": "" for n in range(51)} | {"get_pip.py": "#" * 300_000}
+    write(tmp_path, {"p.zip": zip_of(SEVEN | helpers)})
+    assert len(load(tmp_path / "p.zip").files) == 7 + 50
+    monkeypatch.setattr("pokerlab.course.archives.MAX_LISTING", 1000)
+    with pytest.raises(ValueError, match="its list of files is over"):
+        load(tmp_path / "p.zip")
+
+
 def test_unusual_compression_is_refused(tmp_path):
     with pytest.raises(ValueError, match="unusual way"):
         load(write(tmp_path, {"p.zip": zip_of(SEVEN, zipfile.ZIP_BZIP2)}))

@@ -90,7 +90,9 @@ def test_damaged_zips():
             found = gather([entry("p.zip", bytes(content))])
         except ValueError as error:
             refused += 1
-            assert any(words in str(error) for words in ("cannot be read", "none of", "limit"))
+            assert any(
+                words in str(error) for words in ("cannot be read", "none of", "limit", "link")
+            )
         else:
             assert found.files.get("card", ("", b""))[1] in (b"x = 1\n" * 20, b"")
     assert 0 < refused < ROUNDS

@@ -14,6 +14,8 @@ import pytest
 from support import ROOT, SOLUTION, pokerlab, write
 
 from pokerlab.course import sandbox
+from pokerlab.course.observer import Observer
+from pokerlab.course.source import Source
 
 ATTEMPTS = """
 import json, os, socket
@@ -86,6 +88,34 @@ def test_no_process_is_left_behind():
     while alive() and time.monotonic() < deadline:
         time.sleep(0.01)
     assert not alive()
+
+
+@pytest.mark.parametrize(
+    ("kind", "statement", "over", "under"),
+    [
+        ("time", "work({})", 2.5, 1.0),
+        ("memory", "len(bytes({} << 20))", 520, 400),
+        ("output", "print('x' * ({} << 20))", 33, 31),
+        ("waiting", "time.sleep({})", 61, 60),
+    ],
+)
+def test_each_limit_on_code_from_both_sides(kind, statement, over, under):
+    code = f"""import time
+def work(seconds):
+    end = time.process_time() + seconds
+    while time.process_time() < end: pass
+{statement.format(over)}
+{statement.format(under)}
+"""
+    seen = Observer({"card": Source.read("card.py", code.encode())}).observe("pokerhand", trials={})
+    assert [problem["kind"] for problem in seen["import card"]] == [kind]
+
+
+def test_code_that_escapes_every_limit_gets_no_score(monkeypatch):
+    sandbox.isolation()
+    monkeypatch.setattr(sandbox, "BACKSTOP_SECONDS", 0.2)
+    with pytest.raises(TimeoutError):
+        sandbox.run("while True: pass", {}, b"")
 
 
 def test_without_bubblewrap_it_says_so_once_and_scores_the_same(tmp_path):

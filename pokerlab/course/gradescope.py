@@ -44,7 +44,7 @@ def results(folder: Path) -> dict[str, object]:
     try:
         submission = load(folder)
         report = check(submission)
-    except ValueError as error:
+    except (ValueError, TimeoutError) as error:
         reason = printable(str(error).removeprefix(f"{folder}: "))
         return {"score": 0, "output_format": "text", "output": f"Not graded: {reason}", "tests": []}
     tests = [

@@ -8,7 +8,7 @@ from importlib import resources
 from typing import Any
 
 from pokerlab.course import sandbox
-from pokerlab.course.probe.watch import STEP_SECONDS, Problem
+from pokerlab.course.probe.watch import STEP_SECONDS, WAIT_SECONDS, Problem
 from pokerlab.course.source import Source
 from pokerlab.course.starter import starter_files
 
@@ -63,7 +63,9 @@ class Observer:
                 raise OSError("Python could not be started to run the submission")
             seen |= reports
             if "finished" in reports:
-                seen["cut short"] = reports["finished"]["problem"]
+                problem = seen["cut short"] = reports["finished"]["problem"]
+                if problem and problem["kind"] == "error" and not problem["file"]:
+                    raise ValueError(problem["text"])  # No line of the student's is to blame.
                 return seen
             step, limit = reports["step"]
             problem = reports.get("stopped") or {
@@ -73,7 +75,7 @@ class Observer:
                 "line": None,
             }
             self.stopped[step] = problem
-            spent += {"died": limit + 2, "waiting": 2 * limit}.get(problem["kind"], limit)
+            spent += {"died": limit + 2, "waiting": WAIT_SECONDS}.get(problem["kind"], limit)
             if spent > PATIENCE:
                 seen["cut short"] = problem
                 return seen

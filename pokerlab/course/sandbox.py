@@ -10,6 +10,7 @@ import sys
 import sysconfig
 import tempfile
 import threading
+import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -82,7 +83,7 @@ def _run(kind: str, code: str, files: Mapping[str, str], stdin: bytes) -> bytes:
 
         # No site-packages, so that a score never depends on what is installed.
         command = [_PYTHON, "-S", "-B", "-W", "ignore", "-c", code]
-        passed_on = ("SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME")
+        passed_on = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME")
         env = {name: os.environ[name] for name in passed_on if name in os.environ}
         env |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MALLOC_ARENA_MAX": "1"}
         user: dict[str, Any] = {}
@@ -98,6 +99,7 @@ def _run(kind: str, code: str, files: Mapping[str, str], stdin: bytes) -> bytes:
             command, cwd=scratch, env=env, start_new_session=True, **streams, **user
         )
         backstop = threading.Timer(BACKSTOP_SECONDS, _kill, [child.pid])
+        deadline = time.monotonic() + BACKSTOP_SECONDS
         try:
             _running.add(child.pid)
             backstop.start()
@@ -110,6 +112,9 @@ def _run(kind: str, code: str, files: Mapping[str, str], stdin: bytes) -> bytes:
             _running.discard(child.pid)
         if _abandoned.is_set():
             raise KeyboardInterrupt
+        if time.monotonic() >= deadline:
+            # The machine may be to blame, so this gives no score at all.
+            raise TimeoutError(f"the code was still running after {BACKSTOP_SECONDS} seconds")
         output.seek(0)
         return output.read(system.FILE_SIZE)
 

@@ -65,7 +65,7 @@ def _pokerhand(text: str) -> str:
     ]
     lines = text.splitlines(keepends=True)[example[0].lineno - 1 : example[-1].body[0].end_lineno]
     body = (
-        "# TODO: the straight flush belongs here, at the top of the chain.\n"
+        "# TODO: the straight flush goes first. The `if` below then becomes `elif`.\n"
         + textwrap.dedent("".join(lines)).removeprefix("el")
         + "\n# TODO: go on down the handout's table with elif, and end with else.\n\n"
     )

@@ -62,9 +62,8 @@ def gather(entries: Iterable[Entry]) -> Submission:
                 versions[module].append(entry)
         if not versions:
             names = ", ".join(entry.name for entry in found[:5])
-            found_instead = f"Found only: {names}." if found else "There are no files."
-            detail = " ".join(flags) or found_instead
-            raise ValueError(f"none of the seven files (card.py and so on) is there. {detail}")
+            instead = f"Found only: {names}." if found else "There are no files."
+            raise ValueError(" ".join(flags) or f"none of the seven files is there. {instead}")
 
         # The project's own folder is the one with pokerhand.py, however many others there are.
         sizes = Counter(entry.path[:-1] for group in versions.values() for entry in group)

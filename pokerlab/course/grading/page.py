@@ -23,7 +23,8 @@ h2 { margin: 2rem 0 .5rem; font-size: 1.2rem; }
 table { border-collapse: collapse; width: 100%; }
 th, td { text-align: left; vertical-align: top; padding: .25rem 1rem .25rem 0; }
 tr, details { border-bottom: 1px solid #8884; }
-td, summary, pre { overflow-wrap: anywhere; }
+td:first-child, td:last-child, summary, pre { overflow-wrap: anywhere; }
+td:nth-child(2) { white-space: nowrap; }
 td:first-child { width: 22%; }
 .bar { display: inline-block; height: .8rem; background: #3b78b8; margin-right: .4rem; }
 summary { padding: .25rem 0; cursor: pointer; }
@@ -89,7 +90,7 @@ def page(rows: Sequence[Row], strays: Sequence[str]) -> str:
     review = [
         (
             f'<a href="#s{number}">{_who(row)}</a>',
-            _score(row).replace(" ", "&nbsp;"),
+            _score(row),
             _text(" ".join(row.flags)),
         )
         for number, row in enumerate(rows)

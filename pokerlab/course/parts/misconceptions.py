@@ -2,6 +2,7 @@
 
 import ast
 from collections import Counter, defaultdict
+from itertools import pairwise
 from typing import NamedTuple
 
 from pokerlab.course.cases import Case, cases, spell
@@ -106,7 +107,7 @@ def _cause(
         return ("ace low", None)
     if case not in hopeless:
         return ("partly", case.type)
-    if answer != "UNCLASSIFIED" and "if" in slips:
+    if answer != "UNCLASSIFIED" and f"if {case.type.name}" in slips:
         return ("if", None)
     if case.type not in absent:
         return ("position", case)
@@ -132,7 +133,7 @@ def _explain(
             )
         case "if":
             return "if for elif", (
-                f"{source.name}, line {slips['if']}: a new `if` starts a new chain, which can "
+                f"{source.name}, line {slips['if ' + kind]}: a new `if` starts a new chain, which can "
                 "overwrite the answer from the one above. Use one chain, with `elif`."
             )
         case "not a type":
@@ -233,6 +234,8 @@ def _slips(source: Source) -> dict[str, int]:
                 ]
                 if names and all(isinstance(name.ctx, ast.Store) for name in names):
                     slips["local"] = min(name.lineno for name in names)
-                if len(chains) > 1:
-                    slips["if"] = chains[1].lineno
+                # Only a type that an earlier chain sets can be overwritten by a later one.
+                for earlier, later in pairwise(chains):
+                    for name in (n.id for n in ast.walk(earlier) if isinstance(n, ast.Name)):
+                        slips[f"if {name}"] = later.lineno
     return slips

@@ -21,6 +21,7 @@ from . import system
 Problem = dict[str, Any]  # kind, text, file and line.
 
 STEP_SECONDS = 2.0
+WAIT_SECONDS = 4
 SLEEP_SECONDS = 60
 OUTPUT_BYTES = 32 << 20
 _TICK = 0.02
@@ -136,12 +137,11 @@ class Watch(io.RawIOBase):
                 system.allow_cpu(self._steps[-1][1])
             # Code that waits for something uses no time at all, so count the ticks as well.
             moved, still = (self.cpu, 0) if self.cpu - moved > 0.02 else (moved, still + 1)
-            limit = self._steps[-1][1]
             if system.over_memory():
                 kind = "memory"
-            elif self.cpu - began > limit:
+            elif self.cpu - began > self._steps[-1][1]:
                 kind = "output" if self._printed > 100_000 else "time"
-            elif still * _TICK > min(2 * limit, 4):
+            elif still * _TICK > WAIT_SECONDS:
                 kind = "waiting"
             else:
                 continue
