@@ -18,6 +18,13 @@ from pokerlab.cards import RANK_WORDS, Card, is_flush
 from pokerlab.hand import Hand, places, verdict
 from pokerlab.ranking import Category
 
+__all__ = [
+    *("RANKS", "SUITS", "make_deck", "deal_hand", "get_rank", "get_suit", "sort_hand"),
+    *("royal_flush", "straight_flush", "four_of_a_kind", "full_house", "flush", "straight"),
+    *("three_of_a_kind", "two_pair", "one_pair", "n_of_a_kind", "high_card"),
+    *("rate_hand", "get_hand_name", "compare_hands", "detect_winners", "report_winner"),
+]
+
 RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
 SUITS = ["hearts", "diamonds", "clubs", "spades"]
 

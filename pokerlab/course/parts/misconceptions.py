@@ -133,8 +133,8 @@ def _explain(
             )
         case "if":
             return "if for elif", (
-                f"{source.name}, line {slips['if ' + kind]}: a new `if` starts a new chain, which can "
-                "overwrite the answer from the one above. Use one chain, with `elif`."
+                f"{source.name}, line {slips['if ' + kind]}: a new `if` starts a new chain, which "
+                "can overwrite the answer from the one above. Use one chain, with `elif`."
             )
         case "not a type":
             return "Not a constant", "Set hand_type to one of the names in constants.py."
