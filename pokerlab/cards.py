@@ -170,9 +170,8 @@ class Deck:
 
     def copy(self, shuffle: bool = True) -> Deck:
         """Return a separate deck of the cards that are left."""
-        twin = object.__new__(type(self))
+        twin = Deck(self._random.getrandbits(256))
         twin.cards = list(self.cards)
-        twin._random = random.Random(self._random.getrandbits(256))
         if shuffle:
             twin.shuffle()
         return twin

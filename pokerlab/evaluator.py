@@ -14,15 +14,15 @@ and proves that there is neither a flush nor a repeat.
 import functools
 from array import array
 from collections.abc import Iterable, Sequence
-from itertools import combinations, count
+from itertools import combinations, combinations_with_replacement, count
 from operator import itemgetter
 
-from pokerlab.cards import CARDS, Card
+from pokerlab.cards import CARDS, Card, is_flush
 from pokerlab.ranking import FLUSHES, kinds
 
-# For each size of hand, small weights whose sums never coincide. The tests check that.
+# For each number of cards, small weights whose sums never coincide. The tests check that.
 WEIGHTS = {
-    5: (0, 1, 5, 22, 94, 312, 992, 2422, 5624, 12522, 19998, 43258, 79415),
+    4: (0, 1, 5, 21, 55, 153, 368, 856, 1424, 2603, 4967, 8194, 13663),
     6: (0, 1, 5, 22, 98, 422, 1734, 5760, 14270, 37951, 90838, 206930, 436437),
     7: (0, 1, 5, 22, 98, 453, 2031, 8698, 22854, 83661, 262349, 636345, 1479181),
 }
@@ -30,11 +30,19 @@ _RANKS = (1 << 23) - 1
 _START = 0x3333 << 23
 _MASK = _RANKS | 0x8888 << 23 | sum(0b110 << 39 + 3 * index for index in range(52))
 
-# By size of hand, and empty until needed: the key of the first card (with the suits' start), the
-# summed keys of two cards (adding long integers is the dearest step), and the scores.
-_Tables = tuple[dict[int, int], dict[int, dict[int, int]], "array[int]"]
-_TABLES: dict[int, _Tables] = {size: ({}, {}, array("H")) for size in WEIGHTS}
-(_ONE5, _TWO5, _FIVE), (_, _TWO6, _SIX), (_ONE7, _TWO7, _SEVEN) = _TABLES.values()
+# The tables are empty until they are needed. Adding long integers is the dearest step, so keys are
+# looked up two cards at a time; an odd card comes with the suits' start already added.
+_Pairs = dict[int, dict[int, int]]
+_LARGE: dict[int, tuple[dict[int, int], _Pairs, "array[int]"]] = {
+    size: ({}, {}, array("H")) for size in (6, 7)
+}
+(_, _TWO6, _SIX), (_ONE7, _TWO7, _SEVEN) = _LARGE.values()
+
+# Of five cards only four are summed, which leads to a row with a score for each rank of the fifth.
+# That card brings two more alarms: its own bit among the four, and a count of four in its suit.
+_TWO4: _Pairs = {}
+_ROWS: list[tuple[int, ...]] = []
+_FIFTH: dict[int, tuple[int, int]] = {}
 
 # A flush is scored by the ranks in its suit, since seven cards cannot hold both a flush and a full
 # house or four of a kind. A "shape" has four bits for each rank, to count its cards.
@@ -59,7 +67,8 @@ def evaluate(cards: Iterable[Card]) -> int:
     try:
         match cards:
             case a, b, c, d, e:
-                return _FIVE[(_ONE5[a] + _TWO5[b][c] + _TWO5[d][e]) & _MASK]
+                mask, rank = _FIFTH[e]
+                return _ROWS[(_TWO4[a][b] + _TWO4[c][d]) & mask][rank]
             case a, b, c, d, e, f, g:
                 key = (_ONE7[a] + _TWO7[b][c] + _TWO7[d][e] + _TWO7[f][g]) & _MASK
                 if key <= _RANKS:
@@ -74,7 +83,7 @@ def evaluate(cards: Iterable[Card]) -> int:
 
 
 _DECK = frozenset(CARDS)
-_large_hands = count()
+_careful_calls = {size: count() for size in (5, 6, 7)}
 
 
 def _evaluate_carefully(cards: list[Card]) -> int:
@@ -87,14 +96,28 @@ def _evaluate_carefully(cards: list[Card]) -> int:
     if len(set(cards)) < len(cards):
         repeated = next(card for card in cards if cards.count(card) > 1)
         raise ValueError(f"{Card(repeated)} is in the hand twice")
-    # The larger tables take longer to fill than a short program takes to run.
-    if len(cards) > 5 and next(_large_hands) < 200:
-        return min(map(evaluate, combinations(cards, 5)))
-    one, two, scores = _filled(len(cards))
+    # The tables take longer to fill than a short program takes to run.
+    if next(_careful_calls[len(cards)]) < 100:
+        return min(map(_score_plainly, combinations(cards, 5)))
+    if len(cards) == 5:
+        _fill_rows()
+        return _score_plainly(cards)
+    _fill_large(len(cards))
+    one, two, scores = _LARGE[len(cards)]
     key = sum(two[card][card] // 2 for card in cards[1:]) + one[cards[0]] & _MASK
     if key <= _RANKS:
         return scores[key]
     return _FLUSH_SCORES[sum(map(_SHAPE_IN_SUIT[key & ~_RANKS].__getitem__, cards))]
+
+
+def _score_plainly(five: Sequence[int]) -> int:
+    cards = list(map(Card, five))
+    return _by_shape(is_flush(cards))[sum(_SHAPES[card.rank] for card in cards)]
+
+
+@functools.cache
+def _by_shape(flush: bool) -> dict[int, int]:
+    return _best_scores(5, _SHAPES, flush)
 
 
 def _best_scores(size: int, weights: Sequence[int], flush: bool) -> dict[int, int]:
@@ -112,31 +135,46 @@ def _best_scores(size: int, weights: Sequence[int], flush: bool) -> dict[int, in
     return scores
 
 
+def _keys(size: int) -> tuple[dict[int, int], _Pairs]:
+    """Return the key of each card with the suits' start, and the summed keys of each two cards."""
+    keys = {
+        card: WEIGHTS[size][card.rank] + (1 << 23 + 4 * (index // 13)) + (1 << 39 + 3 * index)
+        for index, card in enumerate(CARDS)
+    }
+    pairs: _Pairs = {a: {b: key + other for b, other in keys.items()} for a, key in keys.items()}
+    return {card: key + _START for card, key in keys.items()}, pairs
+
+
+# In both of these the keys go in last, so that another thread cannot reach a half-filled table.
+
+
 @functools.cache
-def _filled(size: int) -> _Tables:
-    one, two, scores = _TABLES[size]
+def _fill_rows() -> None:
+    scores, rows = _by_shape(False), {}
+    for four in combinations_with_replacement(range(13), 4):
+        shape = sum([_SHAPES[rank] for rank in four])
+        row = tuple([scores.get(shape + fifth, 0) for fifth in _SHAPES])  # 0: five of a rank.
+        rows[sum([WEIGHTS[4][rank] for rank in four])] = row
+    _ROWS[:] = [rows.get(total, ()) for total in range(max(rows) + 1)]
+    for index, card in enumerate(CARDS):
+        _FIFTH[card] = (_MASK | 1 << 39 + 3 * index | 4 << 23 + 4 * (index // 13), card.rank)
+    _TWO4.update(_keys(4)[1])
+
+
+@functools.cache
+def _fill_large(size: int) -> None:
+    one, two, scores = _LARGE[size]
     weights = WEIGHTS[size]
     for suited in range(5, size + 1):
         _FLUSH_SCORES.update(_best_scores(suited, _SHAPES, flush=True))
-
     while len(scores) <= sum(sorted(weights * 4)[-size:]):
         scores.frombytes(bytes(1 << 18))
-    if size == 5:
-        for total, score in _best_scores(size, weights, flush=False).items():
-            scores[total] = score
-    else:
-        # The shape rides above the weights, to weed out hands with five or more of a rank.
-        shaped = [shape << 23 | weight for shape, weight in zip(_SHAPES, weights, strict=True)]
-        threes, eights = 3 * sum(_SHAPES) << 23, 8 * sum(_SHAPES) << 23
-        for total, score in _best_scores(size, shaped, flush=False).items():
-            if not total + threes & eights:
-                scores[total & _RANKS] = score
-
-    # The keys go in last: until then evaluate() cannot reach a half-filled table.
-    keys = {
-        card: weights[card.rank] + (1 << 23 + 4 * (index // 13)) + (1 << 39 + 3 * index)
-        for index, card in enumerate(CARDS)
-    }
-    two |= {a: {b: key + other for b, other in keys.items()} for a, key in keys.items()}
-    one |= {card: key + _START for card, key in keys.items()}
-    return one, two, scores
+    # The shape rides above the weights, to weed out hands with five or more of a rank.
+    shaped = [shape << 23 | weight for shape, weight in zip(_SHAPES, weights, strict=True)]
+    threes, eights = 3 * sum(_SHAPES) << 23, 8 * sum(_SHAPES) << 23
+    for total, score in _best_scores(size, shaped, flush=False).items():
+        if not total + threes & eights:
+            scores[total & _RANKS] = score
+    singles, pairs = _keys(size)
+    one |= singles
+    two |= pairs

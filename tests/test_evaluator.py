@@ -6,7 +6,7 @@ import pytest
 
 from pokerlab import Card, Category, Hand, evaluate, parse_cards
 from pokerlab.cards import CARDS
-from pokerlab.evaluator import WEIGHTS
+from pokerlab.evaluator import WEIGHTS, _score_plainly
 
 PEER_ID = {card: 4 * (index % 13) + index // 13 for index, card in enumerate(CARDS)}
 
@@ -39,6 +39,8 @@ def test_the_fast_path_is_the_best_of_every_five(size):
 
 @pytest.mark.parametrize("size", [5, 6, 7])
 def test_a_repeat_is_caught_in_every_position(size):
+    for _ in range(200):  # Enough to bring in the fast path.
+        evaluate(CARDS[::7][:size])
     for card in CARDS:
         others = [other for other in CARDS[::5] if other != card]
         for copies in range(2, size + 1):
@@ -105,7 +107,9 @@ def test_exercism(public_data):
 def test_every_set_of_ranks(size):
     """Each has its own slot in the table, and the slot holds what the plain rule gives."""
     sets = [r for r in combinations_with_replacement(range(13), size) if max(map(r.count, r)) < 5]
-    assert len({sum(WEIGHTS[size][rank] for rank in ranks) for ranks in sets}) == len(sets)
+    summed = {ranks[:4] for ranks in sets} if size == 5 else sets
+    assert len({sum(WEIGHTS[len(ranks)][r] for r in ranks) for ranks in summed}) == len(summed)
     hands = [[CARDS[13 * (i % 4) + rank] for i, rank in enumerate(ranks)] for ranks in sets]
     for cards in [*hands, *combinations(CARDS[:13], size)]:
-        assert evaluate(cards) == min(map(evaluate, combinations(cards, 5)))
+        plain = _score_plainly if size == 5 else evaluate
+        assert evaluate(cards) == min(map(plain, combinations(cards, 5)))
