@@ -153,7 +153,8 @@ def _gaps(
                         "message. Use assertEqual(a, b)."
                     )
                     break
-        message = f"Your tests try {'; '.join(blind)}, but still pass when the answer is wrong."
+        tried = "every case" if len(blind) == len(required) else "; ".join(blind)
+        message = f"Your tests try {tried}, but still pass when the answer is wrong."
         findings.append(Finding("Test checks nothing", f"{message} {hint}"))
     for case in open_cases:
         if case not in touched:
