@@ -103,11 +103,10 @@ def _evaluate_carefully(cards: list[Card]) -> int:
         _fill_rows()
         return _score_plainly(cards)
     _fill_large(len(cards))
-    one, two, scores = _LARGE[len(cards)]
-    key = sum(two[card][card] // 2 for card in cards[1:]) + one[cards[0]] & _MASK
-    if key <= _RANKS:
-        return scores[key]
-    return _FLUSH_SCORES[sum(map(_SHAPE_IN_SUIT[key & ~_RANKS].__getitem__, cards))]
+    for shapes in _SHAPE_IN_SUIT.values():
+        if flush := _FLUSH_SCORES.get(sum(map(shapes.__getitem__, cards))):
+            return flush
+    return evaluate(cards)  # A list of different cards with no flush: the fast path has it now.
 
 
 def _score_plainly(five: Sequence[int]) -> int:

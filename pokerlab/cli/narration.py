@@ -55,6 +55,8 @@ def events(deal: Deal, start: int, names: Sequence[str]) -> Iterator[str]:
         if event.kind in _MOVES:
             move = _MOVES[event.kind].format(s=s, amount=event.amount, cards=faces(event.cards))
             yield f"  {name} {move}" + " (all in)" * event.all_in
+            if event.kind == "draw" and name == "You":
+                yield f"  You now hold {faces(deal.hands[event.seat])}"
         elif event.kind == "reshuffle":
             yield "  The deck has run out, so the discards are reshuffled"
         elif event.kind != "win":

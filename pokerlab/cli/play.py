@@ -62,8 +62,6 @@ def _play_out(deal: Deal, names: Sequence[str], bots: Sequence[Player | None]) -
     while True:
         for line in narration.events(deal, told, names):
             print(line)
-            if line.startswith("  You draw"):
-                print(f"  You now hold {narration.faces(deal.hands[0])}")
         told = len(deal.events)
         if deal.turn is None:
             return

@@ -42,9 +42,8 @@ class Entry:
     size: int
     modified: tuple[int, ...]
     open: Callable[[], IO[bytes]] | None  # None for a link, which is never followed.
-    upload: tuple[
-        int, ...
-    ] = ()  # When the site says it was sent, then its order among those files.
+    # When the site says it was sent, then its order among those files.
+    upload: tuple[int, ...] = ()
 
     @property
     def name(self) -> str:

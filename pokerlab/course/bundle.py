@@ -1,6 +1,7 @@
 """The checker as one file, check.pyz, and the student's folder that it goes in."""
 
 import io
+import os
 import zipfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -54,9 +55,7 @@ def write_starter(folder: Path) -> list[str]:
     """Write the student's folder, or nothing at all if any of its files is already there."""
     files = {name: text.encode() for name, text in starter_files().items()}
     files["check.pyz"] = zipped({"__main__.py": _MAIN.encode(), **dict(package_files())})
-    if taken := [
-        name for name in files if (folder / name).exists() or (folder / name).is_symlink()
-    ]:
+    if taken := [name for name in files if os.path.lexists(folder / name)]:
         raise ValueError(f"{folder} already has {', '.join(taken)}; nothing was written")
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():

@@ -5,7 +5,6 @@ import io
 import re
 from collections.abc import Sequence
 
-from pokerlab.course.feedback import render
 from pokerlab.course.findings import RUBRIC
 from pokerlab.course.grading.page import page
 from pokerlab.course.grading.run import Row
@@ -22,7 +21,7 @@ def write_all(rows: Sequence[Row], strays: Sequence[str], store: Store) -> dict[
     sheet.writerow(["student", "id", "total", *RUBRIC, "late", "review", "feedback"])
     for row in rows:
         name = _feedback_name(row, taken)
-        written[name] = store.write(name, _feedback(row).encode())
+        written[name] = store.write(name, f"Project 4: {row.who}\n\n{row.feedback}".encode())
         report, student = row.report, row.student
         scores = [report.score, *(p.score for p in report.parts)] if report else [""] * 9
         notes = ["late" * student.late, _cell(" ".join(row.flags)), written[name]]
@@ -49,10 +48,3 @@ def _feedback_name(row: Row, taken: set[str]) -> str:
         name = f"{stem}__{number}"
     taken.add(name.casefold())
     return f"feedback/{name}.txt"
-
-
-def _feedback(row: Row) -> str:
-    student = row.student
-    title = printable(f"Project 4: {student.name}" + f" ({student.id})" * bool(student.id))
-    body = render(row.report) if row.report else printable(row.flags[0]) + "\n"
-    return f"{title}\n\n{body}"

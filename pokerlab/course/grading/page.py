@@ -5,7 +5,6 @@ import statistics
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from pokerlab.course.feedback import render
 from pokerlab.course.findings import MAX_SCORE, Report
 from pokerlab.course.grading.run import Row
 from pokerlab.text import printable
@@ -38,10 +37,6 @@ pre { white-space: pre-wrap; font-size: .85rem; padding: .8rem; background: #888
 
 def _text(text: str) -> str:
     return html.escape(printable(text))
-
-
-def _who(row: Row) -> str:
-    return _text(row.student.name + f" ({row.student.id})" * bool(row.student.id))
 
 
 def _score(row: Row) -> str:
@@ -89,7 +84,7 @@ def page(rows: Sequence[Row], strays: Sequence[str]) -> str:
         summary += f" Median {statistics.median(scores):g}, mean {statistics.mean(scores):.1f}."
     review = [
         (
-            f'<a href="#s{number}">{_who(row)}</a>',
+            f'<a href="#s{number}">{html.escape(row.who)}</a>',
             _score(row),
             _text(" ".join(row.flags)),
         )
@@ -98,11 +93,11 @@ def page(rows: Sequence[Row], strays: Sequence[str]) -> str:
     ]
     review += [(_text(name), "", "This file belongs to no student.") for name in strays]
     students = [
-        f'<details id="s{number}"><summary>{_who(row)}'
+        f'<details id="s{number}"><summary>{html.escape(row.who)}'
         + " <mark>late</mark>" * row.student.late
         + " <mark>review</mark>" * bool(row.flags)
         + f"<b>{_score(row)}</b></summary>\n<pre>"
-        + (html.escape(render(row.report)) if row.report else _text(row.flags[0]))
+        + html.escape(row.feedback)
         + "</pre></details>\n"
         for number, row in enumerate(rows)
     ]

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 from pokerlab.course import sandbox
 from pokerlab.course.check import check
+from pokerlab.course.feedback import render
 from pokerlab.course.findings import Report
 from pokerlab.course.grading.sites import Student
 from pokerlab.course.grading.store import Store
 from pokerlab.course.submission import gather
+from pokerlab.text import printable
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,15 @@ class Row:
     report: Report | None  # None, and never a score of 0, if it could not be checked.
     flags: list[str]
     recalled: bool = False
+
+    @property
+    def who(self) -> str:
+        student = self.student
+        return printable(student.name + f" ({student.id})" * bool(student.id))
+
+    @property
+    def feedback(self) -> str:
+        return render(self.report) if self.report else printable(self.flags[0]) + "\n"
 
 
 def _grade_one(student: Student, store: Store) -> Row:

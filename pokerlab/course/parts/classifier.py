@@ -59,7 +59,7 @@ def habits(seen: Seen) -> dict[str, bool]:
 
 
 def judge(source: Source, seen: Seen, stopped: dict[str, Problem]) -> Part:
-    findings = trouble.on_import("pokerhand", source, seen)
+    findings = trouble.on_import(source, seen.get("import pokerhand", []))
     score = 3 - len(findings)
     if "hand" not in seen:
         return Part("pokerhand", 0, [trouble.cut_short(source, seen)])

@@ -17,7 +17,7 @@ def call(letter: str) -> str:
 
 
 def judge(source: Source, seen: Seen) -> Part:
-    findings = trouble.on_import("card", source, seen)
+    findings = trouble.on_import(source, seen.get("import card", []))
     score = 5 - len(findings)
     if "card" not in seen:
         return Part("card", 0, [trouble.cut_short(source, seen)])

@@ -49,7 +49,7 @@ def _supporting_faults(sources: Mapping[str, Source], seen: Seen) -> Iterator[Fi
             yield fault
         elif "card" not in sources or sources["card"].error:
             continue  # What fails here may only be missing the student's own Card.
-        elif faults := trouble.on_import(module, source, seen):
+        elif faults := trouble.on_import(source, seen[f"import {module}"]):
             yield from faults
         elif facts.get("found") is False:
             yield Finding("No Deck class", f"{source.name} has no class named Deck.", urgent=True)

@@ -12,6 +12,7 @@ _PIECE = re.compile(
     r'''|(?P<string>"""(?s:\\.|[^\\])*?(?:"""|\Z)|\'\'\'(?s:\\.|[^\\])*?(?:\'\'\'|\Z)'''
     r"""|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?)"""
 )
+_TRIPLES = ('"""', "'''")
 _FIRST_CODE = re.compile(r"^[ \t]*(?!import\b|from\b|__\w+__\s*=)[^\s\0]", re.MULTILINE)
 _CODE = re.compile(
     r"(?:if|elif|for|while|def|class)\b.*[=(\[.].*:$|(?:from \w+ )?import [\w.*]+$"
@@ -50,9 +51,6 @@ def remarks(text: str) -> list[Remark]:
         found.append(Remark(number, [line for line in lines if line], on_top, first))
         was_comment = bool(piece["comment"])
     return found
-
-
-_TRIPLES = ('"""', "'''")
 
 
 @functools.cache

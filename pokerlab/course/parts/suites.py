@@ -64,7 +64,7 @@ def judge(name: str, source: Source, observer: Observer, habits: dict[str, bool]
 
     # A failing assertion outside any test is reported below, as a wrong expectation.
     crashes = [p for p in seen[f"import {name}"] if not p.get("text", "").startswith("Assertion")]
-    findings = trouble.on_import(name, source, {f"import {name}": crashes})
+    findings = trouble.on_import(source, crashes)
     if suite["unguarded"] and suite["unguarded"]["file"] == source.name:
         message = (
             f"{source.name}, line {suite['unguarded']['line']}: unittest.main() runs on import, "

@@ -66,9 +66,9 @@ def unreadable(module: str, source: Source | None) -> Finding | None:
     return None
 
 
-def on_import(module: str, source: Source, seen: Seen) -> list[Finding]:
+def on_import(source: Source, problems: list[Problem]) -> list[Finding]:
     """Report the first thing that goes wrong when the file is merely imported."""
-    for problem in seen.get(f"import {module}", [])[:1]:
+    for problem in problems[:1]:
         topic, sentence = explain(problem, source.name)
         sentence += f" This happens as soon as {source.name} is imported."
         if not problem["text"].startswith(("Module", "Import", "Name")):

@@ -45,10 +45,11 @@ class Hands:
         exec(self.job["given"]["constants"], given)
         given = {name: value for name, value in given.items() if name.isupper()}
         own = {_as_name(name): getattr(module, name) for name in given if hasattr(module, name)}
-        self.values = {_as_name(name): value for name, value in given.items()} | own
+        usual = {_as_name(name): value for name, value in given.items()}
+        self.values = usual | own
         clash = len(set(map(repr, self.values.values()))) < len(self.values)
         if clash:
-            self.values = {_as_name(name): value for name, value in given.items()}
+            self.values = usual
         if clash or len(own) < len(self.values):
             vars(module).update({name: self.values[_as_name(name)] for name in given})
         missing = [name for name in self.values if name not in own]
