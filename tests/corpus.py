@@ -275,6 +275,11 @@ MISTAKES = {
     "no test3": ([script(None, None)], {"test3": 10, "submission": 1}, "no test3.py"),
     "no deck": ([("deck.py", None, None)], {"submission": 1}, "deck.py is missing"),
     "no card": ([card(None, None)], {"card": 5, "submission": 1}, "no card.py"),
+    "no card, and constants that clash": (
+        [card(None, None), ("constants.py", "FLUSH = 6", "FLUSH = 5")],
+        {"card": 5, "submission": 2},
+        "the same value",
+    ),
     "no pokerhand": ([hand(None, None)], {"pokerhand": 35, "submission": 1}, "no pokerhand.py"),
     "four files at once": (
         [SUIT_FIRST, NO_LOW_ACE, WRONG_EXPECTATION, NO_SHUFFLE],

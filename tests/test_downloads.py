@@ -227,3 +227,18 @@ def test_the_limits_on_helpers_and_on_a_table_of_contents(tmp_path, monkeypatch)
 def test_unusual_compression_is_refused(tmp_path):
     with pytest.raises(ValueError, match="unusual way"):
         load(write(tmp_path, {"p.zip": zip_of(SEVEN, zipfile.ZIP_BZIP2)}))
+
+
+def test_a_stray_file_does_not_merge_a_sites_class_into_one_student(read):
+    found, strays = read(under("a_1_10_", SEVEN) | under("b_2_11_", SEVEN) | {"card.py": ""})
+    assert (found, strays) == ({("a", "1", False): "ok", ("b", "2", False): "ok"}, ["card.py"])
+
+
+def test_a_zip_with_an_impossible_offset_is_refused(tmp_path):
+    info = zipfile.ZipInfo("card.py")
+    info.extra = b"\x99\x99\x08\x00" + b"\xff" * 8
+    content = bytearray(zip_of({info: "x"}).replace(b"\x99\x99", b"\x01\x00"))  # Now a zip64 field.
+    place = content.rindex(b"PK\x01\x02") + 42
+    content[place : place + 4] = b"\xff" * 4  # "The offset is in that field."
+    with pytest.raises(ValueError, match="cannot be read"):
+        load(write(tmp_path, {"p.zip": bytes(content)}))

@@ -30,7 +30,9 @@ _DAMAGE = (
     EOFError,
     NotImplementedError,
     RuntimeError,
-    UnicodeError,
+    ValueError,
+    OverflowError,
+    struct.error,
 )
 # Some versions of zipfile lose their place when two threads read from one archive.
 _turn = threading.Lock()
@@ -129,7 +131,7 @@ def _members(archive: zipfile.ZipFile) -> Iterator[Entry]:
     for info in archive.infolist():
         text = info.filename
         if not info.flag_bits & 0x800:  # macOS writes UTF-8 without saying so.
-            with contextlib.suppress(UnicodeError, struct.error, OverflowError):
+            with contextlib.suppress(UnicodeError):
                 text = text.encode("cp437").decode("utf-8")
         parts = re.split(r"[/\\]", unicodedata.normalize("NFC", text))
         path = tuple(part for part in parts if part not in ("", ".", ".."))

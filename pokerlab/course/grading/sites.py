@@ -110,8 +110,10 @@ def _unwrapped(entries: list[Entry]) -> list[Entry]:
     while len({entry.path[0] for entry in entries}) == 1 and _identify(entries[0])[0] == "plain":
         inside = _visible(replace(e, path=e.path[1:]) for e in entries if len(e.path) > 1)
         owners = {(site, owner.name) for site, owner in map(_identify, inside) if owner}
-        only_student = len(owners) < 2 and all(site == "plain" for site, _ in owners)
-        if only_student or any(module_of(entry.path[0]) for entry in inside):
+        # With no site's names to go by, the folder may be one student's.
+        if all(site == "plain" for site, _ in owners) and (
+            len(owners) < 2 or any(module_of(entry.path[0]) for entry in inside)
+        ):
             break
         entries = inside
     return entries

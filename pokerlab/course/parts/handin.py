@@ -47,7 +47,7 @@ def _supporting_faults(sources: Mapping[str, Source], seen: Seen) -> Iterator[Fi
         facts = seen.get(module, {}) if module in REQUIRED else {}
         if fault := trouble.unreadable(module, source):
             yield fault
-        elif "card" not in sources or sources["card"].error:
+        elif module != "constants" and ("card" not in sources or sources["card"].error):
             continue  # What fails here may only be missing the student's own Card.
         elif faults := trouble.on_import(source, seen[f"import {module}"]):
             yield from faults
