@@ -4,8 +4,8 @@ import re
 
 from support import SOLUTION
 
-from pokerlab.course.check import check
-from pokerlab.course.submission import Submission, module_of
+from pokerlab.checker.check import check
+from pokerlab.checker.submission import Submission, module_of
 
 HEADER = "# Name: Sample Student\n# Project 4\n# Date: 2026-09-24\n\n"
 

@@ -13,9 +13,9 @@ from support import SOLUTION
 
 from card import Card
 from pokerlab import Hand
-from pokerlab.course import cases
-from pokerlab.course.parts.printout import tables
-from pokerlab.course.probe.cards import PACK
+from pokerlab.assignment import cases
+from pokerlab.checker.judges.printout import tables
+from pokerlab.checker.probe.cards import PACK
 from pokerlab.ranking import Category
 
 FAULTY = MISTAKES | MISBEHAVIOUR

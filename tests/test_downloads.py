@@ -6,10 +6,10 @@ import zipfile
 import pytest
 from support import SOLUTION, under, write, zip_of
 
-from pokerlab.course import submission
-from pokerlab.course.archives import listing
-from pokerlab.course.grading.sites import roster
-from pokerlab.course.submission import gather, load, module_of
+from pokerlab.checker import submission
+from pokerlab.checker.archives import listing
+from pokerlab.checker.submission import gather, load, module_of
+from pokerlab.grading.sites import roster
 
 SEVEN = dict.fromkeys(SOLUTION, "new")
 OLD = dict.fromkeys(SOLUTION, "old")
@@ -219,7 +219,7 @@ def test_the_limits_on_helpers_and_on_a_table_of_contents(tmp_path, monkeypatch)
     helpers = {f"helper{n}.py": "" for n in range(51)} | {"get_pip.py": "#" * 300_000}
     write(tmp_path, {"p.zip": zip_of(SEVEN | helpers)})
     assert len(load(tmp_path / "p.zip").files) == 7 + 50
-    monkeypatch.setattr("pokerlab.course.archives.MAX_LISTING", 1000)
+    monkeypatch.setattr("pokerlab.checker.archives.MAX_LISTING", 1000)
     with pytest.raises(ValueError, match="its list of files is over"):
         load(tmp_path / "p.zip")
 

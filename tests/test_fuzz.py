@@ -12,12 +12,12 @@ import pytest
 from support import SOLUTION, zip_of
 
 from pokerlab import parse_cards
-from pokerlab.course.archives import Entry
-from pokerlab.course.grading.sites import roster
-from pokerlab.course.parts import printout, remarks, style
-from pokerlab.course.parts.header import missing_from
-from pokerlab.course.source import Source
-from pokerlab.course.submission import gather
+from pokerlab.checker.archives import Entry
+from pokerlab.checker.judges import printout, remarks, style
+from pokerlab.checker.judges.header import missing_from
+from pokerlab.checker.source import Source
+from pokerlab.checker.submission import gather
+from pokerlab.grading.sites import roster
 from pokerlab.showdown import count_wins, read_deals
 from pokerlab.text import open_text
 

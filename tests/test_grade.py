@@ -14,8 +14,8 @@ import pytest
 from corpus import NO_LOW_ACE, edited
 from support import ROOT, SOLUTION, run, under, write, zip_of
 
-from pokerlab.course.findings import RUBRIC
-from pokerlab.course.grading.store import Store, read_report
+from pokerlab.checker.findings import RUBRIC
+from pokerlab.grading.store import Store, read_report
 
 QUICK = {"card.py": SOLUTION["card.py"]}  # With no pokerhand.py, there is little to run.
 

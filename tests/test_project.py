@@ -12,9 +12,11 @@ from support import ROOT, SOLUTION, run, under, write, zip_of
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 MAY_IMPORT = {
     "core": {"core"},
-    "course": {"course", "core"},
+    "assignment": {"assignment", "checker", "core"},
+    "checker": {"checker", "assignment", "core"},
+    "grading": {"grading", "checker", "assignment", "core"},
     "game": {"game", "core"},
-    "cli": {"cli", "course", "game", "core"},
+    "cli": {"cli", "grading", "checker", "assignment", "game", "core"},
 }
 
 

@@ -13,9 +13,9 @@ from pathlib import Path
 import pytest
 from support import ROOT, SOLUTION, pokerlab, write
 
-from pokerlab.course import sandbox
-from pokerlab.course.observer import Observer
-from pokerlab.course.source import Source
+from pokerlab.checker import sandbox
+from pokerlab.checker.observer import Observer
+from pokerlab.checker.source import Source
 
 ATTEMPTS = """
 import json, os, socket

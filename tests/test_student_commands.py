@@ -8,8 +8,8 @@ import pytest
 from corpus import NO_LOW_ACE, edited
 from support import SOLUTION, python, write
 
-from pokerlab.course.feedback import render
-from pokerlab.course.findings import RUBRIC, Finding, Part, Report
+from pokerlab.checker.feedback import render
+from pokerlab.checker.findings import RUBRIC, Finding, Part, Report
 
 
 @pytest.fixture

@@ -2,10 +2,10 @@
 
 import pytest
 
-from pokerlab.course.parts import remarks, style
-from pokerlab.course.parts.header import missing_from
-from pokerlab.course.source import Source
-from pokerlab.course.starter import starter_files
+from pokerlab.assignment.starter import starter_files
+from pokerlab.checker.judges import remarks, style
+from pokerlab.checker.judges.header import missing_from
+from pokerlab.checker.source import Source
 
 
 def lacks(text):

@@ -3,13 +3,13 @@
 import json
 from argparse import Namespace
 
+from pokerlab.checker import check as checker
+from pokerlab.checker.bundle import write_starter, zipped
+from pokerlab.checker.feedback import render
+from pokerlab.checker.findings import MAX_SCORE, REQUIRED
+from pokerlab.checker.saving import save
+from pokerlab.checker.submission import load
 from pokerlab.cli.terminal import wants_colour, warn
-from pokerlab.course import check as checker
-from pokerlab.course.bundle import write_starter, zipped
-from pokerlab.course.feedback import render
-from pokerlab.course.findings import MAX_SCORE, REQUIRED
-from pokerlab.course.saving import save
-from pokerlab.course.submission import load
 from pokerlab.text import printable
 
 

@@ -4,14 +4,14 @@ import os
 from argparse import Namespace
 from contextlib import closing
 
+from pokerlab.checker import sandbox
+from pokerlab.checker.archives import listing
 from pokerlab.cli.terminal import progress, warn
-from pokerlab.course import sandbox
-from pokerlab.course.archives import listing
-from pokerlab.course.gradescope import autograder
-from pokerlab.course.grading.outputs import write_all
-from pokerlab.course.grading.run import grade_all
-from pokerlab.course.grading.sites import roster
-from pokerlab.course.grading.store import Store
+from pokerlab.grading.gradescope import autograder
+from pokerlab.grading.outputs import write_all
+from pokerlab.grading.run import grade_all
+from pokerlab.grading.sites import roster
+from pokerlab.grading.store import Store
 from pokerlab.text import printable
 
 

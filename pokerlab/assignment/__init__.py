@@ -1,0 +1,1 @@
+"""The assignment as a value: its settings, rubric, cases, handout and starter files."""

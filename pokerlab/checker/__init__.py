@@ -1,0 +1,1 @@
+"""One submission: read, mend, observe, judge, score and show."""
