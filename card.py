@@ -6,6 +6,10 @@
 
 RANK_NAMES = {11: "J", 12: "Q", 13: "K", 14: "A"}
 SUITS = ["C", "D", "H", "S"]
+RANK_HELP = (
+    "The rank comes first: write Card(9, 'C'). It is a whole number from 2 to 14: "
+    "the jack is 11, the queen is 12, the king is 13 and the ace is 14."
+)
 
 
 class Card:
@@ -18,12 +22,7 @@ class Card:
     def __init__(self, rank: int, suit: str) -> None:
         """Make a card, or raise ValueError if there is no such card."""
         if not isinstance(rank, int) or rank < 2 or rank > 14:
-            if str(rank) in SUITS:
-                raise ValueError(f"The rank comes first: write Card({suit!r}, {rank!r}).")
-            raise ValueError(
-                f"There is no rank {rank!r}. Use a whole number from 2 to 14: "
-                "the jack is 11, the queen is 12, the king is 13 and the ace is 14."
-            )
+            raise ValueError(f"There is no rank {rank!r}. {RANK_HELP}")
         if suit not in SUITS:
             raise ValueError(f"There is no suit {suit!r}. Use 'C', 'D', 'H' or 'S'.")
         self.rank = rank

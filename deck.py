@@ -6,7 +6,7 @@
 
 import random
 
-from card import Card
+from card import SUITS, Card
 
 
 class Deck:
@@ -15,7 +15,7 @@ class Deck:
     def __init__(self) -> None:
         """Make one card of each rank in each suit."""
         self._cards: list[Card] = []
-        for suit in ["C", "D", "H", "S"]:
+        for suit in SUITS:
             for rank in range(2, 15):
                 self._cards.append(Card(rank, suit))
 

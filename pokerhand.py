@@ -14,6 +14,8 @@ class PokerHand(Deck):
 
     def __init__(self, the_array: list[Card]) -> None:
         """Make a hand from a list of five different cards."""
+        # Deck.__init__ is not called, because it would fill _cards with all 52 cards.
+        # The methods that a hand inherits, such as deal(), only need _cards to be a list.
         self._cards = list(the_array)  # A copy, so that sorting leaves the caller's list alone.
         self.hand_type = UNCLASSIFIED
         self._check_cards()

@@ -12,21 +12,6 @@ from constants import *
 from deck import Deck
 from pokerhand import PokerHand
 
-ALL_HANDS = 2598960  # The number of ways to choose 5 cards from 52.
-
-# Each type, its name, and how many of all possible hands are of that type.
-HAND_TYPES = [
-    (STRAIGHT_FLUSH, "Straight Flush", 40),
-    (FOUR_OF_A_KIND, "Four of a Kind", 624),
-    (FULL_HOUSE, "Full House", 3744),
-    (FLUSH, "Flush", 5108),
-    (STRAIGHT, "Straight", 10200),
-    (THREE_OF_A_KIND, "Three of a Kind", 54912),
-    (TWO_PAIR, "Two Pairs", 123552),
-    (ONE_PAIR, "One Pair", 1098240),
-    (NO_PAIR, "No Pair", 1302540),
-]
-
 
 def count_hands(decks: int) -> list[int]:
     """Deal five hands from each of that many new decks, and count each type."""
@@ -46,8 +31,34 @@ def print_counts(counts: list[int]) -> None:
     """Print the count of each type, the strongest first."""
     print("Number of Occurrences of each Hand Type")
     print("=======================================")
-    for hand_type, name, _ in HAND_TYPES:
-        print(f"{name}: {counts[hand_type]}")
+    print("Straight Flush:", counts[STRAIGHT_FLUSH])
+    print("Four of a Kind:", counts[FOUR_OF_A_KIND])
+    print("Full House:", counts[FULL_HOUSE])
+    print("Flush:", counts[FLUSH])
+    print("Straight:", counts[STRAIGHT])
+    print("Three of a Kind:", counts[THREE_OF_A_KIND])
+    print("Two Pairs:", counts[TWO_PAIR])
+    print("One Pair:", counts[ONE_PAIR])
+    print("No Pair:", counts[NO_PAIR])
+
+
+# Extra: the assignment asks for nothing below but calling the two functions above.
+# The rest compares the counts with probability, and adds the flags --decks and --seed.
+
+ALL_HANDS = 2598960  # The number of ways to choose 5 cards from 52.
+
+# Each type, its name, and how many of all possible hands are of that type.
+HAND_TYPES = [
+    (STRAIGHT_FLUSH, "Straight Flush", 40),
+    (FOUR_OF_A_KIND, "Four of a Kind", 624),
+    (FULL_HOUSE, "Full House", 3744),
+    (FLUSH, "Flush", 5108),
+    (STRAIGHT, "Straight", 10200),
+    (THREE_OF_A_KIND, "Three of a Kind", 54912),
+    (TWO_PAIR, "Two Pairs", 123552),
+    (ONE_PAIR, "One Pair", 1098240),
+    (NO_PAIR, "No Pair", 1302540),
+]
 
 
 def chance_range(hands: int, probability: float) -> tuple[int, int]:
@@ -93,7 +104,4 @@ def main() -> None:
 
 # python -m unittest imports this file, and importing it should deal nothing.
 if __name__ == "__main__":
-    try:
-        main()
-    except (KeyboardInterrupt, BrokenPipeError):  # Ctrl-C, or nobody is reading the output.
-        raise SystemExit("Stopped.") from None
+    main()

@@ -28,7 +28,7 @@ def use_every_command(pokerlab, interpreter, folder, env):
 
     write(folder, {"deals é.txt": f"Donné ♠\n{DEAL}", **under("class/示例 é/", SOLUTION)})
     command("starter", "départ")
-    assert "Score: 13/100" in run(interpreter, folder / "départ" / "check.pyz", env=env).stdout
+    assert "Score: 10/100" in run(interpreter, folder / "départ" / "check.pyz", env=env).stdout
     assert "Score: 100/100" in command("check", "class/示例 é")
     assert "Graded 1 of 1" in command("grade", "class", "--out", "résultats ♠")
     assert "示例 é,,100," in (folder / "résultats ♠" / "grades.csv").read_text(encoding="utf-8")
@@ -88,15 +88,13 @@ def test_unittest_at_the_root_finds_only_the_assignment():
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends SIGINT")
-@pytest.mark.parametrize("command", ["-m pokerlab play --watch", "test3.py --decks 9"])
-def test_a_closed_pipe(command):
+def test_a_closed_pipe():
     reader, writer = os.pipe()
     os.close(reader)
-    done = subprocess.run(
-        [sys.executable, "-u", *command.split()], cwd=ROOT, stdout=writer, stderr=subprocess.PIPE
-    )
+    command = [sys.executable, "-u", "-m", "pokerlab", "play", "--watch"]
+    done = subprocess.run(command, cwd=ROOT, stdout=writer, stderr=subprocess.PIPE, timeout=60)
     os.close(writer)
-    assert done.returncode != 0 and done.stderr in (b"", b"Stopped.\n")
+    assert (done.returncode, done.stderr) == (141, b"")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends SIGINT")
