@@ -4,6 +4,7 @@ import re
 
 from support import SOLUTION
 
+from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.check import check
 from pokerlab.checker.submission import Submission, module_of
 
@@ -26,12 +27,12 @@ def edited(*edits):
     return {name: text for name, text in files.items() if text is not None}
 
 
-def checked(files):
+def checked(files, **settings):
     chosen = {
         module_of(name) or name[:-3]: (name, text.encode() if isinstance(text, str) else text)
         for name, text in files.items()
     }
-    return check(Submission(chosen, []))
+    return check(Submission(chosen, []), Assignment(**settings))
 
 
 def lost(report):
@@ -155,7 +156,7 @@ MISTAKES = {
         {"pokerhand": 8},
         "store it",
     ),
-    "== for =": ([hand("hand_type = FLUSH", "hand_type == FLUSH")], {"pokerhand": 2}, "line 45"),
+    "== for =": ([hand("hand_type = FLUSH", "hand_type == FLUSH")], {"pokerhand": 2}, "line 47"),
     "no self": (
         [hand(re.compile(r"self.hand_type = (?!UNCL)"), "hand_type = ")],
         {"pokerhand": 32},
@@ -180,7 +181,7 @@ MISTAKES = {
     "crashes on one type": (
         [hand("= FULL_HOUSE", "= FULLHOUSE")],
         {"pokerhand": 4},
-        "pokerhand.py, line 40: NameError",
+        "pokerhand.py, line 42: NameError",
     ),
     "tests only print": ([suite(ASSERTION, r"print(\1, \2)")], {"test2b": 15}, "Printing checks"),
     "a plain script": (
@@ -252,7 +253,7 @@ MISTAKES = {
         "inside the inner loop",
     ),
     "rare labels swapped": (
-        [script("{counts[hand_type]}", "{counts[{8: 9, 9: 8}.get(hand_type, hand_type)]}")],
+        [script("[STRAIGHT_FLUSH]", "[8]"), script("[FOUR_OF_A_KIND]", "[9]")],
         {"test3": 1},
         "beside Straight Flush is really the count of Four of a Kind",
     ),
@@ -262,14 +263,14 @@ MISTAKES = {
         "not how many",
     ),
     "no comments in one file": (
-        [script(re.compile(r'(?m)^ +""".*\n|  # .*|^# [Ep].*\n| +# R.*\n'), "")],
+        [script(re.compile(r'(?m)^ +""".*\n|  # .*|^# [EpT].*\n| +# R.*\n'), "")],
         {"comments": 2},
         "test3.py has no comment",
     ),
     "uneven indentation": (
         [hand("            self.hand_type = FLUSH", "          self.hand_type = FLUSH")],
         {"indentation": 2},
-        "pokerhand.py, line 45",
+        "pokerhand.py, line 47",
     ),
     "placeholder": ([card("Reference solution", "YOUR NAME")], {"submission": 1}, "your name"),
     "no test3": ([script(None, None)], {"test3": 10, "submission": 1}, "no test3.py"),
@@ -314,6 +315,8 @@ print(Card(2, "C").color(), Card(2, "C") < Card(3, "C"))
 '''
 OWN_CLASSES = [
     card(None, OWN_CARD),
+    ("deck.py", "SUITS, Card", "Card"),
+    ("deck.py", "in SUITS", 'in ["C", "D", "H", "S"]'),
     ("deck.py", "_cards", "cards"),
     ("deck.py", "def deal", "def deal_card"),
     ("deck.py", "", "\n\ndeck = Deck()\nprint(deck.deal_card(), len(deck))\n"),
@@ -386,7 +389,7 @@ UNUSUAL = {
 LOOP = "while True:\n            pass"
 # Name: the edits, the points lost by part, and words from the first finding.
 MISBEHAVIOUR = {
-    "syntax error": ([hand("elif a == b:", "elif a == b")], {"pokerhand": 35}, "line 64"),
+    "syntax error": ([hand("elif a == b:", "elif a == b")], {"pokerhand": 35}, "line 66"),
     "syntax error in a card of their own": (
         [*OWN_CLASSES, card("def __lt__(self, other):", "def __lt__(self, other)")],
         {"card": 5},
@@ -425,40 +428,40 @@ MISBEHAVIOUR = {
         {"pokerhand": 1},
         "line 8",
     ),
-    "input on import": ([card("", "input()\n")], {"card": 1}, "card.py, line 51: input()"),
-    "exit in classify": ([hand(SORT, "exit(0)")], {"pokerhand": 32}, "line 24: exit()"),
-    "hard exit on import": ([card("", "import os\nos._exit(0)\n")], {"card": 1}, "line 52"),
+    "input on import": ([card("", "input()\n")], {"card": 1}, "card.py, line 50: input()"),
+    "exit in classify": ([hand(SORT, "exit(0)")], {"pokerhand": 32}, "line 26: exit()"),
+    "hard exit on import": ([card("", "import os\nos._exit(0)\n")], {"card": 1}, "line 51"),
     "endless loop in classify": ([hand(SORT, LOOP)], {"pokerhand": 32}, "pokerhand.py, line 2"),
     "endless loop in one case": (
         [hand("self.hand_type = FLUSH", "while True: pass")],
         {"pokerhand": 2},
-        "line 45",
+        "line 47",
     ),
     "endless output": (
         [script("        deck.shuffle()\n", "        while True: print('x' * 999)\n")],
         {"test3": 10},
-        "test3.py, line 36: the code prints without stopping",
+        "test3.py, line 21: the code prints without stopping",
     ),
     "endless test": (
         [suite('self.assertEqual(type_of("4S 4H 5D 7C JS"), ONE_PAIR)', "while True: pass")],
         {"test2b": 1},
         "test_one_pair_wwxyz does not finish",
     ),
-    "endless operation": ([card("", "10 ** 10 ** 9\n")], {"card": 1}, "card.py, line 51"),
+    "endless operation": ([card("", "10 ** 10 ** 9\n")], {"card": 1}, "card.py, line 50"),
     "sleeps": (
         [card("", "import time\ntime.sleep(999)\n")],
         {"card": 1},
-        "line 52: the code waits",
+        "line 51: the code waits",
     ),
     "waits": (
         [card("", "import queue\nqueue.Queue().get()\n")],
         {"card": 1},
-        "line 52: the code waits",
+        "line 51: the code waits",
     ),
     "runaway memory": (
         [card("", "hoard = []\nwhile True: hoard.append('x' * 10**7 + str(len(hoard)))\n")],
         {"card": 1},
-        "line 52: the code ran out of memory",
+        "line 51: the code ran out of memory",
     ),
     "child process": (
         [

@@ -14,7 +14,8 @@ import pytest
 from corpus import NO_LOW_ACE, edited
 from support import ROOT, SOLUTION, run, under, write, zip_of
 
-from pokerlab.checker.findings import RUBRIC
+from pokerlab.assignment.rubric import POINTS
+from pokerlab.assignment.settings import Assignment
 from pokerlab.grading.store import Store, read_report
 
 QUICK = {"card.py": SOLUTION["card.py"]}  # With no pokerhand.py, there is little to run.
@@ -41,7 +42,7 @@ def test_a_mixed_class(cli, tmp_path):
 
     assert (out / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent,id,total,card,")
     table = {row["id"]: row for row in rows(out / "grades.csv")}
-    assert list(table["1"])[:11] == ["student", "id", "total", *RUBRIC]
+    assert list(table["1"])[:11] == ["student", "id", "total", *POINTS]
     assert [table[n]["total"] for n in "12345"] == ["100", "96", "16", "", "16"]
     assert [table[n]["student"] for n in "123"] == ["samplé", "samplé", "'=1+1;'=2"]
     assert [n for n in "12345" if table[n]["late"]] == ["2"]
@@ -83,12 +84,12 @@ def test_running_again(cli, tmp_path):
 def test_format_1_still_opens(tmp_path):
     digest = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"
     write(tmp_path, {".pokerlab/written-1.txt": f"{digest}\n", "grades.csv": "abc"})
-    assert Store(tmp_path).write("grades.csv", b"new") == "grades.csv"
+    assert Store(tmp_path, Assignment()).write("grades.csv", b"new") == "grades.csv"
     report = read_report(
         b'{"parts": [{"name": "card", "score": 2, "findings": [{"topic": "t", "message": "m",'
         b' "hand": null, "expected": null, "got": null, "urgent": false}]}], "flags": ["f"]}'
     )
-    assert (report.score, report.parts[0].findings[0].message, report.flags) == (2, "m", ["f"])
+    assert (report.score, report.parts[0].findings[0].message, report.review) == (2, "m", ["f"])
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends SIGINT")

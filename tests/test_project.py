@@ -34,12 +34,14 @@ def layer(parts):
 
 def test_imports_run_one_way():
     for path in ROOT.glob("pokerlab/**/*.py"):
+        if path.parent.name == "files":
+            continue  # The starter.
         parts = path.relative_to(ROOT).parts
         mine = "cli" if path.name == "__main__.py" else layer(parts)
         for name in (name.split(".") for name in imports(path)):
             if name[0] == "pokerlab" and "probe" not in parts:
                 assert layer(name) in MAY_IMPORT[mine], (path, name)
-            elif (path.name, name[0]) != ("plot.py", "matplotlib"):
+            elif (path.name, name[0]) not in [("plot.py", "matplotlib"), ("settings.py", "tomli")]:
                 assert name[0] in sys.stdlib_module_names, (path, name)
 
 

@@ -8,8 +8,9 @@ import pytest
 from corpus import NO_LOW_ACE, edited
 from support import SOLUTION, python, write
 
+from pokerlab.assignment.rubric import POINTS
 from pokerlab.checker.feedback import render
-from pokerlab.checker.findings import RUBRIC, Finding, Part, Report
+from pokerlab.checker.findings import Finding, Part, Report
 
 
 @pytest.fixture
@@ -24,7 +25,7 @@ def test_the_starter_runs_and_fails_helpfully(folder):
     assert python("-S", "test3.py", cwd=folder).stdout.endswith("Straight Flush: 0\n")
     done = python("-S", folder / "check.pyz", cwd=folder.parent)
     assert (done.returncode, done.stderr) == (1, "")
-    assert done.stdout.startswith("Score: 13/100\n\ncard  0/5\n  - Card has no __lt__")
+    assert done.stdout.startswith("Score: 10/100\n\ncard  0/5\n  - Card has no __lt__")
     assert done.stdout.count("\n") < 40 and "\x1b" not in done.stdout
 
 
@@ -45,7 +46,7 @@ def test_starter_never_overwrites(cli, tmp_path):
 
 
 def test_each_step_raises_the_score_and_points_to_the_next(cli, folder):
-    steps, score = ["card", "test2a", "pokerhand", "test2b", "test3"], 13
+    steps, score = ["card", "test2a", "pokerhand", "test2b", "test3"], 10
     for step, following in zip(steps, [*steps[1:], None], strict=True):
         write(folder, {f"{step}.py": SOLUTION[f"{step}.py"]})
         status, out, _ = cli("check", folder)
@@ -67,7 +68,7 @@ def test_submit_then_check_the_zip(cli, folder):
     status, out, _ = cli("check", folder / "project4-2.zip", "--json")
     result = json.loads(out)
     assert (status, result["score"], result["max_score"]) == (1, 85, 100)
-    assert [(part["name"], part["max_score"]) for part in result["parts"]] == list(RUBRIC.items())
+    assert [(part["name"], part["max_score"]) for part in result["parts"]] == list(POINTS.items())
     (finding,) = result["parts"][2]["findings"]
     assert set(finding) == {"message", "hand", "expected", "got"}
     assert (finding["expected"], finding["got"]) == ("STRAIGHT", "NO_PAIR")
@@ -95,9 +96,9 @@ def test_nothing_to_check(cli, tmp_path):
 
 def test_the_report_puts_root_causes_first_and_keeps_text_as_text():
     parts = [
-        Part("card", 5, [Finding("", "a note")]),
-        Part("test2a", 4, [Finding("", "a gap \x1b[2J")]),
-        Part("test3", 0, [Finding("", "a syntax error", urgent=True)]),
+        Part("card", 5, 5, [Finding("", "a note")]),
+        Part("test2a", 4, 5, [Finding("", "a gap \x1b[2J")]),
+        Part("test3", 0, 10, [Finding("", "a syntax error", urgent=True)]),
     ]
     text = render(Report(parts, []))
     assert text.index("syntax") < text.index("gap") < text.index("note")

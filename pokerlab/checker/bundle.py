@@ -1,30 +1,27 @@
-"""The checker as one file, check.pyz, and the student's folder that it goes in."""
+"""The checker as files to carry elsewhere: check.pyz, and what the autograder holds."""
 
 import io
 import os
+import re
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 import pokerlab
-from pokerlab.assignment.starter import starter_files
+from pokerlab.assignment.rubric import REQUIRED
+from pokerlab.assignment.settings import Assignment
+from pokerlab.assignment.starter import given, starter_files
 
 # An old Python must get as far as the message, so this uses no new syntax.
 _MAIN = """\
-import os
 import sys
 
 if sys.version_info < (3, 10):
     sys.exit("check.pyz needs Python 3.10 or newer; this is " + sys.version.split()[0])
 
-from pokerlab.cli.main import main
+from pokerlab.cli.pyz import main
 
-words = sys.argv[1:]
-if not words or words[0] not in ("check", "submit"):
-    words.insert(0, "check")
-if all(word.startswith("-") for word in words[1:]):
-    words.append(os.path.dirname(sys.argv[0]) or ".")
-sys.exit(main(words))
+sys.exit(main({settings!r}))
 """
 
 
@@ -40,21 +37,36 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def package_files() -> Iterator[tuple[str, bytes]]:
-    """Yield the package, with the starter files in place of the solution."""
-    package = Path(pokerlab.__file__).parent
-    for path in sorted(package.rglob("*.py")):
-        name = path.relative_to(package.parent)
-        if "solution" not in name.parts:
-            yield name.as_posix(), path.read_bytes()
-    for file, text in starter_files().items():
-        yield f"pokerlab/checker/given/{file}", text.encode()
+def package_files(entry: str = "pokerlab.checker.check") -> dict[str, bytes]:
+    """Collect a module, all of the package that it imports, and the files that a check reads."""
+    root = Path(pokerlab.__file__).parents[1]
+    files = {f"pokerlab/assignment/files/{m}.py": given(f"{m}.py").encode() for m in REQUIRED}
+    wanted = [entry, *(f"pokerlab.checker.probe.{p.stem}" for p in root.glob(_PROBE))]
+    while wanted:
+        module = wanted.pop()
+        for name in (module.replace(".", "/") + end for end in (".py", "/__init__.py")):
+            if name not in files and name.split("/")[-1] in _names_in((root / name).parent):
+                files[name] = (root / name).read_bytes()
+                wanted.append(module.rpartition(".")[0] or module)
+                for parent, names in _IMPORT.findall(files[name].decode()):
+                    wanted += [parent, *(f"{parent}.{n}" for n in re.findall(r"\w+", names))]
+    return dict(sorted(files.items()))
 
 
-def write_starter(folder: Path) -> list[str]:
+_PROBE = "pokerlab/checker/probe/*.py"
+_IMPORT = re.compile(r"(?m)^ *from (pokerlab[\w.]*) import (\([^)]*|.*)")
+
+
+def _names_in(folder: Path) -> list[str]:
+    """Listed, not looked up: Windows and macOS would find hand.py for the class Hand."""
+    return os.listdir(folder) if folder.is_dir() else []
+
+
+def write_starter(folder: Path, assignment: Assignment) -> list[str]:
     """Write the student's folder, or nothing at all if any of its files is already there."""
-    files = {name: text.encode() for name, text in starter_files().items()}
-    files["check.pyz"] = zipped({"__main__.py": _MAIN.encode(), **dict(package_files())})
+    files = {name: text.encode() for name, text in starter_files(assignment).items()}
+    main = _MAIN.format(settings=assignment.to_json()).encode()
+    files["check.pyz"] = zipped({"__main__.py": main, **package_files("pokerlab.cli.pyz")})
     if taken := [name for name in files if os.path.lexists(folder / name)]:
         raise ValueError(f"{folder} already has {', '.join(taken)}; nothing was written")
     folder.mkdir(parents=True, exist_ok=True)

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 
-from pokerlab.checker.findings import MAX_SCORE, Finding, Report
+from pokerlab.checker.findings import Finding, Report
 from pokerlab.text import printable
 
 _FITS_A_SCREEN = 8  # Findings.
@@ -32,7 +32,7 @@ def render(report: Report, brief: bool = False, colour: bool = False) -> str:
 
     parts = report.by_urgency()
     brief = brief and sum(len(part.findings) for part in parts) > _FITS_A_SCREEN
-    blocks = [styled(f"Score: {report.score}/{MAX_SCORE}", 39)]
+    blocks = [styled(f"Score: {report.score}/{report.max_score}", 39)]
     hidden = 0
     for number, part in enumerate(parts):
         shown = part.findings[: 1 if number else 4] if brief else part.findings

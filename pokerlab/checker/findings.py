@@ -1,40 +1,31 @@
 """A check's result, as data. Text, JSON, HTML and Gradescope's results are views of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-RUBRIC = {
-    "card": 5,
-    "test2a": 5,
-    "pokerhand": 35,
-    "test2b": 15,
-    "test3": 10,
-    "comments": 10,
-    "indentation": 10,
-    "submission": 10,
-}
-MAX_SCORE = sum(RUBRIC.values())
-
-# The seven files by module name, and the five of them that the student writes.
-WRITTEN = ("card", "test2a", "pokerhand", "test2b", "test3")
-REQUIRED = (*WRITTEN, "deck", "constants")
+from pokerlab.assignment.rubric import Score, tidy
 
 
 @dataclass(frozen=True)
 class Finding:
     topic: str  # The kind of mistake, in the same words for every student who makes it.
-    message: str
+    message: str  # Whole on its own: it names its file and line, if it has them.
     hand: str | None = None
     expected: str | None = None
     got: str | None = None
-    urgent: bool = False  # Python cannot get past it, so it is the first thing to mend.
+    urgent: bool = False  # A root cause, and so the first thing to mend.
+    file: str | None = None  # As the student named it.
+    line: int | None = None
+    code: str | None = None  # That line, as the student wrote it.
+    paste: str | None = None  # The counterexample, as code for a test.
 
-    def to_json(self) -> dict[str, str | None]:
-        example = {"hand": self.hand, "expected": self.expected, "got": self.got}
-        return {"message": self.message, **(example if self.hand else {})}
+    def to_json(self) -> dict[str, object]:
+        keys = ("message", "hand", "expected", "got", "file", "line")
+        return {key: value for key in keys if (value := getattr(self, key)) is not None}
 
     @property
     def lines(self) -> list[str]:
+        """The finding in words, a paragraph each."""
         if not self.hand:
             return [self.message]
         call = f"PokerHand([{self.hand.replace(' ', ', ')}]).classify()"
@@ -44,22 +35,26 @@ class Finding:
 @dataclass(frozen=True)
 class Part:
     name: str
-    score: int
+    score: Score
+    max_score: Score
     findings: list[Finding]
-
-    @property
-    def max_score(self) -> int:
-        return RUBRIC[self.name]
+    checklist: dict[str, bool] = field(default_factory=dict)  # Each case, and whether it works.
 
 
 @dataclass(frozen=True)
 class Report:
     parts: list[Part]
-    flags: list[str]  # Reasons for a teacher to look before trusting the score.
+    review: list[str]  # Reasons for a person to look before trusting the score.
+    runs: bool = True  # False if the program was seen to fail as it stands.
+    provisional: bool = False  # Some part could not be judged, so the score is no grade yet.
 
     @property
-    def score(self) -> int:
-        return sum(part.score for part in self.parts)
+    def score(self) -> Score:
+        return tidy(sum(part.score for part in self.parts))
+
+    @property
+    def max_score(self) -> Score:
+        return tidy(sum(part.max_score for part in self.parts))
 
     def by_urgency(self) -> list[Part]:
         """The parts that have findings: root causes, then the handout's order, then mere notes."""
@@ -81,4 +76,5 @@ class Report:
             }
             for part in self.parts
         ]
-        return {"score": self.score, "max_score": MAX_SCORE, "parts": parts}
+        scores = {"score": self.score, "max_score": self.max_score}
+        return {**scores, "parts": parts, "review": self.review}

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from importlib import resources
 from typing import Any
 
-from pokerlab.assignment.starter import starter_files
+from pokerlab.assignment.starter import given
 from pokerlab.checker import sandbox
 from pokerlab.checker.probe.watch import STEP_SECONDS, WAIT_SECONDS, Problem
 from pokerlab.checker.source import Source
@@ -41,9 +41,7 @@ class Observer:
         self.job = {
             "sources": {name: [s.name, s.runnable] for name, s in usable.items()},
             "aliases": {s.stem: name for name, s in usable.items() if s.stem not in sources},
-            "given": {
-                name: starter_files()[f"{name}.py"] for name in ("constants", "card", "deck")
-            },
+            "given": {name: given(f"{name}.py") for name in ("constants", "card", "deck")},
             "broken": [name for name, s in usable.items() if s.error],
             "stopped": self.stopped,
         }

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from pokerlab.assignment.rubric import REQUIRED
 from pokerlab.checker.archives import Entry, listing, unzip
-from pokerlab.checker.findings import REQUIRED
 
 MAX_FILES = 50_000
 MAX_BYTES = 1 << 30  # Unpacked.

@@ -21,14 +21,47 @@ def _between(low: int, high: int) -> Callable[[str], int]:
     return number
 
 
-def parser() -> argparse.ArgumentParser:
-    top = _Parser(prog="pokerlab", description="Poker hands for a programming course.")
+def _commands(top: argparse.ArgumentParser) -> Callable[..., Callable[..., object]]:
+    """Return a function that adds a command, and gives the function that adds its arguments."""
     commands = top.add_subparsers(dest="command", metavar="COMMAND", required=True)
 
-    def command(name: str, module: str, summary: str) -> Callable[..., object]:
+    def command(
+        name: str, module: str, summary: str, settings: bool = False
+    ) -> Callable[..., object]:
         sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         sub.set_defaults(module=module)
+        if settings:
+            sub.add_argument("--settings", type=Path, metavar="FILE.toml", help="a teacher's own")
         return sub.add_argument
+
+    return command
+
+
+def _add_student_commands(
+    command: Callable[..., Callable[..., object]], folder: Path, settings: bool
+) -> None:
+    add = command("check", "student", "score one submission, and say what to mend", settings)
+    add("path", type=Path, nargs="?", default=folder, metavar="DIR|ZIP")
+    add("--all", action="store_true", help="show every finding, however many there are")
+    add("--json", action="store_true", help="print one JSON object")
+
+    add = command("submit", "student", "check the files, then zip them to hand in", settings)
+    add("folder", type=Path, nargs="?", default=folder, metavar="DIR")
+    add("--all", action="store_true", help="show every finding, however many there are")
+
+
+def pyz_parser(folder: Path) -> argparse.ArgumentParser:
+    summary = (
+        "Checks the files beside it. With no command, it runs check; add --all for everything."
+    )
+    top = _Parser(prog="check.pyz", description=summary)
+    _add_student_commands(_commands(top), folder, settings=False)
+    return top
+
+
+def parser() -> argparse.ArgumentParser:
+    top = _Parser(prog="pokerlab", description="Poker hands for a programming course.")
+    command = _commands(top)
 
     add = command("classify", "poker", "name a hand of 5-7 cards and show its best five")
     add("cards", nargs="+", metavar="CARDS", help="such as: Kd Ks 4c 4h As")
@@ -50,26 +83,22 @@ def parser() -> argparse.ArgumentParser:
     add("--plot", type=Path, metavar="FILE", help="draw a chart in a new .png, .svg, .pdf or .jpg")
     add("--json", action="store_true", help="print one JSON object")
 
-    add = command("starter", "student", "write the folder that students start from")
+    add = command("settings", "materials", "write the assignment's default settings, to edit")
+    add("file", type=Path, metavar="FILE.toml")
+
+    add = command("starter", "materials", "write the folder that students start from", True)
     add("folder", type=Path, metavar="DIR")
 
-    add = command("check", "student", "score one submission, and say what to mend")
-    add("path", type=Path, nargs="?", default=Path(), metavar="DIR|ZIP")
-    add("--all", action="store_true", help="show every finding, however many there are")
-    add("--json", action="store_true", help="print one JSON object")
+    _add_student_commands(command, Path(), settings=True)
 
-    add = command("submit", "student", "check the seven files, then zip them to hand in")
-    add("folder", type=Path, nargs="?", default=Path(), metavar="DIR")
-    add("--all", action="store_true", help="show every finding, however many there are")
-
-    add = command("grade", "teacher", "score a whole class")
+    add = command("grade", "teacher", "score a whole class", True)
     add("path", type=Path, metavar="PATH", help="the course site's download, as a zip or a folder")
     add("--out", type=Path, required=True, metavar="DIR", help="where the results go")
     add(
         "--jobs", type=_between(1, 256), metavar="N", help="students at a time (default: all cores)"
     )
 
-    add = command("gradescope", "teacher", "write the autograder to upload to Gradescope")
+    add = command("gradescope", "materials", "write the autograder to upload to Gradescope", True)
     add("file", type=Path, metavar="FILE.zip")
 
     add = command("play", "play", "play poker against bots")

@@ -4,19 +4,31 @@ import importlib
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from pokerlab.cli.arguments import parser
 from pokerlab.cli.terminal import warn
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    def run() -> int:
+        options = parser().parse_args(arguments)
+        module = importlib.import_module(f"pokerlab.cli.{options.module}")
+        command: Callable[..., int] = getattr(module, options.command)
+        if "settings" not in options:
+            return command(options)
+        from pokerlab.assignment.settings import load  # The poker commands start without it.
+
+        return command(options, load(options.settings))
+
+    return guarded(run)
+
+
+def guarded(run: Callable[[], int]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        options = parser().parse_args(arguments)
-        module = importlib.import_module(f"pokerlab.cli.{options.module}")
-        status: int = getattr(module, options.command)(options)
+        status = run()
         sys.stdout.flush()
         return status
     except KeyboardInterrupt:
@@ -26,10 +38,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Python flushes stdout once more as it exits, which would fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
-    except OSError as error:
-        warn(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-    except ValueError as error:
-        warn(str(error))
     except Exception as error:
-        warn(f"internal error, please report it: {error!r}")
-    return 2
+        if os.environ.get("POKERLAB_DEBUG"):
+            sys.excepthook(type(error), error, error.__traceback__)
+        if isinstance(error, OSError) and error.filename:
+            warn(f"{error.filename}: {error.strerror}")
+        elif isinstance(error, OSError | ValueError):
+            warn(str(error))
+        else:
+            warn(f"internal error, please report it (POKERLAB_DEBUG=1 shows more): {error!r}")
+        return 2

@@ -1,13 +1,13 @@
-"""grade and gradescope."""
+"""grade."""
 
 import os
 from argparse import Namespace
 from contextlib import closing
 
+from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import sandbox
 from pokerlab.checker.archives import listing
 from pokerlab.cli.terminal import progress, warn
-from pokerlab.grading.gradescope import autograder
 from pokerlab.grading.outputs import write_all
 from pokerlab.grading.run import grade_all
 from pokerlab.grading.sites import roster
@@ -15,7 +15,7 @@ from pokerlab.grading.store import Store
 from pokerlab.text import printable
 
 
-def grade(options: Namespace) -> int:
+def grade(options: Namespace, assignment: Assignment) -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     if options.out.resolve() == options.path.resolve():
         raise ValueError("--out must differ from the folder of submissions")
@@ -28,7 +28,7 @@ def grade(options: Namespace) -> int:
             )
         if sandbox.isolation() != "bubblewrap":
             warn(sandbox.DESCRIPTIONS[sandbox.isolation()])
-        store = Store(options.out)
+        store = Store(options.out, assignment)
         with closing(grade_all(students, store, options.jobs or cores or 1)) as finished:
             by_place = dict(progress(finished, "students", len(students), always=True))
     rows = [by_place[place] for place in sorted(by_place)]
@@ -54,15 +54,3 @@ def grade(options: Namespace) -> int:
     )
     print(*map(printable, lines), sep="\n")
     return int(bool(review))
-
-
-def gradescope(options: Namespace) -> int:
-    if options.file.suffix.lower() != ".zip":
-        raise ValueError(f"{options.file}: Gradescope takes a .zip, so end the name with that")
-    content = autograder()
-    with options.file.open("xb") as file:
-        file.write(content)
-    print(
-        printable(f"Wrote {options.file}. Upload it as the autograder of a 100-point assignment.")
-    )
-    return 0

@@ -5,7 +5,6 @@ import io
 import re
 from collections.abc import Sequence
 
-from pokerlab.checker.findings import RUBRIC
 from pokerlab.grading.page import page
 from pokerlab.grading.run import Row
 from pokerlab.grading.store import Store
@@ -18,17 +17,27 @@ def write_all(rows: Sequence[Row], strays: Sequence[str], store: Store) -> dict[
     taken: set[str] = set()
     table = io.StringIO()
     sheet = csv.writer(table)
-    sheet.writerow(["student", "id", "total", *RUBRIC, "late", "review", "feedback"])
+    sheet.writerow(
+        ["student", "id", "total", *store.assignment.points, "late", "review", "feedback"]
+    )
     for row in rows:
         name = _feedback_name(row, taken)
-        written[name] = store.write(name, f"Project 4: {row.who}\n\n{row.feedback}".encode())
+        written[name] = store.write(
+            name, f"{store.assignment.title}: {row.who}\n\n{row.feedback}".encode()
+        )
         report, student = row.report, row.student
-        scores = [report.score, *(p.score for p in report.parts)] if report else [""] * 9
+        scores = (
+            [report.score, *(p.score for p in report.parts)]
+            if report
+            else [""] * (1 + len(store.assignment.points))
+        )
         notes = ["late" * student.late, _cell(" ".join(row.flags)), written[name]]
         sheet.writerow([_cell(student.name), _cell(student.id), *scores, *notes])
     # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
     written["grades.csv"] = store.write("grades.csv", table.getvalue().encode("utf-8-sig"))
-    written["report.html"] = store.write("report.html", page(rows, strays).encode())
+    written["report.html"] = store.write(
+        "report.html", page(rows, strays, store.assignment.title).encode()
+    )
     return written
 
 

@@ -5,7 +5,7 @@ import statistics
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from pokerlab.checker.findings import MAX_SCORE, Report
+from pokerlab.checker.findings import Report
 from pokerlab.grading.run import Row
 from pokerlab.text import printable
 
@@ -14,7 +14,7 @@ _HEAD = """<!doctype html>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Project 4: class report</title>
+<title>TITLE: class report</title>
 <style>
 :root { color-scheme: light dark; }
 body { font: 16px/1.45 system-ui, sans-serif; max-width: 60rem; margin: auto; padding: 1rem; }
@@ -31,7 +31,7 @@ summary b { float: right; }
 mark { padding: 0 .4rem; border-radius: .3rem; font-size: .85rem; }
 pre { white-space: pre-wrap; font-size: .85rem; padding: .8rem; background: #8881; }
 </style>
-<h1>Project 4: class report</h1>
+<h1>TITLE: class report</h1>
 """
 
 
@@ -40,7 +40,7 @@ def _text(text: str) -> str:
 
 
 def _score(row: Row) -> str:
-    return f"{row.report.score}/{MAX_SCORE}" if row.report else "not graded"
+    return f"{row.report.score}/{row.report.max_score}" if row.report else "not graded"
 
 
 def _table(heading: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -54,7 +54,7 @@ def _bar(count: int, most: int) -> str:
     return f'<span class="bar" style="width: {75 * count / most:.1f}%"></span>{count}'
 
 
-def _distribution(scores: Sequence[int]) -> Iterable[Sequence[str]]:
+def _distribution(scores: Sequence[float]) -> Iterable[Sequence[str]]:
     bands = Counter(score // 10 for score in scores)
     for band in range(10, -1, -1) if scores else ():
         label = "100" if band == 10 else f"{band * 10} to {band * 10 + 9}"
@@ -76,7 +76,7 @@ def _mistakes(reports: Sequence[Report]) -> Iterable[Sequence[str]]:
         yield f"{count} ({count / len(reports):.0%})", part, _text(topic)
 
 
-def page(rows: Sequence[Row], strays: Sequence[str]) -> str:
+def page(rows: Sequence[Row], strays: Sequence[str], title: str) -> str:
     reports = [row.report for row in rows if row.report]
     scores = [report.score for report in reports]
     summary = f"<p>Graded: {len(reports)} of {len(rows)}."
@@ -103,10 +103,14 @@ def page(rows: Sequence[Row], strays: Sequence[str]) -> str:
     ]
     return "".join(
         [
-            f"{_HEAD}{summary}\n",
+            _HEAD.replace("TITLE", _text(title)) + f"{summary}\n",
             _table("Needs a person", ["Who", "Score", "Why"], review),
             _table("What to teach again", ["Students", "Part", "Mistake"], _mistakes(reports)),
-            _table("Scores", ["Score", "Students"], _distribution(scores)),
+            _table(
+                "Scores",
+                ["Per cent", "Students"],
+                _distribution([100 * r.score / r.max_score for r in reports]),
+            ),
             "<h2>Each student</h2>\n",
             *students,
         ]

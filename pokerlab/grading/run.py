@@ -35,12 +35,12 @@ def _grade_one(student: Student, store: Store) -> Row:
     try:
         submission = gather(student.entries)
         recalled = store.recall(submission)
-        report = recalled or check(submission)
+        report = recalled or check(submission, store.assignment)
     except (ValueError, OSError) as error:
         return Row(student, None, [f"Not graded: {error}", *student.flags])
     if not recalled:
         store.remember(submission, report)
-    return Row(student, report, [*student.flags, *report.flags], bool(recalled))
+    return Row(student, report, [*student.flags, *report.review], bool(recalled))
 
 
 def grade_all(

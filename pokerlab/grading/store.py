@@ -11,6 +11,8 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
+from pokerlab.assignment.rubric import POINTS
+from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.bundle import package_files
 from pokerlab.checker.findings import Finding, Part, Report
 from pokerlab.checker.saving import save
@@ -22,15 +24,15 @@ def _digest(content: bytes) -> str:
 
 
 class Store:
-    def __init__(self, out: Path) -> None:
-        self.out = out
+    def __init__(self, out: Path, assignment: Assignment) -> None:
+        self.out, self.assignment = out, assignment
         self._results = out / ".pokerlab" / "results-1"
         self._results.mkdir(parents=True, exist_ok=True)
         self._log = out / ".pokerlab" / "written-1.txt"
         self._log.touch()
         self._written = set(self._log.read_text(encoding="ascii", errors="replace").split())
         # Another checker may give another score, so nothing that it saved is used again.
-        self._checker = _digest(repr((sys.version_info[:2], list(package_files()))).encode())
+        self._checker = _digest(repr((sys.version_info[:2], package_files(), assignment)).encode())
 
     def _result_path(self, submission: Submission) -> Path:
         key = ascii((self._checker, sorted(submission.files.items()), submission.flags))
@@ -59,7 +61,18 @@ class Store:
 def read_report(content: bytes) -> Report:
     saved = json.loads(content)
     parts = [
-        Part(part["name"], part["score"], [Finding(**finding) for finding in part["findings"]])
+        Part(
+            part["name"],
+            part["score"],
+            part.get("max_score", POINTS[part["name"]]),
+            [Finding(**finding) for finding in part["findings"]],
+            part.get("checklist", {}),
+        )
         for part in saved["parts"]
     ]
-    return Report(parts, saved["flags"])
+    return Report(
+        parts,
+        saved.get("review", saved.get("flags")),
+        saved.get("runs", True),
+        saved.get("provisional", False),
+    )

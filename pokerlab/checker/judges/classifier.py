@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterator
 
 from pokerlab.assignment.cases import Case, cases, trials
-from pokerlab.checker.findings import Finding, Part
+from pokerlab.checker.findings import Finding
 from pokerlab.checker.judges import crashes
 from pokerlab.checker.judges.misconceptions import Miss, diagnose
+from pokerlab.checker.judges.verdict import Verdict
 from pokerlab.checker.observer import Observer, Seen
 from pokerlab.checker.probe.watch import Problem
 from pokerlab.checker.source import Source
@@ -58,14 +59,14 @@ def habits(seen: Seen) -> dict[str, bool]:
     }
 
 
-def judge(source: Source, seen: Seen, stopped: dict[str, Problem]) -> Part:
+def judge(source: Source, seen: Seen, stopped: dict[str, Problem]) -> Verdict:
     findings = crashes.on_import(source, seen.get("import pokerhand", []))
     score = 3 - len(findings)
     if "hand" not in seen:
-        return Part("pokerhand", 0, [crashes.cut_short(source, seen)])
+        return Verdict("pokerhand", 0, [crashes.cut_short(source, seen)])
     if not seen["hand"]["found"]:
         message = f"{source.name} has no class named PokerHand."
-        return Part("pokerhand", 0, findings or [Finding("No PokerHand class", message)])
+        return Verdict("pokerhand", 0, findings or [Finding("No PokerHand class", message)])
 
     misses, habitual, tried = _sort_out(seen, stopped)
     spoiled = {habit: {miss.case for miss in found} for habit, found in habitual.items() if found}
@@ -88,7 +89,7 @@ def judge(source: Source, seen: Seen, stopped: dict[str, Problem]) -> Part:
             "classify() is so slow that only some of the hands could be tried. No points lost."
         )
         findings.append(Finding("Very slow classify", message))
-    return Part("pokerhand", max(0, score), findings)
+    return Verdict("pokerhand", max(0, score), findings)
 
 
 def _init_faults(source: Source, hand: Seen, quotes: bool) -> Iterator[tuple[int, Finding]]:

@@ -3,8 +3,9 @@
 import operator
 from itertools import product
 
-from pokerlab.checker.findings import Finding, Part
+from pokerlab.checker.findings import Finding
 from pokerlab.checker.judges import crashes
+from pokerlab.checker.judges.verdict import Verdict
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.cards import PACK
 from pokerlab.checker.source import Source
@@ -16,15 +17,15 @@ def call(letter: str) -> str:
     return 'Card({}, "{}")'.format(*PACK[letter])
 
 
-def judge(source: Source, seen: Seen) -> Part:
+def judge(source: Source, seen: Seen) -> Verdict:
     findings = crashes.on_import(source, seen.get("import card", []))
     score = 5 - len(findings)
     if "card" not in seen:
-        return Part("card", 0, [crashes.cut_short(source, seen)])
+        return Verdict("card", 0, [crashes.cut_short(source, seen)])
     card = seen["card"]
     if not card["found"]:
         missing = Finding("No Card class", f"{source.name} has no class named Card.", urgent=True)
-        return Part("card", 0, findings or [missing])
+        return Verdict("card", 0, findings or [missing])
     if card["swapped"]:
         score -= 1
         message = (
@@ -41,7 +42,7 @@ def judge(source: Source, seen: Seen) -> Part:
         if fault := _fault(name, card[name], source):
             findings.append(fault)
             score -= points
-    return Part("card", max(0, score), findings)
+    return Verdict("card", max(0, score), findings)
 
 
 def _fault(name: str, seen: Seen, source: Source) -> Finding | None:

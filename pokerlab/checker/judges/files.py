@@ -4,14 +4,16 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from pokerlab.checker.findings import REQUIRED, WRITTEN, Finding, Part
+from pokerlab.assignment.rubric import REQUIRED, WRITTEN
+from pokerlab.checker.findings import Finding
 from pokerlab.checker.judges import crashes, remarks
 from pokerlab.checker.judges.header import missing_from
+from pokerlab.checker.judges.verdict import Verdict
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.source import Source
 
 
-def judge(sources: Mapping[str, Source], seen: Seen) -> Part:
+def judge(sources: Mapping[str, Source], seen: Seen) -> Verdict:
     findings = list(_supporting_faults(sources, seen))
     for module in REQUIRED:
         if module not in sources:
@@ -36,7 +38,7 @@ def judge(sources: Mapping[str, Source], seen: Seen) -> Part:
             "that you run in that folder. Rename it. It was left out here, and costs no points."
         )
         findings.append(Finding("File hides a standard module", message, urgent=True))
-    return Part("submission", max(0, 10 - cost), sorted(findings, key=lambda f: not f.urgent))
+    return Verdict("submission", max(0, 10 - cost), sorted(findings, key=lambda f: not f.urgent))
 
 
 def _supporting_faults(sources: Mapping[str, Source], seen: Seen) -> Iterator[Finding]:

@@ -4,9 +4,10 @@ import random
 from collections import Counter
 from itertools import cycle, islice, pairwise
 
-from pokerlab.checker.findings import Finding, Part
+from pokerlab.checker.findings import Finding
 from pokerlab.checker.judges import crashes
 from pokerlab.checker.judges.printout import tables
+from pokerlab.checker.judges.verdict import Verdict
 from pokerlab.checker.observer import Observer
 from pokerlab.checker.source import Source
 from pokerlab.frequencies import NAMES
@@ -29,11 +30,11 @@ def schedule(source: Source) -> str:
     return "".join(digits)
 
 
-def judge(source: Source, observer: Observer, habits: dict[str, bool]) -> Part:
+def judge(source: Source, observer: Observer, habits: dict[str, bool]) -> Verdict:
     types = schedule(source)
     seen = observer.observe("test3", habits=habits, schedule=types)
     if "script" not in seen:
-        return Part("test3", 0, [crashes.cut_short(source, seen)])
+        return Verdict("test3", 0, [crashes.cut_short(source, seen)])
     hands, output, problems = (seen["script"][key] for key in ("hands", "output", "problems"))
 
     dealing = _dealing_faults(hands)
@@ -49,7 +50,7 @@ def judge(source: Source, observer: Observer, habits: dict[str, bool]) -> Part:
             f"Running {source.name} classifies no hands. It should deal 10,000, and call "
             "classify() on each. If that code is in a function, is the function called?"
         )
-        return Part("test3", 0, findings or [Finding("test3 deals nothing", message)])
+        return Verdict("test3", 0, findings or [Finding("test3 deals nothing", message)])
     if findings and len(hands) < HANDS:
         if len(hands) in (10, 11):  # A deck that deals None when it is empty gets one further.
             advice = "Make a new, shuffled Deck inside the loop, for each round of five hands."
@@ -58,9 +59,9 @@ def judge(source: Source, observer: Observer, habits: dict[str, bool]) -> Part:
         elif "!" in hands[-1]:
             advice = "The hand holds something that is not a Card. Does deal() return one?"
             findings = [crashes.finding(problems[0], source.name, after=advice)]
-        return Part("test3", 2 + 2 * (right == len(NAMES)), findings)
+        return Verdict("test3", 2 + 2 * (right == len(NAMES)), findings)
     score = 6 - 2 * len(dealing) + 4 * right // len(NAMES) - len(findings)
-    return Part("test3", max(0, score), findings + dealing + printing)
+    return Verdict("test3", max(0, score), findings + dealing + printing)
 
 
 def _dealing_faults(hands: list[str]) -> list[Finding]:

@@ -4,7 +4,8 @@ import functools
 import re
 from typing import NamedTuple
 
-from pokerlab.assignment.starter import starter_files
+from pokerlab.assignment.rubric import REQUIRED
+from pokerlab.assignment.starter import given
 from pokerlab.checker.judges.header import is_field
 
 _PIECE = re.compile(
@@ -55,7 +56,7 @@ def remarks(text: str) -> list[Remark]:
 
 @functools.cache
 def _given() -> set[str]:
-    sources = (text for name, text in starter_files().items() if name.endswith(".py"))
+    sources = (given(f"{module}.py") for module in REQUIRED)
     return {line for text in sources for remark in remarks(text) for line in remark.lines}
 
 

@@ -4,9 +4,11 @@ import ast
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from pokerlab.assignment.starter import starter_files
-from pokerlab.checker.findings import WRITTEN, Finding, Part
+from pokerlab.assignment.rubric import WRITTEN
+from pokerlab.assignment.starter import given
+from pokerlab.checker.findings import Finding
 from pokerlab.checker.judges.remarks import own_comments
+from pokerlab.checker.judges.verdict import Verdict
 from pokerlab.checker.source import Source, indent_of
 
 POINTS_A_FILE = 4
@@ -15,17 +17,17 @@ COST_A_FILE = 2
 
 def _worked_on(sources: Mapping[str, Source]) -> dict[str, Source]:
     def is_changed(module: str, source: Source) -> bool:
-        given = ast.dump(ast.parse(starter_files()[f"{module}.py"]))
+        start = ast.dump(ast.parse(given(f"{module}.py")))
         tree = source.tree
         try:
-            return bool(source.error or (tree.body and ast.dump(tree) != given))
+            return bool(source.error or (tree.body and ast.dump(tree) != start))
         except RecursionError:
             return True
 
     return {m: sources[m] for m in WRITTEN if m in sources and is_changed(m, sources[m])}
 
 
-def _part(name: str, files: int, faults: list[Finding], none_at_all: bool = False) -> Part:
+def _part(name: str, files: int, faults: list[Finding], none_at_all: bool = False) -> Verdict:
     cap = POINTS_A_FILE * files
     score = 0 if none_at_all else max(0, min(10, cap) - COST_A_FILE * len(faults))
     if cap < 10:
@@ -34,10 +36,10 @@ def _part(name: str, files: int, faults: list[Finding], none_at_all: bool = Fals
             f"code. So far that is {files}."
         )
         faults = [*faults, Finding("Little code written", message)]
-    return Part(name, score, faults)
+    return Verdict(name, score, faults)
 
 
-def judge(sources: Mapping[str, Source]) -> list[Part]:
+def judge(sources: Mapping[str, Source]) -> list[Verdict]:
     files = _worked_on(sources)
     counts = {module: own_comments(source.text) for module, source in files.items()}
     uncommented = [

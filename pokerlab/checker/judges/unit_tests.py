@@ -4,9 +4,10 @@ import ast
 from typing import NamedTuple
 
 from pokerlab.assignment.cases import cases, spell, table, trials
-from pokerlab.checker.findings import Finding, Part
+from pokerlab.checker.findings import Finding
 from pokerlab.checker.judges import crashes
 from pokerlab.checker.judges.comparisons import call
+from pokerlab.checker.judges.verdict import Verdict
 from pokerlab.checker.observer import Observer, Seen
 from pokerlab.checker.source import Source
 from pokerlab.ranking import Category
@@ -49,7 +50,7 @@ def _hand_cases() -> dict[str, Required]:
     }
 
 
-def judge(name: str, source: Source, observer: Observer, habits: dict[str, bool]) -> Part:
+def judge(name: str, source: Source, observer: Observer, habits: dict[str, bool]) -> Verdict:
     required = _CARD_CASES if name == "test2a" else _hand_cases()
     seen = observer.observe(
         name,
@@ -59,7 +60,7 @@ def judge(name: str, source: Source, observer: Observer, habits: dict[str, bool]
         cases=[[case.name, case.type.name] for case in cases()],
     )
     if "suite" not in seen:
-        return Part(name, 0, [crashes.cut_short(source, seen)])
+        return Verdict(name, 0, [crashes.cut_short(source, seen)])
     suite = seen["suite"]
 
     # A failing assertion outside any test is reported below, as a wrong expectation.
@@ -113,7 +114,7 @@ def judge(name: str, source: Source, observer: Observer, habits: dict[str, bool]
         penalty = max(penalty, typo)
         note = "" if typo else " This test is an extra, so it costs no points."
         findings += [Finding(f.topic, f.message + note) for f in broken.values()]
-    return Part(name, max(0, score - penalty), findings)
+    return Verdict(name, max(0, score - penalty), findings)
 
 
 def _wrong_expectation(failure: Seen, source: Source) -> Finding:

@@ -1,0 +1,181 @@
+"""The assignment as one frozen value, and the file in which a teacher changes it."""
+
+import json
+import re
+import sys
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any
+
+from pokerlab.assignment.rubric import POINTS, REQUIRED, WRITTEN, Earned, Score, tidy
+from pokerlab.text import decode
+
+MAX_BYTES = 64 << 10
+MAX_POINTS = 1_000_000
+MAX_TITLE = 60
+_CHOICES = {"ace_low": ("required", "either"), "cases": ("advised", "required")}
+
+
+@dataclass(frozen=True)
+class Assignment:
+    title: str = "Project 4"
+    ace_low: str = "required"
+    cases: str = "advised"
+    slip: float = 0.25
+    # Only the parts that are worth something, in the rubric's order.
+    points: Mapping[str, Score] = field(default_factory=lambda: MappingProxyType(POINTS))
+
+    @property
+    def total(self) -> Score:
+        return tidy(sum(self.points.values()))
+
+    @property
+    def files(self) -> list[str]:
+        """The modules to hand in. Nothing depends on a test file, so one can be left out."""
+        return [name for name in REQUIRED if name in self.points or not name.startswith("test")]
+
+    @property
+    def written(self) -> list[str]:
+        return [name for name in self.files if name in WRITTEN]
+
+    @property
+    def zip_name(self) -> str:
+        return ("".join(filter(str.isalnum, self.title.lower())) or "project") + ".zip"
+
+    def slip_price(self, part: str, slips: int) -> float:
+        """What this many slips in one file cost."""
+        point = self.total / 100
+        return slips and max(self.slip * self.points.get(part, 0), point) + (slips - 1) * point
+
+    def score(
+        self, part: str, earned: Earned, slips: Collection[int] = (), own_names: int = 0
+    ) -> Score:
+        """Turn a judge's verdict into points. `slips` has a count for each file that has any."""
+        full = self.points[part]
+        share = sum(rule.worth(amount) for rule, amount in earned.items()) / POINTS[part]
+        cost = sum(self.slip_price(part, count) for count in slips) + own_names * self.total / 100
+        score = full * share - cost
+        return full if score >= full else tidy(min(full, max(0, round(score, 2))))
+
+    def to_json(self) -> str:
+        """All the settings, the same text for the same settings. `from_json` reads it."""
+        points = {part: self.points.get(part, 0) for part in POINTS}
+        return json.dumps(vars(self) | {"points": points})
+
+    @classmethod
+    def from_json(cls, text: str) -> "Assignment":
+        return _validated(json.loads(text))
+
+
+def default_settings() -> str:
+    """The text of a settings file that changes nothing."""
+    usual = Assignment()
+    parts = {
+        "card": "__lt__ and __eq__",
+        "test2a": "the tests of card.py",
+        "pokerhand": "the class, and classify",
+        "test2b": "the tests of classify",
+        "test3": "dealing and counting 10,000 hands",
+        "comments": "comments of the student's own",
+        "indentation": "one step of indentation in each file",
+        "submission": "every file, named properly, with its header",
+    }
+    points = "".join(f"{f'{part} = {POINTS[part]}':18}# {parts[part]}\n" for part in POINTS)
+    return f"""\
+# Settings for pokerlab. Every key is optional. Give this file to each command with --settings.
+
+# In the handout, the headers, the reports and the zip's name.
+title = "{usual.title}"
+
+# "required": A-2-3-4-5 is a straight. "either": it may be or not, in classify and in the tests.
+ace_low = "{usual.ace_low}"
+
+# A classify that tallies ranks, instead of comparing neighbours, is pointed out to the student and
+# to you. "advised": it costs nothing. "required": it costs a slip.
+cases = "{usual.cases}"
+
+# The share of a part, from 0 to 1, that its first slip (such as a missing colon) costs.
+slip = {usual.slip}
+
+# Any number from 0 up. 0 leaves the part out everywhere.
+[points]
+{points}"""
+
+
+def load(path: Path | None) -> Assignment:
+    """Read a teacher's settings; with no file, the usual ones."""
+    if path is None:
+        return Assignment()
+    with path.open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
+    try:
+        if len(data) > MAX_BYTES:
+            raise ValueError(f"it is over the limit of {MAX_BYTES >> 10} KB for settings")
+        return _validated(_parse(decode(data)))
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"{path}: {error}") from None
+
+
+def _parse(text: str) -> dict[str, Any]:
+    if sys.version_info >= (3, 11):
+        import tomllib
+    else:
+        try:
+            import tomli as tomllib
+        except ImportError:
+            raise ValueError("Python 3.10 needs tomli to read it: pip install tomli") from None
+    try:
+        return tomllib.loads(text)
+    except ValueError:
+        pass
+    try:  # As a word processor saves it.
+        return tomllib.loads(text.translate(str.maketrans("“”‘’\u00a0", "\"\"'' ")))
+    except ValueError as error:
+        number = re.search(r"line (\d+)", str(error))
+        line = text.rstrip().split("\n")[int(number[1]) - 1 if number else -1 :][:1]
+        raise ValueError(f"this is not TOML: {error}: {''.join(line)[:60]}") from None
+
+
+def _validated(table: dict[str, Any]) -> Assignment:
+    keys = [key.name for key in fields(Assignment)]
+    given = table.get("points", {})
+    if not isinstance(given, dict):
+        raise ValueError("points is a table: write [points], then lines such as pokerhand = 35")
+    known = keys + [f"points.{part}" for part in POINTS]
+    for key in [*table, *(f"points.{part}" for part in given)]:
+        if key not in known or key in table.keys() - keys:
+            raise ValueError(f"there is no setting {key}; the nearest is {_nearest(key, known)}")
+
+    settings = vars(Assignment()) | table
+    title = settings["title"]
+    title = " ".join(title.split()) if isinstance(title, str) else ""
+    if not (title.isprintable() and 0 < len(title) <= MAX_TITLE):
+        raise ValueError(f"title must be text in quotes, of 1 to {MAX_TITLE} characters")
+    for key, (one, other) in _CHOICES.items():
+        if settings[key] not in (one, other):
+            raise ValueError(f'{key} must be "{one}" or "{other}", not {settings[key]!r}')
+    points = {p: _number(f"points.{p}", n, MAX_POINTS) for p, n in (POINTS | given).items()}
+    if not any(points.values()):
+        raise ValueError("points: at least one part must be worth something")
+    settings["points"] = MappingProxyType({part: n for part, n in points.items() if n})
+    settings["title"], settings["slip"] = title, _number("slip", settings["slip"], 1)
+    return Assignment(**settings)
+
+
+def _number(key: str, value: Any, most: int) -> Score:
+    if type(value) not in (int, float) or not 0 <= value <= most:
+        raise ValueError(f"{key} must be a number from 0 to {most:,}, not {value!r}")
+    return tidy(value)
+
+
+def _nearest(key: str, known: list[str]) -> str:
+    from difflib import SequenceMatcher
+
+    def likeness(name: str) -> float:
+        one, other = (text.removeprefix("points.").lower() for text in (key, name))
+        return SequenceMatcher(None, one, other).ratio()
+
+    table, _, name = max(known, key=likeness).rpartition(".")
+    return f"{name}, which goes {'under' if table else 'above'} the line [points]"

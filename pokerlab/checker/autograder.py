@@ -1,0 +1,45 @@
+"""What runs on Gradescope: one check, written as its results.json."""
+
+import json
+import sys
+from pathlib import Path
+
+from pokerlab.assignment.settings import Assignment
+from pokerlab.checker import sandbox
+from pokerlab.checker.check import check
+from pokerlab.checker.feedback import paragraphs
+from pokerlab.checker.submission import load
+from pokerlab.text import printable
+
+
+def results(folder: Path, assignment: Assignment) -> dict[str, object]:
+    try:
+        submission = load(folder)
+        report = check(submission, assignment)
+    except (ValueError, TimeoutError) as error:
+        reason = printable(str(error).removeprefix(f"{folder}: "))
+        return {"score": 0, "output_format": "text", "output": f"Not graded: {reason}", "tests": []}
+    tests = [
+        {
+            "name": part.name,
+            "score": part.score,
+            "max_score": part.max_score,
+            "output": paragraphs(part.findings),
+            "output_format": "text",
+            "visibility": "visible",
+        }
+        for part in report.parts
+    ]
+    lines = [f"Score: {report.score}/{report.max_score}", *map(printable, submission.flags)]
+    for part in report.by_urgency()[:1]:
+        lines += [f"Start with {part.name}:", paragraphs(part.findings[:1])]
+    output = "\n".join(lines)
+    return {"score": report.score, "output_format": "text", "output": output, "tests": tests}
+
+
+if __name__ == "__main__":
+    root = Path(sys.argv[1])
+    print(sandbox.DESCRIPTIONS[sandbox.isolation()])  # Only the teacher sees stdout.
+    settings = (root / "source" / "settings.json").read_text(encoding="ascii")
+    content = json.dumps(results(root / "submission", Assignment.from_json(settings)))
+    (root / "results" / "results.json").write_text(content, encoding="ascii")

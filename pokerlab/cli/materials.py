@@ -1,0 +1,33 @@
+"""settings, starter and gradescope: what a teacher makes before the term."""
+
+from argparse import Namespace
+
+from pokerlab.assignment.settings import Assignment, default_settings
+from pokerlab.checker.bundle import write_starter
+from pokerlab.grading.gradescope import autograder
+from pokerlab.text import printable
+
+
+def settings(options: Namespace) -> int:
+    with options.file.open("xb") as file:
+        file.write(default_settings().encode())
+    print(printable(f"Wrote {options.file}. Edit it, then give each command: --settings FILE"))
+    return 0
+
+
+def starter(options: Namespace, assignment: Assignment) -> int:
+    names = write_starter(options.folder, assignment)
+    print(printable(f"Wrote {len(names)} files in {options.folder}."))
+    print("Students read assignment.md, and run this there to see their score: python3 check.pyz")
+    return 0
+
+
+def gradescope(options: Namespace, assignment: Assignment) -> int:
+    if options.file.suffix.lower() != ".zip":
+        raise ValueError(f"{options.file}: Gradescope takes a .zip, so end the name with that")
+    content = autograder(assignment)
+    with options.file.open("xb") as file:
+        file.write(content)
+    print(printable(f"Wrote {options.file}."), end=" ")
+    print(f"Upload it as the autograder of a {assignment.total}-point assignment.")
+    return 0

@@ -1,0 +1,85 @@
+"""A teacher's settings: the file, and everything that must agree with it."""
+
+import json
+
+import pytest
+from support import ROOT, write
+
+from pokerlab.assignment.rubric import POINTS, Rule
+from pokerlab.assignment.settings import Assignment, load
+from pokerlab.assignment.starter import handout, starter_files
+
+PROJECT_6 = """title = "Project 6"
+ace_low = "either"
+[points]
+card = 2.5
+test2a = 2.5
+pokerhand = 20
+test2b = 10
+test3 = 5
+comments = 5
+indentation = 0
+submission = 5
+"""
+
+
+def read(tmp_path, content):
+    return load(write(tmp_path, {"s.toml": content}) / "s.toml")
+
+
+def test_the_written_defaults_change_nothing(cli, tmp_path):
+    assert cli("settings", tmp_path / "s.toml")[0] == 0
+    assert load(tmp_path / "s.toml") == Assignment() == load(None)
+    assert "exists" in cli("settings", tmp_path / "s.toml")[2]
+    assert handout(Assignment()) == (ROOT / "docs/assignment.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_as_people_save_it(tmp_path, encoding):
+    text = PROJECT_6.replace('"Project 6"', "“Project 6”").replace("\n", "\r\n")
+    found = read(tmp_path, text.encode(encoding))
+    assert found == read(tmp_path, PROJECT_6) == Assignment.from_json(found.to_json())
+    assert (found.total, found.zip_name) == (50, "project6.zip")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('titel = "x"', "no setting titel; the nearest is title"),
+        ("[points]\npoker_hand = 3", "points.poker_hand; the nearest is pokerhand"),
+        ("pokerhand = 3", "pokerhand, which goes under the line"),
+        ("[points]\nslip = 0.5", "slip, which goes above the line"),
+        ("[point]\ncard = 1", "the nearest is points"),
+        ("points = 50", "points is a table"),
+        ("[points]\ncard = -1", "points.card must be a number from 0"),
+        ('[points]\ncard = "5"', "points.card must be a number"),
+        ("[points]\ncard = true", "points.card must be a number"),
+        ("[points]\ncard = nan", "points.card must be a number"),
+        ("slip = 25", "slip must be a number from 0 to 1"),
+        ("ace_low = false", 'ace_low must be "required" or "either"'),
+        ("title = 6", "title must be text"),
+        ("\ntitle = Project 6\n", "line 2.*title = Project 6"),
+        ("[points]\n" + "".join(f"{part} = 0\n" for part in POINTS), "at least one part"),
+        pytest.param("#" * 70_000, "over the limit of 64 KB", id="large"),
+    ],
+)
+def test_refusals(tmp_path, text, words):
+    with pytest.raises(ValueError, match=f"s.toml: .*{words}"):
+        read(tmp_path, text)
+
+
+def test_prices_scale(tmp_path):
+    usual, own = Assignment(), read(tmp_path, PROJECT_6)
+    right = {Rule.INHERITS: 1, Rule.STARTS: 1, Rule.COPIES: 1, Rule.CASES: 1}
+    assert [usual.score("pokerhand", right, [n]) for n in range(4)] == [35, 26.25, 25.25, 24.25]
+    assert [own.score("pokerhand", right, [n]) for n in range(3)] == [20, 15, 14.5]
+    assert own.score("pokerhand", right, own_names=2) == 19
+    assert json.dumps(own.score("card", {Rule.EQ: 1})) == "1"
+    assert Assignment(slip=0).slip_price("card", 1) == 1
+
+
+def test_a_part_worth_nothing_is_left_out(tmp_path):
+    files = starter_files(read(tmp_path, 'title = "Live coding"\n[points]\ntest3 = 0\ntest2a = 0'))
+    assert not [text for text in [*files, *files.values()] if "test3" in text or "test2a" in text]
+    assert "2. **pokerhand.py.**" in files["assignment.md"]
+    compile(files["card.py"].encode(), "card.py", "exec")
