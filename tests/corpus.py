@@ -99,7 +99,7 @@ MISTAKES = {
         {"pokerhand": 2},
         "shape is x x y y y",
     ),
-    "no straights": ([hand(STRAIGHT, "False")], {"pokerhand": 7}, "comes out as STRAIGHT."),
+    "no straights": ([hand(STRAIGHT, "False")], {"pokerhand": 7}, "should be STRAIGHT is."),
     "trips before full house": (
         [
             hand(
@@ -174,7 +174,7 @@ MISTAKES = {
     ),
     "starts from 52": (
         [hand(COPY, "Deck.__init__(self)\n        self._cards += the_array"), UNVALIDATED],
-        {"pokerhand": 1},
+        {"pokerhand": 8.75},
         "whole deck",
     ),
     "no parent": ([hand("PokerHand(Deck)", "PokerHand")], {"pokerhand": 1}, "inherit"),
@@ -204,7 +204,7 @@ MISTAKES = {
     "one position": (
         [suite(old, "4S 4H 6D 6C JS") for old in ("3C 3D 8H KS KC", "QH 7C 2D QS 7H")],
         {"test2b": 2},
-        "TWO_PAIR with the sorted shape x x y z z",
+        "TWO_PAIR x x y z z; TWO_PAIR x y y z z",
     ),
     "wrong expectation, all in one method": (
         [WRONG_EXPECTATION, ONE_METHOD],
@@ -411,7 +411,7 @@ MISBEHAVIOUR = {
     ),
     "Deck() crashes": (
         [("deck.py", "range(2, 15)", "range(1, 14)")],
-        {"submission": 1},
+        {"submission": 2.5},
         "ace is 14",
     ),
     "constants not imported, and the tests rely on that import": (

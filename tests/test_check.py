@@ -13,9 +13,10 @@ from support import SOLUTION
 
 from card import Card
 from pokerlab import Hand
-from pokerlab.assignment import cases
+from pokerlab.assignment.cases import CASES
+from pokerlab.checker import trials
 from pokerlab.checker.judges.printout import tables
-from pokerlab.checker.probe.cards import PACK
+from pokerlab.checker.probe.vocabulary import PACK
 from pokerlab.ranking import Category
 
 FAULTY = MISTAKES | MISBEHAVIOUR
@@ -98,11 +99,13 @@ def test_the_same_files_get_the_same_report():
 
 def test_the_trial_hands_are_what_they_claim():
     seen, odd_places, flush_suits = set(), set(), set()
-    for case, letters in cases.trials().items():
+    for name, letters in trials.every_kind().items():
+        case = CASES[name]
+        assert Hand(trials.written(trials.sample()[name][5:])).category == case.type
         for start in range(0, len(letters), 10):
             ordered, mixed = letters[start : start + 5], letters[start + 5 : start + 10]
             assert sorted(ordered) == sorted(mixed) and ordered != mixed
-            hand = Hand(cases.spell(ordered))
+            hand = Hand(trials.written(ordered))
             assert min(hand.category, 9) == case.type
             seen.add(hand)
             suits = [PACK[letter][1] for letter in ordered]
@@ -112,7 +115,7 @@ def test_the_trial_hands_are_what_they_claim():
                 if suits.count(suits[n - 1]) == 4 and suits.count(suits[n]) == 1
             }
             flush_suits |= {(case, suits[0])} if len(set(suits)) == 1 else set()
-    assert len(seen) == 7462 and len(cases.cases()) == 20
+    assert len(seen) == 7462 and len(CASES) == 20
     assert sum(case.type in (1, 5) for case, _ in odd_places) == 3 * 5
     assert len(flush_suits) == 3 * 4
 

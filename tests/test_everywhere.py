@@ -28,7 +28,7 @@ def use_every_command(pokerlab, interpreter, folder, env):
 
     write(folder, {"deals é.txt": f"Donné ♠\n{DEAL}", **under("class/示例 é/", SOLUTION)})
     command("starter", "départ")
-    assert "Score: 10/100" in run(interpreter, folder / "départ" / "check.pyz", env=env).stdout
+    assert "Score: 7/100" in run(interpreter, folder / "départ" / "check.pyz", env=env).stdout
     assert "Score: 100/100" in command("check", "class/示例 é")
     assert "Graded 1 of 1" in command("grade", "class", "--out", "résultats ♠")
     assert "示例 é,,100," in (folder / "résultats ♠" / "grades.csv").read_text(encoding="utf-8")

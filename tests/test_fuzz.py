@@ -11,11 +11,12 @@ import random
 import pytest
 from support import SOLUTION, zip_of
 
-from pokerlab import parse_cards
+from pokerlab import Category, parse_cards
+from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.archives import Entry
 from pokerlab.checker.judges import printout, remarks, style
 from pokerlab.checker.judges.header import missing_from
-from pokerlab.checker.source import Source
+from pokerlab.checker.source import Source, syntax_error
 from pokerlab.checker.submission import gather
 from pokerlab.grading.sites import roster
 from pokerlab.showdown import count_wins, read_deals
@@ -101,11 +102,17 @@ def test_damaged_zips():
 def test_headers_and_source():
     for text in garbled([SOLUTION["card.py"][:700], SOLUTION["test2a.py"][:500]]):
         source = Source.read("card.py", text.encode())
-        assert len(missing_from(remarks.header(source.text))) <= 3
-        assert all(0 <= part.score <= 4 for part in style.judge({"card": source}))
+        lacking = missing_from(remarks.header(source.text))
+        assert not lacking or not text.startswith(SOLUTION["card.py"][:80])
+        assert syntax_error(source.runnable) is None
+        for verdict in style.judge({"card": source}, Assignment()).values():
+            assert all(0 < (f.line or 1) <= len(source.lines) for f in verdict.findings)
 
 
 def test_printed_counts():
     for text in garbled(["Straight Flush: 12\n4 of a kind = 4,226 (42.26%)\n{'pair': 7.0}\n"]):
-        for readings in printout.tables(text):
-            assert all(n >= 0 for table in readings for shown in table.values() for n in shown)
+        digits = "".join(filter(str.isdigit, text))
+        tables = [table for readings in printout.tables(text) for table in readings]
+        assert all(str(n) in digits for table in tables for shown in table.values() for n in shown)
+        if text.startswith("Straight Flush: 12\n"):
+            assert any(12 in table.get(Category.STRAIGHT_FLUSH, ()) for table in tables)

@@ -13,8 +13,9 @@ from pathlib import Path
 import pytest
 from support import ROOT, SOLUTION, pokerlab, write
 
-from pokerlab.checker import sandbox
-from pokerlab.checker.observer import Observer
+from pokerlab.assignment.settings import Assignment
+from pokerlab.checker import observer, sandbox
+from pokerlab.checker.jobs import Runs
 from pokerlab.checker.source import Source
 
 ATTEMPTS = """
@@ -29,8 +30,14 @@ print(json.dumps([name for name, action in json.loads(input()).items() if can(ac
 """
 
 
+def first_line(kind, code, stdin=b""):
+    with sandbox.started(code, kind) as child:
+        child.send(stdin + b"\n")
+        return child.receive(60)
+
+
 def succeeded(kind, attempts):
-    return set(json.loads(sandbox._run(kind, ATTEMPTS, {}, json.dumps(attempts).encode())))
+    return set(json.loads(first_line(kind, ATTEMPTS, json.dumps(attempts).encode())))
 
 
 @pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is not installed")
@@ -44,12 +51,12 @@ def test_bubblewrap(tmp_path):
             "write": f"open({str(tmp_path / 'new')!r}, 'w')",
             "solution": f"open({str(ROOT / 'pokerhand.py')!r}).read()",
             "network": f"socket.create_connection({listener.getsockname()!r}, 5)",
-            "scratch": "open('work/notes', 'w')",
+            "scratch": "open('notes', 'w')",
         }
         assert succeeded("limits", attempts) == set(attempts)
         attempts |= {
             "installed packages": f"os.listdir({installed!r}) or open('nothing')",
-            **{folder: f"open('{folder}/new', 'w')" for folder in ("", "/dev", "/dev/shm", "/tmp")},
+            **{folder: f"open('{folder}/new', 'w')" for folder in ("", "/dev", "/dev/shm")},
         }
         assert succeeded("bubblewrap", attempts) == {"scratch"}
 
@@ -66,7 +73,7 @@ def test_as_nobody(monkeypatch):
         attempts = {
             "read": f"open({name!r} + '/source/key').read()",
             "write": f"open({name!r} + '/results/results.json', 'w')",
-            "scratch": "open('work/notes', 'w')",
+            "scratch": "open('notes', 'w')",
         }
         assert succeeded("nobody", attempts) == {"read", "scratch"}
         (root / "source").chmod(0o700)  # As run_autograder does.
@@ -76,7 +83,7 @@ def test_as_nobody(monkeypatch):
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_no_process_is_left_behind():
     code = "import subprocess; print(subprocess.Popen(['/bin/sleep', '60']).pid)"
-    status = Path(f"/proc/{int(sandbox._run('limits', code, {}, b''))}/stat")
+    status = Path(f"/proc/{int(first_line('limits', code))}/stat")
 
     def alive():
         try:
@@ -94,28 +101,26 @@ def test_no_process_is_left_behind():
     ("kind", "statement", "over", "under"),
     [
         ("time", "work({})", 2.5, 1.0),
-        ("memory", "len(bytes({} << 20))", 520, 400),
-        ("output", "print('x' * ({} << 20))", 33, 31),
+        ("memory", "work(0.2, b'x' * ({} << 20))", 520, 400),
         ("waiting", "time.sleep({})", 61, 60),
     ],
 )
 def test_each_limit_on_code_from_both_sides(kind, statement, over, under):
     code = f"""import time
-def work(seconds):
+def work(seconds, *_):
     end = time.process_time() + seconds
     while time.process_time() < end: pass
 {statement.format(over)}
 {statement.format(under)}
 """
-    seen = Observer({"card": Source.read("card.py", code.encode())}).observe("pokerhand", trials={})
-    assert [problem["kind"] for problem in seen["import card"]] == [kind]
+    seen = Runs(Assignment()).observe({"card": Source("card.py", code)})["library"]
+    assert [problem.kind for problem in seen.imports["card"]] == [kind]
 
 
 def test_code_that_escapes_every_limit_gets_no_score(monkeypatch):
-    sandbox.isolation()
-    monkeypatch.setattr(sandbox, "BACKSTOP_SECONDS", 0.2)
-    with pytest.raises(TimeoutError):
-        sandbox.run("while True: pass", {}, b"")
+    monkeypatch.setattr(observer, "BACKSTOP_SECONDS", 0.5)
+    with pytest.raises(OSError, match=r"still running|could not be started"):
+        Runs(Assignment()).observe({"card": Source("card.py", "while True: pass")})
 
 
 def test_without_bubblewrap_it_says_so_once_and_scores_the_same(tmp_path):

@@ -1,9 +1,12 @@
 """A teacher's settings: the file, and everything that must agree with it."""
 
+import csv
 import json
+import zipfile
 
 import pytest
-from support import ROOT, write
+from corpus import NO_LOW_ACE, edited
+from support import ROOT, SOLUTION, python, run, under, write
 
 from pokerlab.assignment.rubric import POINTS, Rule
 from pokerlab.assignment.settings import Assignment, load
@@ -83,3 +86,38 @@ def test_a_part_worth_nothing_is_left_out(tmp_path):
     assert not [text for text in [*files, *files.values()] if "test3" in text or "test2a" in text]
     assert "2. **pokerhand.py.**" in files["assignment.md"]
     compile(files["card.py"].encode(), "card.py", "exec")
+
+
+def test_one_file_changes_everything(cli, tmp_path):
+    work = edited(
+        NO_LOW_ACE,
+        ("card.py", "        self.rank = rank", "        if 1:\n         self.rank = rank"),
+    )
+    write(tmp_path, {"s.toml": PROJECT_6, **under("class/a/", work), **under("submission/", work)})
+    settings, folder = ("--settings", tmp_path / "s.toml"), tmp_path / "starter"
+    cli("starter", folder, *settings)
+    texts = [path.read_text(encoding="utf-8") for path in folder.iterdir() if path.suffix != ".pyz"]
+    assert all("Project 6" in text and "Project 4" not in text for text in texts)
+    page = (folder / "assignment.md").read_text(encoding="utf-8")
+    assert "worth 50 points" in page and "indentation" not in page and "or not" in page
+
+    done = python("-S", write(folder, work) / "check.pyz", "submit")
+    assert done.returncode == 0 and "project6.zip. It scores 50/50." in done.stdout
+
+    def total(*flags):
+        cli("grade", tmp_path / "class", "--out", tmp_path / "out", *flags)
+        with (tmp_path / "out/grades.csv").open(encoding="utf-8-sig") as file:
+            (row,) = csv.DictReader(file)
+        return row["total"], "indentation" in row
+
+    assert [total(), total(*settings)] == [("94", True), ("50", False)]
+
+    assert "50-point" in cli("gradescope", tmp_path / "a.zip", *settings)[1]
+    for bundle in (folder / "check.pyz", tmp_path / "a.zip"):
+        with zipfile.ZipFile(bundle) as archive:
+            assert not [n for n in archive.namelist() if "/game/" in n or "/grading/" in n]
+            archive.extractall(tmp_path / "source")
+    run("bash", tmp_path / "source/run_autograder", env={"AUTOGRADER_ROOT": str(tmp_path)})
+    results = json.loads((tmp_path / "results/results.json").read_bytes())
+    assert (results["score"], len(results["tests"])) == (50, 7)
+    assert set(SOLUTION) == set(zipfile.ZipFile(folder / "project6.zip").namelist())

@@ -25,7 +25,7 @@ def test_the_starter_runs_and_fails_helpfully(folder):
     assert python("-S", "test3.py", cwd=folder).stdout.endswith("Straight Flush: 0\n")
     done = python("-S", folder / "check.pyz", cwd=folder.parent)
     assert (done.returncode, done.stderr) == (1, "")
-    assert done.stdout.startswith("Score: 10/100\n\ncard  0/5\n  - Card has no __lt__")
+    assert done.stdout.startswith("Score: 7/100\n\ncard  0/5\n  - Card has no __lt__")
     assert done.stdout.count("\n") < 40 and "\x1b" not in done.stdout
 
 
@@ -33,7 +33,7 @@ def test_neither_the_folder_nor_the_zipapp_holds_the_solution(folder):
     with zipfile.ZipFile(folder / "check.pyz") as archive:
         text = b"".join(map(archive.read, archive.namelist()))
     text += b"".join(path.read_bytes() for path in folder.glob("*.py"))
-    secrets = ["self.rank < other.rank", "a == b and d == e", "ace_is_low", "a.suit == b.suit"]
+    secrets = ["self.rank < other.rank", "a == b and d == e", "ace_is_low = ", "a.suit == b.suit"]
     for secret in [*secrets, "test_two_pair_xxyzz", "counts[hand.hand_type]"]:
         assert secret in "".join(SOLUTION.values()) and secret.encode() not in text
 
@@ -46,7 +46,7 @@ def test_starter_never_overwrites(cli, tmp_path):
 
 
 def test_each_step_raises_the_score_and_points_to_the_next(cli, folder):
-    steps, score = ["card", "test2a", "pokerhand", "test2b", "test3"], 10
+    steps, score = ["card", "test2a", "pokerhand", "test2b", "test3"], 7
     for step, following in zip(steps, [*steps[1:], None], strict=True):
         write(folder, {f"{step}.py": SOLUTION[f"{step}.py"]})
         status, out, _ = cli("check", folder)

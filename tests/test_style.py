@@ -2,6 +2,7 @@
 
 import pytest
 
+from pokerlab.assignment.settings import Assignment
 from pokerlab.assignment.starter import given
 from pokerlab.checker.judges import remarks, style
 from pokerlab.checker.judges.header import missing_from
@@ -30,6 +31,8 @@ def lacks(text):
         "#####\n# Sample Card   #\n# Project 4 #\n# May 4 #\n#####",
         "# Name: May Sample <sample@example.org>\n# Project 4: Poker Hands\n# Date: Fall 2026",
         "# Name:\n#   Sample Student\n# Project:\n#   4\n# Date:\n#   9/24",
+        *(f"# {name}\n# Project 4\n# 9/24" for name in ("Pavi", "Pai", "Pi", "Labi")),
+        "# Sample Student\n# PA IV\n# 9/24",
         "# April Sample\n# Project 4\n# 20260924",
     ],
 )
@@ -97,6 +100,8 @@ def test_what_counts_as_a_comment(code, count):
 )
 def test_indentation(code, line):
     source = Source.read("card.py", code.encode())
-    part = style.judge(dict.fromkeys(("card", "test2a", "test3"), source))[1]
-    assert part.score == (4 if line else 10)
+    part = style.judge(dict.fromkeys(("card", "test2a", "test3"), source), Assignment())[
+        "indentation"
+    ]
+    assert Assignment().score("indentation", part.earned) == (4 if line else 10)
     assert all(f"line {line}:" in finding.message for finding in part.findings)

@@ -1,6 +1,6 @@
 """A check's result, as data. Text, JSON, HTML and Gradescope's results are views of it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pokerlab.assignment.rubric import Score, tidy
@@ -18,6 +18,11 @@ class Finding:
     line: int | None = None
     code: str | None = None  # That line, as the student wrote it.
     paste: str | None = None  # The counterexample, as code for a test.
+
+    def at(self, file: str, line: int | None) -> "Finding":
+        """Give the finding a place, and begin its message with that."""
+        message = f"{file}, line {line}: {self.message}"
+        return replace(self, message=message, file=file, line=line) if line else self
 
     def to_json(self) -> dict[str, object]:
         keys = ("message", "hand", "expected", "got", "file", "line")

@@ -1,94 +1,228 @@
 """The parent's side of the probe: send a job, and start again past any step that ends it."""
 
+import contextlib
 import functools
-import json
-import sys
-from collections.abc import Mapping
+import importlib.util
+import marshal
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from importlib import resources
-from typing import Any
 
-from pokerlab.assignment.starter import given
 from pokerlab.checker import sandbox
-from pokerlab.checker.probe.watch import STEP_SECONDS, WAIT_SECONDS, Problem
-from pokerlab.checker.source import Source
+from pokerlab.checker.probe import protocol as said
+from pokerlab.checker.probe.protocol import WAIT_SECONDS, Job, Place, Problem
 
-Seen = dict[str, Any]
-
-# How many seconds of overrunning one task may use up before the rest of it is given up.
+# How many seconds of overrunning one job may use up before the rest of it is given up.
 PATIENCE = 8
 # Once one hand has used the whole limit, others that loop are not waited for as long.
 IMPATIENT_SECONDS = 0.25
+# The probe speaks five times a second, unless one operation, such as 10 ** 10 ** 9, never ends.
+SILENT_SECONDS = 4
+# For a machine that is too busy, or code that has switched the probe's limits off.
+BACKSTOP_SECONDS = 120
+
+_START = """
+import marshal, os, sys
+from importlib.machinery import ModuleSpec
+jobs = open(os.dup(0), "rb")
+codes = marshal.loads(jobs.read(int(jobs.readline())))
+class Probe:
+    find_spec = lambda name, *_: ModuleSpec(name, Probe, is_package=True) if name in codes else None
+    create_module = lambda spec: None
+    def exec_module(module):
+        module.__package__ = "_probe"
+        exec(codes[module.__name__], vars(module))
+sys.meta_path.append(Probe)
+from _probe.main import main
+main(jobs)
+"""
+
+
+class MachineFault(OSError):
+    """No score can be given, and the student's code is not to blame."""
+
+
+@dataclass
+class Seen:
+    """What one job showed."""
+
+    job: Job
+    imports: dict[str, list[Problem]] = field(default_factory=dict)
+    own_names: dict[str, said.OwnName] = field(default_factory=dict)  # By the handout's name.
+    constants: said.ConstantsSeen | None = None
+    card: said.CardSeen | None = None
+    deck: said.DeckSeen | None = None
+    hand: said.HandSeen | None = None
+    trials: dict[str, said.Trial] = field(default_factory=dict)
+    suite: said.SuiteSeen | None = None
+    noticed: set[str] = field(default_factory=set)
+    script: said.ScriptSeen | None = None
+    reached: set[Place] = field(default_factory=set)
+    stopped: dict[str, Problem] = field(default_factory=dict)  # By step.
+    cut_short: Problem | None = None  # Why the job never got to its end.
+
+    def add(self, message: object) -> None:
+        match message:
+            case said.Imported(module, problems):
+                self.imports[module] = list(problems)
+            case said.OwnName():
+                self.own_names.setdefault(message.usual, message)
+            case said.ConstantsSeen():
+                self.constants = message
+            case said.CardSeen():
+                self.card = message
+            case said.DeckSeen():
+                self.deck = message
+            case said.HandSeen():
+                self.hand = message
+            case said.Trial():
+                self.trials[message.case] = message
+            case said.SuiteSeen():
+                self.suite = message
+            case said.Noticed(case):
+                self.noticed.add(case)
+            case said.ScriptSeen():
+                self.script = message
+
+    def problems(self) -> list[Problem]:
+        """List everything that crashed or failed in the task's own files, the earliest first."""
+        task = self.job.task
+        found: list[object] = [
+            p for m, ps in self.imports.items() if task in (m, said.LIBRARY) for p in ps
+        ]
+        if task == said.LIBRARY:
+            found += (
+                [self.card.init, self.card.lt.problem, self.card.eq.problem] if self.card else []
+            )
+            found += [
+                *(self.deck.faults.values() if self.deck else ()),
+                self.hand and self.hand.init,
+            ]
+            found += [outcome for trial in self.trials.values() for outcome in trial.outcomes]
+        found += [failure.problem for failure in self.suite.failures] if self.suite else []
+        found += self.script.problems if self.script else []
+        found += [*self.stopped.values(), self.cut_short]
+        return [problem for problem in found if isinstance(problem, Problem)]
 
 
 @functools.cache
-def _probe_files() -> dict[str, str]:
-    folder = resources.files("pokerlab.checker") / "probe"
-    return {
-        f"_probe/{file.name}": file.read_text(encoding="utf-8")
-        for file in folder.iterdir()
-        if file.name.endswith(".py")
-    }
+def _probe() -> bytes:
+    """The probe, compiled. Sending it keeps the disk, which may be full, out of the way."""
+    codes = {}
+    for file in (resources.files("pokerlab.checker") / "probe").iterdir():
+        if file.name.endswith(".py"):
+            end = f".{file.name[:-3]}".removesuffix(".__init__")
+            spec = importlib.util.find_spec(f"pokerlab.checker.probe{end}")
+            codes[f"_probe{end}"] = spec.loader.get_code(spec.name)  # type: ignore[union-attr]
+    data = marshal.dumps(codes)
+    return b"%d\n%s" % (len(data), data)
 
 
-class Observer:
-    """The runs of one submission's code."""
-
-    def __init__(self, sources: Mapping[str, Source]) -> None:
-        # Python's own modules win over a student's file of the same name.
-        usable = {name: s for name, s in sources.items() if name not in sys.stdlib_module_names}
-        self.files = _probe_files() | {f"work/{name}.py": s.runnable for name, s in usable.items()}
-        self.stopped: dict[str, Problem] = {}
-        self.job = {
-            "sources": {name: [s.name, s.runnable] for name, s in usable.items()},
-            "aliases": {s.stem: name for name, s in usable.items() if s.stem not in sources},
-            "given": {name: given(f"{name}.py") for name in ("constants", "card", "deck")},
-            "broken": [name for name, s in usable.items() if s.error],
-            "stopped": self.stopped,
-        }
-
-    def observe(self, task: str, **details: object) -> Seen:
-        """Return what the probe reported. "cut short" says why, if it never got to the end."""
-        seen: Seen = {}
-        spent = 0.0
-        while True:
-            seconds = IMPATIENT_SECONDS if any(map(_is_trial, self.stopped)) else STEP_SECONDS
-            job = {**self.job, **details, "task": task, "seen": list(seen), "seconds": seconds}
-            output = sandbox.run(
-                "from _probe.main import main; main()", self.files, json.dumps(job).encode()
-            )
-            reports = _reports(output)
-            if "started" not in reports:
-                raise OSError("Python could not be started to run the submission")
-            seen |= reports
-            if "finished" in reports:
-                problem = seen["cut short"] = reports["finished"]["problem"]
-                if problem and problem["kind"] == "error" and not problem["file"]:
-                    raise ValueError(problem["text"])  # No line of the student's is to blame.
-                return seen
-            step, limit = reports["step"]
-            problem = reports.get("stopped") or {
-                "kind": "died",
-                "text": "",
-                "file": None,
-                "line": None,
-            }
-            self.stopped[step] = problem
-            spent += {"died": limit + 2, "waiting": WAIT_SECONDS}.get(problem["kind"], limit)
-            if spent > PATIENCE:
-                seen["cut short"] = problem
-                return seen
+def prepare() -> None:
+    """Do once what every job needs, before threads would each do it."""
+    sandbox.isolation()
+    _probe()
 
 
-def _is_trial(step: str) -> bool:
-    return step.startswith("trial ")
+@contextlib.contextmanager
+def _probe_started() -> Iterator[sandbox.Child]:
+    with sandbox.started(_START) as child:
+        child.send(_probe())
+        yield child
 
 
-def _reports(output: bytes) -> Seen:
-    reports = {}
-    for line in output.splitlines():
+def _attend(child: sandbox.Child, job: Job, seen: Seen) -> tuple[said.Step | None, Problem | None]:
+    """Follow one job. Return the last step begun, and what stopped it, unless the job finished."""
+    child.send(said.encode(job))
+    step, deadline = None, child.waited + BACKSTOP_SECONDS
+    while child.waited < deadline:
         try:
-            key, value = json.loads(line)
-            reports[key] = value
-        except (ValueError, TypeError, RecursionError):
-            continue  # Half a line from a process that was killed, or the student's own writing.
-    return reports
+            line = child.receive(
+                SILENT_SECONDS if step or (job.quick and child.waited) else BACKSTOP_SECONDS
+            )
+        except TimeoutError:
+            return step, Problem("died")
+        if not line:
+            return (None if child.was_killed() else step), Problem("died")
+        try:
+            message = said.decode(line)
+        except (ValueError, LookupError, TypeError, RecursionError):
+            continue  # A sign of life, or half a line from a process that has ended.
+        match message:
+            case said.Step():
+                step = message
+            case said.Stopped(problem):
+                return step, problem
+            case said.Failed(reason):
+                raise MachineFault(reason)
+            case said.Finished(reached, problem):
+                seen.reached, seen.cut_short = set(reached), problem
+                return step, None
+            case _:
+                seen.add(message)
+    raise MachineFault(f"the code was still running after {BACKSTOP_SECONDS} seconds")
+
+
+def observe(make_job: Callable[[], Job]) -> Seen:
+    """Run a job, which is made while its first process starts."""
+    seen: Seen | None = None
+    strikes: Counter[str | None] = Counter()
+    spent = 0.0
+    while spent <= PATIENCE:
+        with _probe_started() as child:
+            seen = seen or Seen(make_job())
+            job = seen.job._replace(stopped=seen.stopped)
+            if any(name.startswith("trial ") for name in seen.stopped):
+                job = job._replace(seconds=IMPATIENT_SECONDS)
+            if job.task == said.LIBRARY:
+                job = job._replace(
+                    trials={c: h for c, h in job.trials.items() if c not in seen.trials}
+                )
+            step, problem = _attend(child, job, seen)
+        if problem is None:
+            break
+        # Processor time is the code's own doing. Anything else may be the machine's, unless it
+        # happens again at the same step.
+        name = step and step.name
+        strikes[name] += 2 if problem.kind in ("time", "output") else 1
+        if strikes[None] == 3 or strikes.total() > 100:
+            raise MachineFault(
+                "Python could not be started, or was ended from outside, three times"
+            )
+        if step and strikes[name] >= 2:
+            seen.cut_short = problem
+            if step.name in seen.stopped or step.name == "the job":
+                break
+            seen.stopped[step.name] = problem
+            spent += {"died": SILENT_SECONDS, "waiting": WAIT_SECONDS}.get(
+                problem.kind, step.seconds
+            )
+    assert seen
+    return seen
+
+
+@contextlib.contextmanager
+def quick_runs() -> Iterator[Callable[[Job], Seen | None]]:
+    """Give a function that runs quick jobs in one process. None is for one that ends it twice."""
+    with contextlib.ExitStack() as stack:
+        children: list[sandbox.Child] = []
+
+        def run(job: Job) -> Seen | None:
+            for _ in range(2):
+                if not children:
+                    children.append(stack.enter_context(_probe_started()))
+                seen = Seen(job)
+                _, problem = _attend(children[0], job, seen)
+                if problem is None:
+                    return seen
+                child = children.pop()
+                killed = problem.kind == "died" and child.was_killed()
+                stack.close()
+                if problem.kind in ("time", "output"):
+                    break
+            if killed:
+                raise MachineFault("Python was ended from outside")
+            return None
+
+        yield run

@@ -1,49 +1,79 @@
-"""One file of a student's, as text, with any function that Python cannot read cut out."""
+"""One file of a student's, as text, with any function that Python cannot read set aside."""
 
 import ast
 import functools
 import re
+import threading
 import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass
 
+from pokerlab.checker import dialects
 from pokerlab.text import decode
 
 _COMPILED_AS = "<student>"
 warnings.filterwarnings("ignore", module=_COMPILED_AS)
+_parsing = threading.Lock()  # Some releases of Python 3.11 fail when two threads parse at once.
 
 
 @dataclass(frozen=True)
 class Source:
     name: str  # As the student named it.
     text: str
-    error: SyntaxError | None
-    runnable: str  # Lines keep their numbers.
 
     @classmethod
     def read(cls, name: str, data: bytes) -> "Source":
-        text = runnable = decode(data)
-        first = error = _syntax_error(text)
-        for _ in range(20):
-            if error is None:
-                break
-            runnable = _cut(runnable, error.lineno or 1)
-            error = _syntax_error(runnable)
-        return cls(name, text, first, "" if error else runnable)
+        return cls(name, decode(data))
+
+    @functools.cached_property
+    def _compiled(self) -> tuple[str, SyntaxError | None]:
+        error = syntax_error(self.text)
+        if error and (older := dialects.for_older_python(self.text)) != self.text:
+            return older, syntax_error(older)
+        return self.text, error
 
     @property
-    def stem(self) -> str:
-        """What the student's other files write to import this one."""
-        return self.name.partition(".")[0]
+    def error(self) -> SyntaxError | None:
+        return self._compiled[1]
+
+    @functools.cached_property
+    def runnable(self) -> str:
+        """Lines keep their numbers."""
+        text, error = self._compiled
+        for _ in range(20):
+            if error is None:
+                return text
+            text = _cut(text, error.lineno or 1)
+            error = syntax_error(text)
+        return ""
+
+    @functools.cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
 
     @functools.cached_property
     def tree(self) -> ast.Module:
-        return ast.parse(self.runnable, _COMPILED_AS)
+        try:
+            with _parsing:
+                return ast.parse(self.runnable, _COMPILED_AS)
+        except (RecursionError, MemoryError):
+            return ast.Module([], [])
+
+    @functools.cached_property
+    def nodes(self) -> list[ast.AST]:
+        return list(ast.walk(self.tree))
+
+    def line_of(self, function: str) -> int | None:
+        found = (n for n in self.nodes if isinstance(n, ast.FunctionDef) and n.name == function)
+        return max((node.lineno for node in found), default=None)
 
 
-def _syntax_error(text: str) -> SyntaxError | None:
+Sources = Mapping[str, Source]  # By the handout's name for the module, or a helper's own.
+
+
+def syntax_error(text: str) -> SyntaxError | None:
     try:
         compile(text, _COMPILED_AS, "exec", dont_inherit=True)
-        ast.parse(text, _COMPILED_AS)
     except SyntaxError as error:
         return error
     except ValueError:
@@ -58,11 +88,9 @@ def indent_of(line: str) -> str:
 
 
 def _cut(text: str, number: int) -> str:
-    """Mend a class's heading, replace the function around a line with `pass`, or drop the line."""
+    """Replace the function around a line with `pass`, or drop the line."""
     lines = text.split("\n")
     bad = min(number, len(lines)) - 1
-    if heading := re.match(r"class\s+\w+", lines[bad]):
-        return "\n".join([*lines[:bad], f"{heading[0]}:", *lines[bad + 1 :]])
     first = bad
     while first > 0 and not re.match(r"\s*def\b|[^\s#]", lines[first]):
         first -= 1

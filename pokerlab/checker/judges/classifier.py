@@ -1,33 +1,30 @@
-"""pokerhand: three points for __init__, and 32 shared by the cases."""
+"""pokerhand: the parent class, __init__, and the cases."""
 
-import math
-from collections.abc import Iterator
+from fractions import Fraction
 
-from pokerlab.assignment.cases import Case, cases, trials
+from pokerlab.assignment.cases import ACE_LOW, CASES, Case
+from pokerlab.assignment.rubric import Rule
+from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.findings import Finding
-from pokerlab.checker.judges import crashes
-from pokerlab.checker.judges.misconceptions import Miss, diagnose
+from pokerlab.checker.judges import crashes, tallies
+from pokerlab.checker.judges.answers import sort_out
+from pokerlab.checker.judges.misconceptions import diagnose
 from pokerlab.checker.judges.verdict import Verdict
-from pokerlab.checker.observer import Observer, Seen
-from pokerlab.checker.probe.watch import Problem
+from pokerlab.checker.observer import Seen
+from pokerlab.checker.probe.protocol import HandSeen
 from pokerlab.checker.source import Source
-from pokerlab.ranking import Category
-
-CASE_POINTS = 32
-# A habit that spoils answers which are otherwise right costs this share of what they would earn.
-HABIT_SHARE = 0.25
 
 _HABITS = {
-    "unsorted": (
+    Rule.UNSORTED: (
         "Does not sort first",
         "The same cards in order of rank come out right. Sort self._cards before you compare "
         "neighbours. (sorted() returns a new list and leaves the old one as it was.)",
     ),
-    "returned": (
+    Rule.RETURNED: (
         "Returns the type",
         "classify() returns the right type, but it has to store it in self.hand_type.",
     ),
-    "quoted": (
+    Rule.QUOTED: (
         "Type in quotes",
         "In quotes, a constant's name is just text. Write the name without quotes.",
     ),
@@ -39,127 +36,96 @@ _COPY_FAULTS = {
     "needs a new list with just its five.",
     "shared": "Making a second hand changes the first one's cards: they share one list. Make a new "
     "list for self._cards inside __init__.",
+    "elsewhere": "A new hand should keep the five cards that it was given in a list named _cards.",
     "lost": "A new hand should hold the five cards that it was given, in a list named _cards.",
 }
 
 
-def observe(observer: Observer, classify: bool) -> Seen:
-    hands = {f"trial {case.name}": letters for case, letters in trials().items()}
-    return observer.observe("pokerhand", trials=hands if classify else {})
+def judge(source: Source, seen: Seen, assignment: Assignment) -> Verdict:
+    verdict = Verdict()
+    crashes.on_import(verdict, source, seen.imports.get("pokerhand", []))
+    hand = seen.hand
+    if hand is None or not hand.found:
+        missing = Finding(
+            "No PokerHand class", f"No class named PokerHand was found in {source.name}."
+        )
+        if not verdict.findings:
+            verdict.stops(missing if hand else crashes.cut_short(source.name, seen))
+        return verdict
 
-
-def habits(seen: Seen) -> dict[str, bool]:
-    """What a stand-in for classify() must know in order to fit the student's other files."""
-    results = [seen.get(f"trial {case.name}") for case in cases()]
-    outcomes = [o for result in results if result for o in result["outcomes"] if "type" in o]
-    return {
-        "stalls": any(not result or result["slow"] for result in results),
-        "quotes": any(outcome["type"][0] == "quoted" for outcome in outcomes),
-        "returns": not outcomes or any(outcome["returned"][0] != "other" for outcome in outcomes),
-    }
-
-
-def judge(source: Source, seen: Seen, stopped: dict[str, Problem]) -> Verdict:
-    findings = crashes.on_import(source, seen.get("import pokerhand", []))
-    score = 3 - len(findings)
-    if "hand" not in seen:
-        return Verdict("pokerhand", 0, [crashes.cut_short(source, seen)])
-    if not seen["hand"]["found"]:
-        message = f"{source.name} has no class named PokerHand."
-        return Verdict("pokerhand", 0, findings or [Finding("No PokerHand class", message)])
-
-    misses, habitual, tried = _sort_out(seen, stopped)
-    spoiled = {habit: {miss.case for miss in found} for habit, found in habitual.items() if found}
-    for points, finding in _init_faults(source, seen["hand"], "quoted" in spoiled):
-        score -= points
-        findings.append(finding)
-
+    misses, habitual, tried = sort_out(seen)
+    _judge_init(verdict, source, hand, quotes=Rule.QUOTED in habitual)
     faults = diagnose(misses, tried, source)
-    right = set(tried).difference(*(fault.cases for fault in faults))
-    share = CASE_POINTS / len(cases())
-    score += math.floor(share * len(right))
-    for habit, affected in spoiled.items():
-        score -= max(1, round(HABIT_SHARE * share * len(affected & right)))
-        findings.append(habitual[habit][0].finding(*_HABITS[habit]))
-    findings += [fault.finding for fault in faults]
-    if len(tried) < len(cases()) and seen["cut short"] and not any(m.problem for m in misses):
-        findings.append(crashes.cut_short(source, seen))
-    if any(seen.get(f"trial {case.name}", {}).get("slow") for case in cases()):
+    cases = [case for case in CASES.values() if seen.job.ace_low or case.shape != ACE_LOW]
+    charged = {
+        case if case in cases else Case(case.type) for fault in faults for case in fault.cases
+    }
+    right = set(cases) & set(tried) - charged
+    verdict.earned[Rule.CASES] = Fraction(len(right), len(cases))
+    wrong = charged | {miss.case for miss in misses}
+    verdict.checklist = {case.name: case in right and case not in wrong for case in cases}
+    for habit, spoiled in habitual.items():
+        share = Fraction(len({miss.case for miss in spoiled} & right), len(cases))
+        verdict.charge(habit, spoiled[0].finding(*_HABITS[habit]), share or Fraction(1, 100))
+    verdict.findings += [fault.finding for fault in faults]
+    verdict.runs &= not any(miss.problem for miss in misses)
+
+    if len(tried) < len(CASES) and not any(miss.problem for miss in misses):
+        verdict.stops(crashes.cut_short(source.name, seen))
+    if any(trial.slow for trial in seen.trials.values()):
         message = (
             "classify() is so slow that only some of the hands could be tried. No points lost."
         )
-        findings.append(Finding("Very slow classify", message))
-    return Verdict("pokerhand", max(0, score), findings)
+        verdict.findings.append(Finding("Very slow classify", message))
+    if line := tallies.line_of_tally(source, hand.method):
+        _judge_tally(verdict, source, line, required=assignment.cases == "required")
+    return verdict
 
 
-def _init_faults(source: Source, hand: Seen, quotes: bool) -> Iterator[tuple[int, Finding]]:
-    if not hand["inherits"]:
+def _judge_init(verdict: Verdict, source: Source, hand: HandSeen, quotes: bool) -> None:
+    def in_init(topic: str, message: str) -> Finding:
+        return Finding(topic, message).at(source.name, source.line_of("__init__"))
+
+    verdict.earned[Rule.INHERITS] = hand.inherits
+    if not hand.inherits:
         message = "PokerHand should inherit from Deck: name the parent on the `class` line."
-        yield 1, Finding("Does not inherit from Deck", message)
-    if hand["init"]:
+        verdict.findings.append(Finding("Does not inherit from Deck", message))
+    if hand.init:
         before = "PokerHand(cards) should make a hand from a list of five cards, but it fails."
-        yield 2, crashes.finding(hand["init"], source.name, before)
+        fault = crashes.finding(hand.init, source.name, before)
+        if "init" not in source.runnable.replace("write __init__", ""):
+            message = (
+                "PokerHand has no __init__ of its own yet, so PokerHand(cards) fails. Write one "
+                "that keeps the five cards."
+            )
+            fault = Finding("No __init__", message)
+        verdict.breaks(source.name, fault)
         return
-    how, start = hand["start"]
-    if (how, start) != ("set", "UNCLASSIFIED") and not (how == "quoted" and quotes):
+
+    how, start = hand.start or ("other", "not set")
+    verdict.earned[Rule.STARTS] = start == "UNCLASSIFIED" and (how == "constant" or quotes)
+    if not verdict.earned[Rule.STARTS]:
         got = f'the text "{start}": leave out the quotes' if how == "quoted" else start
         message = f"A new hand's hand_type should be the constant UNCLASSIFIED; yours is {got}."
-        yield 1, Finding("Does not start UNCLASSIFIED", message)
-    if hand["copy"] != "right":
-        yield 1, Finding("Does not copy the cards", _COPY_FAULTS[hand["copy"]])
+        verdict.findings.append(in_init("Does not start UNCLASSIFIED", message))
+    verdict.earned[Rule.COPIES] = hand.copy == "right"
+    if hand.copy in ("whole deck", "lost"):
+        verdict.earned[Rule.COPIES] = 1  # The slip is the whole price.
+        verdict.breaks(source.name, in_init("Does not keep the cards", _COPY_FAULTS[hand.copy]))
+    elif hand.copy != "right":
+        verdict.findings.append(in_init("Does not copy the cards", _COPY_FAULTS[hand.copy]))
+        verdict.runs &= hand.copy != "shared"
 
 
-def _reading(outcome: Seen) -> tuple[str, str, str]:
-    """Return how an answer was given, the type that it means, and what hand_type then held."""
-    if "type" not in outcome:
-        crash = outcome["kind"] == "error"
-        return "problem", "", outcome["text"].partition(":")[0] if crash else "no answer"
-    how, name = outcome["type"]
-    shown = f'"{name}"' if how == "quoted" else name
-    if name not in Category.__members__ and outcome["returned"][1] in Category.__members__:
-        return "returned", outcome["returned"][1], shown
-    return how, name, shown
-
-
-def _sort_out(
-    seen: Seen, stopped: dict[str, Problem]
-) -> tuple[list[Miss], dict[str, list[Miss]], dict[Case, int]]:
-    """Find the wrong answers, those spoiled only by a habit, and how many hands each case had."""
-    misses: list[Miss] = []
-    habitual: dict[str, list[Miss]] = {habit: [] for habit in _HABITS}
-    tried = {}
-    for case, letters in trials().items():
-        step = f"trial {case.name}"
-        if step in stopped:
-            start = 5 * stopped[step].get("item", 0)
-            hand = letters[start : start + 5] if "item" in stopped[step] else ""
-            misses.append(Miss(case, hand, "", "no answer", stopped[step]))
-            tried[case] = 1
-        if step not in seen:
-            continue
-        outcomes, answers = seen[step]["outcomes"], seen[step]["answers"]
-        readings = [_reading(outcome) for outcome in outcomes]
-        tried[case] = len(answers)
-        if all(reading[:2] == ("set", case.type.name) for reading in readings):
-            continue
-        for number, answer in enumerate(answers):
-            how, name, shown = readings[answer]
-            if (how, name) == ("set", case.type.name):
-                continue
-            problem = outcomes[answer] if how == "problem" else None
-            miss = Miss(case, letters[5 * number : 5 * number + 5], name, shown, problem)
-            if name == case.type.name:
-                habitual[how].append(miss)
-            elif number % 2 and readings[answers[number - 1]][1] == case.type.name:
-                habitual["unsorted"].append(miss)
-            else:
-                misses.append(miss)
-
-    # Order is the cause only if it spoils most of the cases that depend on it.
-    sound = set(tried) - {miss.case for miss in misses}
-    sound = {case for case in sound if case.type not in (Category.FLUSH, Category.NO_PAIR)}
-    hurt = {miss.case for miss in habitual["unsorted"] if not miss.is_false_flush}
-    if 2 * len(hurt & sound) <= len(sound):
-        misses += habitual["unsorted"]
-        habitual["unsorted"] = []
-    return misses, habitual, tried
+def _judge_tally(verdict: Verdict, source: Source, line: int, required: bool) -> None:
+    message = (
+        "this counts how often each rank comes up. The handout asks for its cases instead: sort, "
+        "then compare neighbouring cards."
+    )
+    message += "" if required else " No points lost, but your teacher is told."
+    verdict.findings.append(Finding("Tallies the ranks", message).at(source.name, line))
+    verdict.review.append(
+        f"{source.name}, line {line}: classify tallies ranks instead of comparing neighbours."
+    )
+    if required:
+        verdict.slips[source.name] += 1

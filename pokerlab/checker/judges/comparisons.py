@@ -1,70 +1,74 @@
 """card: __lt__ and __eq__ go by rank alone."""
 
-import operator
-from itertools import product
+import ast
+from dataclasses import replace
 
+from pokerlab.assignment.rubric import Rule
 from pokerlab.checker.findings import Finding
 from pokerlab.checker.judges import crashes
 from pokerlab.checker.judges.verdict import Verdict
 from pokerlab.checker.observer import Seen
-from pokerlab.checker.probe.cards import PACK
+from pokerlab.checker.probe.protocol import CardSeen, Comparison
+from pokerlab.checker.probe.vocabulary import PACK, right_answers
 from pokerlab.checker.source import Source
 
-_COMPARISONS = {"lt": ("<", 3), "eq": ("==", 2)}
+SYMBOLS = {"lt": "<", "eq": "=="}
 
 
 def call(letter: str) -> str:
     return 'Card({}, "{}")'.format(*PACK[letter])
 
 
+def wrong_pairs(name: str, card: CardSeen, pairs: str) -> list[tuple[str, str, str]]:
+    """List the two cards and the answer, wherever `lt` or `eq` was wrong."""
+    given = (card.lt if name == "lt" else card.eq).answers
+    right = right_answers(name, pairs, card.ace_is_lowest)
+    rows = zip(pairs[::2], pairs[1::2], given, right, strict=False)
+    return [(a, b, answer) for a, b, answer, due in rows if (answer == "T") != (due == "T")]
+
+
 def judge(source: Source, seen: Seen) -> Verdict:
-    findings = crashes.on_import(source, seen.get("import card", []))
-    score = 5 - len(findings)
-    if "card" not in seen:
-        return Verdict("card", 0, [crashes.cut_short(source, seen)])
-    card = seen["card"]
-    if not card["found"]:
-        missing = Finding("No Card class", f"{source.name} has no class named Card.", urgent=True)
-        return Verdict("card", 0, findings or [missing])
-    if card["swapped"]:
-        score -= 1
-        message = (
-            'Card(9, "H") should have rank 9 and suit "H". Yours has them the other way round.'
+    verdict = Verdict()
+    crashes.on_import(verdict, source, seen.imports.get("card", []))
+    card = seen.card
+    if card is None or not card.found:
+        missing = Finding(
+            "No Card class", f"No class named Card was found in {source.name}.", urgent=True
         )
-        findings.append(Finding("Card swaps rank and suit", message))
-    elif card["init"]:
-        score -= 2
+        if not verdict.findings:
+            verdict.stops(missing if card else crashes.cut_short(source.name, seen))
+        return verdict
+    if card.init:
         before = (
             'Card(rank, suit) should make any card, such as Card(14, "H"), and keep both values.'
         )
-        findings.append(crashes.finding(card["init"], source.name, before))
-    for name, (_, points) in _COMPARISONS.items():
-        if fault := _fault(name, card[name], source):
-            findings.append(fault)
-            score -= points
-    return Verdict("card", max(0, score), findings)
+        verdict.charge(
+            Rule.NO_CARD, replace(crashes.finding(card.init, source.name, before), urgent=True)
+        )
+        verdict.runs = False
+    for name, rule, result in (("lt", Rule.LT, card.lt), ("eq", Rule.EQ, card.eq)):
+        wrong = wrong_pairs(name, card, seen.job.pairs)
+        if not wrong and not result.problem:
+            verdict.earned[rule] = 1
+        elif not (source.error and not result.defined):  # Or else it may be what was set aside.
+            verdict.findings.append(_fault(name, result, wrong, source))
+        verdict.runs &= not result.problem
+    return verdict
 
 
-def _fault(name: str, seen: Seen, source: Source) -> Finding | None:
-    symbol, method, compare = _COMPARISONS[name][0], f"__{name}__", getattr(operator, name)
-    wrong = [
-        (a, b, answer)
-        for (a, b), answer in zip(product(PACK, PACK), seen["answers"], strict=False)
-        if (answer == "T") != compare(PACK[a][0], PACK[b][0])
-    ]
-    if not wrong and not seen["problem"]:
-        return None
-    if not seen["defined"]:
+def _fault(
+    name: str, seen: Comparison, wrong: list[tuple[str, str, str]], source: Source
+) -> Finding:
+    symbol, method = SYMBOLS[name], f"__{name}__"
+    if not seen.defined:
         example = 'Card(2, "S") < Card(9, "C")' if name == "lt" else 'Card(9, "C") == Card(9, "S")'
         message = (
-            f"Card has no {method} method yet, so {example} is not True. Add one to "
-            f"{source.name}, inside the class, that compares the two ranks."
+            f"Card has no {method} method yet, so {example} is not True. It belongs in "
+            f"{source.name}, inside the class, and compares the two ranks."
         )
         return Finding(f"No {method}", message)
-    if seen["problem"]:
-        return crashes.finding(
-            seen["problem"], source.name, f"Comparing cards with {symbol} fails."
-        )
+    if seen.problem:
+        return crashes.finding(seen.problem, source.name, f"Comparing cards with {symbol} fails.")
 
     a, b, answer = next((pair for pair in wrong if pair[0] != pair[1]), wrong[0])
     if answer == "N":
@@ -77,4 +81,9 @@ def _fault(name: str, seen: Seen, source: Source) -> Finding | None:
         topic, hint = "is wrong", "Compare the ranks as numbers; the ace, 14, is the highest."
     got = {"T": True, "F": False, "N": None}[answer]
     message = f"{call(a)} {symbol} {call(b)} should be {answer != 'T'}; your {method} gave {got}."
-    return Finding(f"{method} {topic}", f"{message} {hint}")
+    found = Finding(f"{method} {topic}", f"{message} {hint}")
+    for node in source.nodes:
+        if isinstance(node, ast.FunctionDef) and node.name == method:
+            last = node.body[-1]
+            return found.at(source.name, (node if isinstance(last, ast.If) else last).lineno)
+    return found

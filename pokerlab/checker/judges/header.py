@@ -17,7 +17,9 @@ _DATE = re.compile(
 )
 _PROJECT = re.compile(
     r"\b(?:project|proj|prj|assignment|program|lab|homework|hw|pa|p)"
-    r"(?:[\s.:#=_-]|number|num|no){0,6}(?:\d+[a-z]?|one|two|three|four|five|six|seven|[ivx]{1,4})\b"
+    r"(?:[\s.:#=_-]|number|num|no){0,6}"
+    # In words or Roman numerals it stands apart: Pavi and Labi are names.
+    r"(?:\d+[a-z]?|(?<![a-z])(?:one|two|three|four|five|six|seven|[ivx]{1,4}))\b"
     r"|^#?\d{1,2}$",
     re.IGNORECASE,
 )
@@ -45,9 +47,11 @@ def is_field(line: str) -> bool:
     return bool(labelled or _DATE.search(line) or _PROJECT.search(line))
 
 
-def missing_from(lines: Iterable[str]) -> list[str]:
-    """List what a header lacks."""
-    lines = [line[:200] for line in lines]
+def missing_from(lines: Iterable[str], title: str = "Project 4") -> list[str]:
+    """List what a header lacks. The title, whatever it is, stands for the project number."""
+    lines = [
+        re.sub(rf"(?i)(?<!\w){re.escape(title)}(?!\w)", "Project 4", line[:200]) for line in lines
+    ]
     found = {
         "your name": any(map(_has_name, lines)),
         "the project number": any(map(_PROJECT.search, lines)),

@@ -2,41 +2,19 @@
 
 import ast
 from collections import Counter, defaultdict
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from pokerlab.assignment.cases import Case, cases, spell
+from pokerlab.assignment.cases import ACE_LOW, CASES, Case
 from pokerlab.checker.findings import Finding
 from pokerlab.checker.judges import crashes
-from pokerlab.checker.probe.cards import PACK
-from pokerlab.checker.probe.watch import Problem
+from pokerlab.checker.judges.answers import Miss
+from pokerlab.checker.probe.vocabulary import PACK
 from pokerlab.checker.source import Source
 from pokerlab.ranking import Category
 
-_STRAIGHT, _FLUSH = Case(Category.STRAIGHT, ""), Case(Category.FLUSH, "")
-_STRAIGHTS = ("STRAIGHT", "STRAIGHT_FLUSH")
-_FLUSHES = ("FLUSH", "STRAIGHT_FLUSH")
-
-
-class Miss(NamedTuple):
-    case: Case
-    letters: str
-    answer: str  # The type that was meant, however it was given.
-    shown: str
-    problem: Problem | None
-
-    @property
-    def is_false_flush(self) -> bool:
-        return self.answer in _FLUSHES and self.case.type.name not in _FLUSHES
-
-    @property
-    def is_false_straight(self) -> bool:
-        return self.answer in _STRAIGHTS and self.case.type.name not in _STRAIGHTS
-
-    def finding(self, topic: str, message: str) -> Finding:
-        if not self.letters:
-            return Finding(topic, message)
-        return Finding(topic, message, spell(self.letters), self.case.type.name, self.shown)
+_STRAIGHT, _FLUSH = Case(Category.STRAIGHT), Case(Category.FLUSH)
 
 
 class Fault(NamedTuple):
@@ -49,12 +27,14 @@ def diagnose(misses: list[Miss], tried: dict[Case, int], source: Source) -> list
     wrong = Counter(miss.case for miss in misses)
     hopeless = {case for case in wrong if wrong[case] == tried[case]}
     groups: dict[tuple[str, object], list[Miss]] = defaultdict(list)
-    slips = _slips(source)
+    chains = _later_chains(source) if misses else {}
     absent = {
-        kind for kind in Category if all(case in hopeless for case in cases() if case.type == kind)
+        kind
+        for kind in Category
+        if all(case in hopeless for case in CASES.values() if case.type == kind)
     }
     for miss in misses:
-        groups[_cause(miss, hopeless, absent, slips)].append(miss)
+        groups[_cause(miss, hopeless, absent, chains)].append(miss)
 
     faults = []
     for (cause, _), group in sorted(groups.items(), key=lambda item: not item[1][0].problem):
@@ -63,8 +43,17 @@ def diagnose(misses: list[Miss], tried: dict[Case, int], source: Source) -> list
         if culprit := {"false straight": _STRAIGHT, "false flush": _FLUSH}.get(cause):
             charged = {culprit} | {case for case in charged if 2 * wrong[case] > tried[case]}
         example = group[0] if group[0].problem else _plainest(group)
-        words = _explain(cause, example, group, slips, source)
-        faults.append(Fault(example.finding(*words), charged))
+        if example.problem:
+            crash = crashes.finding(example.problem, source.name)
+            finding = replace(
+                example.finding(crash.topic, crash.message), file=crash.file, line=crash.line
+            )
+        else:
+            finding = example.finding(*_explain(cause, example, group))
+            finding = finding.at(
+                source.name, chains[example.case.type.name] if cause == "if" else None
+            )
+        faults.append(Fault(finding, charged))
     return faults
 
 
@@ -76,21 +65,12 @@ def _plainest(group: list[Miss]) -> Miss:
 
 
 def _cause(
-    miss: Miss, hopeless: set[Case], absent: set[Category], slips: dict[str, int]
+    miss: Miss, hopeless: set[Case], absent: set[Category], chains: dict[str, int]
 ) -> tuple[str, object]:
     """Return the kind of mistake, and whatever tells two of that kind apart."""
     case, answer = miss.case, miss.answer
     if problem := miss.problem:
-        crash = problem["kind"] == "error"
-        # One forgotten import makes every constant crash, each on a line of its own.
-        unimported = any(
-            f"name '{name}' is not" in problem["text"] for name in Category.__members__
-        )
-        return ("problem", problem["line"] if crash and not unimported else None)
-    if answer == "UNCLASSIFIED" and "==" in slips:
-        return ("==", None)
-    if answer == "UNCLASSIFIED" and "local" in slips:
-        return ("local", None)
+        return ("problem", problem.text.partition(":")[0] if problem.kind == "error" else None)
     if answer != "UNCLASSIFIED" and answer not in Category.__members__:
         return ("not a type", None)
     if miss.is_false_flush:
@@ -103,38 +83,25 @@ def _cause(
         lacking = _STRAIGHT if answer == "FLUSH" else _FLUSH
         if lacking in hopeless:
             return ("absent", lacking.type)
-    if case.shape == "ace low" and Case(case.type, "") not in hopeless:
+    if case.shape == ACE_LOW and Case(case.type, "") not in hopeless:
         return ("ace low", None)
     if case not in hopeless:
         return ("partly", case.type)
-    if answer != "UNCLASSIFIED" and f"if {case.type.name}" in slips:
+    if answer != "UNCLASSIFIED" and case.type.name in chains:
         return ("if", None)
     if case.type not in absent:
         return ("position", case)
     return ("absent", case.type) if answer in ("UNCLASSIFIED", "NO_PAIR") else ("order", answer)
 
 
-def _explain(
-    cause: str, miss: Miss, group: list[Miss], slips: dict[str, int], source: Source
-) -> tuple[str, str]:
+def _explain(cause: str, miss: Miss, group: list[Miss]) -> tuple[str, str]:
     """Return the topic and the hint."""
     kind = miss.case.type.name
-    if miss.problem:
-        return crashes.explain(miss.problem, source.name)
     match cause:
-        case "==":
-            return "== for =", (
-                f"{source.name}, line {slips['==']}: == only compares. To store a value, use one =."
-            )
-        case "local":
-            return "hand_type without self", (
-                f"{source.name}, line {slips['local']}: hand_type on its own is a local variable, "
-                "which is gone when classify() ends. Write self.hand_type."
-            )
         case "if":
             return "if for elif", (
-                f"{source.name}, line {slips['if ' + kind]}: a new `if` starts a new chain, which "
-                "can overwrite the answer from the one above. Use one chain, with `elif`."
+                "a new `if` starts a new chain, which can overwrite the answer from the one above. "
+                "Use one chain, with `elif`."
             )
         case "not a type":
             return "Not a constant", "Set hand_type to one of the names in constants.py."
@@ -152,22 +119,26 @@ def _explain(
                 "cards on paper, and follow your comparisons one by one."
             )
         case "position":
-            shapes = sum(case.type == miss.case.type for case in cases())
+            shapes = sum(case.type == miss.case.type for case in CASES.values())
             return f"Missing case: {miss.case.name}", (
                 f"You miss every {kind} whose sorted shape is {miss.case.shape or 'a plain run'}. "
-                f"It has {shapes} cases, and each needs its own test, above the weaker types."
+                f"It has {shapes} cases, and each needs its own condition, above the weaker types."
             )
         case "absent" if miss.case.type == Category.NO_PAIR:
-            return "Missing type: NO_PAIR", "End the chain with an `else` for every other hand."
+            return (
+                "Missing type: NO_PAIR",
+                "No hand without a pair comes out as NO_PAIR. That is the job of the chain's "
+                "last `else`.",
+            )
         case "absent":
             return f"Missing type: {kind}", (
-                f"No hand ever comes out as {kind}. Add its cases from the handout's table; if "
-                "they are there, check their conditions."
+                f"No hand that should be {kind} is. If its cases from the handout's table are "
+                "there, check their conditions; if not, add them."
             )
         case "order":
             kinds = " or ".join(dict.fromkeys(other.case.type.name for other in group))
             return f"{miss.answer} hides a stronger type", (
-                f"No hand ever comes out as {kinds}. Either that test is missing, or {miss.answer} "
+                f"No hand that should be {kinds} is. Either that case is missing, or {miss.answer} "
                 "gets in first: check from the strongest type down, in one if/elif chain."
             )
     return f"Some {kind} hands missed", (
@@ -210,32 +181,23 @@ def _false_straight(group: list[Miss]) -> tuple[str, str]:
     )
 
 
-def _slips(source: Source) -> dict[str, int]:
-    """Find the lines of slips that behaviour alone cannot tell from a missing branch."""
-
-    def is_hand_type(node: ast.AST) -> bool:
-        return isinstance(node, ast.Attribute) and node.attr == "hand_type"
-
-    slips: dict[str, int] = {}
-    for node in ast.walk(source.tree):
-        match node:
-            case ast.Expr(value=ast.Compare(left=left, ops=[ast.Eq()])) if is_hand_type(left):
-                slips.setdefault("==", node.lineno)
-            case ast.FunctionDef(name="classify", body=body):
-                chains = [
-                    chain
-                    for chain in body
-                    if isinstance(chain, ast.If)
-                    and any(map(is_hand_type, ast.walk(chain)))
-                    and not any(isinstance(inner, ast.Return) for inner in ast.walk(chain))
-                ]
-                names = [
-                    n for n in ast.walk(node) if isinstance(n, ast.Name) and n.id == "hand_type"
-                ]
-                if names and all(isinstance(name.ctx, ast.Store) for name in names):
-                    slips["local"] = min(name.lineno for name in names)
-                # Only a type that an earlier chain sets can be overwritten by a later one.
-                for earlier, later in pairwise(chains):
-                    for name in (n.id for n in ast.walk(earlier) if isinstance(n, ast.Name)):
-                        slips[f"if {name}"] = later.lineno
-    return slips
+def _later_chains(source: Source) -> dict[str, int]:
+    """For each type that one chain sets, the line of a second chain that could overwrite it."""
+    lines: dict[str, int] = {}
+    for node in source.nodes:
+        if isinstance(node, ast.FunctionDef):
+            chains = [
+                (
+                    chain.lineno,
+                    {getattr(n, "id", None) or getattr(n, "attr", "") for n in ast.walk(chain)},
+                )
+                for chain in node.body
+                if isinstance(chain, ast.If)
+                and not any(isinstance(inner, ast.Return) for inner in ast.walk(chain))
+            ]
+            chains = [
+                (line, names & {*Category.__members__, "TWO_PAIRS"}) for line, names in chains
+            ]
+            for (_, names), (line, _) in pairwise(chain for chain in chains if chain[1]):
+                lines |= {name.replace("PAIRS", "PAIR"): line for name in names}
+    return lines

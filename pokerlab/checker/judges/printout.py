@@ -3,26 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from pokerlab.checker.probe.vocabulary import NAMED
 from pokerlab.ranking import Category
 
-# Longer names come before the names inside them. A space stands for any gap, or none.
-_LABELS = {
-    Category.STRAIGHT_FLUSH: r"(?:straight|str\.?|st\.?) flush(?:es|s)?",
-    Category.FOUR_OF_A_KIND: r"(?:four|4)s? (?:(?:of )?(?:a )?kinds?|oak)|quad(?:ruple)?s?",
-    Category.FULL_HOUSE: r"full houses?|boats?",
-    Category.FLUSH: r"flush(?:es|s)?",
-    Category.STRAIGHT: r"straights?",
-    Category.THREE_OF_A_KIND: r"(?:three|3)s? (?:(?:of )?(?:a )?kinds?|oak)|trip(?:let?)?s?|sets?",
-    Category.TWO_PAIR: r"(?:two|2|double) pairs?",
-    Category.NO_PAIR: r"(?:no|zero|without(?: a)?) pairs?|high(?:est)? cards?|nothing|bust",
-    Category.ONE_PAIR: r"(?:one|1|single) pairs?|pairs?|(?:two|2) of a kinds?",
-}
-_NAMED = "|".join(
-    f"(?P<{kind.name}>{label.replace(' ', '[ _-]{0,3}')})" for kind, label in _LABELS.items()
-)
 _TOKEN = re.compile(
     r"(?P<other>royal[ _-]?flush(?:es)?|unclassified)"
-    rf"|(?<![a-z0-9])(?:{_NAMED})(?![a-z])"
+    rf"|(?<![a-z0-9])(?:{NAMED})(?![a-z])"
     r"|(?P<number>(?<![0-9])[0-9]{1,9}(?:[,.'\u00a0\u202f][0-9]{1,9})*)"
 )
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}[a-zA-Z]")

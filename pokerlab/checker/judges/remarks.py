@@ -28,6 +28,16 @@ class Remark(NamedTuple):
     in_first_block: bool
 
 
+def without_remarks(text: str) -> str:
+    """Blank out comments and triple-quoted strings. Everything else stays where it is."""
+
+    def blanked(piece: re.Match[str]) -> str:
+        prose = piece["comment"] or piece[0][:3] in _TRIPLES
+        return re.sub(r"[^\n]", " ", piece[0]) if prose else piece[0]
+
+    return _PIECE.sub(blanked, text)
+
+
 def remarks(text: str) -> list[Remark]:
     hidden = _PIECE.sub(lambda piece: re.sub(r"[^\n]", "\0", piece[0]), text)
     code = _FIRST_CODE.search(re.sub(r"(?m)^[rRuU](?=\0)", "\0", hidden))

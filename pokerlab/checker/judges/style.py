@@ -1,61 +1,57 @@
 """comments and indentation, judged on the files that the student has worked on."""
 
 import ast
+import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from fractions import Fraction
 
-from pokerlab.assignment.rubric import WRITTEN
+from pokerlab.assignment.rubric import Rule
+from pokerlab.assignment.settings import Assignment
 from pokerlab.assignment.starter import given
 from pokerlab.checker.findings import Finding
-from pokerlab.checker.judges.remarks import own_comments
+from pokerlab.checker.judges.remarks import own_comments, without_remarks
 from pokerlab.checker.judges.verdict import Verdict
-from pokerlab.checker.source import Source, indent_of
+from pokerlab.checker.source import Source, Sources, indent_of
 
-POINTS_A_FILE = 4
-COST_A_FILE = 2
-
-
-def _worked_on(sources: Mapping[str, Source]) -> dict[str, Source]:
-    def is_changed(module: str, source: Source) -> bool:
-        start = ast.dump(ast.parse(given(f"{module}.py")))
-        tree = source.tree
-        try:
-            return bool(source.error or (tree.body and ast.dump(tree) != start))
-        except RecursionError:
-            return True
-
-    return {m: sources[m] for m in WRITTEN if m in sources and is_changed(m, sources[m])}
+_ALLOWED = ("\t", *(" " * n for n in range(2, 9)))
 
 
-def _part(name: str, files: int, faults: list[Finding], none_at_all: bool = False) -> Verdict:
-    cap = POINTS_A_FILE * files
-    score = 0 if none_at_all else max(0, min(10, cap) - COST_A_FILE * len(faults))
-    if cap < 10:
-        message = (
-            f"This part earns up to {POINTS_A_FILE} points for each file in which you have written "
-            f"code. So far that is {files}."
-        )
-        faults = [*faults, Finding("Little code written", message)]
-    return Verdict(name, score, faults)
+def is_worked_on(module: str, source: Source) -> bool:
+    code, start = (
+        re.sub(r"\s", "", without_remarks(text)) for text in (source.text, given(f"{module}.py"))
+    )
+    return code not in ("", start)
 
 
-def judge(sources: Mapping[str, Source]) -> list[Verdict]:
-    files = _worked_on(sources)
+def judge(sources: Sources, assignment: Assignment) -> dict[str, Verdict]:
+    written = assignment.written
+    files = {m: sources[m] for m in written if m in sources and is_worked_on(m, sources[m])}
     counts = {module: own_comments(source.text) for module, source in files.items()}
-    uncommented = [
-        _too_few_comments(files[module], count, needed)
-        for module, count in counts.items()
-        if count < (needed := 3 if module == "pokerhand" else 1)
-    ]
-    uneven = [fault for source in files.values() if (fault := _uneven_indent(source))]
-    return [
-        _part("comments", len(files), uncommented, none_at_all=not any(counts.values())),
-        _part("indentation", len(files), uneven),
-    ]
+    faults = {
+        "comments": [
+            _too_few_comments(files[module], count, needed)
+            for module, count in counts.items()
+            if count < (needed := 3 if module == "pokerhand" else 1)
+        ],
+        "indentation": [fault for source in files.values() if (fault := _uneven_indent(source))],
+    }
+    share = min(Fraction(1), len(files) / min(Fraction(5, 2), Fraction(len(written))))
+    verdicts = {}
+    for part, found in faults.items():
+        earned = share if part == "indentation" or any(counts.values()) else 0
+        verdicts[part] = Verdict({Rule.WORKED_ON: earned, Rule.UNTIDY_FILE: len(found)}, found)
+        if share < 1:
+            message = (
+                "This part's marks open up as you write code in more files. So far you have "
+                f"in {len(files)}, and it takes {min(3, len(written))}."
+            )
+            found.append(Finding("Little code written", message))
+    return verdicts
 
 
 def _too_few_comments(source: Source, count: int, needed: int) -> Finding:
-    blocks = [n for n in ast.walk(source.tree) if isinstance(n, ast.FunctionDef | ast.For)]
+    blocks = [n for n in source.nodes if isinstance(n, ast.FunctionDef | ast.For)]
     line = max((node.lineno for node in blocks), default=1)
     named = [node.lineno for node in blocks if getattr(node, "name", "") in ("classify", "__lt__")]
     has = f"only {count} of the {needed} comments" if count else f"none of the {needed} comments"
@@ -74,7 +70,7 @@ def _steps(source: Source) -> Iterator[tuple[int, str]]:
     def line_of(node: ast.AST) -> int:
         return int(getattr(node.pattern if isinstance(node, ast.match_case) else node, "lineno", 0))
 
-    for node in ast.walk(source.tree):
+    for node in source.nodes:
         for field in ("body", "orelse", "finalbody", "cases"):
             block = getattr(node, field, None)
             if isinstance(block, list) and block and line_of(node):
@@ -93,13 +89,14 @@ def _uneven_indent(source: Source) -> Finding | None:
         )
 
     steps = sorted(_steps(source))
-    allowed = Counter(step for _, step in steps if step in ("\t", *(" " * n for n in range(2, 9))))
+    allowed = Counter(step for _, step in steps if step in _ALLOWED)
     usual = max(allowed, key=allowed.__getitem__, default="    ")
     for line, step in steps:
         if step != usual:
-            message = (
-                f"{source.name}, line {line}: this block is indented by {words(step)}. Indent "
-                f"every block in the file by {words(usual)}."
-            )
-            return Finding("Uneven indentation", message)
+            message = f"this block is indented by {words(step)}"
+            for other in [number for number, own in steps if own == usual][:1]:
+                message += f", but the one at line {other} by {words(usual)}"
+            advice = "4 spaces" if len(usual) > 4 else words(usual)
+            message += f". Indent every block in the file by {advice}."
+            return Finding("Uneven indentation", message).at(source.name, line)
     return None

@@ -1,123 +1,191 @@
-"""The student's Card: what it does, and a stand-in for whichever part of it is wrong."""
+"""The student's Card and Deck, and what they do."""
 
 import operator
-from collections.abc import Callable, Sequence
-from types import ModuleType
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
-from .watch import Watch
-
-# A card travels between the processes as one character.
-PACK = {chr(48 + n): (2 + n % 13, "CDHS"[n // 13]) for n in range(52)}
-_LETTERS = {card: letter for letter, card in PACK.items()}
+from . import spelling
+from .program import Program
+from .protocol import CardSeen, Comparison, DeckSeen, OwnName, Problem
+from .vocabulary import LETTERS, NOT_A_CARD, PACK, suit_named
 
 
 class Cards:
-    def __init__(self, watch: Watch, given: str) -> None:
-        self.watch, self.given = watch, given
-        self.Card: Any = None
-        self.rank: Callable[[Any], Any] = operator.attrgetter("rank")
-        self.suit: Callable[[Any], Any] = operator.attrgetter("suit")
+    """A Card class, seen through the student's own way of writing a card."""
 
-    def letter(self, card: object) -> str:
+    def __init__(self, program: Program, card_class: Any) -> None:
+        self.program, self.watch, self.Card = program, program.watch, card_class
+        self.make = spelling.USUAL.makers(card_class)
+        self.rank: spelling.Reader = operator.attrgetter("rank")
+        self.suit: spelling.Reader = operator.attrgetter("suit")
+        self.ace_is_lowest = False
+
+    def read(self, card: object) -> tuple[int, str] | None:
+        """Give a card's place in the order of ranks, and its suit. It need not be a real card."""
         try:
-            return _LETTERS[self.rank(card), self.suit(card)]
+            rank, suit = self.order(card), self.suit(card)
+            return (rank, suit_named(suit) or str(suit)) if isinstance(rank, int) else None
         except Exception:
-            return "!"
+            return None
 
-    def examine(self, module: ModuleType) -> None:
-        """Report on the class, then mend it so that the other files can be judged."""
-        found = isinstance(getattr(module, "Card", None), type)
-        if not found:
-            exec(self.given, vars(module))
-            # The other files may have been written for a card from an earlier project.
-            module.Card.get_rank = lambda card: card.rank
-            module.Card.get_suit = lambda card: card.suit
-        self.Card = module.Card
-        problem = self.watch.attempt("Card()", self._find_fields)
-        swapped = bool(problem) and not self.watch.attempt(
-            "Card() swapped", lambda: self._find_fields(swapped=True)
-        )
-        if problem:
-            self._mend_init(swapped)
-        seen = {"found": found, "init": problem, "swapped": swapped}
-        for name in ("lt", "eq"):
-            seen[name] = self._try_comparison(name)
-        self.watch.report("card", seen)
+    def order(self, card: object) -> Any:
+        rank = self.rank(card)
+        return 1 if self.ace_is_lowest and rank == 14 else rank
 
-    def _find_fields(self, swapped: bool = False) -> None:
-        """Learn where the class keeps its rank and suit, whatever it calls them."""
-        pack = {card: self.Card(*card[:: -1 if swapped else 1]) for card in PACK.values()}
-        if getattr(pack[9, "H"], "rank", None) == "H":
+    def letter(self, card: Any) -> str:
+        try:
+            rank, suit = self.rank(card), self.suit(card)
+            return LETTERS.get((rank, suit)) or LETTERS[rank, suit_named(suit) or ""]
+        except Exception:
+            return NOT_A_CARD
+
+    def learn(self, deck_class: type | None) -> Problem | None:
+        """Find a way to make all the cards and read them back, or say why the first way fails."""
+        calls: list[spelling.Call] = []
+        if deck_class:
+            self.watch.attempt(
+                "Deck()", lambda: calls.extend(spelling.calls_made(self.Card, deck_class))
+            )
+        tests = self.program.code("test2a") + self.program.code("test2b")
+        problems = []
+        for number, way in enumerate(spelling.spellings(calls, tests)):
+            if problem := self.watch.attempt(f"Card() {number}", partial(self._adopt, way)):
+                problems.append(problem)
+                continue
+            for usual, own in way.differences.items():
+                self.watch.report(OwnName("card", usual, own))
+            if way.differences.get(spelling.ACE, "").endswith(" 1"):
+                self.watch.attempt("the ace", self._place_the_ace)
+            return None
+        return problems[0]
+
+    def _adopt(self, way: spelling.Spelling) -> None:
+        make = way.makers(self.Card)
+        made = [maker() for maker in make.values()]
+        if isinstance(rank := getattr(made[0], "rank", None), str) and suit_named(rank):
             raise TypeError("its rank is the suit that it was given")
-        names = [name for name in dir(pack[9, "H"]) if not name.endswith("__")]
-        made = list(pack.values())
-        ranks, suits = zip(*pack, strict=True)
+        ranks, suits = zip(*PACK.values(), strict=True)
         self.rank, self.suit = (
-            _reader(made, ranks, "rank", names),
-            _reader(made, suits, "suit", names),
+            spelling.reader(made, ranks, "rank"),
+            spelling.reader(made, suits, "suit"),
         )
+        self.make = make
 
-    def _mend_init(self, swapped: bool) -> None:
-        original = self.Card.__init__
+    def _place_the_ace(self) -> None:
+        self.ace_is_lowest = True
+        self.ace_is_lowest = not self.make[LETTERS[13, "C"]]() < self.make[LETTERS[14, "C"]]()
 
-        def init(card: Any, rank: Any, suit: Any) -> None:
-            if isinstance(rank, str):
-                rank, suit = suit, rank
-            if swapped:
-                original(card, suit, rank)
-            else:
-                vars(card).update(rank=rank, suit=suit, _rank=rank, _suit=suit)
+    def examine(self, found: bool, init: Problem | None) -> CardSeen:
+        lt, eq = self._compare("lt"), self._compare("eq")
+        return CardSeen(found, init, self.ace_is_lowest, lt, eq)
 
-        self.Card.__init__ = init
-
-    def _try_comparison(self, name: str) -> dict[str, Any]:
-        compare = getattr(operator, name)
-        pack = [self.Card(*card) for card in PACK.values()]
-        others = [self.Card(*card) for card in PACK.values()]
+    def _compare(self, name: str) -> Comparison:
+        compare, pairs = getattr(operator, name), self.watch.job.pairs
         answers: list[str] = []
 
         def try_all() -> None:
-            for a in pack:
-                for b in others:
-                    answer = compare(a, b)
-                    answers.append("N" if answer is None else "T" if answer else "F")
+            left, right = ({c: self.make[c]() for c in dict.fromkeys(pairs[n::2])} for n in (0, 1))
+            for a, b in zip(pairs[::2], pairs[1::2], strict=True):
+                answer = compare(left[a], right[b])
+                answers.append("N" if answer is None else "T" if answer else "F")
 
-        defined = any(f"__{name}__" in vars(c) for c in self.Card.__mro__[:-1])
         problem = self.watch.attempt(f"Card {name}", try_all)
-        by_rank = [compare(a, b) for a, _ in PACK.values() for b, _ in PACK.values()]
-        if [answer == "T" for answer in answers] != by_rank:
-            for related in ("lt", "gt", "le", "ge") if name == "lt" else ("eq", "ne"):
-                self.stand_in(related, self.by_rank(related))
-        return {"defined": defined, "answers": "".join(answers), "problem": problem}
+        defined = any(f"__{name}__" in vars(parent) for parent in self.Card.__mro__[:-1])
+        return Comparison(defined, "".join(answers), problem)
 
-    def by_rank(self, name: str) -> Callable[[Any, Any], Any]:
-        compare, rank = getattr(operator, name), self.rank
-        return lambda a, b: compare(rank(a), rank(b))
-
-    def stand_in(self, name: str, compare: Callable[[Any, Any], Any]) -> None:
-        """Replace how two cards compare. Comparing a card with anything else stays as it was."""
-        original = getattr(self.Card, f"__{name}__")
-
-        def method(card: Any, other: object) -> Any:
-            return (compare if isinstance(other, self.Card) else original)(card, other)
-
-        setattr(self.Card, f"__{name}__", method)
+    def holder(self, owner: object) -> str | None:
+        """Name the attribute in which a deck or a hand keeps its cards."""
+        for name in ("_cards", *getattr(owner, "__dict__", ()), "cards"):
+            held = getattr(owner, name, None)
+            if isinstance(held, list | tuple) and held and self.read(held[-1]):
+                return name
+        return None
 
 
-def _reader(
-    cards: list[Any], wanted: Sequence[object], field: str, names: list[str]
-) -> Callable[[Any], Any]:
-    """Find the attribute that tells the cards apart just as the wanted values do."""
-    for name in sorted(names, key=lambda name: (name != field, field not in name)):
-        read = operator.attrgetter(name)
-        try:
-            pairs = set(zip(map(read, cards), wanted, strict=True))
-        except (AttributeError, TypeError):
-            continue
-        meaning = dict(pairs)
-        if len(pairs) == len(meaning) == len(set(wanted)):
-            if all(stored == meant for stored, meant in pairs):
-                return read
-            return lambda card: meaning[read(card)]
-    raise AttributeError(f"the card does not keep its {field}")
+class Decks:
+    """A Deck class. Only what is plainly meant as the handout's is examined."""
+
+    def __init__(self, cards: Cards, deck_class: Any) -> None:
+        self.cards, self.Deck = cards, deck_class
+        self.holder = "_cards"
+
+    def methods(self, job: str) -> Iterator[str]:
+        pattern = (
+            r"shuffle_?(deck|cards)?"
+            if job == "shuffle"
+            else r"(deal|draw)_?(one_?|a_?|top_?)?(card)?"
+        )
+        for name, method in vars(self.Deck).items():
+            if re.fullmatch(pattern, name.lower()) and _arguments(method) <= 1:
+                yield name
+
+    def examine(self) -> DeckSeen:
+        faults: dict[str, Problem | str] = {}
+
+        def attempt(job: str, test: Callable[[], str | None]) -> None:
+            def work() -> None:
+                if words := test():
+                    faults[job] = words
+
+            if problem := self.cards.watch.attempt(f"Deck {job}", work):
+                faults[job] = problem
+
+        if _arguments(self.Deck.__init__) <= 1:
+            attempt("new", self._new)
+            for job, test in {"shuffle": self._shuffle, "deal": self._deal}.items():
+                for name in self.methods(job) if self.holder and "new" not in faults else ():
+                    attempt(job, partial(test, name))
+                called = f".{job}()" in self.cards.program.code("test3")
+                if (
+                    called
+                    and self.holder
+                    and not hasattr(self.Deck, job)
+                    and not any(self.methods(job))
+                ):
+                    faults[job] = f"Deck has no method named {job}, which test3.py calls."
+        return DeckSeen(faults)
+
+    def _held(self, deck: object) -> list[str]:
+        return list(map(self.cards.letter, getattr(deck, self.holder)))
+
+    def _new(self) -> str | None:
+        deck = self.Deck()
+        self.holder = self.cards.holder(deck) or ""
+        if not self.holder:
+            # Another method may fill it, or it may keep its cards in some way of its own.
+            fills = any(
+                re.match("build|fill|make|create|pop.|reset|gen", n) for n in vars(self.Deck)
+            )
+            return None if fills or any(vars(deck).values()) else "A new Deck holds no cards."
+        held = self._held(deck)
+        if sorted(held) == sorted(PACK):
+            return None
+        different = len(set(held) - {NOT_A_CARD})
+        return (
+            f"A new Deck should hold the 52 cards. Yours holds {len(held)}, with {different} of "
+            "them."
+        )
+
+    def _shuffle(self, name: str) -> str | None:
+        deck = self.Deck()
+        before = self._held(deck)
+        if getattr(deck, name)() is None and self._held(deck) == before:
+            return f"{name}() leaves the cards in the same order."
+        return None if sorted(self._held(deck)) == sorted(before) else f"{name}() loses cards."
+
+    def _deal(self, name: str) -> str | None:
+        deck = self.Deck()
+        first, second = getattr(deck, name)(), getattr(deck, name)()
+        if first is None or callable(first):
+            return f"{name}() should return a card, but gives {first and 'a method'}."
+        if first is second:
+            return f"{name}() gives the same card twice: it should remove the card from the deck."
+        return None
+
+
+def _arguments(function: object) -> int:
+    """Count the arguments that a function must be given."""
+    code = getattr(function, "__code__", None)
+    return code.co_argcount - len(getattr(function, "__defaults__", None) or ()) if code else 0

@@ -1,220 +1,216 @@
-"""The student's constants and PokerHand: what they do, and stand-ins for what is wrong."""
+"""The student's constants and PokerHand, and what they do."""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Iterator, Sized
 from enum import Enum
 from functools import partial
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
-from .cards import PACK, Cards
-from .watch import Watch
+from .cards import Cards
+from .program import Program
+from .protocol import FIRST_OUTCOME, Answer, ConstantsSeen, HandSeen, OwnName, Problem, Trial, Value
+from .vocabulary import LETTERS, TYPES, type_named
 
 # Two hands, out of order, for trying __init__.
-FIRST = [(9, "C"), (2, "D"), (13, "H"), (5, "S"), (9, "D")]
-SECOND = [(14, "C"), (3, "D"), (7, "H"), (4, "S"), (12, "D")]
-_IMPORTS = "from constants import *\nfrom card import *\nfrom deck import *\n"
+_FIRST = [LETTERS[card] for card in [(9, "C"), (2, "D"), (13, "H"), (5, "S"), (9, "D")]]
+_SECOND = [LETTERS[card] for card in [(14, "C"), (3, "D"), (7, "H"), (4, "S"), (12, "D")]]
 
 
-class _Quoted(int):
-    """A type that also equals its name, for tests that share their classifier's quotes."""
+class Types:
+    """The values that stand for the types. Any will do if they differ from each other."""
 
-    name = ""
+    def __init__(self) -> None:
+        self.values: dict[str, Any] = {}
 
-    def __eq__(self, other: object) -> bool:
-        return _as_name(other) == self.name if isinstance(other, str) else int(self) == other
+    def examine(self, program: Program, key: str, module: ModuleType) -> ConstantsSeen:
+        offered = dict(vars(module))
+        for group in vars(module).values():
+            if isinstance(group, type) and group.__module__ == module.__name__:
+                offered = dict(getattr(group, "__members__", None) or vars(group)) | offered
+        named: dict[str | None, list[str]] = {}
+        for name, value in offered.items():
+            if not name.startswith("_") and not callable(value):
+                named.setdefault(type_named(name), []).append(name)
 
-    def __hash__(self) -> int:
-        return int(self)
+        renamed = []
+        for kind in TYPES:
+            names = named.get(kind, [])
+            usual = "TWO_PAIRS" if "TWO_PAIRS" in names and kind not in names else kind
+            if (name := program.own_name(key, usual, names)) in names:
+                self.values[kind] = offered[name]
+                renamed += [(usual, name)] if name != usual else []
+        for usual, name in renamed[:1]:
+            program.watch.report(OwnName("submission", usual, name))
+        shown = [repr(value) for value in self.values.values()]
+        clash = [kind for kind, value in self.values.items() if shown.count(repr(value)) > 1]
+        return ConstantsSeen(clash, [kind for kind in TYPES if kind not in self.values])
 
+    def describe(self, value: object) -> Value:
+        for name, constant in self.values.items():
+            if not isinstance(value, bool) and value == constant:
+                return Value("constant", name)
+        if isinstance(value, str) and (name := type_named(value[:40]) or ""):
+            return Value("quoted", name)
+        plain = value is None or isinstance(value, str | int | float)
+        return Value("other", repr(value)[:40] if plain else f"a {type(value).__name__[:40]}")
 
-def _as_name(text: str) -> str:
-    return text.upper().replace(" ", "_").replace("PAIRS", "PAIR")
+    def is_type(self, value: object) -> bool:
+        return self.describe(value).name in TYPES[1:]
 
 
 class Hands:
-    def __init__(self, watch: Watch, cards: Cards, job: dict[str, Any]) -> None:
-        self.watch, self.cards, self.job = watch, cards, job
-        self.PokerHand: Any = None
-        self.holder = "_cards"
-        self.values: dict[str, Any] = {}
+    """A PokerHand class, seen through the student's own names."""
 
-    def examine_constants(self, module: ModuleType) -> None:
-        """Any values will do if they differ from each other."""
-        given: dict[str, Any] = {}
-        exec(self.job["given"]["constants"], given)
-        given = {name: value for name, value in given.items() if name.isupper()}
-        own = {_as_name(name): getattr(module, name) for name in given if hasattr(module, name)}
-        usual = {_as_name(name): value for name, value in given.items()}
-        self.values = usual | own
-        clash = len(set(map(repr, self.values.values()))) < len(self.values)
-        if clash:
-            self.values = usual
-        if clash or len(own) < len(self.values):
-            vars(module).update({name: self.values[_as_name(name)] for name in given})
-        missing = [name for name in self.values if name not in own]
-        self.watch.report("constants", {"clash": clash, "missing": missing})
+    def __init__(self, cards: Cards, types: Types, hand_class: Any) -> None:
+        self.cards, self.types, self.watch, self.PokerHand = cards, types, cards.watch, hand_class
+        self.holder, self.classify, self.hand_type = "_cards", "classify", "hand_type"
 
-    def examine_deck(self, module: ModuleType) -> None:
-        found = isinstance(getattr(module, "Deck", None), type)
-        problem = self.watch.attempt("Deck()", module.Deck) if found else None
-        if problem or not found or "deck" in self.job["broken"]:
-            own = vars(module.Deck) if found else {}
-            exec(self.job["given"]["deck"], vars(module))
-            # The other files may have been written for a deck from an earlier project.
-            module.Deck.deal_card = module.Deck.deal
-            module.Deck.cards = property(
-                lambda deck: deck._cards, lambda deck, cards: setattr(deck, "_cards", cards)
-            )
-            for name in own.keys() - dir(module.Deck):
-                setattr(module.Deck, name, own[name])
-        self.watch.report("deck", {"found": found, "init": problem})
+    def make(self, letters: Any) -> Any:
+        return self.PokerHand([self.cards.make[letter]() for letter in letters])
 
-    def describe(self, value: object) -> list[str]:
-        """Say what a hand_type is: a constant, a constant's name in quotes, or something else."""
-        for name, constant in self.values.items():
-            if not isinstance(value, bool) and value == constant:
-                return ["set", name]
-        if isinstance(value, str) and _as_name(value) in self.values:
-            return ["quoted", _as_name(value)]
-        plain = value is None or isinstance(value, str | int | float)
-        return ["other", repr(value)[:40] if plain else f"a {type(value).__name__[:40]}"]
+    def held(self, hand: object) -> list[Any]:
+        cards = getattr(hand, self.holder, None)
+        return list(cards) if isinstance(cards, list | tuple) else []
 
-    def examine(self, module: ModuleType) -> None:
-        """Report on the class and its __init__, then mend that so that classify can be judged."""
-        found = isinstance(getattr(module, "PokerHand", None), type)
-        if not found:
-            exec(f"{_IMPORTS}class PokerHand(Deck): pass", vars(module))
-        self.PokerHand = module.PokerHand
-        parents = [parent.__name__ for parent in self.PokerHand.__mro__[1:]]
-        seen: dict[str, Any] = {"found": found, "inherits": "Deck" in parents}
-        seen["init"] = self.watch.attempt("PokerHand()", lambda: seen.update(self._try_init()))
-        if seen["init"] or seen["copy"] != "right":
-            self._mend_init(call_original="PokerHand()" not in self.watch.stopped)
-        if seen["init"] and self.job["task"] != "pokerhand":
-            # A forgotten import must not also cost the tests that say `from pokerhand import *`.
-            names: dict[str, Any] = {}
-            exec(_IMPORTS, names)
-            vars(module).update(names | vars(module))
-        self.watch.report("hand", seen)
+    def learn(self) -> None:
+        """Find the method that classifies, and the attribute in which it leaves the type."""
+        program = self.cards.program
+        results: dict[str, list[str]] = {}
 
-    def _try_init(self) -> dict[str, Any]:
-        def spelled(cards: Any) -> list[str]:
-            return sorted(map(self.cards.letter, cards)) if isinstance(cards, list | tuple) else []
+        def try_method(name: str) -> None:
+            hand = self.make(_FIRST)
+            results[name] = []  # Unless it behaves.
+            start = dict(vars(hand))
+            returned = getattr(hand, name)()
+            changed = [
+                n for n, v in vars(hand).items() if v is not start.get(n) and self.types.is_type(v)
+            ]
+            if changed or self.types.is_type(returned):
+                results[name] = (
+                    changed or [n for n, v in start.items() if self.types.is_type(v)] or [""]
+                )
 
-        passed = [self.cards.Card(*card) for card in FIRST]
+        if not hasattr(self.PokerHand, "classify"):
+            methods = [
+                n
+                for n, v in vars(self.PokerHand).items()
+                if isinstance(v, FunctionType) and n[0] != "_"
+            ]
+            for name in methods:
+                self.watch.attempt(f"PokerHand.{name}", partial(try_method, name))
+            likely = [name for name in methods if results.get(name) or "lassif" in name]
+            self.classify = program.own_name("pokerhand", "classify", likely)
+        self.watch.attempt("classify", partial(try_method, self.classify))
+
+        def offered() -> Iterator[str]:
+            hand = self.make(_FIRST)
+            changed = list(filter(None, results.get(self.classify, [])))
+            if (
+                hasattr(hand, "hand_type")
+                and not callable(hand.hand_type)
+                and not self._is_unused(changed)
+            ):
+                yield "hand_type"
+            yield from changed or (n for n, v in vars(hand).items() if "type" in n.lower())
+
+        names: list[str] = []
+        self.watch.attempt("hand_type", lambda: names.extend(offered()))
+        if names and callable(getattr(self.PokerHand, "hand_type", None)):
+            self.hand_type = names[0]
+        else:
+            self.hand_type = program.own_name("pokerhand", "hand_type", names)
+        for usual, own in {"classify": self.classify, "hand_type": self.hand_type}.items():
+            if own != usual:
+                self.watch.report(OwnName("pokerhand", usual, own))
+
+    def _is_unused(self, changed: list[str]) -> bool:
+        users = partial(self.cards.program.users, besides="pokerhand")
+        return any(users(name) > users("hand_type") for name in changed)
+
+    def examine(self, found: bool, deck_class: type) -> HandSeen:
+        parents = self.PokerHand.__mro__[1:]
+        inherits = any(parent.__name__ in ("Deck", deck_class.__name__) for parent in parents)
+        seen = [HandSeen(found, inherits, None, None, "lost", self.classify, self.hand_type)]
+        problem = self.watch.attempt("PokerHand()", lambda: seen.append(self._try_init(seen[0])))
+        return seen[-1]._replace(init=problem)
+
+    def _try_init(self, seen: HandSeen) -> HandSeen:
+        def spelled(cards: list[Any]) -> list[str]:
+            return sorted(map(self.cards.letter, cards))
+
+        passed = [self.cards.make[letter]() for letter in _FIRST]
         before = list(passed)
         hand = self.PokerHand(passed)
-        start = self.describe(hand.hand_type) if hasattr(hand, "hand_type") else ["other", "unset"]
-        # A deck from an earlier project may keep `cards`, and its hand then does too.
-        self.holder = next(
-            (name for name in ("_cards", "cards") if spelled(getattr(hand, name, None))),
-            next(
-                (n for n in dir(hand) if spelled(getattr(hand, n, None)) == spelled(before)),
-                "_cards",
-            ),
+        start = (
+            self.types.describe(getattr(hand, self.hand_type))
+            if hasattr(hand, self.hand_type)
+            else None
         )
-        held = spelled(getattr(hand, self.holder, None))
-        self.PokerHand([self.cards.Card(*card) for card in SECOND])
-        now = getattr(hand, self.holder, None)
-        if now is passed:
+        # A deck from an earlier project may keep `cards`, and its hand then does too.
+        with contextlib.suppress(TypeError):
+            five = [
+                n
+                for n, v in vars(hand).items()
+                if isinstance(v, list) and spelled(v) == spelled(before)
+            ]
+            unnamed = five and "_cards" not in five and len(self.held(hand)) in (0, 52)
+            self.holder = five[0] if unnamed else self.cards.holder(hand) or "_cards"
+        held = spelled(self.held(hand))
+        self.make(_SECOND)
+        copy: Any
+        if getattr(hand, self.holder, None) is passed:
             copy = "same list"
         elif list(map(id, passed)) != list(map(id, before)):
             copy = "changed"
+        elif spelled(self.held(hand)) != held or 5 < len(held) < 52:
+            copy = "shared"
         elif len(held) >= 52:
             copy = "whole deck"
-        elif spelled(now) != held or len(held) > 5:
-            copy = "shared"
+        elif held == spelled(before):
+            copy = "right"
         else:
-            copy = "right" if held == spelled(before) else "lost"
-        return {"start": start, "copy": copy}
+            kept = (value for value in vars(hand).values() if isinstance(value, Sized))
+            copy = (
+                "elsewhere" if not held and any(2 <= len(value) <= 15 for value in kept) else "lost"
+            )
+        return seen._replace(start=start, copy=copy)
 
-    def _mend_init(self, call_original: bool) -> None:
-        original = self.PokerHand.__init__
-
-        def init(hand: Any, the_array: Any) -> None:
-            cards = list(the_array)
-            setattr(hand, self.holder, [])
-            with contextlib.suppress(AttributeError):
-                hand.hand_type = self.values["UNCLASSIFIED"]
-            if call_original:
-                with contextlib.suppress(BaseException):
-                    original(hand, list(cards))
-            setattr(hand, self.holder, cards)
-
-        self.PokerHand.__init__ = init
-
-    def letters(self, hand: object) -> str:
-        return "".join(map(self.cards.letter, getattr(hand, self.holder, ())))
-
-    def stand_in(self, answer: Callable[[Any, str], str | None]) -> None:
-        """Have classify() set the type that `answer` names for a hand and its cards.
-
-        The student's own classify still runs first, for whatever else it does.
-        """
-        habits = self.job["habits"]
-        original = None if habits["stalls"] else getattr(self.PokerHand, "classify", None)
-        if getattr(getattr(self.PokerHand, "hand_type", None), "fset", True) is None:
-            self.PokerHand.hand_type = self.values["UNCLASSIFIED"]  # It was a read-only property.
-
-        def classify(hand: Any, *args: object) -> object:
-            letters, result = self.letters(hand), None
-            name = answer(hand, letters)
-            try:
-                result = original(hand, *args) if original else None
-            except BaseException:
-                if len(set(letters)) != 5 or len(letters) != 5:
-                    raise  # Refusing a hand that is not one is no fault.
-            if name is None:
-                return result
-            setattr(hand, self.holder, sorted(getattr(hand, self.holder), key=self.cards.rank))
-            hand.hand_type = value = self.values[name]
-            if habits["quotes"] and isinstance(value, int):
-                hand.hand_type = value = _Quoted(value)
-                value.name = name
-            return value if habits["returns"] else result
-
-        self.PokerHand.classify = classify
-
-    def try_cases(self) -> None:
-        """Classify the trial hands, and report an outcome for each."""
-        for step, letters in self.job["trials"].items():
-            if step in self.job["seen"] or step in self.watch.stopped:
-                continue
-            work = partial(self._try_case, step, letters)
-            if problem := self.watch.attempt(step, work, self.job["seconds"]):
-                self.watch.report(step, {"outcomes": [problem], "answers": [0], "slow": False})
-
-    def _try_case(self, step: str, letters: str) -> None:
-        watch, make, card = self.watch, self.PokerHand, self.cards.Card
-        outcomes: list[Any] = []
-        known: dict[object, int] = {}
+    def try_case(self, case: str, letters: str) -> Trial:
+        watch, make, card, method, attribute = (
+            self.watch,
+            self.PokerHand,
+            self.cards.make,
+            self.classify,
+            self.hand_type,
+        )
+        outcomes: list[Answer | Problem] = []
+        known: dict[object, str] = {}
         answers = []
         crashes = 0
-        deadline = watch.cpu + 0.1 + len(letters) * 30e-6
+        deadline = watch.cpu + 0.2 + len(letters) * 100e-6
         for start in range(0, len(letters), 5):
             watch.item = start // 5
             key: object
             try:
-                hand = make([card(*PACK[letter]) for letter in letters[start : start + 5]])
-                result = hand.classify()
-                value = getattr(hand, "hand_type", "no hand_type")
+                hand = make([card[letter]() for letter in letters[start : start + 5]])
+                result = getattr(hand, method)()
+                value = getattr(hand, attribute, "no hand_type")
                 problem = None
                 key = (_key(value), _key(result))
             except BaseException as error:
                 problem = watch.problem(error)
-                key = (problem["kind"], problem["file"], problem["line"])
-                crashes += 1
+                key = (problem.kind, *problem.stack[:1])
+                crashes += 50 if problem.kind == "time" else 1
             if key not in known:
-                known[key] = len(outcomes)
+                known[key] = chr(FIRST_OUTCOME + len(outcomes))
                 outcomes.append(
-                    problem or {"type": self.describe(value), "returned": self.describe(result)}
+                    problem or Answer(self.types.describe(value), self.types.describe(result))
                 )
             answers.append(known[key])
-            if crashes == 50 or len(outcomes) == 100 or watch.cpu > deadline:
+            if crashes >= 50 or len(outcomes) == 100 or watch.cpu > deadline:
                 break
-        slow = watch.cpu > deadline
-        watch.report(step, {"outcomes": outcomes, "answers": answers, "slow": slow})
+        return Trial(case, outcomes, "".join(answers), watch.cpu > deadline)
 
 
 def _key(value: object) -> object:

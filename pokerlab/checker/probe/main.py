@@ -1,52 +1,83 @@
-"""Read a job from stdin, do it, and write what was seen to stdout as lines of JSON."""
+"""Read jobs, do each, and report what was seen."""
 
-import json
+import atexit
 import os
 import random
+import signal
 import sys
+from functools import partial
+from typing import BinaryIO
 
-from . import script
-from .cards import Cards
-from .hands import Hands
-from .loader import Loader
+from . import versions
+from .library import Library
+from .program import Program
+from .protocol import LIBRARY, Failed, Finished, Job, Place, decode
+from .stand_ins import Classifier
 from .watch import Watch
 
 
-def main() -> None:
-    job = json.load(sys.stdin)
-    task = job["task"]
-    if task.startswith("test2"):
-        from . import runner, spies  # unittest is slow to import.
+def main(jobs: BinaryIO) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Windows, Ctrl-C reaches every process.
     del sys.path[0]
-    os.chdir("work")
-    random.seed(0)
+    watch = Watch()
+    as_it_was = dict(vars(random))
+    for line in jobs:
+        job = decode(line)
+        assert isinstance(job, Job)
+        watch.begin(job)
+        vars(random).update(as_it_was)
+        random.seed(0)
+        program = Program(watch)
+        problem = watch.attempt("the job", partial(_do, job, program))
+        sys.settrace(None)
+        program.unload()
+        atexit._clear()
+        if problem and problem.kind == "error" and not problem.stack and not job.quick:
+            watch.report(Failed(f"the checker failed ({problem.text})"))
+        watch.screen.read()
+        watch.report(Finished([Place(*place) for place in sorted(watch.reached)], problem))
+    watch.leave_orphaned()
 
-    watch = Watch([file for file, _ in job["sources"].values()], job["stopped"])
-    loader = Loader(job, watch)
-    cards = Cards(watch, job["given"]["card"])
-    hands = Hands(watch, cards, job)
-    loader.after = {
-        "constants": hands.examine_constants,
-        "card": cards.examine,
-        "deck": hands.examine_deck,
-        "pokerhand": hands.examine,
-    }
 
-    def work() -> None:
-        for module in ("constants", "card") if task == "test2a" else loader.after:
-            __import__(module)
-        if task == "pokerhand":
-            hands.try_cases()
-        elif task == "test3":
-            script.observe(loader, hands, job["schedule"])
-        else:
-            suite = runner.Suite(task, loader)
-            if task == "test2a":
-                spies.rig_cards(suite, cards)
-            else:
-                spies.rig_hands(suite, hands, job["table"], job["cases"])
-            suite.observe(job["faults"])
+def _do(job: Job, program: Program) -> None:
+    try:
+        _observe(job, program)
+    except Exception:
+        if os.environ.get("POKERLAB_DEBUG"):
+            sys.excepthook(*sys.exc_info())
+        raise
 
-    watch.start()
-    watch.report("finished", {"problem": watch.attempt(f"task {task}", work)})
-    os._exit(0)  # Without waiting for any thread that the student's code started.
+
+def _observe(job: Job, program: Program) -> None:
+    versions.level(file.text for file in job.files.values())
+    for file in () if job.quick else job.files.values():
+        with open(file.name, "w", encoding="utf-8", errors="replace") as copy:
+            copy.write(file.text)
+    if job.plain:
+        from .runner import Suite
+
+        return Suite(job.task, program).observe()
+
+    library = Library(program)
+    cards = library.cards()
+    if job.task == "test2a":
+        from .spies import observe_card_tests  # unittest is slow to import.
+
+        return observe_card_tests(cards)
+    hands = library.hands(cards)
+    if job.task == LIBRARY:
+        for trial in filter(None, library.trials(hands)):
+            program.watch.report(trial)
+        return None
+    sample = []
+    for tried in library.trials(hands):
+        sample.append(tried)
+        if tried is None:
+            break
+    if job.task == "test2b":
+        from .spies import observe_hand_tests
+
+        return observe_hand_tests(Classifier(hands, sample))
+    from .script import observe_script
+
+    return observe_script(Classifier(hands, sample))

@@ -7,11 +7,14 @@ import sys
 import unittest
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from types import ModuleType
+from functools import partial
+from types import FrameType, ModuleType
 from typing import Any
 
-from .loader import Loader
-from .watch import Problem
+from . import pytest_style
+from .program import Program
+from .protocol import Failure, Imported, Noticed, OwnName, Place, Problem, Subject, SuiteSeen
+from .watch import OutOfFuel
 
 OUTSIDE = ""  # The name of the "test" while no test is running.
 _GUARD = "__statement__"
@@ -20,29 +23,27 @@ _GUARD = "__statement__"
 class Suite(unittest.TestResult):
     """One test file, and what its tests look at."""
 
-    def __init__(self, name: str, loader: Loader) -> None:
+    def __init__(self, name: str, program: Program) -> None:
         super().__init__()
-        self.name, self.loader, self.watch = name, loader, loader.watch
+        self.name, self.program, self.watch = name, program, program.watch
         self.fault: tuple[str, Any] | None = None  # The case that is wrong now, and its answer.
         self.test = OUTSIDE
+        self.tests: list[unittest.TestCase] = []
         self.touched: dict[str, set[str]] = defaultdict(set)  # Case: the tests that tried it.
-        self.looked_at: list[dict[str, Any]] = []  # Since the last assertion.
-        self.found: list[Problem] = []
+        self.looked_at: list[Subject] = []  # Since the last assertion.
+        self.found: list[Failure] = []
         self.excused: set[tuple[str, int, int]] = set()  # What fails even against right code.
+        self.noticed: Problem | None = None  # What failed because of the fault.
         self.times: Counter[int] = Counter()  # How often this test has reached each line.
         self.stale = False  # An assignment failed, so a variable may hold an earlier hand.
         self.slow: set[str] = set()
         self.began = 0.0
-        self.unguarded: Problem | None = None
-
-        loader.before[name] = _guard_statements
+        self.unguarded: Place | None = None
         vars(unittest)["main"] = self._main
-        # Python 3.12 dropped these spellings, and a score must not depend on the version.
-        case: Any = unittest.TestCase
-        case.assertEquals, case.assertNotEquals = case.assertEqual, case.assertNotEqual
+        sys.modules["pytest"] = pytest_style
 
     def _main(self, *_: object, **__: object) -> None:
-        self.unguarded = self.watch.place(sys._getframe())
+        self.unguarded = next(iter(self.watch.stack(sys._getframe())), None)
 
     @contextlib.contextmanager
     def _statement(self, line: int, assigns: bool) -> Iterator[None]:
@@ -50,10 +51,12 @@ class Suite(unittest.TestResult):
         self.times[line] += 1
         try:
             yield
-        except unittest.SkipTest:
+        except (unittest.SkipTest, OutOfFuel):
             raise
         except BaseException as error:
             self._failed(self.watch.problem(error), line)
+            if self.noticed:
+                raise
             self.stale |= assigns
         else:
             self.stale &= assigns or not self.looked_at
@@ -61,20 +64,29 @@ class Suite(unittest.TestResult):
             self.looked_at.clear()
 
     def _failed(self, problem: Problem, line: int = 0) -> None:
-        where = (self.test, line or problem["line"], self.times[line])
+        where = (
+            self.test,
+            line or (problem.stack[0].line if problem.stack else 0),
+            self.times[line],
+        )
         if self.fault:
-            self.shouldStop |= where not in self.excused
+            if where not in self.excused:
+                self.noticed, self.shouldStop = self.noticed or problem, True
             return
         self.excused.add(where)
-        one = len({subject["case"] for subject in self.looked_at}) == 1 and not self.stale
-        subject = self.looked_at[-1] if one and problem["text"].startswith("Assertion") else None
+        one = len({subject.case for subject in self.looked_at}) == 1 and not self.stale
+        subject = self.looked_at[-1] if one and problem.text.startswith("Assertion") else None
         if len(self.found) < 200:
-            self.found.append(problem | {"test": self.test, "subject": subject})
+            self.found.append(Failure(self.test, problem, subject))
 
-    def look(self, subject: dict[str, Any]) -> None:
-        """Note a result that the test itself asked for, rather than some method of the class."""
-        if self.watch.place(sys._getframe())["file"] == self.loader.sources[self.name][0]:
-            self.looked_at = [*self.looked_at[-20:], subject]
+    def is_running(self, frame: FrameType) -> bool:
+        """Say whether it is the test file that is running, rather than some method of a class."""
+        return [place.file for place in self.watch.stack(frame)[:1]] == [
+            self.program.files[self.name].name
+        ]
+
+    def look(self, subject: Subject) -> None:
+        self.looked_at = [*self.looked_at[-20:], subject]
 
     def answer(self, cases: list[str], right: Any) -> Any:
         """Return the right answer, unless one of these cases is the one that is wrong now."""
@@ -103,38 +115,53 @@ class Suite(unittest.TestResult):
         if err:
             self.addFailure(test, err)
 
-    def _run(self) -> tuple[list[Problem], list[str]]:
+    def _load(self) -> list[Problem]:
         random.seed(0)
-        self.shouldStop = False
         self.times.clear()
-        self._previousTestClass = None
-        module = sys.modules[self.name] = ModuleType(self.name)
+        module = ModuleType(self.name)
         vars(module)[_GUARD] = self._statement
-        problems = self.loader.run(self.name, module)
+        problems = self.program.run(self.name, module, rewrite=_guard_statements)
         for problem in problems:
             self._failed(problem)
-        tests = list(_flatten(unittest.TestLoader().loadTestsFromModule(module)))
-        names = [test.id() for test in tests]
-        tests = [test for test in tests if f"test {test.id()}" not in self.watch.stopped]
-        if self.fault:
-            relevant = self.touched[self.fault[0]]
-            tests = [t for t in tests if t.id() not in self.slow or {t.id(), OUTSIDE} & relevant]
-            tests.sort(key=lambda test: test.id() in self.slow)
-        unittest.TestSuite(tests).run(self)
-        return problems, names
+        shared = [__import__("conftest")] if "conftest" in self.program.files else []
+        self.tests = list(_flatten(unittest.TestLoader().loadTestsFromModule(module)))
+        self.tests += pytest_style.collect(module, shared)
+        return problems
 
-    def observe(self, faults: dict[str, list[Any]]) -> None:
-        problems, names = self._run()
-        self.watch.report(f"import {self.name}", problems)
-        seen = {"tests": names, "failures": self.found, "unguarded": self.unguarded}
-        self.watch.report("suite", seen | {"touched": list(self.touched)})
-        for case in [case for case in faults if case in self.touched]:
-            noticed = []
-            for wrong in faults[case]:
+    def _run(self, tests: list[unittest.TestCase]) -> None:
+        self._previousTestClass = None
+        stopped = self.watch.job.stopped
+        unittest.TestSuite(test for test in tests if f"test {test.id()}" not in stopped).run(self)
+
+    def _notices(self, case: str) -> None:
+        """Try the tests that met the case. If that settles nothing, try the whole file afresh."""
+        relevant = self.touched[case]
+        self.noticed, self.shouldStop = None, False
+        if OUTSIDE not in relevant:
+            self._run([test for test in self.tests if test.id() in relevant])
+            if self.watch.job.quick or (self.noticed and self.noticed.text.startswith("Assertion")):
+                return
+        self.noticed, self.shouldStop = None, False
+        self.watch.screen.reset()
+        self._load()
+        tests = [t for t in self.tests if t.id() not in self.slow or {t.id(), OUTSIDE} & relevant]
+        self._run(sorted(tests, key=lambda test: test.id() in self.slow))
+
+    def observe(self) -> None:
+        self.watch.report(Imported(self.name, self._load()))
+        self._run(self.tests)
+        if any(isinstance(test, pytest_style.Function) for test in self.tests):
+            self.watch.report(OwnName(self.name, "unittest", "pytest functions"))
+        names = [test.id() for test in self.tests]
+        self.watch.report(SuiteSeen(names, self.found, list(self.touched), self.unguarded))
+        for case, answers in self.watch.job.faults.items():
+            for wrong in answers if case in self.touched else ():
                 self.fault = (case, wrong)
-                problem = self.watch.attempt(f"{self.name} {case} {wrong}", self._run)
-                noticed.append(bool(problem) or self.shouldStop)
-            self.watch.report(f"noticed {case}", all(noticed))
+                step = f"{self.name} {case} {wrong}"
+                if not (self.watch.attempt(step, partial(self._notices, case)) or self.noticed):
+                    break
+                if wrong == answers[-1]:
+                    self.watch.report(Noticed(case))
 
 
 def _guard_statements(tree: ast.Module) -> None:
@@ -146,19 +173,23 @@ def _guard_statements(tree: ast.Module) -> None:
     def guard(block: list[ast.stmt]) -> None:
         for place, node in enumerate(block):
             if isinstance(node, ast.Expr | ast.Assert | ast.Assign):
+                at: dict[str, Any] = {"lineno": node.lineno, "col_offset": node.col_offset}
                 facts: list[ast.expr] = [
-                    *map(ast.Constant, (node.lineno, isinstance(node, ast.Assign)))
+                    ast.Constant(fact, **at) for fact in (node.lineno, isinstance(node, ast.Assign))
                 ]
-                call = ast.Call(ast.Name(_GUARD, ast.Load()), facts, [])
+                call = ast.Call(ast.Name(_GUARD, ast.Load(), **at), facts, [], **at)
                 block[place] = ast.copy_location(ast.With([ast.withitem(call)], [node]), node)
             elif isinstance(node, ast.For | ast.If) or (
                 isinstance(node, ast.With) and "subTest" in ast.dump(node.items[-1])
             ):
                 guard(node.body)
 
-    for function in list(ast.walk(tree)):
-        if isinstance(function, ast.FunctionDef) and function.name.startswith(("test", "setUp")):
-            guard(function.body)
+    for body in [tree.body, *(node.body for node in tree.body if isinstance(node, ast.ClassDef))]:
+        for function in body:
+            if isinstance(function, ast.FunctionDef) and function.name.startswith(
+                ("test", "setUp")
+            ):
+                guard(function.body)
 
 
 def _flatten(suite: Any) -> Iterator[unittest.TestCase]:

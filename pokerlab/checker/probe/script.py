@@ -1,41 +1,48 @@
 """Running test3.py as a script, and recording the hands that it classifies."""
 
+import atexit
+import itertools
 import random
 import sys
+import threading
 from types import ModuleType
+from typing import Any
 
-from .hands import Hands
-from .loader import Loader
+from .protocol import SCRIPT_SECONDS, ScriptSeen
+from .stand_ins import Classifier
+from .vocabulary import NOT_A_CARD, TYPES
 
-SCRIPT_SECONDS = 6.0
 
-
-def observe(loader: Loader, hands: Hands, schedule: str) -> None:
+def observe_script(classifier: Classifier) -> None:
     """Give the nth hand the nth type of the schedule, so that luck plays no part in the counts."""
-    names = list(hands.values)
-    dealt: dict[tuple[int, str], tuple[object, str]] = {}  # Holding a hand keeps its id unique.
+    cards = classifier.hands.cards
+    watch = cards.watch
+    types = itertools.cycle([TYPES[int(digit)] for digit in watch.job.schedule])
+    dealt: dict[tuple[int, frozenset[str]], tuple[object, str, int, str]] = {}
 
-    def answer(hand: object, letters: str) -> str | None:
-        key = (id(hand), "".join(sorted(letters)))
-        if key not in dealt:
-            dealt[key] = (hand, names[int(schedule[len(dealt) % len(schedule)])])
-        return None if "!" in letters else dealt[key][1]
+    def answer(hand: object, held: list[Any]) -> str | None:
+        letters = "".join(map(cards.letter, held))
+        key = (id(hand), frozenset(letters))
+        if key not in dealt:  # Holding a hand keeps its id from being used again.
+            dealt[key] = (hand, "".join(sorted(letters)), threading.get_ident(), next(types))
+        return None if NOT_A_CARD in letters or not letters else dealt[key][3]
 
-    hands.stand_in(answer)
-    sys.stdout.flush()
-    loader.watch.output.clear()
+    classifier.install(answer)
+    watch.screen.read()
     random.seed(0)
     sys.argv = ["test3.py"]
-    script = sys.modules["__main__"] = ModuleType("__main__")
-    screen = sys.stdout
-    problems = loader.run("test3", script, SCRIPT_SECONDS, exits=True)
-    if not screen.closed:
-        screen.flush()
-    loader.watch.report(
-        "script",
-        {
-            "problems": problems,
-            "hands": [letters for _, letters in dealt],
-            "output": loader.watch.output.decode("utf-8", "replace"),
-        },
-    )
+    script = ModuleType("__main__")
+    problems = cards.program.run("test3", script, SCRIPT_SECONDS)
+
+    def finish() -> None:
+        """As Python does when a script has ended."""
+        if not watch.job.quick:
+            vars(threading)["_shutdown"]()
+        atexit._run_exitfuncs()
+        vars(script).clear()
+
+    if problem := watch.attempt("test3 ends", finish, SCRIPT_SECONDS):
+        problems.append(problem)
+    # Each thread's hands are kept together, as are the five of each of its rounds.
+    hands = [letters for _, letters, *_ in sorted(dealt.values(), key=lambda record: record[2])]
+    watch.report(ScriptSeen(problems, hands, watch.screen.read()))

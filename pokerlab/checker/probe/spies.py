@@ -1,60 +1,71 @@
 """Routing a test file's comparisons and classifications through its Suite."""
 
 import functools
+import sys
 from typing import Any
 
-from .cards import PACK, Cards
-from .hands import Hands
+from . import stand_ins
+from .cards import Cards
+from .protocol import Subject
 from .runner import Suite
+from .vocabulary import case_of, spell
 
 
-def rig_cards(suite: Suite, cards: Cards) -> None:
+def observe_card_tests(cards: Cards) -> None:
     """Route every < and == between cards through the suite."""
+    suite = Suite("test2a", cards.program)
 
     def compare(name: str, a: Any, b: Any) -> Any:
-        right = cards.by_rank(name)(a, b)
+        right = stand_ins.by_rank(cards, name)(a, b)
         cases = [f"{name} {right}"]
         if name == "eq" and right and cards.suit(a) != cards.suit(b):
             cases.append("eq suits")
-        hand = cards.letter(a) + cards.letter(b)
-        suite.look({"case": cases[0], "hand": hand})
+        if suite.fault is None and suite.is_running(sys._getframe()):
+            suite.look(Subject(cases[0], spell([*filter(None, map(cards.read, (a, b)))])))
         return suite.answer(cases, right)
 
-    cards.stand_in("lt", functools.partial(compare, "lt"))
-    cards.stand_in("gt", lambda a, b: compare("lt", b, a))
-    cards.stand_in("eq", functools.partial(compare, "eq"))
-    cards.stand_in("ne", lambda a, b: not compare("eq", a, b))
+    stand_ins.comparison(cards, "lt", functools.partial(compare, "lt"))
+    stand_ins.comparison(cards, "gt", lambda a, b: compare("lt", b, a))
+    stand_ins.comparison(cards, "eq", functools.partial(compare, "eq"))
+    stand_ins.comparison(cards, "ne", lambda a, b: not compare("eq", a, b))
+    suite.observe()
 
 
-def rig_hands(suite: Suite, hands: Hands, table: dict[str, int], cases: list[list[str]]) -> None:
+def observe_hand_tests(classifier: stand_ins.Classifier) -> None:
     """Route every classify() through the suite, and note each hand_type that a test reads."""
+    hands = classifier.hands
+    suite = Suite("test2b", hands.cards.program)
     classified: dict[int, object] = {}  # Holding a hand keeps its id from being used again.
 
-    def case_of(letters: str) -> list[str] | None:
-        if len(letters) != 5 or "!" in letters:
+    def subject(hand: object, held: list[Any]) -> Subject | None:
+        cards = [*filter(None, map(hands.cards.read, held))]
+        if len(cards) != 5 or len(held) != 5:
             return None
-        ranks, suits = zip(*map(PACK.__getitem__, letters), strict=True)
-        key = "".join(f"{rank:x}" for rank in sorted(ranks))
-        number = table.get(key + "f" * (len(set(suits)) == 1), table.get(key))
-        return None if number is None else cases[number]
-
-    def look(hand: object, letters: str) -> None:
-        if case := case_of(letters):
-            suite.look({"case": case[0], "hand": letters, "classified": id(hand) in classified})
-
-    def answer(hand: object, letters: str) -> Any:
-        if not (case := case_of(letters)):
+        ranks, suits = zip(*sorted(cards), strict=True)
+        case = case_of(ranks, len(set(suits)) == 1)
+        if not case or (case.endswith("ace low") and not suite.watch.job.ace_low):
             return None
+        return Subject(case, spell(cards), id(hand) in classified)
+
+    def answer(hand: object, held: list[Any]) -> Any:
         if len(classified) < 10_000:
             classified[id(hand)] = hand
-        if hands.job["habits"]["returns"]:
-            look(hand, letters)
-        return suite.answer(case[:1], case[1])
+        if not (found := subject(hand, held)):
+            return None
+        if classifier.returns:
+            suite.look(found)
+        return suite.answer([found.case], found.case.split()[0])
 
     def get(hand: object, name: str) -> object:
-        if name == "hand_type" and suite.fault is None:
-            look(hand, hands.letters(hand))
+        asked = name == hands.hand_type and suite.fault is None and not classifier.busy
+        if (
+            asked
+            and not sys._getframe(1).f_code.co_name.startswith("__")
+            and (found := subject(hand, hands.held(hand)))
+        ):
+            suite.look(found)
         return object.__getattribute__(hand, name)
 
-    hands.stand_in(answer)
+    classifier.install(answer)
     hands.PokerHand.__getattribute__ = get
+    suite.observe()

@@ -5,69 +5,98 @@ and names that step in `stopped`, so that it is passed over and the rest is stil
 """
 
 import builtins
-import io
-import json
+import errno
 import os
 import sys
 import threading
 import time
-import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import Any, NoReturn
 
 from . import system
+from .protocol import (
+    STEP_SECONDS,
+    WAIT_SECONDS,
+    Failed,
+    Job,
+    Kind,
+    Place,
+    Problem,
+    Step,
+    Stopped,
+    encode,
+)
+from .screen import Screen
 
-Problem = dict[str, Any]  # kind, text, file and line.
-
-STEP_SECONDS = 2.0
-WAIT_SECONDS = 4
 SLEEP_SECONDS = 60
-OUTPUT_BYTES = 32 << 20
+FUEL = 60_000  # The lines that one step of a quick job may run.
 _TICK = 0.02
+_FLOOD = 3 << 20  # Bytes in one step.
 _nap = time.sleep
 _SPAWNS = {"subprocess.Popen", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn", "os.exec"}
+_SPAWNS.add("_winapi.CreateProcess")
+_SHORTAGES = (errno.ENOSPC, errno.EDQUOT, errno.ENFILE, errno.EIO, errno.ENOMEM)
 
 
-class Refused(BaseException):
-    """The code asked for the keyboard or for another process."""
+class Refused(PermissionError):
+    """The code asked for another process."""
 
 
-class Watch(io.RawIOBase):
-    """The watchdog, which also stands in for the screen."""
+class OutOfFuel(BaseException):
+    pass
 
-    def __init__(self, files: Iterable[str], stopped: dict[str, Problem]) -> None:
-        self.files, self.stopped = set(files), stopped
-        self.output = bytearray()
+
+class Watch:
+    def __init__(self) -> None:
+        self.job: Job
+        self.files: set[str] = set()
+        self.reached: set[tuple[str, int]] = set()
         self.cpu = 0.0
-        self.item = 0  # A step that tries many things counts them here; each gets the full limit.
-        self._steps = [("start", STEP_SECONDS)]
-        self._turn = 0
-        self._printed = 0
-        self._spare = bytearray(1 << 20)  # Freed to make room for reporting a MemoryError.
+        self.item: int | None = None  # A step that tries many things gives each the full limit.
+        self._steps: list[Step] = []
+        self._turn = self._fuel = 0
         self._channel = os.dup(1)
         self._lock = threading.RLock()
+        self._home = os.getcwd()
+        self.screen = Screen()
 
-    def start(self) -> None:
         system.limit_self()
-        nothing = os.open(os.devnull, os.O_RDWR)
-        for descriptor in (0, 1, 2):
-            os.dup2(nothing, descriptor)
-        sys.stdout = io.TextIOWrapper(io.BufferedWriter(self), "utf-8", "replace")
-        sys.stderr = open(os.devnull, "w", encoding="utf-8", errors="replace")  # noqa: SIM115
-        vars(builtins).update(input=self._input, exit=sys.exit, quit=sys.exit)
+        # All that differs from plain Python: pauses take no time, and no program is started.
         vars(time).update(sleep=self._sleep)
-        vars(os).update(system=self._system)
+        vars(os).update(system=lambda command: 0)  # Beginners clear the screen this way.
         sys.addaudithook(self._audit)
+        vars(builtins).update(exit=sys.exit, quit=sys.exit)  # As the site module would have.
         threading.Thread(target=self._patrol, args=(threading.get_ident(),), daemon=True).start()
-        self.report("started", True)
 
-    def report(self, key: str, value: object) -> None:
+    def begin(self, job: Job) -> None:
+        self.job, self.files = job, {file.name for file in job.files.values()}
+        self.reached.clear()
+        self.screen.reset()
+        os.chdir(self._home)
+
+    def report(self, message: object) -> None:
+        self._send(encode(message))
+
+    def _send(self, data: bytes) -> None:
         with self._lock:
-            os.write(self._channel, json.dumps([key, value]).encode() + b"\n")
+            try:
+                while data:
+                    data = data[os.write(self._channel, data) :]
+            except OSError:
+                self.leave_orphaned()
+
+    def leave_orphaned(self) -> NoReturn:
+        """The parent is gone, so nobody else will clear the scratch folder away."""
+        import shutil
+
+        if os.path.basename(self._home).startswith("pokerlab-scratch-"):
+            os.chdir(os.path.dirname(self._home))
+            shutil.rmtree(self._home, ignore_errors=True)
+        os._exit(0)
 
     def enter(self, step: str, seconds: float = STEP_SECONDS) -> None:
-        self._steps.append((step, seconds))
+        self._steps.append(Step(step, seconds))
         self._announce()
 
     def leave(self) -> None:
@@ -76,16 +105,19 @@ class Watch(io.RawIOBase):
 
     def _announce(self) -> None:
         self._turn += 1
-        self.item = 0
-        system.allow_cpu(self._steps[-1][1])
-        self.report("step", self._steps[-1])
+        self.item = None
+        if self.job.quick:
+            self._fuel = FUEL
+            sys.settrace(self._trace_call)
+        elif self._steps:
+            self.report(self._steps[-1])
 
     def attempt(
         self, step: str, work: Callable[[], object], seconds: float = STEP_SECONDS
     ) -> Problem | None:
         """Do the work as a step, and return what went wrong, if anything."""
-        if step in self.stopped:
-            return self.stopped[step]
+        if step in self.job.stopped:
+            return self.job.stopped[step]
         depth = len(self._steps)
         self.enter(step, seconds)
         try:
@@ -97,88 +129,92 @@ class Watch(io.RawIOBase):
             self.leave()
         return None
 
-    def place(self, frame: FrameType | None) -> Problem:
-        """Find the innermost line of the student's on a stack."""
-        while frame and frame.f_code.co_filename not in self.files:
+    def stack(self, frame: FrameType | None) -> list[Place]:
+        """List the student's lines that are running, the innermost first."""
+        places: list[Place] = []
+        while frame and len(places) < 8:
+            if frame.f_code.co_filename in self.files:
+                places.append(Place(frame.f_code.co_filename, frame.f_lineno or 1))
             frame = frame.f_back
-        return {"file": frame and frame.f_code.co_filename, "line": frame and frame.f_lineno}
+        return places
 
     def problem(self, error: BaseException) -> Problem:
-        if isinstance(error, MemoryError):
-            self._spare.clear()
-        place: Problem = {"file": None, "line": None}
-        for frame, line in traceback.walk_tb(error.__traceback__):
-            if frame.f_code.co_filename in self.files:
-                place = {"file": frame.f_code.co_filename, "line": line}
-        if isinstance(error, MemoryError):
-            self._stop("memory", place)
-        if isinstance(error, Refused):
-            return {"kind": str(error), "text": "", **place}
-        if isinstance(error, SystemExit):
-            return {"kind": "exit", "text": str(error.code or "")[:200], **place}
-        text = traceback.format_exception_only(type(error), error)[-1].splitlines()[0]
-        return {"kind": "error", "text": text[:200], **place}
+        def unwound() -> Iterator[Place]:
+            entry = error.__traceback__
+            while entry:
+                if (file := entry.tb_frame.f_code.co_filename) in self.files:
+                    yield Place(file, entry.tb_lineno or 1)
+                entry = entry.tb_next
 
-    def _stop(self, kind: str, place: Problem) -> NoReturn:
+        stack = list(dict.fromkeys([*unwound()][::-1] + self.stack(sys._getframe())))[:8]
+        if isinstance(error, MemoryError):
+            self._stop(Stopped(Problem("memory", "", stack, self.item)))
+        if isinstance(error, OSError) and error.errno in _SHORTAGES:
+            self._stop(Failed(f"this machine is short of something: {error.strerror}"))
+        kinds: dict[type, Kind] = {Refused: "process", SystemExit: "exit", OutOfFuel: "time"}
+        kinds[EOFError] = "input"
+        try:
+            text = f"{type(error).__name__}: {error}".splitlines()[0].rstrip(": ")
+        except Exception:
+            text = type(error).__name__
+        return Problem(
+            kinds.get(type(error), "error"), text.partition(" (" + os.sep)[0][:200], stack
+        )
+
+    def _stop(self, message: Stopped | Failed) -> NoReturn:
         with self._lock:
-            self.report("stopped", {"kind": kind, "text": "", "item": self.item, **place})
+            self.report(message)
             os._exit(0)
 
     def _patrol(self, main: int) -> None:
         """Judge by processor time, which a busy machine does not use up."""
-        doing = None
+        doing, ticks = None, 0
+        most = max(system.MEMORY, system.peak_memory())  # The peak may be the parent's.
         while True:
             _nap(_TICK)
             self.cpu = time.process_time() - time.thread_time()
-            if doing != (self._turn, self.item):
+            if (ticks := ticks + 1) % 10 == 0:
+                self._send(b"\n")  # One endless operation stops this thread; the parent notices.
+            step = self._steps[-1:]
+            if doing != (self._turn, self.item) or not step:
                 doing = (self._turn, self.item)
                 began = moved = self.cpu
-                still = self._printed = 0
-                system.allow_cpu(self._steps[-1][1])
+                still, printed = 0, self.screen.printed
             # Code that waits for something uses no time at all, so count the ticks as well.
-            moved, still = (self.cpu, 0) if self.cpu - moved > 0.02 else (moved, still + 1)
-            if system.over_memory():
+            moved, still = (self.cpu, 0) if self.cpu - moved > 0.1 else (moved, still + 1)
+            kind: Kind
+            if system.peak_memory() > most:
                 kind = "memory"
-            elif self.cpu - began > self._steps[-1][1]:
-                kind = "output" if self._printed > 100_000 else "time"
+            elif step and self.cpu - began > step[0].seconds:
+                kind = "output" if self.screen.printed - printed > _FLOOD else "time"
             elif still * _TICK > WAIT_SECONDS:
                 kind = "waiting"
             else:
                 continue
-            self._stop(kind, self.place(sys._current_frames()[main]))
+            self._stop(
+                Stopped(Problem(kind, "", self.stack(sys._current_frames()[main]), self.item))
+            )
 
-    def writable(self) -> bool:
-        return True
+    def _trace_call(self, frame: FrameType, event: str, _: object) -> Any:
+        return self._trace_line if frame.f_code.co_filename in self.files else None
 
-    def fileno(self) -> int:
-        return 1
-
-    def write(self, data: Any) -> int:
-        self._printed += len(data)
-        if self._printed > OUTPUT_BYTES:
-            self._stop("output", self.place(sys._getframe()))
-        self.output += data
-        if len(self.output) > 400_000:
-            del self.output[100_000:-100_000]
-        return len(data)
-
-    def _input(self, prompt: object = "") -> NoReturn:
-        raise Refused("input")
+    def _trace_line(self, frame: FrameType, event: str, _: object) -> Any:
+        if event == "line":
+            self.reached.add((frame.f_code.co_filename, frame.f_lineno))
+            self._fuel -= 1
+            if self._fuel < 0:
+                raise OutOfFuel
+        return self._trace_line
 
     def _sleep(self, seconds: float) -> None:
-        """Pauses take no time here, but one that is as good as endless is stopped."""
+        """Only a pause that is as good as endless is stopped."""
         frame = sys._getframe(1)
         if frame.f_code.co_filename not in self.files:
             return _nap(seconds)
         if seconds > SLEEP_SECONDS:
-            self._stop("waiting", self.place(frame))
-
-    def _system(self, command: str) -> int:
-        """Beginners clear the screen and pause this way, and that is harmless to leave out."""
-        if not command.strip().lower().startswith(("cls", "clear", "pause", "color", "title")):
-            raise Refused("process")
-        return 0
+            self._stop(Stopped(Problem("waiting", "", self.stack(frame), self.item)))
+        _nap(0)
 
     def _audit(self, event: str, _: object) -> None:
         if event in _SPAWNS:
-            raise Refused("process")
+            raise Refused("the checker starts no other programs")

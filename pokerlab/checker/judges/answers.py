@@ -1,0 +1,96 @@
+"""Sorting a classifier's answers into right, wrong, and right but for a habit."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from pokerlab.assignment.cases import ACE_LOW, CASES, Case
+from pokerlab.assignment.rubric import Rule
+from pokerlab.checker.findings import Finding
+from pokerlab.checker.observer import Seen
+from pokerlab.checker.probe.protocol import FIRST_OUTCOME, Answer, Problem
+from pokerlab.checker.trials import written
+from pokerlab.ranking import Category
+
+_STRAIGHTS = ("STRAIGHT", "STRAIGHT_FLUSH")
+_FLUSHES = ("FLUSH", "STRAIGHT_FLUSH")
+_WITH_NO_LOW_ACE = {Category.STRAIGHT: "NO_PAIR", Category.STRAIGHT_FLUSH: "FLUSH"}
+
+
+class Miss(NamedTuple):
+    case: Case
+    letters: str
+    answer: str  # The type that was meant, however it was given.
+    shown: str
+    problem: Problem | None
+
+    @property
+    def is_false_flush(self) -> bool:
+        return self.answer in _FLUSHES and self.case.type.name not in _FLUSHES
+
+    @property
+    def is_false_straight(self) -> bool:
+        return self.answer in _STRAIGHTS and self.case.type.name not in _STRAIGHTS
+
+    def finding(self, topic: str, message: str) -> Finding:
+        if not self.letters:
+            return Finding(topic, message)
+        return Finding(topic, message, written(self.letters), self.case.type.name, self.shown)
+
+
+class Answers(NamedTuple):
+    misses: list[Miss]
+    habitual: dict[Rule, list[Miss]]
+    tried: dict[Case, int]
+
+
+def _reading(outcome: Answer | Problem) -> tuple[Rule | None, str, str]:
+    """Return the habit in an answer, the type that it means, and what hand_type then held."""
+    if isinstance(outcome, Problem):
+        return None, "", outcome.text.partition(":")[0] if outcome.kind == "error" else "no answer"
+    how, name = outcome.stored
+    shown = f'"{name}"' if how == "quoted" else name
+    if name not in Category.__members__ and outcome.returned.name in Category.__members__:
+        return Rule.RETURNED, outcome.returned.name, shown
+    return Rule.QUOTED if how == "quoted" else None, name, shown
+
+
+def sort_out(seen: Seen) -> Answers:
+    misses: list[Miss] = []
+    habitual: dict[Rule, list[Miss]] = defaultdict(list)
+    tried = {}
+    for name, letters in seen.job.trials.items():
+        case = CASES[name]
+        if stop := seen.stopped.get(f"trial {name}"):
+            hand = "" if stop.item is None else letters[5 * stop.item :][:5]
+            misses.append(Miss(case, hand, "", "no answer", stop))
+            tried[case] = 1
+        if not (trial := seen.trials.get(name)):
+            continue
+        right = {case.type.name}
+        if case.shape == ACE_LOW and not seen.job.ace_low:
+            right.add(_WITH_NO_LOW_ACE[case.type])
+        readings = [_reading(outcome) for outcome in trial.outcomes]
+        tried[case] = len(trial.answers)
+        if all(habit is None and answer in right for habit, answer, _ in readings):
+            continue
+        places = [ord(answer) - FIRST_OUTCOME for answer in trial.answers]
+        for number, place in enumerate(places):
+            habit, answer, shown = readings[place]
+            outcome = trial.outcomes[place]
+            problem = outcome if isinstance(outcome, Problem) else None
+            miss = Miss(case, letters[5 * number : 5 * number + 5], answer, shown, problem)
+            if answer in right:
+                if habit:
+                    habitual[habit].append(miss)
+            elif number % 2 and readings[places[number - 1]][1] in right and not problem:
+                habitual[Rule.UNSORTED].append(miss)
+            else:
+                misses.append(miss)
+
+    # Order is the cause only if it spoils most of the cases that depend on it.
+    sound = set(tried) - {miss.case for miss in misses}
+    sound = {case for case in sound if case.type not in (Category.FLUSH, Category.NO_PAIR)}
+    hurt = {miss.case for miss in habitual.get(Rule.UNSORTED, []) if not miss.is_false_flush}
+    if 2 * len(hurt & sound) <= len(sound):
+        misses += habitual.pop(Rule.UNSORTED, [])
+    return Answers(misses, dict(habitual), tried)

@@ -1,0 +1,137 @@
+"""Going through constants, card, deck and pokerhand: report on each, then stand in if need be."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum
+from functools import partial
+from types import ModuleType
+from typing import Any
+
+from . import stand_ins
+from .cards import Cards, Decks
+from .hands import Hands, Types
+from .program import Program
+from .protocol import TESTS, DeckSeen, Imported, OwnName, Trial
+from .vocabulary import right_answers
+
+_CLASSES = {"card": "Card", "deck": "Deck", "pokerhand": "PokerHand"}
+_SIGNS = {
+    "card": r"class +\w*card",
+    "deck": r"class +\w*deck",
+    "pokerhand": r"class +\w*(hand|poker)",
+    "constants": r" *full_?house *(:.*)?=(?!=)",
+}
+
+
+class Library:
+    def __init__(self, program: Program) -> None:
+        self.program, self.watch, self.job = program, program.watch, program.watch.job
+        self.types = Types()
+        self._classes: dict[str, Any] = {}
+        self._missing: set[str] = set()
+        self._homes = {role: self._home(role) for role in _SIGNS}
+        program.after = {
+            key: partial(self._imported, key) for key in [*_SIGNS, *self._homes.values()]
+        }
+
+    def _home(self, role: str) -> str:
+        """Name the module that defines something, which need not be the one that should."""
+        modules = [role, *(key for key in self.job.files if key not in TESTS)]
+        sign = re.compile(f"(?im)^{_SIGNS[role]}")
+        if role in self.job.files and re.search(r"(?m)^(class|\w+ *=)", self.program.code(role)):
+            return role
+        return next((key for key in modules if sign.search(self.program.code(key))), role)
+
+    def _imported(self, key: str, module: ModuleType) -> None:
+        """Do what cannot wait until other modules have imported from this one."""
+        if self._homes["constants"] == key:
+            seen = self.types.examine(self.program, key, module)
+            self.watch.report(seen)
+            stand_ins.constants(module, self.types, seen)
+        for role, usual in _CLASSES.items():
+            if self._homes[role] != key:
+                continue
+            name = self.program.own_name(key, usual, self._offered(module, usual))
+            if not isinstance(found := getattr(module, name, None), type):
+                self._missing.add(role)
+                given = self.job.given.get(role, "class PokerHand: pass")
+                if role == "deck":
+                    card = self._class("card")
+                    given = given.replace(
+                        "card import Card", f"{card.__module__} import {card.__name__} as Card"
+                    )
+                found = stand_ins.whole_class(module, usual, given)
+            elif name != usual:
+                self.watch.report(OwnName(role, usual, name))
+            self._classes[role] = self.program.classes[name] = found
+
+    def _offered(self, module: ModuleType, usual: str) -> Iterator[str]:
+        for name, value in vars(module).items():
+            own = isinstance(value, type) and value.__module__ == module.__name__
+            if name == usual or (
+                own
+                and not issubclass(value, Enum | BaseException)
+                and value not in self._classes.values()
+            ):
+                yield name
+
+    def _class(self, role: str) -> Any:
+        __import__(self._homes[role])
+        return self._classes.get(role)
+
+    def cards(self) -> Cards:
+        __import__(self._homes["constants"])
+        cards = Cards(self.program, self._class("card"))
+        deck_class = self._class("deck")
+        if init := cards.learn(deck_class):
+            stand_ins.card_init(cards)
+        seen = cards.examine("card" not in self._missing, init)
+        self.watch.report(seen)
+        faulty = bool(init)
+        for name, related in {"lt": ("lt", "gt", "le", "ge"), "eq": ("eq", "ne")}.items():
+            answers = getattr(seen, name).answers.replace("N", "F")
+            if answers != right_answers(name, self.job.pairs, seen.ace_is_lowest):
+                faulty = True
+                for method in related:
+                    stand_ins.comparison(cards, method, stand_ins.by_rank(cards, method))
+        if faulty and "deck" not in self._missing and self._homes["card"] != self._homes["deck"]:
+            # A demonstration in deck.py may have failed only because of the card.
+            del self.program.classes[deck_class.__name__]
+            problems = self.program.run(self._homes["deck"], ModuleType("_deck"))
+            self.program.classes[deck_class.__name__] = deck_class
+            self.watch.report(Imported(self._homes["deck"], problems))
+        return cards
+
+    def hands(self, cards: Cards) -> Hands:
+        decks = Decks(cards, self._class("deck"))
+        seen = decks.examine()
+        self.watch.report(
+            DeckSeen({"class": "There is no class named Deck."})
+            if "deck" in self._missing
+            else seen
+        )
+        if seen.faults:
+            stand_ins.deck(decks, list(seen.faults))
+
+        hands = Hands(cards, self.types, self._class("pokerhand"))
+        hands.learn()
+        hand = hands.examine("pokerhand" not in self._missing, decks.Deck)
+        self.watch.report(hand)
+        if hand.copy != "right":
+            endless = "PokerHand()" in self.job.stopped or bool(
+                hand.init and hand.init.kind == "time"
+            )
+            stand_ins.hand_init(hands, call_original=not endless)
+            hands.learn()
+        return hands
+
+    def trials(self, hands: Hands) -> Iterator[Trial | None]:
+        """Classify the job's hands. None stands for a case that ended an earlier process."""
+        for case, letters in self.job.trials.items():
+            done: list[Trial] = []
+
+            def work(case: str = case, letters: str = letters, done: list[Trial] = done) -> None:
+                done.append(hands.try_case(case, letters))
+
+            self.watch.attempt(f"trial {case}", work, self.job.seconds)
+            yield done[0] if done else None

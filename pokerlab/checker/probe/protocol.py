@@ -1,0 +1,189 @@
+"""Everything that crosses between the checker and the probe, as a line of JSON each."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+LIBRARY = "library"  # The task for card, deck, constants and pokerhand.
+TESTS = ("test2a", "test2b", "test3")  # The other tasks.
+SCALE = 200  # A quick job divides round numbers by this, so that 2,000 decks become 10.
+STEP_SECONDS = 2.0
+SCRIPT_SECONDS = 6.0
+WAIT_SECONDS = 4
+FIRST_OUTCOME = ord("A")
+
+
+class File(NamedTuple):
+    name: str  # As the student named it.
+    text: str
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+
+
+Kind = Literal["error", "input", "exit", "process", "time", "waiting", "output", "memory", "died"]
+
+
+class Problem(NamedTuple):
+    kind: Kind
+    text: str = ""  # For an error, its last line as Python prints it.
+    stack: Sequence[Place] = ()  # The student's lines that were running, the innermost first.
+    item: int | None = None  # Which of a step's many tries it was.
+
+
+class Job(NamedTuple):
+    task: str
+    files: Mapping[str, File]  # By the handout's name for the module, or a helper's own.
+    given: Mapping[str, str]  # The starter's card and deck, to stand in.
+    pairs: str  # Cards to compare, two letters each.
+    trials: Mapping[str, str]  # For each case, hands to classify, five letters each.
+    faults: Mapping[str, Sequence[bool | str]]  # For each case, wrong answers to try on the tests.
+    schedule: str  # The type of each hand that test3 classifies, a digit each.
+    stopped: Mapping[str, Problem]  # Steps that ended an earlier process, and are passed over.
+    seconds: float = STEP_SECONDS  # For one trial hand.
+    ace_low: bool = True  # If not, A-2-3-4-5 is whatever the student's classify says.
+    quick: bool = False  # A trial of an edit: scaled down, and bounded by lines run, not by time.
+    plain: bool = False  # Nothing is stood in for.
+
+
+# The course of a job.
+
+
+class Step(NamedTuple):
+    name: str
+    seconds: float
+
+
+class Stopped(NamedTuple):
+    problem: Problem
+
+
+class Failed(NamedTuple):
+    """The machine or the probe is at fault, not the student."""
+
+    reason: str
+
+
+class Finished(NamedTuple):
+    reached: Sequence[Place]  # The lines that ran, in a quick job.
+    problem: Problem | None  # What cut it short.
+
+
+# What the student's code did.
+
+
+class Imported(NamedTuple):
+    module: str
+    problems: Sequence[Problem]
+
+
+class OwnName(NamedTuple):
+    module: str  # Whose part pays for it.
+    usual: str  # The handout's name, or what it asks for.
+    own: str
+
+
+class Comparison(NamedTuple):
+    defined: bool
+    answers: str  # T, F or N (for None), for each pair until a problem.
+    problem: Problem | None
+
+
+class CardSeen(NamedTuple):
+    found: bool
+    init: Problem | None
+    ace_is_lowest: bool  # It is numbered 1, and < agrees.
+    lt: Comparison
+    eq: Comparison
+
+
+class ConstantsSeen(NamedTuple):
+    clash: Sequence[str]
+    missing: Sequence[str]
+
+
+class DeckSeen(NamedTuple):
+    # For each of "class", "new", "shuffle" and "deal" that goes wrong: the crash, or what it did.
+    faults: Mapping[str, Problem | str]
+
+
+class Value(NamedTuple):
+    how: Literal["constant", "quoted", "other"]
+    name: str
+
+
+class HandSeen(NamedTuple):
+    found: bool
+    inherits: bool
+    init: Problem | None
+    start: Value | None
+    copy: Literal["right", "same list", "changed", "shared", "whole deck", "elsewhere", "lost"]
+    method: str  # What the student calls classify,
+    attribute: str  # and hand_type.
+
+
+class Answer(NamedTuple):
+    stored: Value
+    returned: Value
+
+
+class Trial(NamedTuple):
+    case: str
+    outcomes: Sequence[Answer | Problem]
+    answers: str  # For each hand, a character: FIRST_OUTCOME plus its place in that list.
+    slow: bool
+
+
+class Subject(NamedTuple):
+    """A result that a test looked at."""
+
+    case: str
+    cards: str  # In the handout's notation.
+    classified: bool = True
+
+
+class Failure(NamedTuple):
+    test: str
+    problem: Problem
+    subject: Subject | None
+
+
+class SuiteSeen(NamedTuple):
+    tests: Sequence[str]
+    failures: Sequence[Failure]
+    touched: Sequence[str]
+    unguarded: Place | None
+
+
+class Noticed(NamedTuple):
+    case: str  # The tests fail for each wrong answer to it.
+
+
+class ScriptSeen(NamedTuple):
+    problems: Sequence[Problem]
+    hands: Sequence[str]
+    output: str
+
+
+_TYPES = {name: t for name, t in vars().items() if isinstance(t, type) and issubclass(t, tuple)}
+
+
+def encode(message: object) -> bytes:
+    def plain(value: Any) -> Any:
+        if value is None or isinstance(value, str | int | float):
+            return value
+        if isinstance(value, dict):
+            return {key: plain(item) for key, item in value.items()}
+        items = [plain(item) for item in value]
+        return {"": [type(value).__name__, *items]} if hasattr(value, "_fields") else items
+
+    return json.dumps(plain(message)).encode() + b"\n"
+
+
+def decode(line: bytes) -> object:
+    def typed(table: dict[str, Any]) -> object:
+        return _TYPES[table[""][0]](*table[""][1:]) if "" in table else table
+
+    return json.loads(line, object_hook=typed)

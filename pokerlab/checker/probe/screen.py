@@ -1,0 +1,57 @@
+"""Where the student's output goes: a real pipe, so that any way of printing works as usual."""
+
+import contextlib
+import os
+import queue
+import sys
+import threading
+
+_KEPT = 100_000  # Bytes, from each end.
+_MARK = b"\0\1end of output\1\0"
+
+
+class Screen:
+    def __init__(self) -> None:
+        self.printed = 0
+        self._echo = os.dup(2) if os.environ.get("POKERLAB_DEBUG") else None
+        self._reader, self._writer = os.pipe()
+        self._pages: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._streams: list[object] = []  # Python would close the pipe as it dropped them.
+        threading.Thread(target=self._drain, daemon=True).start()
+
+    def reset(self) -> None:
+        """Give the streams of a new process, whatever was done to the last ones."""
+        self._flush()
+        self._streams += [sys.stdin, sys.stdout, sys.stderr]
+        nothing = os.open(os.devnull, os.O_RDONLY)
+        for number, name in enumerate(("stdin", "stdout", "stderr")):
+            os.dup2(self._writer if number else nothing, number)
+            mode = "w" if number else "r"
+            stream = open(number, mode, -1, "utf-8", "replace", closefd=False)  # noqa: SIM115
+            vars(sys).update({name: stream, f"__{name}__": stream})
+        if nothing > 2:
+            os.close(nothing)
+
+    def read(self) -> str:
+        """Return what was printed, to stdout or stderr, since the last call."""
+        self._flush()
+        os.write(self._writer, _MARK)
+        return self._pages.get().decode("utf-8", "replace")
+
+    def _flush(self) -> None:
+        for stream in (sys.__stdout__, sys.stdout, sys.stderr):
+            with contextlib.suppress(Exception):
+                stream.flush()  # type: ignore[union-attr]
+
+    def _drain(self) -> None:
+        page = bytearray()
+        while data := os.read(self._reader, 1 << 16):
+            self.printed += len(data)
+            page += data
+            if self._echo:
+                os.write(self._echo, data.replace(_MARK, b""))
+            if (end := page.find(_MARK, -len(data) - len(_MARK))) >= 0:
+                self._pages.put(bytes(page[:end]))
+                del page[: end + len(_MARK)]
+            if len(page) > 4 * _KEPT:
+                del page[_KEPT:-_KEPT]

@@ -1,0 +1,162 @@
+"""Right behaviour in place of wrong, so that one file's fault is not charged to the others.
+
+Only the behaviour in question is replaced; the rest of the student's class stays. Nothing here
+reports anything.
+"""
+
+import contextlib
+import operator
+import random
+from collections.abc import Callable, Sequence
+from types import ModuleType
+from typing import Any
+
+from .cards import Cards, Decks
+from .hands import Hands, Types
+from .protocol import Answer, ConstantsSeen, Trial
+from .vocabulary import TYPES, type_named
+
+
+def whole_class(module: ModuleType, name: str, given: str) -> Any:
+    """Put the starter's Card or Deck, or an empty PokerHand, where the class is missing."""
+    names: dict[str, Any] = {"__name__": module.__name__}
+    exec(given, names)
+    vars(module).update(names | vars(module) | {name: names[name]})
+    # The other files may have been written for a class from an earlier project.
+    if name == "Card":
+        names[name].get_rank = lambda card: card.rank
+        names[name].get_suit = lambda card: card.suit
+    elif name == "Deck":
+        names[name].deal_card = names[name].deal
+    return names[name]
+
+
+def constants(module: ModuleType, types: Types, seen: ConstantsSeen) -> None:
+    for number, kind in enumerate(TYPES):
+        if seen.clash or kind in seen.missing:
+            taken = not seen.clash and number in types.values.values()
+            types.values[kind] = value = 100 + number if taken else number
+            setattr(module, kind, value)
+            if kind == "TWO_PAIR":
+                vars(module)["TWO_PAIRS"] = value
+
+
+def card_init(cards: Cards) -> None:
+    original = cards.Card.__init__
+    names = getattr(getattr(original, "__code__", None), "co_names", ())
+
+    def init(card: Any, rank: Any, suit: Any) -> None:
+        for field, value in {"rank": rank, "suit": suit}.items():
+            own = [name for name in names if name.endswith(f"_{field}")]
+            vars(card).update(dict.fromkeys([field, f"_{field}", *own], value))
+
+    cards.Card.__init__ = init
+
+
+def by_rank(cards: Cards, name: str) -> Callable[[Any, Any], Any]:
+    compare, order = getattr(operator, name), cards.order
+    return lambda a, b: compare(order(a), order(b))
+
+
+def comparison(cards: Cards, name: str, compare: Callable[[Any, Any], Any]) -> None:
+    """Replace how two cards compare. Comparing a card with anything else stays as it was."""
+    original = getattr(cards.Card, f"__{name}__")
+
+    def method(card: Any, other: object) -> Any:
+        return (compare if isinstance(other, cards.Card) else original)(card, other)
+
+    setattr(cards.Card, f"__{name}__", method)
+
+
+def deck(decks: Decks, faults: Sequence[str]) -> None:
+    names = getattr(getattr(decks.Deck.__init__, "__code__", None), "co_names", ())
+    holder = (
+        decks.holder
+        if "new" not in faults
+        else next((n for n in names if n.endswith("cards")), "_cards")
+    )
+    if "new" in faults:
+        decks.Deck.__init__ = lambda deck: setattr(
+            deck, holder, [make() for make in decks.cards.make.values()]
+        )
+    for name in list(decks.methods("shuffle")) or ["shuffle"]:
+        setattr(decks.Deck, name, lambda deck: random.shuffle(getattr(deck, holder)))
+    for name in (list(decks.methods("deal")) or ["deal"]) if {"new", "deal"} & {*faults} else ():
+        setattr(decks.Deck, name, lambda deck: getattr(deck, holder).pop())
+
+
+def hand_init(hands: Hands, call_original: bool) -> None:
+    original = hands.PokerHand.__init__
+
+    def init(hand: Any, the_array: Any) -> None:
+        cards = list(the_array)
+        setattr(hand, hands.holder, [])
+        with contextlib.suppress(AttributeError):
+            setattr(hand, hands.hand_type, hands.types.values["UNCLASSIFIED"])
+        if call_original:
+            with contextlib.suppress(Exception, SystemExit):
+                original(hand, list(cards))
+        setattr(hand, hands.holder, cards)
+
+    hands.PokerHand.__init__ = init
+
+
+class _Quoted(int):
+    """A type that also equals its name, for tests that share their classifier's quotes."""
+
+    name = ""
+
+    def __eq__(self, other: object) -> bool:
+        return type_named(other) == self.name if isinstance(other, str) else int(self) == other
+
+    def __hash__(self) -> int:
+        return int(self)
+
+
+class Classifier:
+    """A classify() that gives the types that it is told to, in the manner of the student's own."""
+
+    def __init__(self, hands: Hands, sample: Sequence[Trial | None]) -> None:
+        self.hands = hands
+        self.busy = 0  # The student's own classify is running.
+        answers = [o for trial in sample if trial for o in trial.outcomes if isinstance(o, Answer)]
+        self.returns = not answers or any(a.returned.name in TYPES for a in answers)
+        self._stalls = any(trial is None or trial.slow for trial in sample) or any(
+            getattr(outcome, "kind", "") == "time"
+            for trial in sample
+            if trial
+            for outcome in trial.outcomes
+        )
+        self._values = dict(hands.types.values)
+        if any("quoted" in (answer.stored.how, answer.returned.how) for answer in answers):
+            for name, value in self._values.items():
+                if isinstance(value, int):
+                    self._values[name] = _Quoted(value)
+                    self._values[name].name = name
+
+    def install(self, answer: Callable[[Any, list[Any]], str | None]) -> None:
+        """The student's own classify still runs first, for whatever else it does."""
+        hands, kind = self.hands, self.hands.PokerHand
+        original = None if self._stalls else getattr(kind, hands.classify, None)
+        if getattr(getattr(kind, hands.hand_type, None), "fset", True) is None:
+            setattr(kind, hands.hand_type, self._values["UNCLASSIFIED"])  # A read-only property.
+
+        def classify(hand: Any, *args: object) -> object:
+            cards, result = hands.held(hand), None
+            name = answer(hand, cards)
+            self.busy += 1
+            try:
+                result = original(hand, *args) if original else None
+            except BaseException:
+                if name is None or len(set(map(hands.cards.letter, cards))) != 5:
+                    raise  # Refusing a hand that is not one is no fault.
+            finally:
+                self.busy -= 1
+            if name is None:
+                return result
+            cards.sort(key=hands.cards.order)
+            setattr(hand, hands.holder, cards)
+            setattr(hand, hands.hand_type, self._values[name])
+            return self._values[name] if self.returns else result
+
+        setattr(kind, hands.classify, classify)

@@ -1,0 +1,34 @@
+"""Names that only some supported Pythons have. A score must not depend on which one checks."""
+
+import importlib
+import itertools
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+
+def _batched(items: Iterable[Any], n: int) -> Iterator[tuple[Any, ...]]:
+    stream = iter(items)
+    return iter(lambda: tuple(itertools.islice(stream, n)), ())
+
+
+def _make_suite(group: Any) -> Any:
+    return importlib.import_module("unittest").defaultTestLoader.loadTestsFromTestCase(group)
+
+
+def level(texts: Iterable[str]) -> None:
+    """Supply those that the files mention and this Python lacks."""
+    text = "".join(texts)
+    supplied = {
+        "typing.Self": Any,
+        "typing.override": lambda method: method,
+        "itertools.batched": _batched,
+        "unittest.makeSuite": _make_suite,
+    }
+    for path, value in supplied.items():
+        module, name = path.split(".")
+        if name in text and not hasattr(importlib.import_module(module), name):
+            setattr(importlib.import_module(module), name, value)
+    for old, new in {"Equals": "Equal", "NotEquals": "NotEqual", "_": "True"}.items():
+        if f"assert{old}(" in text:
+            case = importlib.import_module("unittest").TestCase
+            setattr(case, f"assert{old}", getattr(case, f"assert{new}"))
