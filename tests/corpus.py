@@ -144,7 +144,7 @@ MISTAKES = {
     "starts in quotes": (
         [hand("= UNCLASSIFIED", '= "UNCLASSIFIED"')],
         {"pokerhand": 1},
-        "leave out the quotes",
+        "without quotes",
     ),
     "quotes in the tests too": (
         [QUOTES, suite(ASSERTION, r'self.assertEqual(\1, "\2")')],
@@ -159,7 +159,7 @@ MISTAKES = {
     "== for =": ([hand("hand_type = FLUSH", "hand_type == FLUSH")], {"pokerhand": 2}, "line 47"),
     "no self": (
         [hand(re.compile(r"self.hand_type = (?!UNCL)"), "hand_type = ")],
-        {"pokerhand": 32},
+        {"pokerhand": 8.75},
         "local variable",
     ),
     "the caller's list": ([hand(COPY, "self._cards = the_array")], {"pokerhand": 1}, "a copy"),
@@ -181,7 +181,7 @@ MISTAKES = {
     "crashes on one type": (
         [hand("= FULL_HOUSE", "= FULLHOUSE")],
         {"pokerhand": 4},
-        "pokerhand.py, line 42: NameError",
+        "pokerhand.py, line 42: `FULLHOUSE` should be `FULL_HOUSE`",
     ),
     "tests only print": ([suite(ASSERTION, r"print(\1, \2)")], {"test2b": 15}, "Printing checks"),
     "a plain script": (
@@ -389,15 +389,15 @@ UNUSUAL = {
 LOOP = "while True:\n            pass"
 # Name: the edits, the points lost by part, and words from the first finding.
 MISBEHAVIOUR = {
-    "syntax error": ([hand("elif a == b:", "elif a == b")], {"pokerhand": 35}, "line 66"),
+    "syntax error": ([hand("elif a == b:", "elif a == b")], {"pokerhand": 8.75}, "line 66"),
     "syntax error in a card of their own": (
         [*OWN_CLASSES, card("def __lt__(self, other):", "def __lt__(self, other)")],
-        {"card": 5},
-        "card.py, line 20: SyntaxError",
+        {"card": 1.25},
+        "card.py, line 20: `:` is missing",
     ),
     "syntax error in the deck": (
         [("deck.py", "pop()", "pop(")],
-        {"submission": 1},
+        {"submission": 2.5},
         "deck.py, line",
     ),
     "syntax error in their card's heading, which their deck and tests depend on": (
@@ -406,8 +406,8 @@ MISBEHAVIOUR = {
             card("class Card:", "class Card\n    SUITS = 'CDHS'"),
             ("deck.py", '["C", "D", "H", "S"]', "Card.SUITS"),
         ],
-        {"card": 5},
-        "expected ':'",
+        {"card": 1.25},
+        "`:` is missing",
     ),
     "Deck() crashes": (
         [("deck.py", "range(2, 15)", "range(1, 14)")],
@@ -420,7 +420,7 @@ MISBEHAVIOUR = {
             suite("from constants import *\n", ""),
             suite("import PokerHand", "import *"),
         ],
-        {"pokerhand": 34},
+        {"pokerhand": 8.75},
         "from constants import *",
     ),
     "import error": (

@@ -1,11 +1,30 @@
 """Showing a finding: the student's own line, and a counterexample as a test to paste."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 
 from pokerlab.checker.findings import Finding, Report
 from pokerlab.checker.observer import Seen
+from pokerlab.checker.scoring import part_of
 from pokerlab.checker.source import Sources
+
+
+def with_places(report: Report, sources: Sources, lines: Mapping[str, int]) -> Report:
+    """Point a part's first fault to the line that mending found, given by module."""
+    for module, line in lines.items():
+        for part in (part for part in report.parts if part.name == part_of(module)):
+            for number, finding in enumerate(part.findings):
+                if not finding.topic.startswith("A slip"):
+                    if finding.line != line:
+                        message = (
+                            f"{finding.message} Look at line {line} of {sources[module].name}."
+                        )
+                        part.findings[number] = replace(
+                            finding, message=message, file=sources[module].name, line=line
+                        )
+                    break
+    return report
 
 
 def with_code(report: Report, sources: Sources, library: Seen) -> Report:

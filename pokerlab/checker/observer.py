@@ -11,7 +11,7 @@ from importlib import resources
 
 from pokerlab.checker import sandbox
 from pokerlab.checker.probe import protocol as said
-from pokerlab.checker.probe.protocol import WAIT_SECONDS, Job, Place, Problem
+from pokerlab.checker.probe.protocol import WAIT_SECONDS, Job, Problem
 
 # How many seconds of overrunning one job may use up before the rest of it is given up.
 PATIENCE = 8
@@ -58,7 +58,6 @@ class Seen:
     suite: said.SuiteSeen | None = None
     noticed: set[str] = field(default_factory=set)
     script: said.ScriptSeen | None = None
-    reached: set[Place] = field(default_factory=set)
     stopped: dict[str, Problem] = field(default_factory=dict)  # By step.
     cut_short: Problem | None = None  # Why the job never got to its end.
 
@@ -156,8 +155,8 @@ def _attend(child: sandbox.Child, job: Job, seen: Seen) -> tuple[said.Step | Non
                 return step, problem
             case said.Failed(reason):
                 raise MachineFault(reason)
-            case said.Finished(reached, problem):
-                seen.reached, seen.cut_short = set(reached), problem
+            case said.Finished(problem):
+                seen.cut_short = problem
                 return step, None
             case _:
                 seen.add(message)

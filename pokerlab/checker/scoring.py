@@ -3,8 +3,9 @@
 import ast
 import re
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from pokerlab.assignment.rubric import POINTS, WRITTEN
 from pokerlab.assignment.settings import Assignment
@@ -24,6 +25,13 @@ from pokerlab.checker.probe.protocol import LIBRARY, OwnName
 from pokerlab.checker.source import Source, Sources, syntax_error
 
 
+class Slips(NamedTuple):
+    """What was mended in one file."""
+
+    findings: Sequence[Finding]
+    loss: float  # What the file loses as it stands, and so the most that they cost.
+
+
 def part_of(module: str) -> str:
     return module if module in WRITTEN else "submission"
 
@@ -32,17 +40,28 @@ def report(
     sources: Sources,
     seen: Mapping[str, Seen],
     assignment: Assignment,
-    slips: Mapping[str, Sequence[Finding]],
+    slips: Mapping[str, Slips],
 ) -> Report:
-    """`slips` has a finding for each that was mended in these sources, by module."""
+    """`slips` has, by module, what was mended to make these sources."""
     library = seen[LIBRARY]
     verdicts = style.judge(sources, assignment)
     verdicts["submission"] = files.judge(sources, library, assignment)
     for name in WRITTEN:
         verdicts[name] = _judge(name, sources, seen, assignment)
-    for module, findings in slips.items():
-        verdicts[part_of(module)].findings[:0] = findings
-        verdicts[part_of(module)].slips[sources[module].name] += len(findings)
+    spared: dict[str, float] = defaultdict(float)
+    for module, (findings, loss) in slips.items():
+        part, file = part_of(module), sources[module].name
+        verdict = verdicts[part]
+        price = -assignment.slip_price(part, verdict.slips[file])
+        verdict.slips[file] += len(findings)
+        spared[part] += max(0, price + assignment.slip_price(part, verdict.slips[file]) - loss)
+        verdict.findings[:0] = findings
+        verdict.runs &= not any(finding.urgent for finding in findings)
+        for finding in (f for f in findings if "indent" in f.message and f.urgent):
+            message = f"the indentation here is a slip. It is charged under {part}, and not again."
+            verdicts["indentation"].findings.append(
+                Finding(finding.topic, message).at(file, finding.line)
+            )
     for module, source in sources.items():
         verdicts[part_of(module)].findings += _needs_newer_python(source)
 
@@ -58,7 +77,9 @@ def report(
     parts = []
     for name, full in assignment.points.items():
         verdict = verdicts[name]
-        score = assignment.score(name, verdict.earned, verdict.slips.values(), named[name])
+        score = assignment.score(
+            name, verdict.earned, verdict.slips.values(), named[name], spared[name]
+        )
         parts.append(Part(name, score, full, verdict.findings, verdict.checklist))
     for name in (name for name in POINTS if name not in assignment.points):
         # A part that is worth nothing may still hold the reason why the program does not run.

@@ -11,7 +11,7 @@ from typing import BinaryIO
 from . import versions
 from .library import Library
 from .program import Program
-from .protocol import LIBRARY, Failed, Finished, Job, Place, decode
+from .protocol import LIBRARY, Failed, Finished, Job, decode
 from .stand_ins import Classifier
 from .watch import Watch
 
@@ -29,13 +29,12 @@ def main(jobs: BinaryIO) -> None:
         random.seed(0)
         program = Program(watch)
         problem = watch.attempt("the job", partial(_do, job, program))
-        sys.settrace(None)
         program.unload()
         atexit._clear()
         if problem and problem.kind == "error" and not problem.stack and not job.quick:
             watch.report(Failed(f"the checker failed ({problem.text})"))
         watch.screen.read()
-        watch.report(Finished([Place(*place) for place in sorted(watch.reached)], problem))
+        watch.report(Finished(problem))
     watch.leave_orphaned()
 
 

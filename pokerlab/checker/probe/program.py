@@ -14,6 +14,7 @@ import sys
 from collections.abc import Callable, Iterable
 from importlib.machinery import ModuleSpec
 from types import CodeType, ModuleType
+from typing import Any
 
 from .protocol import SCALE, STEP_SECONDS, File, Imported, OwnName, Place, Problem
 from .watch import Watch
@@ -156,6 +157,8 @@ def _statements(
     tree = ast.parse(text)
     if rewrite:
         rewrite(tree)
+    if quick:
+        _count_turns(tree.body)
     # Annotations are never evaluated, as from Python 3.14.
     flags = __future__.annotations.compiler_flag
     return [
@@ -166,6 +169,17 @@ def _statements(
         )
         for node in tree.body
     ]
+
+
+def _count_turns(block: list[ast.stmt]) -> None:
+    """Have each loop call Watch.loop, so that an endless one ends at the same point every time."""
+    for node in block:
+        for field in ("body", "orelse", "handlers"):
+            _count_turns(getattr(node, field, []))
+        if isinstance(node, ast.For | ast.While):
+            at: dict[str, Any] = {"lineno": node.lineno, "col_offset": node.col_offset}
+            call = ast.Call(ast.Name("__loop__", ast.Load(), **at), [], [], **at)
+            node.body.insert(0, ast.Expr(call, **at))
 
 
 def _scaled(found: re.Match[str]) -> str:

@@ -44,7 +44,9 @@ class Job(NamedTuple):
     stopped: Mapping[str, Problem]  # Steps that ended an earlier process, and are passed over.
     seconds: float = STEP_SECONDS  # For one trial hand.
     ace_low: bool = True  # If not, A-2-3-4-5 is whatever the student's classify says.
-    quick: bool = False  # A trial of an edit: scaled down, and bounded by lines run, not by time.
+    quick: bool = (
+        False  # A trial of an edit: scaled down, and bounded by turns of loops, not by time.
+    )
     plain: bool = False  # Nothing is stood in for.
 
 
@@ -67,7 +69,6 @@ class Failed(NamedTuple):
 
 
 class Finished(NamedTuple):
-    reached: Sequence[Place]  # The lines that ran, in a quick job.
     problem: Problem | None  # What cut it short.
 
 

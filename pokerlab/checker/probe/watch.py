@@ -12,7 +12,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from types import FrameType
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from . import system
 from .protocol import (
@@ -30,7 +30,7 @@ from .protocol import (
 from .screen import Screen
 
 SLEEP_SECONDS = 60
-FUEL = 60_000  # The lines that one step of a quick job may run.
+FUEL = 8000  # The turns of its loops that one step of a quick job may take.
 _TICK = 0.02
 _FLOOD = 3 << 20  # Bytes in one step.
 _nap = time.sleep
@@ -51,7 +51,6 @@ class Watch:
     def __init__(self) -> None:
         self.job: Job
         self.files: set[str] = set()
-        self.reached: set[tuple[str, int]] = set()
         self.cpu = 0.0
         self.item: int | None = None  # A step that tries many things gives each the full limit.
         self._steps: list[Step] = []
@@ -67,11 +66,11 @@ class Watch:
         vars(os).update(system=lambda command: 0)  # Beginners clear the screen this way.
         sys.addaudithook(self._audit)
         vars(builtins).update(exit=sys.exit, quit=sys.exit)  # As the site module would have.
+        vars(builtins).update(__loop__=self.loop)
         threading.Thread(target=self._patrol, args=(threading.get_ident(),), daemon=True).start()
 
     def begin(self, job: Job) -> None:
         self.job, self.files = job, {file.name for file in job.files.values()}
-        self.reached.clear()
         self.screen.reset()
         os.chdir(self._home)
 
@@ -108,7 +107,6 @@ class Watch:
         self.item = None
         if self.job.quick:
             self._fuel = FUEL
-            sys.settrace(self._trace_call)
         elif self._steps:
             self.report(self._steps[-1])
 
@@ -195,16 +193,11 @@ class Watch:
                 Stopped(Problem(kind, "", self.stack(sys._current_frames()[main]), self.item))
             )
 
-    def _trace_call(self, frame: FrameType, event: str, _: object) -> Any:
-        return self._trace_line if frame.f_code.co_filename in self.files else None
-
-    def _trace_line(self, frame: FrameType, event: str, _: object) -> Any:
-        if event == "line":
-            self.reached.add((frame.f_code.co_filename, frame.f_lineno))
-            self._fuel -= 1
-            if self._fuel < 0:
-                raise OutOfFuel
-        return self._trace_line
+    def loop(self) -> None:
+        """Count one turn of a loop, in a quick job."""
+        self._fuel -= 1
+        if self._fuel < 0:
+            raise OutOfFuel
 
     def _sleep(self, seconds: float) -> None:
         """Only a pause that is as good as endless is stopped."""

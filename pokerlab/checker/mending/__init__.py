@@ -1,0 +1,1 @@
+"""Finding a slip by mending it: propose small edits of the text, and keep those that help."""

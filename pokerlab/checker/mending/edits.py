@@ -1,0 +1,320 @@
+"""Small edits of one line. Each pass proposes some; none knows whether they help.
+
+No pass writes a case, a test or an assertion, takes a statement's work away, or draws on the
+solution. Nor does any turn one rule of poker into another, as `and` for `or`, or `if` for `elif`.
+"""
+
+import itertools
+import keyword
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from pokerlab.checker.mending.lexicon import PYTHONS_WORDS, TOKEN, Lexicon
+from pokerlab.checker.probe.vocabulary import TYPES
+
+
+class Line(NamedTuple):
+    code: str  # With any comment blanked out.
+    lexicon: Lexicon
+    blamed: frozenset[str]  # The names in Python's complaint.
+
+    def tokens(self) -> list[re.Match[str]]:
+        return list(TOKEN.finditer(self.code))
+
+
+class Change(NamedTuple):
+    start: int
+    end: int
+    new: str
+    odds: float = 0  # How much likelier than other slips this one is, as a logarithm.
+    advice: str = ""  # If empty, the old and new text say enough.
+    of_value: bool = False  # Both readings are good Python, and only the meaning differs.
+
+
+Pass = Callable[[Line], Iterator[Change]]
+
+_OPERAND = r"(?<![\w.])[A-Za-z_][\w.]*(?:\[[^\[\]]*\])?"
+_SAID_OTHERWISE = {
+    **{"this": "self", "null": "None", "length": "len", "size": "len", "elsif": "elif"},
+    **{"add": "append", "push": "append", "append": "extend", "sorted": "sort", "function": "def"},
+    **{"&&": "and", "||": "or", "!": "not ", "else if": "elif", "<>": "!=", "++": " += 1"},
+    **{"=<": "<=", "=>": ">=", "=!": "!=", "=+": "+=", "=-": "-=", "//": "#"},
+}
+# What a key is mistaken for: its neighbours, itself without shift, or its look-alikes.
+_MEANT = {
+    **{"(": "[{)", ")": "]}(", "[": "({]", "]": ")}[", "{": "([", "}": ")]", "9": "(", "0": ")"},
+    **{",": ".:", ".": ",", ";": ":,", ":": ",=", "-": "=_+", "=": "+-:", "+": "=-*", "*": "+"},
+    **{"'": '"', '"': "'", "`": "'\"", "/": "\\", "O": "0", "o": "0", "l": "1", "I": "1"},
+    **{"<": ">,", ">": "<.", "“": '"', "”": '"', "‘": "'", "’": "'", "–": "-", "_": "-"},
+}
+
+
+def _is_fixed(word: str) -> bool:
+    """Swapping one of these for another is a change of mind, not of spelling."""
+    return word in (
+        *TYPES,
+        "TWO_PAIRS",
+        "assertTrue",
+        "assertFalse",
+        "assertEqual",
+        "assertNotEqual",
+    )
+
+
+def names(line: Line) -> Iterator[Change]:
+    """The nearest known names."""
+    for found in re.finditer(r"(?<![\w\\])[^\W\d]\w*", line.code):
+        word, blamed = found[0], found[0] in line.blamed
+        quoted = (
+            any(t.start() < found.start() < t.end() for t in line.tokens())
+            if re.search("['\"]", line.code)
+            else False
+        )
+        if (quoted and len(word) < 4) or (keyword.iskeyword(word) and len(word) > 3):
+            continue
+        settled = line.lexicon.is_known(word) and not blamed
+        for other in line.lexicon.near(word, widely=blamed):
+            if _is_fixed(word) and _is_fixed(other) and not blamed:
+                continue
+            odds = 3 * (line.lexicon.spelling(other) - line.lexicon.spelling(word))
+            odds += 2 * (blamed or other in line.blamed) - 3 * settled - 2 * quoted
+            # It may be the definition that is misspelled, far from where Python complains.
+            odds += 4 if other in line.blamed and not settled and odds >= 2 else 0
+            yield Change(*found.span(), other, odds, of_value=settled)
+        if (
+            (
+                start := re.match(
+                    r"(?i)(tset|tets|etst|[a-z]?est|t[a-z]?st|te[a-z]?t|tes[a-z]?|t+e+s+t+)(?=_)",
+                    word,
+                )
+            )
+            and not word.startswith("test")
+            and re.search(r"\bdef +$", line.code[: found.start()])
+        ):
+            yield Change(*found.span(), "test" + word[start.end() :], 4)
+
+
+def spaces(line: Line) -> Iterator[Change]:
+    """A word that is two, and two that are one."""
+    for found in re.finditer(r"\w{3,}", line.code):
+        word = found[0]
+        for cut in range(1, len(word)) if not line.lexicon.is_known(word) else ():
+            left, right = word[:cut], word[cut:]
+            if any(line.lexicon.is_known(half) and len(half) > 1 for half in (left, right)):
+                for joint in " " if keyword.iskeyword(left) else (" ", ".", "(", "[", ", "):
+                    yield Change(*found.span(), left + joint + right, -1)
+            if word[cut] in "90" and left:
+                yield Change(*found.span(), left + _MEANT[word[cut]] + right[1:], -1)
+    for found in re.finditer(r"(?=\b((\w+)[-, .](\w+)))", line.code):
+        for joined in (found[2] + found[3], f"{found[2]}_{found[3]}"):
+            thousands = re.fullmatch(r"\d+[,. ]000", found[1]) and "_" not in joined
+            if thousands or line.lexicon.words[joined] or joined.startswith(("test_", "__")):
+                yield Change(*found.span(1), joined, 3)
+    for found in re.finditer(r"(?<=[-+=!<>]) +(?==)|(?<=\\) +$", line.code):
+        yield Change(*found.span(), "", 3, "there is a space too many")
+
+
+def other_languages(line: Line) -> Iterator[Change]:
+    for old, new in _SAID_OTHERWISE.items():
+        for found in re.finditer(rf"\b{old}\b" if old[0].isalpha() else re.escape(old), line.code):
+            yield Change(*found.span(), new, 2)
+    for found in re.finditer(r"\b(sort|shuffle)\((?P<of>[\w.]+)\)", line.code):
+        yield Change(*found.span(), f"{found['of']}.{found[1]}()")
+    for found in re.finditer(r"([\w.]+)\.(?:len|length|size)\b(?:\(\))?", line.code):
+        yield Change(*found.span(), f"len({found[1]})")
+
+
+def punctuation(line: Line) -> Iterator[Change]:
+    """Drop, swap or insert one mark."""
+    code = line.code
+    inside = {
+        n for t in line.tokens() if t[0][0] in "'\"" for n in range(t.start() + 2, t.end() - 2)
+    }
+    for place, char in enumerate(code):
+        in_word = char.isalnum() or char == "_"
+        if char.isspace() or (place in inside and char not in "()[]{},:'\""):
+            continue
+        if not in_word:
+            yield Change(
+                place, place + 1, "", 1 if code[place - 1] == char else 0, of_value=char in "<>-"
+            )
+        beside_digit = any(map(str.isdigit, code[max(0, place - 1) : place + 2]))
+        alone = not re.search(r"\w", code[place - 1 : place] + code[place + 1 : place + 2])
+        for new in _MEANT.get(char, "") if not in_word or beside_digit or alone else ():
+            yield Change(place, place + 1, new, 0.5, of_value=char in "<>+-*" and new in "<>+-*")
+    tokens = line.tokens()
+    last = len(code.rstrip())
+    for place in sorted({edge for token in tokens for edge in token.span()}):
+        for new in [
+            *":()[]{},.=\"'",
+            *([" \\", " *", "()", "():", " pass", "))"] if place == last else []),
+        ]:
+            yield Change(place, place, new, 1 if place == last else -1)
+    for found in re.finditer(r"""["'][^"']*?(?=[,)\]])|(?<=[(\[ ])\w+(?=["'])""", code):
+        for quote in "\"'":
+            place = found.end() if found[0][0] in "\"'" else found.start()
+            yield Change(place, place, quote)
+    for token in tokens[-1:] + [b for a, b in itertools.pairwise(tokens) if a[0] == b[0]]:
+        if len(token[0]) == 1 or tokens[tokens.index(token) - 1][0] == token[0]:
+            yield Change(*token.span(), "", 1)
+    if last > 1 and code[last - 1].isalpha() and not line.lexicon.is_known(tokens[-1][0]):
+        yield Change(last - 1, last, "")
+    first = len(code) - len(code.lstrip())
+    prose = re.match(r"[^\W\d]+:? +[^\W]+\b(?![(.\[])[^=(]*$|[\w-]+\.py *$|\W+$", code[first:])
+    if prose and not keyword.iskeyword(tokens[0][0]):
+        yield Change(first, first, "# ", 2, "this reads as a comment, but has no `#`")
+
+
+def values(line: Line) -> Iterator[Change]:
+    """A digit too many, too few or one out; a comparison the wrong way; a card miswritten."""
+    for token in line.tokens():
+        word, others = token[0], []
+        if word.isdecimal() and len(word) < 9:
+            others = [word[:n] + word[n + 1 :] for n in range(len(word))] + [word + "0"]
+            others += [str(int(word) + step) for step in (-1, 1) if int(word) + step >= 0]
+        elif word in ("==", "!=", "<", ">", "<=", ">="):
+            others = {"==": ["!="], "!=": ["=="]}.get(word, [word[0], word[0] + "="])
+        elif word[0] in "'\"" and 2 < len(word) < 30:
+            others = [
+                word.upper(),
+                word.strip("'\" ").join(word[0] * 2),
+                re.sub(r"(?<=[CDHS])(?=[\dJQKA])", " ", word),
+            ]
+        for other in dict.fromkeys(others):
+            if other and other != word:
+                yield Change(
+                    *token.span(), other, 0 if len(word) > len(other) else -1, of_value=True
+                )
+
+
+def forms(line: Line) -> Iterator[Change]:
+    """What beginners leave out of a statement, or put in, whatever it is about."""
+    code = line.code
+
+    def each(pattern: str, new: str, odds: float, advice: str) -> Iterator[Change]:
+        for found in re.finditer(pattern, code):
+            yield Change(*found.span("x"), found.expand(new), odds, found.expand(advice))
+
+    for found in (
+        re.finditer(r"\b[^\W\d]\w*", code)
+        if not re.match(r"\s*(from|import|class|def)\b", code)
+        else ()
+    ):
+        word, (start, end), has = found[0], found.span(), line.lexicon.has
+        owned = code[start - 1 : start] == "."
+        if not re.match(r" *(\(|=[^=])", code[end:]) and (
+            has(word, "(")
+            or has("def", word)
+            or has("class", word)
+            or (owned and word in PYTHONS_WORDS)
+        ):
+            yield Change(
+                end, end, "()", 2, f"`{word}` is named here, but not called: it needs `()`"
+            )
+        if (
+            not owned
+            and word != "self"
+            and (has(".", word) or has("def", word) or word in line.blamed)
+        ):
+            advice = f"`{word}` on its own is a local variable; the object's is `self.{word}`"
+            yield Change(
+                start,
+                start,
+                "self.",
+                4 if re.match(r" *=[^=]", code[end:]) or word in line.blamed else 0,
+                advice,
+            )
+    yield from each(r"(\w+)(?P<x>\(\))", "", -2, r"`\1` is a value, not a method: it takes no `()`")
+    yield from each(
+        r"(?P<x>\bself\.)(\w+)", "", -2, r"`\2` is no part of the object: it takes no `self.`"
+    )
+    yield from each(r"^\s*def \w+\((?P<x>)\)", "self", 3, "a method's first parameter is `self`")
+    yield from each(
+        r"^\s*def \w+\((?P<x>)(?!self\b)\w", "self, ", 2, "a method's first parameter is `self`"
+    )
+    yield from each(r"\w\((?P<x>self(, *|(?=\))))", "", -2, "Python passes `self` by itself")
+    yield from each(
+        r"^\s*[\w.\[\]]+ *(?P<x>==)", "=", 4, "`==` only compares; to store a value, use one `=`"
+    )
+    yield from each(
+        r"^\s*(?P<x>[\w.]+ *= *)[\w.]+\.(sort|shuffle|append|extend|classify)\(",
+        "",
+        4,
+        r"`\2()` changes things in place and returns None, so do not assign its result",
+    )
+    yield from each(
+        r"^\s*(?P<x>)[\w.]+\.pop\(", "return ", 2, "the value is worked out, but not returned"
+    )
+    yield from each(
+        r"^\s*(?P<x>)(?!(?:if|el\w+|for|while|def|class|return|print|import|from|raise|assert|pass)\b)[\w(\[](?!.*[^=!<>]=[^=])",
+        "return ",
+        -2,
+        "the value is worked out, but not returned",
+    )
+    yield from each(
+        r"""(?P<x>(["'])([A-Z_]{5,})\2)""",
+        r"\3",
+        3,
+        "in quotes, a constant's name is just text; write it without quotes",
+    )
+    yield from each(r", *(?P<x>[CDHS])\)", r'"\g<x>"', 3, "a suit is text, so it goes in quotes")
+    yield from each(
+        r"^\s*(?P<x>(?:super\(\)|\w+)\.__init__\((?:self)?\))",
+        "self._cards = []",
+        1,
+        "this fills the hand with a whole deck; start from an empty list",
+    )
+    yield from each(
+        r"^class Test\w*(?P<x>(\(\))?):",
+        "(unittest.TestCase)",
+        3,
+        "a class of tests inherits from `unittest.TestCase`",
+    )
+    yield from each(
+        r"^\s*(?P<x>while (\w+) *< *(\w+)):",
+        r"for \2 in range(\2, \3)",
+        0,
+        r"`\2` never changes, so this loop never ends",
+    )
+    yield from each(
+        r"^\s*(?:from|import) \w+(?P<x>\.py)\b", "", 4, "an import names a file without its `.py`"
+    )
+    for token in line.tokens():
+        if re.fullmatch(r"""["'](\w{2,3}, *){4}\w{2,3}["']""", token[0]):
+            yield Change(
+                *token.span(),
+                re.sub(", *", " ", token[0]),
+                3,
+                "the cards are written with spaces between them, not commas",
+            )
+
+    # A card where its rank was meant.
+    beside_number = rf"{_OPERAND}(?= *(?:[=!]=|[-+<>]) *\d)"
+    for field in [".rank", ".suit"] + [
+        f".{w}()" for w in ("get_rank", "getRank") if line.lexicon.words[w]
+    ]:
+        advice = f"this is a card, where its `{field}` is meant"
+        for found in (
+            re.finditer(rf"{_OPERAND}(?![\w.(\[])", code)
+            if re.search(r"rank|suit|Rank|[-+=<>] *\d", code)
+            else ()
+        ):
+            compared = re.match(r" *([=!]=|[-+<>])", code[found.end() :]) or re.search(
+                r"([=!]=|[<>]) *$", code[: found.start()]
+            )
+            if compared and not re.search(r"(?i)rank|suit|^[A-Z_]{4}", found[0][-6:]):
+                yield Change(found.end(), found.end(), field, 0, advice)
+        if len(re.findall(beside_number, code)) > 1:
+            yield Change(
+                0,
+                len(code.rstrip()),
+                re.sub(beside_number, rf"\g<0>{field}", code.rstrip()),
+                0,
+                advice,
+            )
+
+
+SPELLING: list[Pass] = [names]
+FORM: list[Pass] = [names, spaces, other_languages, forms]
+EVERY: list[Pass] = [*FORM, punctuation, values]

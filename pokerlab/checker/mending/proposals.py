@@ -1,0 +1,226 @@
+"""All the edits worth trying on a submission, the likeliest first."""
+
+import functools
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from pokerlab.assignment.rubric import REQUIRED
+from pokerlab.assignment.starter import given
+from pokerlab.checker.judges.remarks import without_remarks
+from pokerlab.checker.mending import edits, layout, suspects
+from pokerlab.checker.mending.lexicon import Lexicon
+from pokerlab.checker.mending.symptoms import Symptoms
+from pokerlab.checker.probe.protocol import LIBRARY
+from pokerlab.checker.source import Source, Sources
+
+MAX_LINE = 250  # Characters. A longer line, or a file of more lines, is not edited.
+MAX_LINES = 1500
+_CLOSELY = 14  # The most suspect lines get every pass,
+_LOOSELY = 70  # and the next all but those that try each mark.
+
+
+class Edit(NamedTuple):
+    suspicion: float  # Of its line.
+    merit: float  # Its own: above 0, it makes the text more usual.
+    module: str
+    line: int
+    lines: Mapping[int, str]  # New text, by line number.
+    advice: str
+    of_value: bool = False
+
+    @property
+    def promise(self) -> float:
+        return self.suspicion + self.merit
+
+    def apply(self, sources: Sources) -> dict[str, Source]:
+        source = sources[self.module]
+        text = "\n".join(self.lines.get(n, line) for n, line in enumerate(source.lines, 1))
+        return {**sources, self.module: Source(source.name, text)}
+
+
+@functools.lru_cache(32)
+def _code(source: Source) -> list[str]:
+    return without_remarks(source.text).split("\n")
+
+
+class Proposer:
+    def __init__(self, sources: Sources) -> None:
+        self.sources = {m: s for m, s in sources.items() if len(s.lines) <= MAX_LINES}
+        starter = [Source(module, given(f"{module}.py")) for module in REQUIRED]
+        code = [line for source in self.sources.values() for line in _code(source)]
+        code += sorted({line for source in starter for line in _code(source)})
+        prose = " ".join(source.text for source in [*self.sources.values(), *starter])
+        self.lexicon = Lexicon((line[:MAX_LINE] for line in code), prose)
+
+    def _of_line(
+        self,
+        module: str,
+        number: int,
+        weight: float,
+        passes: Iterable[edits.Pass],
+        blamed: frozenset[str] = frozenset(),
+    ) -> Iterator[Edit]:
+        source = self.sources[module]
+        text, code = source.lines[number - 1], _code(source)[number - 1]
+        if not code.strip() or len(code.rstrip()) > MAX_LINE:
+            return
+        line = edits.Line(code, self.lexicon, blamed)
+        for start, end, new, odds, advice, of_value in (
+            c for propose in passes for c in propose(line)
+        ):
+            gain = self.lexicon.gain(code, code[:start] + new + code[end:])
+            gain = max(gain, -2) if advice else gain  # A habit makes its own wrong form usual.
+            mended = {number: text[:start] + new + text[end:]}
+            advice = advice or _in_words(code, start, end, new)
+            yield Edit(
+                weight, odds + max(-8, min(gain, 14)) / 2, module, number, mended, advice, of_value
+            )
+
+    def _of_layout(
+        self, module: str, number: int, weight: float, proposals: Iterable[layout.Proposal]
+    ) -> Iterator[Edit]:
+        for lines, odds, advice in proposals:
+            yield Edit(
+                weight, odds, module, number if number in lines else min(lines), lines, advice
+            )
+
+    def for_syntax(self, module: str, error: SyntaxError) -> Iterator[Edit]:
+        source = self.sources[module]
+        indentation = layout.Indentation(source, _code(source))
+        near, far = suspects.of_syntax(source, _code(source), error)
+        bonus = 3 if isinstance(error, IndentationError) else -2
+
+        def moves(weights: dict[int, float]) -> Iterator[Edit]:
+            for number, weight in weights.items():
+                yield from self._of_layout(
+                    module, number, weight + bonus, indentation.proposals(number)
+                )
+
+        def changes(weights: dict[int, float], passes: list[edits.Pass]) -> Iterator[Edit]:
+            for number, weight in weights.items():
+                yield from self._of_line(module, number, weight, passes)
+
+        first = [*changes(near, edits.EVERY), *moves(near | far)]
+        first += self._of_layout(
+            module,
+            max(near, key=near.__getitem__),
+            5,
+            layout.pasted(source, min(error.lineno or 1, len(source.lines))),
+        )
+        first += self._docstrings(module)
+        first = _ranked(first)
+        yield from first[:150]
+        yield from _ranked([*first[150:], *changes(far, [edits.punctuation, edits.names])])
+
+    def _docstrings(self, module: str) -> Iterator[Edit]:
+        """A docstring with a quote too few or too many hides where the error is."""
+        for number, line in enumerate(self.sources[module].lines, 1):
+            for found in re.finditer(r"""(?<!["'])(""|''|"{4}|'{4})(?!["'])""", line):
+                if not line[: found.start()].strip() or not line[found.end() :].strip():
+                    mended = line[: found.start()] + found[0][0] * 3 + line[found.end() :]
+                    yield Edit(
+                        4, 4, module, number, {number: mended}, "a docstring takes three quotes"
+                    )
+
+    def for_behaviour(
+        self, task: str, modules: list[str], symptoms: Symptoms, answers: Iterable[str]
+    ) -> list[Edit]:
+        sources = {module: self.sources[module] for module in modules if module in self.sources}
+        weights = suspects.of_behaviour(sources, symptoms, answers)
+        blamed = symptoms.blamed
+        found: list[Edit] = []
+        for module, source in sources.items():
+            for number in suspects.odd_lines(source, self.lexicon):
+                weights[module, number] = max(2, weights.get((module, number), 0)) + 2
+
+        # What the task's file uses has mostly been tried already.
+        weights = {(m, n): w - 2.5 * (task not in (m, LIBRARY)) for (m, n), w in weights.items()}
+        for module in (m for m in ("constants", "deck") if m in sources):
+            for number, line in enumerate(_code(sources[module]), 1):
+                found += self._of_layout(
+                    module, number, 3, layout.restored(given(f"{module}.py"), line, number)
+                )
+
+        indentation = {m: layout.Indentation(s, _code(s)) for m, s in sources.items()}
+        order = sorted(
+            (key for key in weights if _code(sources[key[0]])[key[1] - 1].strip()),
+            key=lambda key: (-weights[key], key),
+        )
+        chosen = dict.fromkeys(order[:_LOOSELY])
+        for place, (module, number) in enumerate(chosen):
+            weight = weights[module, number]
+            passes = edits.EVERY if place < _CLOSELY else [*edits.FORM, edits.values]
+            found += self._of_line(module, number, weight, passes, blamed)
+            found += self._of_layout(
+                module, number, weight + 1, indentation[module].proposals(number)
+            )
+        for module, source in sources.items():
+            for number in range(1, len(source.lines) + 1):
+                if (module, number) not in chosen:
+                    found += (
+                        e
+                        for e in self._of_line(module, number, 0, edits.SPELLING, blamed)
+                        if e.promise > 3
+                    )
+
+        by_name = {source.name: module for module, source in sources.items()}
+        for problem in symptoms.crashes[:3]:
+            places = [(by_name[file], line) for file, line in problem.stack if file in by_name]
+            if (name := re.match(r"NameError: name '(\w+)'", problem.text)) and places:
+                module = places[0][0]
+                found += self._of_layout(
+                    module, 0, 6, layout.missing_imports(module, self.sources, name[1])
+                )
+            for module, number in places if "partially initialized" in problem.text else ():
+                found += self._of_layout(
+                    module, number, 9, layout.circular_import(sources[module], number)
+                )
+        # With no crash to explain, an edit must look like an improvement, or change one value.
+        least = -3 if symptoms.crashes else -1
+        likely = (edit for edit in found if edit.merit >= (-5 if edit.of_value else least))
+        return _ranked(e for e in likely if not _is_the_work_itself(e, sources[e.module]))
+
+    def everywhere(self, edit: Edit, blamed: frozenset[str]) -> Edit | None:
+        """Make the same edit wherever else it fits: a misspelling is one slip, however often."""
+        source, lines = self.sources[edit.module], {}
+        for number, code in enumerate(_code(source), 1):
+            text = source.lines[number - 1]
+            line = edits.Line(code, self.lexicon, blamed)
+            changes = {
+                c[:3]
+                for propose in edits.FORM
+                for c in propose(line)
+                if (c.advice or _in_words(code, *c[:3])) == edit.advice
+            }
+            for start, end, new in sorted(changes, reverse=True):
+                lines[number] = text = text[:start] + new + text[end:]
+        if edit.line not in lines or lines == edit.lines or edit.of_value:
+            return None
+        return edit._replace(
+            lines=lines, advice=f"{edit.advice}, here and wherever else it is written so"
+        )
+
+
+def _ranked(found: Iterable[Edit]) -> list[Edit]:
+    best: dict[object, Edit] = {}
+    for edit in sorted(found, key=lambda edit: -edit.promise):
+        best.setdefault((edit.module, *edit.lines.items()), edit)
+    return list(best.values())
+
+
+def _in_words(code: str, start: int, end: int, new: str) -> str:
+    old = code[start:end].strip()
+    if old and new.strip():
+        return f"`{old}` should be `{new.strip()}`"
+    return f"`{old}` does not belong" if old else f"`{new.strip()}` is missing"
+
+
+def _is_the_work_itself(edit: Edit, source: Source) -> bool:
+    """The comparison and its `return` are all that __lt__ and __eq__ ask of a student."""
+    heading = next(
+        (line for line in source.lines[edit.line - 1 :: -1] if re.match(r"\s*def ", line)), ""
+    )
+    return bool(re.search("__(lt|eq)__", heading)) and (
+        edit.of_value or "not returned" in edit.advice
+    )

@@ -1,0 +1,118 @@
+"""What is wrong in a run, in a form in which two runs can be compared."""
+
+import re
+from typing import NamedTuple
+
+from pokerlab.assignment.rubric import Rule
+from pokerlab.checker.judges import answers, comparisons, frequency_script, unit_tests
+from pokerlab.checker.observer import Seen
+from pokerlab.checker.probe.protocol import LIBRARY, Place, Problem
+from pokerlab.frequencies import NAMES
+
+
+class Symptoms(NamedTuple):
+    failed: frozenset[str]  # Each starts with a word that leads to the code in question.
+    problems: list[Problem]
+
+    @property
+    def crashes(self) -> list[Problem]:
+        return [problem for problem in self.problems if not problem.text.startswith("Assertion")]
+
+    @property
+    def blamed(self) -> frozenset[str]:
+        """The names in Python's first complaints."""
+        texts = " ".join(problem.text for problem in self.crashes[:3])
+        return frozenset(
+            a or b for a, b in re.findall(r"'(\w+)'(?! object)|(\w+)(?=\(\)|\.\w+\(\))", texts)
+        )
+
+    def only_moves_a_crash(self, old: "Symptoms", edited: Place) -> bool:
+        """Say whether an edit trades a wrong answer for a crash, or puts the same crash off."""
+        new = [crash for crash in self.crashes if crash not in old.crashes]
+        if not old.crashes:
+            return any(edited in crash.stack for crash in new)
+        return "to the end" in self.failed and any(
+            c.text == old.crashes[0].text != "" and "Name" not in c.text and "Attr" not in c.text
+            for c in new
+        )
+
+    def gets_past(self, old: "Symptoms") -> bool:
+        """Say whether the first crash is gone, and nothing is worse."""
+        if not old.crashes or not self.failed <= old.failed:
+            return False
+        first = old.crashes[0]
+        return not any(
+            list(p.stack[:1]) == list(first.stack[:1]) and (p.stack or p.text == first.text)
+            for p in self.crashes
+        )
+
+
+def of(seen: Seen) -> Symptoms:
+    task = seen.job.task
+    # Asking for the keyboard, or leaving, is meant. So is a comparison that is not written yet.
+    unwritten = (
+        [c.problem for c in (seen.card.lt, seen.card.eq) if not c.defined] if seen.card else []
+    )
+    problems = [
+        p
+        for p in seen.problems()
+        if p.kind not in ("input", "exit", "process") and p not in unwritten
+    ]
+    failed = {
+        f"import {m}" for m, found in seen.imports.items() if any(p in problems for p in found)
+    }
+    if task == LIBRARY:
+        failed |= _of_library(seen)
+    elif task == "test3":
+        failed |= _of_script(seen)
+        failed |= {"to the end"} if problems or "range" in failed else set()
+    else:
+        failed |= {f"test {case}" for case in seen.job.faults.keys() - unit_tests.covered(seen)}
+        failed |= {"test found"} if not (seen.suite and seen.suite.tests) else set()
+        failed |= {"test names"} if any(p.text.startswith("NameError") for p in problems) else set()
+    return Symptoms(frozenset(failed), problems)
+
+
+def _of_script(seen: Seen) -> set[str]:
+    """Nothing counts until every hand is dealt, or an edit could pass by skipping some."""
+    words = dict(zip(frequency_script.DEALING, ("range", "Deck", "shuffle"), strict=True))
+    run = seen.script and frequency_script.assess(seen.script, seen.job.schedule)
+    dealt = run and Rule.HANDS not in run.dealing
+    failed = {words[rule] for rule in (run.dealing if run and dealt else words)}
+    return failed | {f"print {kind.name}" for kind in (run.misprinted if run and dealt else NAMES)}
+
+
+def _of_library(seen: Seen) -> set[str]:
+    """Where one fault keeps others from being seen, they all count as failed."""
+    failed = {f"{kind} defined" for kinds in seen.constants or () for kind in kinds}
+    card, hand = seen.card, seen.hand
+    real = card and card.found
+    failed |= set() if card and real and not card.init else {"Card made"}
+    for name in comparisons.SYMBOLS:
+        if (
+            not (card and real)
+            or getattr(card, name).problem
+            or comparisons.wrong_pairs(name, card, seen.job.pairs)
+        ):
+            failed.add(f"__{name}__")
+
+    faults = set(seen.deck.faults) if seen.deck else {"class"}
+    faults |= {"new", "shuffle", "deal"} if faults & {"class", "new"} else set()
+    failed |= {{"class": "Deck found", "new": "Deck made"}.get(job, job) for job in faults}
+
+    made = hand and hand.found and not hand.init
+    failed |= set() if hand and hand.inherits else {"PokerHand inherits"}
+    failed |= set() if made else {"__init__ works"}
+    failed |= set() if made and hand and hand.copy == "right" else {"__init__ copies"}
+    failed |= (
+        set()
+        if made and hand and hand.start == ("constant", "UNCLASSIFIED")
+        else {"__init__ starts"}
+    )
+
+    misses, habitual, tried = answers.sort_out(seen)
+    spoiled = [miss.case for found in habitual.values() for miss in found]
+    right = {case.name for case in tried} - {
+        case.name for case in [*spoiled, *(miss.case for miss in misses)]
+    }
+    return failed | (seen.job.trials.keys() - right)
