@@ -9,6 +9,11 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 SOLUTION = {path.name: path.read_text(encoding="utf-8") for path in sorted(ROOT.glob("*.py"))}
+# Whole right submissions in other styles.
+VOICES = {
+    folder.name: {path.stem: path.read_text(encoding="utf-8") for path in sorted(folder.iterdir())}
+    for folder in sorted((ROOT / "tests" / "voices").iterdir())
+}
 FIVE_CARD_COUNTS = {
     "Straight Flush": 40,
     "Four of a Kind": 624,
