@@ -2,7 +2,11 @@
 
 import codecs
 import io
+import re
+import unicodedata
 from typing import BinaryIO
+
+JOINERS = "\u200c\u200d"
 
 
 def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
@@ -13,7 +17,7 @@ def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("pokerlab.cp1252", _as_windows_1252)
 
 
-def _encoding(start: bytes) -> str:
+def encoding_of(start: bytes) -> str:
     if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return "utf-32"
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -26,7 +30,7 @@ def _encoding(start: bytes) -> str:
 def open_text(stream: BinaryIO) -> io.TextIOWrapper:
     """Read UTF-8, UTF-16, UTF-32 or Windows-1252, with any kind of line end."""
     buffered = io.BufferedReader(stream)  # type: ignore[type-var]
-    return io.TextIOWrapper(buffered, _encoding(buffered.peek(64)[:64]), "pokerlab.cp1252")
+    return io.TextIOWrapper(buffered, encoding_of(buffered.peek(64)[:64]), "pokerlab.cp1252")
 
 
 def decode(data: bytes) -> str:
@@ -36,7 +40,42 @@ def decode(data: bytes) -> str:
 def printable(text: str) -> str:
     r"""Spell out whatever could steer a terminal or start a new line.
 
+    Wide and no-break spaces and the two joiners stay, since people's names have them.
+
     >>> print(printable("é\x1b[2J\n"))
     é\x1b[2J\n
     """
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    if text.isprintable():
+        return text
+    return "".join(
+        char
+        if char.isprintable() or char in JOINERS or unicodedata.category(char) == "Zs"
+        else ascii(char)[1:-1]
+        for char in text
+    )
+
+
+def words_of(name: str) -> list[str]:
+    """Split a name into words, to compare it whatever its case, punctuation and Latin accents.
+
+    >>> words_of("O'Sample-Núñez,  Zoë")
+    ['osample', 'nunez', 'zoe']
+    """
+    plain = re.sub(f"[\u0300-\u036f'’{JOINERS}]", "", unicodedata.normalize("NFKD", name))
+    return spelled(plain.casefold())
+
+
+def spelled(text: str) -> list[str]:
+    """List the runs of letters and digits, with the vowel signs and joiners that belong in them."""
+    kept = (c if unicodedata.category(c)[0] in "LMN" or c in JOINERS else " " for c in text)
+    return "".join(kept).split()
+
+
+def some(names: list[str], most: int = 5) -> str:
+    """List the first few names.
+
+    >>> some(["a", "b", "c", "d"], 2)
+    'a, b and 2 more'
+    """
+    rest = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest

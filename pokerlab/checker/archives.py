@@ -21,9 +21,17 @@ from typing import IO
 
 MAX_LISTING = 64 << 20  # Bytes in a zip's table of contents.
 
-_CLUTTER = re.compile(
-    r"\..*|__MACOSX|__pycache__|site-packages|node_modules|venv|Thumbs\.db|desktop\.ini"
+CLUTTER = re.compile(
+    r"\._.*|\.(?:DS_Store|git|hg|svn|idea|vs|vscode|venv|tox|hypothesis|pokerlab|\w+_cache)"
+    r"|\.ipynb_checkpoints|__MACOSX|__pycache__|site-packages|node_modules|Thumbs\.db|desktop\.ini"
 )
+# The encodings in which Windows writes a zip's names in East Asia, and the bytes of their
+# everyday characters.
+_WIDE = {
+    "gbk": rb"[\xb0-\xd7][\xa1-\xfe]",
+    "cp932": rb"[\x82\x83\x88-\x98].",
+    "cp950": rb"[\xa4-\xc6].",
+}
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -44,7 +52,7 @@ class Entry:
     size: int
     modified: tuple[int, ...]
     open: Callable[[], IO[bytes]] | None  # None for a link, which is never followed.
-    # When the site says it was sent, then its order among those files.
+    # When the site says it was sent, which download is the later, and the site's number for it.
     upload: tuple[int, ...] = ()
 
     @property
@@ -52,8 +60,8 @@ class Entry:
         return self.path[-1]
 
     @property
-    def is_clutter(self) -> bool:
-        return any(map(_CLUTTER.fullmatch, self.path))
+    def folder(self) -> tuple[str, ...]:
+        return self.path[:-1]
 
     def read(self, limit: int) -> bytes:
         assert self.open
@@ -83,29 +91,33 @@ def listing(path: Path, leaving_out: Path | None = None) -> Iterator[Iterator[En
 
 def unzip(entry: Entry, stack: contextlib.ExitStack) -> Iterator[Entry]:
     """List a zip that is itself an entry."""
-    assert entry.open
-    copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-    with _turn, readable(entry.name), entry.open() as file:
-        shutil.copyfileobj(file, copy)
-    copy.flush()
-    return _zipped(copy, entry.name)
+    with _turn, readable(entry.name):
+        if entry.open is None:
+            raise ValueError("it is a link")
+        file = stack.enter_context(entry.open())
+        if not isinstance(file, io.FileIO):
+            copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+            shutil.copyfileobj(file, copy)
+            copy.flush()
+            file = copy
+    return _zipped(file, entry.name)
 
 
 def _walk(folder: Path, parents: tuple[str, ...], leaving_out: Path | None) -> Iterator[Entry]:
     """Each folder is listed too, as "." inside it, so that an empty one's owner is not lost."""
-    with os.scandir(folder) as scan:
-        items = sorted(scan, key=lambda item: item.name)
     if parents:
         yield Entry((*parents, "."), 0, (), None)
-    if parents and (len(parents) > 50 or any(item.name == "pyvenv.cfg" for item in items)):
-        return
+        if len(parents) > 50 or CLUTTER.fullmatch(parents[-1]):
+            return
+    with os.scandir(folder) as scan:
+        items = sorted(scan, key=lambda item: item.name)
     for item in items:
         path = (*parents, unicodedata.normalize("NFC", item.name))
         info = item.stat(follow_symlinks=False)
         if not item.is_dir(follow_symlinks=False):
             opener = partial(io.FileIO, item.path) if stat.S_ISREG(info.st_mode) else None
             yield Entry(path, info.st_size, time.localtime(info.st_mtime)[:6], opener)
-        elif not _CLUTTER.fullmatch(item.name) and Path(item.path) != leaving_out:
+        elif Path(item.path) != leaving_out:
             try:
                 yield from _walk(Path(item.path), path, leaving_out)
             except PermissionError:
@@ -127,13 +139,49 @@ def _zipped(file: IO[bytes], name: str) -> Iterator[Entry]:
     return _members(archive)
 
 
+def _as_utf8(info: zipfile.ZipInfo) -> str | None:
+    """Read a member's name, unless it is in the code page of the machine that made the zip."""
+    if info.flag_bits & 0x800:
+        return info.orig_filename
+    name = info.orig_filename.encode("cp437")  # macOS writes UTF-8 without saying so.
+    # Some programs add the name in UTF-8, after its length and a checksum of the other name.
+    if (place := info.extra.find(struct.pack("<BL", 1, zlib.crc32(name)))) >= 4:
+        name = info.extra[
+            place + 5 : place + int.from_bytes(info.extra[place - 2 : place], "little")
+        ]
+    try:
+        return name.decode()
+    except UnicodeError:
+        return None
+
+
+def _code_page(names: bytes) -> str:
+    """Choose the encoding in which the names read best, all together."""
+
+    def fit(encoding: str) -> float:
+        try:
+            text = names.decode(encoding)
+        except UnicodeError:
+            return 0
+        # What stands within a Latin word is an accented letter, misread.
+        apart = re.findall(r"(?<![A-Za-z])[^\0-\x7f](?![a-z])", text)
+        usual = sum(bool(re.fullmatch(_WIDE[encoding], char.encode(encoding))) for char in apart)
+        return usual / max(1, len(re.findall(r"[^\0-\x7f]", text)))
+
+    best = max(_WIDE, key=fit)
+    return best if fit(best) > 0.5 else "cp437"
+
+
 def _members(archive: zipfile.ZipFile) -> Iterator[Entry]:
-    for info in archive.infolist():
-        text = info.filename
-        if not info.flag_bits & 0x800:  # macOS writes UTF-8 without saying so.
-            with contextlib.suppress(UnicodeError):
-                text = text.encode("cp437").decode("utf-8")
-        parts = re.split(r"[/\\]", unicodedata.normalize("NFC", text))
+    members = [(info, _as_utf8(info)) for info in archive.infolist()]
+    unread = "\n".join(info.orig_filename for info, text in members if text is None)
+    encoding = _code_page(unread.encode("cp437")) if unread else "cp437"
+    # In a code page that was not recognised, a character's second byte may look like a backslash.
+    unsure = encoding == "cp437" and "/" in unread
+    separator = re.compile(r"/|(?<![^\0-\x7f])\\" if unsure else r"[/\\]")
+    for info, text in members:
+        text = text or info.orig_filename.encode("cp437").decode(encoding, "replace")
+        parts = separator.split(unicodedata.normalize("NFC", text.partition("\0")[0]))
         path = tuple(part for part in parts if part not in ("", ".", ".."))
         if not parts[-1] or not path:
             yield Entry((*path, "."), 0, (), None)

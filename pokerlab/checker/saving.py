@@ -12,8 +12,11 @@ def save(path: Path, content: bytes, is_ours: Callable[[bytes], bool] = lambda _
         target = path if number == 1 else path.with_stem(f"{path.stem}-{number}")
         if not os.path.lexists(target):
             break
-        if target.is_file() and ((old := target.read_bytes()) == content or is_ours(old)):
-            break
+        if target.is_file():
+            if (old := target.read_bytes()) == content:
+                return target
+            if is_ours(old):
+                break
     # In one step, so that an interruption never leaves half a file.
     unfinished = target.with_name(f".{os.urandom(8).hex()}.tmp")
     try:

@@ -1,14 +1,18 @@
 """Picking the seven files out of whatever a student sent."""
 
 import contextlib
+import functools
+import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pokerlab.assignment.rubric import REQUIRED
-from pokerlab.checker.archives import Entry, listing, unzip
+from pokerlab.assignment.rubric import REQUIRED, WRITTEN
+from pokerlab.assignment.starter import given
+from pokerlab.checker.archives import CLUTTER, Entry, listing, unzip
+from pokerlab.text import decode
 
 MAX_FILES = 50_000
 MAX_BYTES = 1 << 30  # Unpacked.
@@ -21,6 +25,10 @@ _SPELLINGS = {name: name for name in REQUIRED}
 _SPELLINGS |= {"cards": "card", "constant": "constants", "pokerhands": "pokerhand"}
 _COPY = re.compile(r"(?: ?\(\d+\)|[ _-]+copy|[ -]\d+)$")
 ARCHIVE = re.compile(r"(?:\.tar)?\.(?:zip|rar|7z|tar|tgz|gz|bz2|xz|zipx)$", re.IGNORECASE)
+PYTHON = re.compile(r"\.py(?:\.txt)?$", re.IGNORECASE)
+_CARDS = re.compile(r"card|deck", re.IGNORECASE)
+_HANDS = re.compile(r"poker|full.?house|of.?a.?kind|two.?pair|straight.?flush", re.IGNORECASE)
+_ENVIRONMENT = {"bin", "scripts", "lib", "lib64", "include", "share", "etc", "pyvenv.cfg"}
 
 
 @dataclass(frozen=True)
@@ -40,62 +48,150 @@ def module_of(name: str) -> str | None:
     return _SPELLINGS[plain] if endings else None
 
 
-def load(path: Path) -> Submission:
+def load(path: Path, wanted: Collection[str] = REQUIRED) -> Submission:
     """Read one student's folder or zip."""
     if path.is_file() and path.suffix.lower() != ".zip":
         raise ValueError(f"{path} is not a folder or a .zip; name the folder that holds the files")
     with listing(path) as entries:
         try:
-            return gather(entries)
+            return gather(entries, wanted)
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
 
 
-def gather(entries: Iterable[Entry]) -> Submission:
+def gather(entries: Iterable[Entry], wanted: Collection[str] = REQUIRED) -> Submission:
     """Choose the files that count. Raise ValueError if there are none, or a limit is passed."""
-    flags: list[str] = []
+    unread: list[tuple[Entry, str]] = []
     with contextlib.ExitStack() as stack:
-        found = list(_unpacked(entries, stack, Counter(), flags, depth=0))
+        found = list(_unpacked(entries, stack, Counter(), unread, depth=0))
+        # Beginners do save their work in the venv folder, but only when it is nowhere else.
+        outside = [entry for entry in found if "venv" not in entry.folder]
+        found = outside if any(module_of(entry.name) for entry in outside) else found
         versions = defaultdict(list)
         for entry in found:
             if module := module_of(entry.name):
                 versions[module].append(entry)
-        if not versions:
+        chosen = _choose(versions)
+        missing = [f"{module}.py" for module in wanted if module not in chosen]
+        others = [entry for entry in found if not module_of(entry.name)]
+        helpers = _helpers(others, chosen.values(), search=bool(missing))
+        files = {name: (entry.name, _source(entry)) for name, entry in (chosen | helpers).items()}
+
+        flags = [why for entry, why in unread if missing or not _is_spare(entry, chosen.values())]
+        if not files:
             names = ", ".join(entry.name for entry in found[:5])
             instead = f"Found only: {names}." if found else "There are no files."
             raise ValueError(" ".join(flags) or f"none of the seven files is there. {instead}")
-
-        # The project's own folder is the one with pokerhand.py, however many others there are.
-        sizes = Counter(entry.path[:-1] for group in versions.values() for entry in group)
-        homes = {entry.path[:-1] for entry in versions.get("pokerhand", [])}
-
-        def preference(module: str, entry: Entry) -> tuple[object, ...]:
-            folder = entry.path[:-1]
-            place = (folder in homes, -len(folder), sizes[folder])
-            exact = entry.name == f"{module}.py"
-            return entry.upload, place, exact, entry.modified, len(entry.name), entry.path
-
-        chosen = {m: max(group, key=lambda e: preference(m, e)) for m, group in versions.items()}
-        files = {module: (entry.name, _source(entry)) for module, entry in chosen.items()}
         for module, entry in chosen.items():
-            rivals = [
-                e for e in versions[module] if e.upload[:1] == entry.upload[:1] and e is not entry
-            ]
-            if any(e.read(MAX_SOURCE) != files[module][1] for e in rivals[:10]):
+            rivals = [other for other in versions[module] if _competes(other, entry, module)]
+            if any(_differs(other, files[module][1]) for other in rivals[:10]):
                 flags.append(f"Several versions of {module}.py; {'/'.join(entry.path)} was used.")
-
-        folders = {entry.path[:-1] for entry in chosen.values()}
-        others = [entry for entry in found if not module_of(entry.name)]
-        for entry in sorted(others, key=lambda entry: entry.upload, reverse=True):
-            stem, _, ending = entry.name.partition(".")
-            helper = ending == "py" and stem.isidentifier() and entry.path[:-1] in folders
-            helper = helper and entry.size <= MAX_SOURCE
-            if helper and stem not in files and len(files) < len(chosen) + MAX_HELPERS:
-                files[stem] = (entry.name, _source(entry))
-        strays = [e.name for e in others if not e.name.endswith((".md", ".pyz"))]
-        if strays and (missing := [f"{m}.py" for m in REQUIRED if m not in chosen]):
-            flags.append(f"No {', '.join(missing)}, but also sent: {', '.join(strays[:5])}.")
+        if missing:
+            known = {entry.name for entry in helpers.values() if _mentions(entry, _CARDS)}
+            names_sent = (e.name for e in others if not e.name.endswith((".md", ".pyz")))
+            if strays := [name for name in names_sent if name not in known]:
+                flags.append(f"No {', '.join(missing)}, but also sent: {', '.join(strays[:5])}.")
     return Submission(files, flags)
+
+
+def _choose(versions: Mapping[str, list[Entry]]) -> dict[str, Entry]:
+    """Take each file from the newest upload, and within that from the project's own folder."""
+    if all(len(group) == 1 for group in versions.values()):
+        return {module: group[0] for module, group in versions.items()}
+    folders = defaultdict(list)
+    for entry in (entry for group in versions.values() for entry in group):
+        folders[entry.upload[:2], entry.folder].append(entry)
+    homes = {(e.upload[:2], e.folder) for e in versions.get("pokerhand", []) if _is_own_work(e)}
+    # A file sent beside the project's zip is meant to replace the one in it.
+    homes |= {(upload, _outside_zips(folder)) for upload, folder in homes}
+
+    @functools.cache
+    def standing(upload: tuple[int, ...], folder: tuple[str, ...]) -> tuple[object, ...]:
+        outer, inside = _outside_zips(folder), folders[upload, folder]
+        number = math.inf
+        if outer != folder:  # `submit` numbers its zips, and so does a browser.
+            digits = re.search(r"[-(](\d{1,3})\)?\.zip$", folder[len(outer)], re.IGNORECASE)
+            number = int(digits[1]) if digits else 0
+        newest = max(e.upload for e in inside), max(e.modified for e in inside)
+        depth = len(folder[: len(outer) + 1])
+        return (upload, folder) in homes, -depth, number, -len(folder), len(inside), newest
+
+    def preference(module: str, entry: Entry) -> tuple[object, ...]:
+        worked_on = module not in WRITTEN or _is_own_work(entry)
+        place = standing(entry.upload[:2], entry.folder), entry.folder
+        exact = entry.name == f"{module}.py"
+        name = len(entry.name), entry.name
+        return entry.upload[:2], worked_on, place, entry.upload, exact, entry.modified, name
+
+    return {m: max(group, key=lambda e: preference(m, e)) for m, group in versions.items()}
+
+
+def _outside_zips(folder: tuple[str, ...]) -> tuple[str, ...]:
+    return folder[: next((n for n, name in enumerate(folder) if ARCHIVE.search(name)), None)]
+
+
+def _is_below(entry: Entry, other: Entry) -> bool:
+    return len(entry.path) > len(other.path) and entry.folder[: len(other.folder)] == other.folder
+
+
+def _competes(other: Entry, chosen: Entry, module: str) -> bool:
+    """A file that is only named alike, down among a project's other things, is no version."""
+    aside = _is_below(other, chosen) and other.name != chosen.name == f"{module}.py"
+    return other is not chosen and other.upload[:1] == chosen.upload[:1] and not aside
+
+
+def _is_spare(entry: Entry, chosen: Iterable[Entry]) -> bool:
+    """Say whether something that could not be opened lies within a project that is whole."""
+    return all(
+        entry.upload == other.upload
+        and (_is_below(entry, other) or (entry.folder == other.folder and _is_zip(entry)))
+        for other in chosen
+    )
+
+
+def _text(entry: Entry) -> str:
+    """Read a file only to look at it. A fault counts when the file is taken."""
+    try:
+        return decode(entry.read(MAX_SOURCE))
+    except ValueError:
+        return "?"
+
+
+def _is_own_work(entry: Entry) -> bool:
+    """Say whether one of the seven is more than the starter's file, whose header may vary."""
+    texts = _text(entry), given(f"{module_of(entry.name)}.py")
+    theirs, starters = (re.sub(r"\A(?:#.*\n)*", "", text).split() for text in texts)
+    return theirs != starters
+
+
+def _differs(other: Entry, content: bytes) -> bool:
+    return _text(other) != decode(content) and _is_own_work(other)
+
+
+def _mentions(entry: Entry, *topics: re.Pattern[str]) -> bool:
+    text = _text(entry)
+    return all(topic.search(text) for topic in topics)
+
+
+def _helpers(others: list[Entry], chosen: Collection[Entry], search: bool) -> dict[str, Entry]:
+    """Take the modules beside the seven and, if some of those are missing, what may stand in."""
+    code = [e for e in others if PYTHON.search(e.name) and e.size <= MAX_SOURCE]
+    code.sort(key=lambda entry: (entry.upload, -len(entry.path)), reverse=True)
+    stand_ins = [e for e in code[: 10 * MAX_HELPERS] if search and _mentions(e, _CARDS)]
+    anchors = chosen or [entry for entry in stand_ins if _mentions(entry, _HANDS)][:1]
+    folders = {entry.folder for entry in anchors}
+    # Such as tests/ beside src/, but not the whole of some other project further down.
+    near = {folder[:-1] for folder in folders} | folders
+    about_cards = set(stand_ins)
+    helpers: dict[str, Entry] = {}
+    for entry in sorted(code, key=lambda e: (e.upload[:2], e.folder in folders), reverse=True):
+        stem = PYTHON.sub("", entry.name)
+        stands_in = (entry.folder in near or entry.folder[:-1] in near) and entry in about_cards
+        if stands_in or (entry.folder in folders and stem.isidentifier()):
+            stem = stem if stem.isidentifier() else "_" + re.sub(r"[^A-Za-z0-9]", "_", stem)
+            if len(helpers) < MAX_HELPERS:
+                helpers.setdefault(stem, entry)
+    return helpers
 
 
 def _source(entry: Entry) -> bytes:
@@ -104,14 +200,11 @@ def _source(entry: Entry) -> bytes:
     return entry.read(MAX_SOURCE)
 
 
-def _unpacked(
-    entries: Iterable[Entry],
-    stack: contextlib.ExitStack,
-    total: Counter[str],
-    flags: list[str],
-    depth: int,
-) -> Iterator[Entry]:
-    """Yield the files, and those inside zips, within the limits."""
+def _is_zip(entry: Entry) -> bool:
+    return entry.name.lower().endswith(".zip")
+
+
+def _without_clutter(entries: Iterable[Entry], total: Counter[str]) -> list[Entry]:
     files = []
     for entry in entries:
         total.update(files=1, bytes=entry.size)
@@ -119,28 +212,64 @@ def _unpacked(
             raise ValueError(f"it is over the limit of {MAX_FILES:,} files")
         if total["bytes"] > MAX_BYTES:
             raise ValueError(f"it is over the limit of {MAX_BYTES >> 20:,} MB, unpacked")
-        if not entry.is_clutter:
+        if not any(name.startswith(".") or CLUTTER.fullmatch(name) for name in entry.path):
             files.append(entry)
+    # A virtual environment may have been made in the very folder that holds the work.
+    environments = {entry.folder for entry in files if entry.name == "pyvenv.cfg"}
+    return [
+        entry
+        for entry in files
+        if not any(
+            name.lower() in _ENVIRONMENT and entry.path[:depth] in environments
+            for depth, name in enumerate(entry.path)
+        )
+    ]
 
-    # A zip beside the loose files is an earlier hand-in, or a backup.
-    loose = {(e.upload, e.path[:-1]) for e in files if module_of(e.name) == "pokerhand"}
+
+def _unpacked(
+    entries: Iterable[Entry],
+    stack: contextlib.ExitStack,
+    total: Counter[str],
+    unread: list[tuple[Entry, str]],
+    depth: int,
+) -> Iterator[Entry]:
+    """Yield the files, and those inside zips, within the limits."""
+    files = _without_clutter(entries, total)
+    loose: dict[object, dict[str, Entry]] = defaultdict(dict)
+    for entry in files:
+        if entry.open and (module := module_of(entry.name)):
+            loose[entry.upload, entry.folder][module] = entry
     for entry in files:
         if entry.open is None:
-            flags.append(f"{entry.name} is a link, or cannot be opened, and was left out.")
+            unread.append(
+                (entry, f"{entry.name} is a link, or cannot be opened, and was left out.")
+            )
         elif not ARCHIVE.search(entry.name):
             yield entry
-        elif not entry.name.lower().endswith(".zip"):
-            flags.append(f"{entry.name} was not opened: only .zip archives can be.")
-        elif (entry.upload, entry.path[:-1]) not in loose:
+        elif not _is_zip(entry):
+            unread.append((entry, f"{entry.name} was not opened: only .zip archives can be."))
+        else:
             if depth == MAX_NESTING:
                 raise ValueError(f"it is over the limit of {MAX_NESTING} zips within each other")
+            with contextlib.ExitStack() as opened:
+                try:
+                    inside = list(unzip(entry, opened))
+                except ValueError as error:
+                    unread.append((entry, f"{error}."))
+                    continue
+                if _is_backup(inside, loose[entry.upload, entry.folder]):
+                    continue
+                stack.push(opened.pop_all())
             total.update(zips=1)
             if total["zips"] > MAX_ZIPS:
                 raise ValueError(f"it is over the limit of {MAX_ZIPS} zips")
-            try:
-                inside = unzip(entry, stack)
-            except ValueError as error:
-                flags.append(f"{error}.")
-                continue
             placed = (replace(e, path=entry.path + e.path, upload=entry.upload) for e in inside)
-            yield from _unpacked(placed, stack, total, flags, depth + 1)
+            yield from _unpacked(placed, stack, total, unread, depth + 1)
+
+
+def _is_backup(inside: list[Entry], beside: Mapping[str, Entry]) -> bool:
+    """A zip that adds nothing to the work lying loose beside it is an earlier hand-in."""
+    if "pokerhand" not in beside or not _is_own_work(beside["pokerhand"]):
+        return False
+    modules = {module for entry in inside if (module := module_of(entry.name))}
+    return len(beside) == len(REQUIRED) or (bool(modules) and modules <= beside.keys())

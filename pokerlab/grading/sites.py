@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from pokerlab.checker.archives import Entry
+from pokerlab.checker.archives import CLUTTER, Entry
 from pokerlab.checker.submission import ARCHIVE, module_of
 from pokerlab.text import decode
 
@@ -120,7 +120,11 @@ def _unwrapped(entries: list[Entry]) -> list[Entry]:
 
 
 def _visible(entries: Iterable[Entry]) -> list[Entry]:
-    return [entry for entry in entries if not replace(entry, path=entry.path[:1]).is_clutter]
+    return [
+        entry
+        for entry in entries
+        if not (entry.path[0][0] == "." or CLUTTER.fullmatch(entry.path[0]))
+    ]
 
 
 def roster(download: Iterable[Entry]) -> tuple[list[Student], list[str]]:
