@@ -1,15 +1,19 @@
 """Whose files are whose, and which of them count. Nothing is run here."""
 
+import random
 import stat
 import zipfile
+from contextlib import ExitStack
 
 import pytest
-from support import SOLUTION, under, write, zip_of
+from support import ROOT, SOLUTION, under, write, zip_of
 
+from pokerlab.assignment.settings import Assignment
+from pokerlab.assignment.starter import starter_files
 from pokerlab.checker import submission
 from pokerlab.checker.archives import listing
 from pokerlab.checker.submission import gather, load, module_of
-from pokerlab.grading.sites import roster
+from pokerlab.grading.downloads import load_one, roster
 
 SEVEN = dict.fromkeys(SOLUTION, "new")
 OLD = dict.fromkeys(SOLUTION, "old")
@@ -24,17 +28,24 @@ def summary(student):
     return " ".join(student.flags + found.flags) or "ok"
 
 
+def sorted_out(path, look=summary, site=None):
+    with listing(path) as entries, ExitStack() as stack:
+        found = roster({"download": entries}, stack, site)
+        seen = [((s.owner.name, s.owner.id, s.owner.late), look(s)) for s in found.students]
+    return sorted(seen), found.strays
+
+
 @pytest.fixture(params=["zip", "folder", "zip of a folder"])
 def read(request, tmp_path):
-    def reader(files):
+    def reader(files, **options):
         path = tmp_path / "download"
         if request.param == "folder":
             write(path, files)
         else:
             path.write_bytes(zip_of(files if request.param == "zip" else under("class/", files)))
-        with listing(path) as entries:
-            students, strays = roster(entries)
-            return {(s.name, s.id, s.late): summary(s) for s in students}, strays
+        seen, strays = sorted_out(path, **options)
+        assert len(dict(seen)) == len(seen)
+        return dict(seen), [name.removeprefix("class/") for name in strays]
 
     return reader
 
@@ -131,8 +142,8 @@ def test_plain_with_clutter(read):
 
 
 def test_a_class_of_one(tmp_path):
-    with listing(write(tmp_path, under("sample/project4/", SEVEN))) as entries:
-        assert [student.name for student in roster(entries)[0]] == ["sample"]
+    found, _ = sorted_out(write(tmp_path, under("sample/project4/", SEVEN)))
+    assert found == [(("sample", "", False), "ok")]
 
 
 @pytest.mark.parametrize(
@@ -156,8 +167,8 @@ def test_names(name, module):
 
 def test_accents_in_a_zip_made_by_macos(tmp_path):
     content = zip_of({"Sampleee/card.py": ""}).replace(b"Sampleee", "Sample\u0301".encode())
-    with listing(write(tmp_path, {"c.zip": content}) / "c.zip") as entries:
-        assert roster(entries)[0][0].name == "Samplé"
+    ((who, _),), _ = sorted_out(write(tmp_path, {"c.zip": content}) / "c.zip", look=bool)
+    assert who[0] == "Samplé"
 
 
 def test_no_entry_escapes_and_no_link_is_followed(tmp_path):
@@ -242,3 +253,260 @@ def test_a_zip_with_an_impossible_offset_is_refused(tmp_path):
     content[place : place + 4] = b"\xff" * 4  # "The offset is in that field."
     with pytest.raises(ValueError, match="cannot be read"):
         load(write(tmp_path, {"p.zip": bytes(content)}))
+
+
+ZIPPED = zip_of(SEVEN)
+BRIGHTSPACE = "123456-7654321 - Ann Sample - Sep 24, 2026 926 PM"
+NUMBERED = "123456-7654321 - N0123456 - Ann Sample- 24 September, 2026 926 PM"
+
+
+@pytest.mark.parametrize(
+    ("prefix", "name", "number", "sent"),
+    [
+        ("sampleann_4242_9001_", "sampleann", "4242", ""),
+        ("sampleann_LATE_4242_9001_", "sampleann", "4242", ""),
+        ("anon_aB3dE_9001_", "anonymous", "anon_aB3dE", ""),
+        ("20067930_4242_9001_", "20067930", "4242", ""),
+        ("20067930_LATE_4242_9001_", "20067930", "4242", ""),
+        ("team_3_4244_9100_", "team_3", "4244", ""),
+        ("team_3_LATE_4244_9100_", "team_3", "4244", ""),
+        ("sample_ann4242_question_77_9001_", "sample_ann", "4242", ""),
+        ("Ann Sample_55_assignsubmission_file/", "Ann Sample", "55", ""),
+        ("Ann Sample_55_assignsubmission_file_/", "Ann Sample", "55", ""),
+        ("Ann Sample_55_assignsubmission_file_", "Ann Sample", "55", ""),
+        ("Teilnehmer-in_55_assignsubmission_file/", "Teilnehmer-in", "55", ""),
+        (". Sample_1_assignsubmission_file/", ". Sample", "1", ""),
+        (". Sample_1_assignsubmission_file_", ". Sample", "1", ""),
+        (f"{BRIGHTSPACE}/", "Ann Sample", "123456", "2026-09-24 21:26"),
+        (f"{BRIGHTSPACE} - ", "Ann Sample", "123456", "2026-09-24 21:26"),
+        (f"{NUMBERED} - ", "Ann Sample", "123456", "2026-09-24 21:26"),
+        ("123456-7654321 - Ann Sample - 24 déc. 2026 2126/", "Ann Sample", "123456", ""),
+        ("Project 4_as1_attempt_2026-09-24-21-26-05_", "as1", "as1", "2026-09-24 21:26:05"),
+        ("Project 4_as1_poging_2026-09-24-21-26-05_", "as1", "as1", "2026-09-24 21:26:05"),
+    ],
+)
+@pytest.mark.parametrize("files", [SEVEN, {"project4.zip": ZIPPED}, {"4_ann.zip": ZIPPED}])
+def test_each_form_of_name(tmp_path, prefix, name, number, sent, files):
+    path = write(tmp_path, {"d.zip": zip_of(under(prefix, files))}) / "d.zip"
+    found = sorted_out(path, lambda student: (summary(student), student.owner.sent))
+    assert found == ([((name, number, "LATE" in prefix), ("ok", sent))], [])
+    assert {data for _, data in load_one(path).files.values()} == {b"new"}
+
+
+def test_a_translated_receipt_names_the_student(read):
+    stem = "Project_4_van_sample_poging_2026-09-24-21-26-05"
+    files = under(f"{stem}_", SEVEN) | {f"{stem}.txt": "Naam: Ann van Sample (van_sample)\n"}
+    assert read(files) == ({("Ann van Sample", "van_sample", False): "ok"}, [])
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["CS_101_01_ann/", "CS_101_01_bo/"],
+        ["cs_101_11_ann/", "cs_101_11_bo/"],
+        ["cs_101_11_ann.zip", "cs_101_11_bo.zip", "cs_102_11_cy.zip"],
+        ["Project_4_1001_Ann.zip", "Project_4_1002_Bo.zip"],
+        ["project_4_1001_ann.zip", "project_4_1002_bo.zip"],
+        ["CS_101_1001_project4.zip", "CS_101_1002_project4.zip"],
+        ["Project_4_1001_Ann.zip"],
+        ["2026_09_24_ann/", "2026_09_24_bo/", "2026_10_25_cy/"],
+        ["ann/", "bo/", "cy_4_2026_project.zip"],
+        ["1001/", "1002/"],
+        ["s1/", "s2/"],
+        ["submission_1001/", "submission_1002/"],
+        [". Sample/", "ann/"],
+    ],
+)
+def test_names_that_people_chose_are_not_taken_for_a_sites(read, names):
+    files = {}
+    for name in names:
+        files |= under(name, SEVEN) if name.endswith("/") else {name: ZIPPED}
+    expected = {(name.rstrip("/").removesuffix(".zip"), "", False): "ok" for name in names}
+    assert read(files) == (expected, [])
+
+
+def test_the_site_can_be_given(read):
+    files = {"ann_1_2_p.zip": ZIPPED, "bo_3_4_p.zip": ZIPPED}
+    assert [name for name, *_ in read(files)[0]] == ["ann", "bo"]
+    assert [name for name, *_ in read(files, site="plain")[0]] == ["ann_1_2_p", "bo_3_4_p"]
+    with pytest.raises(ValueError, match="nothing in it is named as Moodle"):
+        read(files, site="Moodle")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp932", ["表太郎", "表花子"]),
+        ("cp950", ["許一文", "許二山"]),
+        ("cp437", ["José", "Müller"]),
+    ],
+)
+@pytest.mark.parametrize("slash", ["/", "\\"])
+def test_names_in_the_code_page_of_whoever_zipped_them(tmp_path, encoding, names, slash):
+    stand_ins = {
+        mark * len(name.encode(encoding)): name for mark, name in zip("QW", names, strict=True)
+    }
+    content = zip_of({f"{s}{slash}{file}": "new" for s in stand_ins for file in SEVEN}, 0)
+    for stand_in, name in stand_ins.items():
+        content = content.replace(stand_in.encode(), name.encode(encoding))
+    found, _ = sorted_out(write(tmp_path, {"d.zip": content}) / "d.zip")
+    assert found == [((name, "", False), "ok") for name in sorted(names)]
+
+
+def own_files(name):
+    return dict.fromkeys(SEVEN, name)
+
+
+def whose(student):
+    return {data.decode() for _, data in gather(student.entries).files.values()}
+
+
+PREFIXES = [
+    lambda name, n: f"{name.lower().replace(' ', '')}_{4000 + n}_{90000 + n}_",
+    lambda name, n: f"{name}_{n}_assignsubmission_file/",
+    lambda name, n: f"{name}_{n}_assignsubmission_file_",
+    lambda name, n: f"{n}-77 - {name} - Sep 24, 2026 926 PM/",
+    lambda name, n: f"{n}-77 - {name} - Sep 24, 2026 926 PM - ",
+    lambda name, n: f"Project_4_user_{n}_attempt_2026-09-24-21-26-05_",
+    lambda name, n: f"{name} {n}/",
+    lambda name, n: f"CS_101_01_{name}{n}/",
+]
+PACKINGS = [
+    lambda files: files,
+    lambda files: {"project4.zip": zip_of(files)},
+    lambda files: {"my work 2.zip": zip_of(under("hand in/project4/", files))},
+    lambda files: {"a.zip": zip_of({"b.zip": zip_of(files | {"__MACOSX/._card.py": ""})})},
+]
+WRAPPINGS = [
+    lambda files, name: under(f"{name}/", files),
+    lambda files, name: {f"{name}.zip": zip_of(files)},
+    lambda files, name: under(f"{name}/", files) | {"notes.txt": "", ".DS_Store": ""},
+    lambda files, name: under(f"{name}/", files) | {"results/grades.csv": ""},
+]
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_however_a_class_is_wrapped_each_student_comes_back_once(tmp_path, seed):
+    dice = random.Random(seed)
+    prefix, numbers, expected = dice.choice(PREFIXES), iter(range(1, 99)), []
+
+    def wrapped(files, most):
+        for _ in range(dice.randint(0, most)):
+            name = dice.choice(["submissions", "CS 101 (1)", "Übung", "x_1_2_y", "project4"])
+            files = dice.choice(WRAPPINGS[:: 2 if name == "x_1_2_y" else 1])(files, name)
+        return files
+
+    def section():
+        files = {}
+        for _ in range(dice.randint(2, 5)):
+            name = dice.choice(["Ann Sample", "Bo Sample", "示例\u3000一", "Zoë O'Sample", "नमूना"])
+            number = next(numbers)
+            expected.append({str(number)})
+            files |= under(prefix(name, number), dice.choice(PACKINGS)(own_files(str(number))))
+        return files
+
+    if dice.random() < 0.6:
+        files = section()
+    else:
+        files = {}
+        for name in ("Monday", "Tuesday"):
+            files |= dice.choice(WRAPPINGS[:2])(wrapped(section(), 1), name)
+    files = wrapped(files, 3)
+    path = tmp_path / "download"
+    write(path, files) if dice.random() < 0.5 else path.write_bytes(zip_of(files))
+    found, strays = sorted_out(path, lambda student: sorted(whose(student)))
+    assert sorted(owners for _, owners in found) == sorted(map(sorted, expected))
+    assert {name.split("/")[-1] for name in strays} <= {"notes.txt", ""}
+
+
+def test_what_lies_beside_a_class_is_listed(read):
+    old_results = under("results/submissions/ann/", OLD) | {"results/.pokerlab/class.json": ""}
+    students = under("all/ann/", SEVEN) | under("all/bo/", SEVEN)
+    found, strays = read(students | old_results | {"notes.txt": "", "photos/a.jpg": ""})
+    assert [name for name, *_ in found] == ["ann", "bo"]
+    assert strays == ["notes.txt", "photos/", "results/"]
+
+
+def test_a_students_own_folders_are_not_a_class(read):
+    halves = {f"{'checks' if 'test' in name else 'logic'}/{name}": "new" for name in SEVEN}
+    files = under("ann/", halves) | under("bo/bo_v1/", SEVEN) | under("bo/bo_v2/", SEVEN)
+    files |= under("cy/", SEVEN | {"shots/IMG_2026_1234_5.jpg": "", "run_1_2_out.txt": ""})
+    assert read(files) == ({(name, "", False): "ok" for name in ("ann", "bo", "cy")}, [])
+
+
+def test_a_folder_that_may_be_several_students_is_flagged(read):
+    names = ["ann/", "bo/", "cy/", "extra/dee/", "extra/ed/"]
+    found, _ = read({name + file: "new" for name in names for file in SEVEN})
+    assert "may hold the work of 2 students" in found.pop(("extra", "", False))
+    assert list(found.values()) == ["ok"] * 3
+
+
+def test_a_folder_added_to_a_sites_download_is_flagged(read):
+    found, _ = read(under("a_1_10_", SEVEN) | under("b_2_11_", SEVEN) | under("by mail/", SEVEN))
+    assert "Not named as Canvas" in found["by mail", "", False] and len(found) == 3
+
+
+STARTER = {name: text for name, text in starter_files(Assignment()).items() if name in SEVEN}
+ENVIRONMENT = {"pyvenv.cfg": "", "bin/card.py": "old", "lib/x/constants.py": "old"}
+
+
+@pytest.mark.parametrize(
+    ("files", "flagged"),
+    [
+        ({"project4.zip": zip_of(SEVEN | {"pokerhand.py": "old"}), "pokerhand.py": "new"}, True),
+        ({"project4.zip": zip_of(SEVEN | {"card.py": "old"}), "card.py": "new"}, True),
+        ({"project4.zip": ZIPPED, "pokerhand.py": "new"}, False),
+        ({"project4.zip": zip_of(OLD), "project4-2.zip": ZIPPED}, True),
+        ({"project4-9.zip": zip_of(OLD), "project4-10.zip": ZIPPED}, True),
+        ({"project4.zip": zip_of(OLD), "project4 (1).zip": ZIPPED}, True),
+        (STARTER | {"project4.zip": ZIPPED}, False),
+        (SEVEN | {"project4.zip": zip_of(OLD), "broken.zip": "PK"}, False),
+        ({"p.zip": zip_of(SEVEN | ENVIRONMENT)}, False),
+        ({"p.zip": zip_of(under("venv/", SEVEN | ENVIRONMENT))}, False),
+        ({"p.zip": zip_of(STARTER | under("mine/", SEVEN))}, False),
+    ],
+)
+@pytest.mark.parametrize("prefix", ["ann/", "ann_1_{}_"])
+def test_which_version_counts(tmp_path, files, flagged, prefix):
+    if prefix != "ann/" and "broken.zip" in files:
+        flagged = True  # On a site they are separate uploads, and none is known to be a backup.
+    numbered = {prefix.format(n) + name: data for n, (name, data) in enumerate(files.items(), 10)}
+    ((_, flags),), _ = sorted_out(write(tmp_path, numbered))
+    assert ("Several versions" in flags) if flagged else flags == "ok"
+
+
+def test_a_virtual_environment_in_the_projects_own_folder(tmp_path):
+    found = load(write(tmp_path / "p", SEVEN | ENVIRONMENT))
+    assert (len(found.files), found.flags) == (7, [])
+    assert sorted_out(tmp_path) == ([(("p", "", False), "ok")], [])
+
+
+def test_modules_under_names_of_their_own(tmp_path):
+    files = {"poker game.py": "class PokerHand(Deck): pass", "cardb.py": "class Card: pass"}
+    found = load(write(tmp_path / "a", files | {"util.py": ""}))
+    assert {name for name, _ in found.files.values()} == {*files, "util.py"} and not found.flags[1:]
+    assert load(write(tmp_path / "b", files)).flags == []
+
+    apart = {"src/card.py": "", "src/pokerhand.py": "", "tests/test_card.py": "import card"}
+    found = load(write(tmp_path / "c", apart | {"tests/test3.py": ""}))
+    assert (set(found.files), found.flags) == ({"card", "pokerhand", "test3", "test_card"}, [])
+    with pytest.raises(ValueError, match="none of the seven"):
+        load(write(tmp_path / "d", {"blackjack.py": "deck = []"}))
+
+
+def test_the_repository_itself_is_one_clean_submission():
+    found = load_one(ROOT)
+    assert found.flags == []
+    assert {name: data.decode() for name, data in found.files.values()} == SOLUTION
+
+
+@pytest.mark.parametrize("prefixes", [("a_1_2_", "b_3_4_"), ("ann/", "bo/"), ("x/ann/", "x/bo/")])
+def test_check_refuses_a_class(cli, tmp_path, prefixes):
+    files = {prefix + name: "new" for prefix in prefixes for name in SEVEN}
+    status, out, err = cli("check", write(tmp_path, files))
+    assert (status, out) == (2, "") and "2 students" in err and "pokerlab grade" in err
+
+
+def test_check_reads_one_students_files_under_a_sites_names(cli, tmp_path):
+    status, out, err = cli("check", write(tmp_path, under("sampleann_4242_9001_", SOLUTION)))
+    assert (status, err) == (0, "") and out.startswith("Score: 100/100")

@@ -18,7 +18,7 @@ from pokerlab.checker.judges import printout, remarks, style
 from pokerlab.checker.judges.header import missing_from
 from pokerlab.checker.source import Source, syntax_error
 from pokerlab.checker.submission import gather
-from pokerlab.grading.sites import roster
+from pokerlab.grading.downloads import roster
 from pokerlab.showdown import count_wins, read_deals
 from pokerlab.text import open_text
 
@@ -72,10 +72,11 @@ def test_download_names():
         "Project 4_sample_attempt_2026-09-24-21-26-05_card (1).py.txt",
     ]
     for name in garbled(samples):
-        students, strays = roster([entry(name), entry("other/card.py")])
-        hidden = name.startswith(".") or name.startswith("other/")
-        assert hidden or len(students) + len(strays) == 2
-        for student in students:
+        entries = [entry(name), entry("ann/card.py"), entry("bo/card.py")]
+        with contextlib.ExitStack() as stack:
+            found = roster({"download": entries}, stack)
+        assert name.startswith("._") or len(found.students) + len(found.strays) == 3
+        for student in found.students:
             with contextlib.suppress(ValueError):
                 gather(student.entries)
 

@@ -15,8 +15,6 @@ from corpus import NO_LOW_ACE, edited
 from support import ROOT, SOLUTION, run, under, write, zip_of
 
 from pokerlab.assignment.rubric import POINTS
-from pokerlab.assignment.settings import Assignment
-from pokerlab.grading.store import Store, read_report
 
 QUICK = {"card.py": SOLUTION["card.py"]}  # With no pokerhand.py, there is little to run.
 
@@ -46,12 +44,15 @@ def test_a_mixed_class(cli, tmp_path):
     assert [table[n]["total"] for n in "12345"] == ["100", "96", "16", "", "16"]
     assert [table[n]["student"] for n in "123"] == ["samplé", "samplé", "'=1+1;'=2"]
     assert [n for n in "12345" if table[n]["late"]] == ["2"]
-    assert [n for n in "12345" if table[n]["review"]] == ["4", "5"]
+    assert [n for n in "12345" if table[n]["review"]] == ["1", "2", "4", "5"]
+    assert "model answer" in table["1"]["review"] and "stopped" in table["5"]["review"]
 
     feedback = {n: (out / row["feedback"]).read_text(encoding="utf-8") for n, row in table.items()}
     assert "ace also counts low" in feedback["2"] and "Not graded" in feedback["4"]
     page = (out / "report.html").read_text(encoding="utf-8")
-    assert "&lt;script&gt;" in page and "Ace never counts low" in page and "readme.txt" in page
+    assert "Ace never counts low" in page and "readme.txt" in page
+    page += "".join(path.read_text(encoding="utf-8") for path in out.glob("students/*"))
+    assert "&lt;script&gt;" in page
     assert "<script" not in page and "<img" not in page and "http" not in page.replace("http-", "")
     assert "\x1b" not in page + printed + "".join(feedback.values()) + table["4"]["student"]
 
@@ -81,17 +82,6 @@ def test_running_again(cli, tmp_path):
     assert rows(out / "grades-2.csv")[0]["feedback"] == "feedback/A-2.txt"
 
 
-def test_format_1_still_opens(tmp_path):
-    digest = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"
-    write(tmp_path, {".pokerlab/written-1.txt": f"{digest}\n", "grades.csv": "abc"})
-    assert Store(tmp_path, Assignment()).write("grades.csv", b"new") == "grades.csv"
-    report = read_report(
-        b'{"parts": [{"name": "card", "score": 2, "findings": [{"topic": "t", "message": "m",'
-        b' "hand": null, "expected": null, "got": null, "urgent": false}]}], "flags": ["f"]}'
-    )
-    assert (report.score, report.parts[0].findings[0].message, report.review) == (2, "m", ["f"])
-
-
 @pytest.mark.skipif(os.name == "nt", reason="sends SIGINT")
 def test_an_interrupted_run_goes_on(cli, tmp_path):
     slow = {"card.py": QUICK["card.py"] + "while True: pass\n"}
@@ -99,10 +89,12 @@ def test_an_interrupted_run_goes_on(cli, tmp_path):
     out = tmp_path / "out"
     command = [sys.executable, "-m", "pokerlab", "grade", download, "--out", out, "--jobs", "1"]
     with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE) as process:
-        while process.poll() is None and not list(out.glob(".pokerlab/*/*.json")):
+        deadline = time.monotonic() + 60
+        while process.poll() is None and not list(out.glob(".pokerlab/results-2/*.json")):
+            assert time.monotonic() < deadline
             time.sleep(0.02)
         process.send_signal(signal.SIGINT)
-        assert process.stderr.read().endswith(b"pokerlab: interrupted\n")
+        assert process.communicate(timeout=60)[1].endswith(b"pokerlab: interrupted\n")
     assert process.returncode == 130 and not (out / "grades.csv").exists()
     assert "Graded 2 of 2 students. 1 used" in cli("grade", download, "--out", out)[1]
 

@@ -103,7 +103,7 @@ def _choose(versions: Mapping[str, list[Entry]]) -> dict[str, Entry]:
         folders[entry.upload[:2], entry.folder].append(entry)
     homes = {(e.upload[:2], e.folder) for e in versions.get("pokerhand", []) if _is_own_work(e)}
     # A file sent beside the project's zip is meant to replace the one in it.
-    homes |= {(upload, _outside_zips(folder)) for upload, folder in homes}
+    at_home = homes | {(upload, _outside_zips(folder)) for upload, folder in homes}
 
     @functools.cache
     def standing(upload: tuple[int, ...], folder: tuple[str, ...]) -> tuple[object, ...]:
@@ -114,10 +114,11 @@ def _choose(versions: Mapping[str, list[Entry]]) -> dict[str, Entry]:
             number = int(digits[1]) if digits else 0
         newest = max(e.upload for e in inside), max(e.modified for e in inside)
         depth = len(folder[: len(outer) + 1])
-        return (upload, folder) in homes, -depth, number, -len(folder), len(inside), newest
+        return (upload, folder) in at_home, -depth, number, -len(folder), len(inside), newest
 
     def preference(module: str, entry: Entry) -> tuple[object, ...]:
-        worked_on = module not in WRITTEN or _is_own_work(entry)
+        given_there = module not in WRITTEN and (entry.upload[:2], entry.folder) in homes
+        worked_on = given_there or _is_own_work(entry)
         place = standing(entry.upload[:2], entry.folder), entry.folder
         exact = entry.name == f"{module}.py"
         name = len(entry.name), entry.name

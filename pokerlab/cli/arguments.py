@@ -40,7 +40,8 @@ def _commands(top: argparse.ArgumentParser) -> Callable[..., Callable[..., objec
 def _add_student_commands(
     command: Callable[..., Callable[..., object]], folder: Path, settings: bool
 ) -> None:
-    add = command("check", "student", "score one submission, and say what to mend", settings)
+    module = "teacher" if settings else "student"
+    add = command("check", module, "score one submission, and say what to mend", settings)
     add("path", type=Path, nargs="?", default=folder, metavar="DIR|ZIP")
     add("--all", action="store_true", help="show every finding, however many there are")
     add("--json", action="store_true", help="print one JSON object")
@@ -92,11 +93,14 @@ def parser() -> argparse.ArgumentParser:
     _add_student_commands(command, Path(), settings=True)
 
     add = command("grade", "teacher", "score a whole class", True)
-    add("path", type=Path, metavar="PATH", help="the course site's download, as a zip or a folder")
+    add("paths", type=Path, nargs="+", metavar="PATH", help="a site's download: a zip or a folder")
     add("--out", type=Path, required=True, metavar="DIR", help="where the results go")
     add(
         "--jobs", type=_between(1, 256), metavar="N", help="students at a time (default: all cores)"
     )
+    add("--site", metavar="NAME", help="canvas, moodle, brightspace, blackboard or plain")
+    add("--gradebook", type=Path, metavar="EXPORT", help="the site's export of grades, to fill in")
+    add("--column", metavar="NAME", help="its column to fill (default: the assignment's title)")
 
     add = command("gradescope", "materials", "write the autograder to upload to Gradescope", True)
     add("file", type=Path, metavar="FILE.zip")

@@ -2,18 +2,22 @@
 
 import json
 from argparse import Namespace
+from collections.abc import Callable
+from pathlib import Path
 
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import check as checker
 from pokerlab.checker.bundle import zipped
 from pokerlab.checker.feedback import render
 from pokerlab.checker.saving import save
-from pokerlab.checker.submission import load
+from pokerlab.checker.submission import Submission, load
 from pokerlab.cli.terminal import wants_colour, warn
 from pokerlab.text import printable
 
 
-def check(options: Namespace, assignment: Assignment) -> int:
+def check(
+    options: Namespace, assignment: Assignment, load: Callable[[Path], Submission] = load
+) -> int:
     submission = load(options.path)
     report = checker.check(submission, assignment)
     if options.json:

@@ -1,56 +1,97 @@
-"""grade."""
+"""grade, and check as a teacher has it."""
 
 import os
 from argparse import Namespace
-from contextlib import closing
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import sandbox
-from pokerlab.checker.archives import listing
+from pokerlab.cli import student
 from pokerlab.cli.terminal import progress, warn
-from pokerlab.grading.outputs import write_all
-from pokerlab.grading.run import grade_all
-from pokerlab.grading.sites import roster
-from pokerlab.grading.store import Store
-from pokerlab.text import printable
+from pokerlab.grading.downloads import load_one
+from pokerlab.grading.sites import PLAIN, SITES
+from pokerlab.text import printable, some
+
+if TYPE_CHECKING:
+    from pokerlab.grading.term import Finished, Outcome
+
+_SHOWN = 20  # Lines of one list.
+
+
+def check(options: Namespace, assignment: Assignment) -> int:
+    """Unlike check.pyz, this knows the course sites' names."""
+    return student.check(options, assignment, lambda path: load_one(path, assignment.files))
 
 
 def grade(options: Namespace, assignment: Assignment) -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    if options.out.resolve() == options.path.resolve():
-        raise ValueError("--out must differ from the folder of submissions")
-    with listing(options.path, leaving_out=options.out) as entries:
-        students, strays = roster(entries)
-        if not students:
-            raise ValueError(
-                f"{options.path}: found no students. Give the course site's download, or a folder "
-                "with a folder or zip for each. For one submission, use pokerlab check."
-            )
-        if sandbox.isolation() != "bubblewrap":
-            warn(sandbox.DESCRIPTIONS[sandbox.isolation()])
-        store = Store(options.out, assignment)
-        with closing(grade_all(students, store, options.jobs or cores or 1)) as finished:
-            by_place = dict(progress(finished, "students", len(students), always=True))
-    rows = [by_place[place] for place in sorted(by_place)]
-    written = write_all(rows, strays, store)
+    from pokerlab.grading import term  # check starts without it.
 
-    graded, recalled = sum(bool(row.report) for row in rows), sum(row.recalled for row in rows)
-    lines = [f"Graded {graded} of {len(rows)} students."]
-    lines[0] += f" {recalled} used a saved result for the same files." * bool(recalled)
-    review = [
-        f"{row.student.name} {row.student.id}".strip() + f": {' '.join(row.flags)}"
-        for row in rows
-        if row.flags
-    ]
-    review += [f"{name}: this file belongs to no student." for name in strays]
-    if review:
-        lines += [f"Needs a person ({len(review)}):", *(f"  {line}" for line in review[:20])]
-        lines += ["  ... and the rest are in the report."] * (len(review) > 20)
-    for usual, used in written.items():
-        if usual != used:
-            lines.append(f"{usual} was edited, so it is kept as it is. The new one is {used}.")
-    lines.append(
-        f"Wrote {written['grades.csv']}, {written['report.html']} and feedback/ in {options.out}"
+    sites = {name.lower(): name for name in (*SITES, PLAIN)}
+    if options.site is not None and options.site.lower() not in sites:
+        raise ValueError(f"--site must be one of {', '.join(sites)}, not {options.site!r}")
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    request = term.Request(
+        options.paths,
+        options.out,
+        options.jobs or cores or 1,
+        options.site and sites[options.site.lower()],
+        options.gradebook,
+        options.column,
     )
+    outcome = term.grade(request, assignment, _watch)
+    needs = [f"{row.who}: {' '.join(row.flags)}" for row in outcome.rows if row.flags]
+    needs += [f"{name}: this belongs to no student." for name in outcome.overview.strays]
+    needs[:0] = outcome.problems
+    written = outcome.written
+    lines = [
+        *_summary(outcome),
+        *_listed("Needs a person", needs),
+        *_listed(
+            "Work that is alike, at no cost in points",
+            [f"{row.who}: {' '.join(row.likenesses)}" for row in outcome.rows if row.likenesses],
+        ),
+        *_listed("Handed in nothing", outcome.overview.absent),
+        *_edits(written),
+        f"Wrote {written['grades.csv']}, {written['report.html']} and feedback/ in {options.out}",
+        *(f"  {line}" for line in outcome.uploads),
+    ]
     print(*map(printable, lines), sep="\n")
-    return int(bool(review))
+    return int(bool(needs))
+
+
+def _watch(finished: "Finished", count: int) -> "Finished":
+    if sandbox.isolation() != "bubblewrap":
+        warn(sandbox.DESCRIPTIONS[sandbox.isolation()])
+    return progress(finished, "students", count, always=True)
+
+
+def _summary(outcome: "Outcome") -> Iterator[str]:
+    rows = outcome.rows
+    graded = f"Graded {sum(row.total is not None for row in rows)} of {len(rows)} students."
+    recalled = sum(row.recalled for row in rows)
+    yield f"{graded} {recalled} used a saved result for the same files." if recalled else graded
+    yield from (f"Read {decision}" for decision in outcome.decisions)
+    if earlier := [row.who for row in rows if row.earlier and not row.member.outdated]:
+        yield f"Kept from an earlier download ({len(earlier)}): {some(earlier)}."
+    if newer := [row.who for row in rows if row.member.outdated]:
+        yield f"Kept, as newer than what this download has ({len(newer)}): {some(newer)}."
+    if overrides := sum(len(row.overrides) for row in rows):
+        yield f"Applied from overrides.csv: {overrides}."
+    if not outcome.first_run:
+        changes = _listed("Changes since the last run", outcome.overview.changes)
+        yield from changes or ["Nothing changed since the last run."]
+
+
+def _listed(heading: str, lines: list[str]) -> list[str]:
+    rest = ["... and the rest are in the report."] if len(lines) > _SHOWN else []
+    shown = [f"  {line}" for line in lines[:_SHOWN] + rest]
+    return [f"{heading} ({len(lines)}):", *shown] if lines else []
+
+
+def _edits(written: dict[str, str]) -> Iterator[str]:
+    edited = {usual: used for usual, used in written.items() if usual != used}
+    for usual, used in edited.items():
+        yield f"{usual} was edited, so it is kept as it is. The new one is {used}."
+    if edited:
+        yield "Such edits reach no other file. Scores and comments in overrides.csv reach them all."

@@ -1,59 +1,53 @@
-"""grades.csv, the feedback files and report.html."""
+"""grades.csv, and for each student the feedback, the files and the page."""
 
 import csv
 import io
-import re
 from collections.abc import Sequence
 
-from pokerlab.grading.page import page
-from pokerlab.grading.run import Row
+from pokerlab.checker.submission import Submission
+from pokerlab.grading.names import portable
+from pokerlab.grading.page import Overview, class_page, student_page
+from pokerlab.grading.rows import Row
+from pokerlab.grading.sheets import as_cell
 from pokerlab.grading.store import Store
-from pokerlab.text import printable
+
+FOLDERS = ("feedback", "students", "submissions", "upload")
 
 
-def write_all(rows: Sequence[Row], strays: Sequence[str], store: Store) -> dict[str, str]:
-    """Write everything. Map each usual name to the name used, which differs if it was edited."""
-    written: dict[str, str] = {}
-    taken: set[str] = set()
+def write_all(rows: Sequence[Row], overview: Overview, store: Store) -> None:
     table = io.StringIO()
     sheet = csv.writer(table)
-    sheet.writerow(
-        ["student", "id", "total", *store.assignment.points, "late", "review", "feedback"]
-    )
+    notes = ["late", "review", "feedback", "submitted", "download", "override"]
+    sheet.writerow(["student", "id", "total", *store.assignment.points, *notes])
+    pages = []
     for row in rows:
-        name = _feedback_name(row, taken)
-        written[name] = store.write(
-            name, f"{store.assignment.title}: {row.who}\n\n{row.feedback}".encode()
-        )
-        report, student = row.report, row.student
-        scores = (
-            [report.score, *(p.score for p in report.parts)]
-            if report
-            else [""] * (1 + len(store.assignment.points))
-        )
-        notes = ["late" * student.late, _cell(" ".join(row.flags)), written[name]]
-        sheet.writerow([_cell(student.name), _cell(student.id), *scores, *notes])
+        record = row.record
+        feedback = store.write(f"feedback/{record.stem}.txt", row.feedback.encode())
+        pages.append(_write_work(row, store))
+        regrades = (f"{p} {o.score}: {o.comment}".rstrip(": ") for p, o in row.overrides.items())
+        notes = [
+            "late" if record.late else "",
+            " ".join(row.flags + row.likenesses),
+            feedback,
+            record.sent,
+            f"earlier: {record.download}".rstrip(": ") if row.earlier else record.download,
+            " | ".join(" ".join(text.split()) for text in regrades),
+        ]
+        who = map(as_cell, (record.shown_name, record.id))
+        sheet.writerow([*who, row.total, *row.scores.values(), *map(as_cell, notes)])
     # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
-    written["grades.csv"] = store.write("grades.csv", table.getvalue().encode("utf-8-sig"))
-    written["report.html"] = store.write(
-        "report.html", page(rows, strays, store.assignment.title).encode()
-    )
-    return written
+    store.write("grades.csv", table.getvalue().encode("utf-8-sig"))
+    store.write("report.html", class_page(rows, pages, overview, store.assignment).encode())
 
 
-def _cell(text: str) -> str:
-    """Keep a spreadsheet from seeing a formula, even one that splits its cells at semicolons."""
-    return re.sub(r"""(^|;)(?=[ "]*[=+@-])""", r"\1'", printable(text))
-
-
-def _feedback_name(row: Row, taken: set[str]) -> str:
-    words = re.findall(r"[^\W_]+", f"{row.student.name[:40]} {row.student.id[:20]}")
-    stem = "_".join(words) or "student"
-    # Windows reserves a few names, and neither it nor macOS tells upper case from lower.
-    stem += "_" * bool(re.fullmatch(r"(?i)con|prn|aux|nul|com\d|lpt\d", stem))
-    name, number = stem, 1
-    while name.casefold() in taken:
-        number += 1
-        name = f"{stem}__{number}"
-    taken.add(name.casefold())
-    return f"feedback/{name}.txt"
+def _write_work(row: Row, store: Store) -> str:
+    """Write a student's files and page, and return the page's name."""
+    try:
+        submission = store.submission(row.record)
+    except ValueError as error:
+        submission = Submission({}, [])
+        if str(error) != row.failure:
+            row.flags.append(f"The work cannot be shown: {error}.")
+    for module, (_, content) in submission.files.items():
+        store.write(f"submissions/{row.record.stem}/{portable(module)}.py", content)
+    return store.write(f"students/{row.record.stem}.html", student_page(row, submission).encode())

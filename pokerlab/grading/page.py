@@ -1,117 +1,177 @@
-"""report.html: one page that needs no network and runs no script."""
+"""report.html and each student's page: what the templates show. They need no network or script."""
 
-import html
 import statistics
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote
 
-from pokerlab.checker.findings import Report
-from pokerlab.grading.run import Row
-from pokerlab.text import printable
+from pokerlab.assignment.rubric import REQUIRED
+from pokerlab.assignment.settings import Assignment
+from pokerlab.checker.submission import Submission
+from pokerlab.grading.overrides import TOTAL
+from pokerlab.grading.rows import Row
+from pokerlab.grading.template import fill
+from pokerlab.text import decode, some
 
-_HEAD = """<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>TITLE: class report</title>
-<style>
-:root { color-scheme: light dark; }
-body { font: 16px/1.45 system-ui, sans-serif; max-width: 60rem; margin: auto; padding: 1rem; }
-h2 { margin: 2rem 0 .5rem; font-size: 1.2rem; }
-table { border-collapse: collapse; width: 100%; }
-th, td { text-align: left; vertical-align: top; padding: .25rem 1rem .25rem 0; }
-tr, details { border-bottom: 1px solid #8884; }
-td:first-child, td:last-child, summary, pre { overflow-wrap: anywhere; }
-td:nth-child(2) { white-space: nowrap; }
-td:first-child { width: 22%; }
-.bar { display: inline-block; height: .8rem; background: #3b78b8; margin-right: .4rem; }
-summary { padding: .25rem 0; cursor: pointer; }
-summary b { float: right; }
-mark { padding: 0 .4rem; border-radius: .3rem; font-size: .85rem; }
-pre { white-space: pre-wrap; font-size: .85rem; padding: .8rem; background: #8881; }
-</style>
-<h1>TITLE: class report</h1>
-"""
+MAX_LINES = 5000  # Of one file, on its page.
+_MISTAKES = 12
+
+View = dict[str, Any]
 
 
-def _text(text: str) -> str:
-    return html.escape(printable(text))
+@dataclass(frozen=True)
+class Overview:
+    """What there is to say about the class, beside its rows."""
+
+    strays: list[str]
+    absent: list[str]
+    changes: list[str]
 
 
-def _score(row: Row) -> str:
-    return f"{row.report.score}/{row.report.max_score}" if row.report else "not graded"
-
-
-def _table(heading: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """The cells are HTML already."""
-    body = "".join(f"<tr><td>{'<td>'.join(row)}\n" for row in rows)
-    table = f"<table><tr><th>{'<th>'.join(columns)}\n{body}</table>" if body else "<p>None."
-    return f"<h2>{heading}</h2>\n{table}\n"
-
-
-def _bar(count: int, most: int) -> str:
-    return f'<span class="bar" style="width: {75 * count / most:.1f}%"></span>{count}'
-
-
-def _distribution(scores: Sequence[float]) -> Iterable[Sequence[str]]:
-    bands = Counter(score // 10 for score in scores)
-    for band in range(10, -1, -1) if scores else ():
-        label = "100" if band == 10 else f"{band * 10} to {band * 10 + 9}"
-        yield label, _bar(bands[band], max(bands.values()))
-
-
-def _mistakes(reports: Sequence[Report]) -> Iterable[Sequence[str]]:
-    students = Counter(
-        mistake
-        for report in reports
-        for mistake in {
-            (part.name, finding.topic)
-            for part in report.parts
-            for finding in part.findings
-            if part.score < part.max_score
+def _summary(row: Row) -> View:
+    points = row.assignment.points
+    parts = [
+        {
+            "part": part,
+            "score": "–" if score is None else score,
+            "points": points[part],
+            "short": score is not None and score < points[part],
+            "set": part in row.overrides,
         }
-    )
-    for (part, topic), count in sorted(students.items(), key=lambda m: (-m[1], m[0]))[:12]:
-        yield f"{count} ({count / len(reports):.0%})", part, _text(topic)
-
-
-def page(rows: Sequence[Row], strays: Sequence[str], title: str) -> str:
-    reports = [row.report for row in rows if row.report]
-    scores = [report.score for report in reports]
-    summary = f"<p>Graded: {len(reports)} of {len(rows)}."
-    if scores:
-        summary += f" Median {statistics.median(scores):g}, mean {statistics.mean(scores):.1f}."
-    review = [
-        (
-            f'<a href="#s{number}">{html.escape(row.who)}</a>',
-            _score(row),
-            _text(" ".join(row.flags)),
-        )
-        for number, row in enumerate(rows)
-        if row.flags
+        for part, score in row.scores.items()
     ]
-    review += [(_text(name), "", "This file belongs to no student.") for name in strays]
+    return {
+        "who": row.who,
+        "total": row.shown_total,
+        "total_set": TOTAL in row.overrides,
+        "late": row.record.late,
+        "earlier": row.earlier,
+        "flags": row.flags,
+        "flagged": bool(row.flags),
+        "likenesses": row.likenesses,
+        "alike": bool(row.likenesses),
+        "parts": parts,
+    }
+
+
+def class_page(
+    rows: Sequence[Row], pages: Sequence[str], overview: Overview, assignment: Assignment
+) -> str:
     students = [
-        f'<details id="s{number}"><summary>{html.escape(row.who)}'
-        + " <mark>late</mark>" * row.student.late
-        + " <mark>review</mark>" * bool(row.flags)
-        + f"<b>{_score(row)}</b></summary>\n<pre>"
-        + html.escape(row.feedback)
-        + "</pre></details>\n"
-        for number, row in enumerate(rows)
+        _summary(row) | {"link": quote(page)} for row, page in zip(rows, pages, strict=True)
     ]
-    return "".join(
-        [
-            _HEAD.replace("TITLE", _text(title)) + f"{summary}\n",
-            _table("Needs a person", ["Who", "Score", "Why"], review),
-            _table("What to teach again", ["Students", "Part", "Mistake"], _mistakes(reports)),
-            _table(
-                "Scores",
-                ["Per cent", "Students"],
-                _distribution([100 * r.score / r.max_score for r in reports]),
-            ),
-            "<h2>Each student</h2>\n",
-            *students,
-        ]
-    )
+    totals = [row.total for row in rows if row.total is not None]
+    bands = Counter(int(round(100 * total / assignment.total, 6) // 10) for total in totals)
+    spread = [
+        {
+            "band": "100" if band == 10 else f"{band * 10} to {band * 10 + 9}",
+            "count": bands[band],
+            "width": f"{85 * bands[band] / max(bands.values()):.1f}",
+        }
+        for band in range(10, min(bands, default=11) - 1, -1)
+    ]
+    mistakes = _mistakes(rows)
+    view = {
+        "title": assignment.title,
+        "heading": "class report",
+        "graded": len(totals),
+        "size": len(rows),
+        "median": f"{statistics.median(totals):g}" if totals else "",
+        "mean": f"{statistics.mean(totals):.1f}" if totals else "",
+        "out_of": assignment.total,
+        "columns": [{"part": part, "points": n} for part, n in assignment.points.items()],
+        "students": students,
+        "any_flagged": bool(overview.strays) or any(row.flags for row in rows),
+        "any_alike": any(row.likenesses for row in rows),
+        "mistakes": mistakes,
+        "any_mistakes": bool(mistakes),
+        "spread": spread,
+        **vars(overview),
+        "any_absent": bool(overview.absent),
+        "any_changes": bool(overview.changes),
+    }
+    return fill("report.html", view)
+
+
+def _mistakes(rows: Sequence[Row]) -> list[View]:
+    """Count each mistake once for each student. Those of the very same students share a row."""
+    reports = [(row, row.report) for row in rows if row.report]
+    makers, parts = defaultdict(set), defaultdict(set)
+    for place, (row, report) in enumerate(reports):
+        for part in report.parts:
+            if max(part.score, row.scores[part.name] or 0) < part.max_score:
+                for topic in {finding.topic for finding in part.findings} - {""}:
+                    makers[topic].add(place)
+                    parts[topic].add(part.name)
+    together = defaultdict(list)
+    for topic in sorted(makers):
+        together[frozenset(makers[topic]), ", ".join(sorted(parts[topic]))].append(topic)
+    ranked = sorted(together, key=lambda group: (-len(group[0]), group[1], together[group]))
+    return [
+        {
+            "count": len(places),
+            "share": f"{len(places) / len(reports):.0%}",
+            "part": part,
+            "topic": some(together[places, part], 2),
+        }
+        for places, part in ranked[:_MISTAKES]
+    ]
+
+
+def student_page(row: Row, submission: Submission) -> str:
+    order = [m for m in REQUIRED if m in submission.files]
+    order += sorted(submission.files.keys() - REQUIRED)
+    files = {submission.files[m][0]: (n, submission.files[m][1]) for n, m in enumerate(order, 1)}
+    texts = {name: decode(data).rstrip("\n").split("\n") for name, (_, data) in files.items()}
+
+    beside = defaultdict(list)  # By file and line; line 0 is the top of the file.
+    findings = []
+    for part in row.report.by_urgency() if row.report else []:
+        shown = []
+        for finding in part.findings:
+            view: View = {"paragraphs": finding.lines, "anchor": "", "place": ""}
+            if finding.file in texts:
+                in_range = 0 < (finding.line or 0) <= min(len(texts[finding.file]), MAX_LINES)
+                line = finding.line if in_range else 0
+                beside[finding.file, line].append(view)
+                view["anchor"] = f"f{files[finding.file][0]}" + (f"-{line}" if line else "")
+                view["place"] = f"{finding.file}, line {line}" if line else finding.file
+            shown.append(view)
+        score = row.scores[part.name]
+        findings.append(
+            {"part": part.name, "score": score, "points": part.max_score, "found": shown}
+        )
+
+    sources = [
+        {
+            "file": name,
+            "place": files[name][0],
+            "about_file": beside.get((name, 0), []),
+            "cut": max(0, len(lines) - MAX_LINES),
+            "lines": [
+                {"n": n, "code": code.expandtabs(), "here": beside.get((name, n), [])}
+                for n, code in enumerate(lines[:MAX_LINES], 1)
+            ],
+        }
+        for name, lines in texts.items()
+    ]
+    regrades = [
+        {"part": part, "score": override.score, "comment": " ".join(override.comment.split())}
+        for part, override in row.overrides.items()
+    ]
+    view = {
+        **_summary(row),
+        "title": row.assignment.title,
+        "heading": row.who,
+        "sent": row.record.sent,
+        "download": row.record.download,
+        "checked": str(row.report.score) if row.report and row.overrides else "",
+        "regrades": regrades,
+        "findings": findings,
+        "sources": sources,
+        "failure": row.failure,
+        "not_kept": bool(row.record.kept),
+    }
+    return fill("student.html", view)

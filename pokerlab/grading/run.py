@@ -2,49 +2,44 @@
 
 from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import dataclass
+from dataclasses import replace
 
+from pokerlab.assignment.rubric import tidy
+from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import sandbox
 from pokerlab.checker.check import check
-from pokerlab.checker.feedback import render
-from pokerlab.checker.findings import Report
-from pokerlab.checker.submission import gather
-from pokerlab.grading.sites import Student
-from pokerlab.grading.store import Store
-from pokerlab.text import printable
+from pokerlab.checker.findings import Part, Report
+from pokerlab.grading.records import Member
+from pokerlab.grading.rows import Row
+from pokerlab.grading.store import Store, read_report
 
 
-@dataclass(frozen=True)
-class Row:
-    student: Student
-    report: Report | None  # None, and never a score of 0, if it could not be checked.
-    flags: list[str]
-    recalled: bool = False
-
-    @property
-    def who(self) -> str:
-        student = self.student
-        return printable(student.name + f" ({student.id})" * bool(student.id))
-
-    @property
-    def feedback(self) -> str:
-        return render(self.report) if self.report else printable(self.flags[0]) + "\n"
-
-
-def _grade_one(student: Student, store: Store) -> Row:
+def _grade_one(member: Member, store: Store) -> Row:
+    record, assignment = member.record, store.assignment
+    if record.kept:
+        return Row(member, assignment, _scaled(read_report(record.kept), assignment))
+    if record.unread:
+        return Row(member, assignment, None, record.unread)
     try:
-        submission = gather(student.entries)
-        recalled = store.recall(submission)
-        report = recalled or check(submission, store.assignment)
+        report, recalled = store.report(record, check)
     except (ValueError, OSError) as error:
-        return Row(student, None, [f"Not graded: {error}", *student.flags])
-    if not recalled:
-        store.remember(submission, report)
-    return Row(student, report, [*student.flags, *report.review], bool(recalled))
+        return Row(member, assignment, None, str(error))
+    return Row(member, assignment, report, recalled=recalled)
+
+
+def _scaled(report: Report, assignment: Assignment) -> Report:
+    """With no files to check again, this is as far as a report can follow the settings."""
+
+    def scaled(part: Part) -> Part:
+        points = assignment.points[part.name]
+        score = tidy(min(points, round(part.score * points / part.max_score, 2)))
+        return replace(part, score=score, max_score=points)
+
+    return replace(report, parts=[scaled(p) for p in report.parts if p.name in assignment.points])
 
 
 def grade_all(
-    students: Sequence[Student], store: Store, jobs: int
+    members: Sequence[Member], store: Store, jobs: int
 ) -> Generator[tuple[int, Row], None, None]:
     """Yield each student's place in the list and row, as it is finished and saved.
 
@@ -52,7 +47,7 @@ def grade_all(
     """
     pool = ThreadPoolExecutor(jobs)
     try:
-        places = {pool.submit(_grade_one, s, store): place for place, s in enumerate(students)}
+        places = {pool.submit(_grade_one, m, store): place for place, m in enumerate(members)}
         for future in as_completed(places):
             yield places[future], future.result()
     finally:

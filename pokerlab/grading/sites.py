@@ -1,166 +1,229 @@
-"""Telling from a download's file names which files are whose."""
+"""How each course site names the files in a download, and the feedback that it takes back."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from itertools import takewhile
-from typing import NamedTuple
+from statistics import median
 
-from pokerlab.checker.archives import CLUTTER, Entry
-from pokerlab.checker.submission import ARCHIVE, module_of
+from pokerlab.checker.submission import ARCHIVE, PYTHON, module_of
+from pokerlab.grading.names import is_generic
+from pokerlab.grading.tree import Item
 from pokerlab.text import decode
 
+PLAIN = "plain"
 
-class Owner(NamedTuple):
-    """What one name at the top of a download says."""
+
+@dataclass(frozen=True)
+class Owner:
+    """What one name in a download says."""
 
     name: str
     id: str
-    rest: str = ""  # The student's own name for the file, without the site's additions.
-    upload: tuple[int, ...] = ()
+    key: str  # The same for this student in every download.
+    rest: str | None  # The student's own name for the file; None for the site's receipt.
+    reply: str = ""  # The name in feedback.zip that reaches this student.
+    sent: str = ""  # As 2026-09-24 21:26, if the site says when.
+    order: int = 0  # The site's number for the file.
     late: bool = False
-    also: str = ""  # Anything else that tells two students apart.
+    number: str = ""  # A student number, where the site's own id is not the gradebook's.
+    sure: bool = True  # False if a person may well have chosen a name like this.
 
 
-@dataclass
-class Student:
-    name: str
-    id: str
-    site: str
-    late: bool = False
-    entries: list[Entry] = field(default_factory=list)
-    flags: list[str] = field(default_factory=list)
+Reader = Callable[[list[Item]], dict[Item, Owner]]
 
 
-def _blackboard(name: str, is_folder: bool) -> Owner | None:
-    found = re.fullmatch(r"(.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt|)", name)
-    if not found:
-        return None
-    rest = found[3] or ("" if is_folder else _RECEIPT)
-    return Owner(found[1], "", rest, (int(found[2].replace("-", "")),))
+def _matching(pattern: str, items: Iterable[Item]) -> dict[Item, re.Match[str]]:
+    return {i: found for i in items if (found := re.fullmatch(pattern, i.name[:500], re.DOTALL))}
 
 
-def _moodle(name: str, is_folder: bool) -> Owner | None:
-    found = re.fullmatch(r"(.*?)_(\d+)_assignsubmission_[a-z]+(?:_(.*))?", name)
-    return found and Owner(found[1], found[2], found[3] or "")
+def _moodle(items: list[Item]) -> dict[Item, Owner]:
+    owners = {}
+    for item, found in _matching(r"(.*?)_(\d+)_assignsubmission_[a-z]+(?:_(.*))?", items).items():
+        name, number, rest = found.groups("")
+        # Moodle looks for the number after the first underscore.
+        reply = f"{name.replace('_', ' ')}_{number}_assignsubmission_file/feedback.txt"
+        owners[item] = Owner(name, number, number, rest, reply)
+    return owners
 
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 
 
-def _brightspace(name: str, is_folder: bool) -> Owner | None:
-    found = re.fullmatch(r"(\d+)-(\d+) - (.+?) - ((?:(?! - ).)*\d{4}.*?)(?: - (.+))?", name)
-    if not found:
-        return None
+def moment(text: str) -> str:
+    """Read a date and time in English, or give "".
+
+    >>> moment("Sep 24, 2026 926 PM"), moment("Thursday, 1 October 2026, 12:05 AM")
+    ('2026-09-24 21:26', '2026-10-01 00:05')
+    """
     when = re.fullmatch(
-        r"(?:(\d\d?) )?([a-z]{3})[a-z.]*,? (?:(\d\d?),? )?(\d{4}),? "
+        r"(?:[a-z]+day, )?(?:(\d\d?) )?([a-z]{3})[a-z.]*,? (?:(\d\d?),? )?(\d{4}),? "
         r"(\d\d?)[:_]?(\d\d)\s?(?:([ap])\.?m\.?)?",
-        found[4].lower(),
+        text.lower(),
     )
-    upload: tuple[int, ...] = ()
-    if when and when[2] in _MONTHS:
-        hour = int(when[5]) % 12 + 12 * (when[7] == "p") if when[7] else int(when[5])
-        day = (int(when[4]) * 12 + _MONTHS.index(when[2])) * 31 + int(when[1] or when[3] or 0)
-        upload = ((day * 24 + hour) * 60 + int(when[6]),)
-    return Owner(found[3], found[1], found[5] or "", upload, also=found[2])
+    if not when or when[2] not in _MONTHS:
+        return ""
+    hour = int(when[5]) % 12 + 12 * (when[7] == "p") if when[7] else int(when[5])
+    month, day = _MONTHS.index(when[2]) + 1, int(when[1] or when[3] or 0)
+    return f"{when[4]}-{month:02}-{day:02} {hour:02}:{when[6]}"
 
 
-def _canvas(name: str, is_folder: bool) -> Owner | None:
-    found = re.fullmatch(
-        r"(?:(.*?)_)??(LATE_|(?<=_)late_)?(anon_[^\W_]+|\d+)_(?:(\d{1,20})_(.+)|((?:text|link)\.html))",
-        name,
+def _brightspace(items: list[Item]) -> dict[Item, Owner]:
+    pattern = (
+        r"(?P<upload>(?P<key>(?P<id>\d+)-\d+) - (?:(?P<number>[A-Za-z]*\d{4,}\w*) - )?"
+        r"(?P<name>.+?) ?- (?P<date>(?:(?!- ).)*\d{4}.*?))(?: - (?P<rest>.+))?"
     )
-    if not found or (is_folder and not found[5]):
-        return None
-    # Canvas renames a file that was uploaded before: card-1.py, or card-<uuid>.py.
-    renamed = r"(?:-\d{1,3}|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}){1,5}(?=\.\w+$)"
-    rest = found[6] or found[5]
-    plain = re.sub(renamed, "", rest)
-    rest = plain if module_of(plain) or not module_of(rest) else rest
-    # A download has only each student's last submission, so its files count as one upload.
-    return Owner(found[1] or "anonymous", found[3], rest, (0, int(found[4] or 0)), bool(found[2]))
+    return {
+        item: Owner(
+            found["name"],
+            found["id"],
+            found["key"],
+            rest=found["rest"] or "",
+            reply=f"{ARCHIVE.sub('', found['upload'])}/feedback.txt",
+            sent=moment(ARCHIVE.sub("", found["date"])),
+            number=found["number"] or "",
+        )
+        for item, found in _matching(pattern, items).items()
+    }
 
 
-def _plain(name: str, is_folder: bool) -> Owner | None:
-    if is_folder:
-        return Owner(name, "")
-    return Owner(ARCHIVE.sub("", name), "", name) if ARCHIVE.search(name) else None
+def _blackboard(items: list[Item]) -> dict[Item, Owner]:
+    """A name starts assignment_username, and either half may have underscores of its own."""
+    pattern = r"(.+?_.+?)_[^\W\d_]+_(\d{4}-\d\d-\d\d)-(\d\d-\d\d-\d\d)(?:_(.+)|(\.txt)|)"
+    names = _matching(pattern, items)
+    receipts = {}
+    for item, found in names.items():
+        person = found[5] and re.match(r"[^:：\n]+[:：] ?(.+) \((.+)\)", _start_of(item))
+        if person and found[1].endswith(f"_{person[2]}"):
+            receipts[found[1]] = person[1], person[2]
+    columns = zip(*(found[1].split("_")[:-1] for found in names.values()), strict=False)
+    titles = [stem.removesuffix(f"_{username}") for stem, (_, username) in receipts.items()]
+    titles.append("_".join(words[0] for words in takewhile(lambda w: len(set(w)) == 1, columns)))
+
+    owners = {}
+    for item, found in names.items():
+        stem = found[1]
+        username = next((stem[len(t) + 1 :] for t in titles if stem.startswith(f"{t}_")), stem)
+        name, username = receipts.get(stem, (username, username))
+        sent = f"{found[2]} {found[3].replace('-', ':')}"
+        owners[item] = Owner(name, username, stem, None if found[5] else found[4] or "", sent=sent)
+    return owners
 
 
-# Tried in this order. To add a site, write a function like those above and list it here.
-SITES = {
-    "Blackboard": _blackboard,
+def _start_of(item: Item) -> str:
+    try:
+        return decode(item.entries[0].read(500)) if item.entries[0].open else ""
+    except ValueError:
+        return ""
+
+
+_CANVAS = re.compile(
+    r"(?P<late>(?:LATE|(?<=_)late)_)?(?P<id>anon_[^\W_]+|[1-9]\d{0,19})_(?:question_\d+_)?"
+    r"(?:(?P<file>[1-9]\d{0,19})_(?P<rest>.+)|(?P<entry>(?:text|link)\.html)$)",
+    re.DOTALL,
+)
+# Canvas renames a file that was uploaded before: card-1.py, or card-<uuid>.py.
+_RENAMED = re.compile(r"(?:-\d{1,3}|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}){1,5}(?=\.\w+$)")
+
+
+def _readings(name: str) -> list[re.Match[str]]:
+    """Both a student's name and a file's may hold numbers, so the two ids may be anywhere."""
+    if quiz := re.search(r"[1-9]\d*_question_\d+_\d+_", name):
+        starts = [quiz.start()]
+    else:
+        starts = [0, *(underscore.end() for underscore in re.finditer("_", name))]
+    found = [reading for start in starts if (reading := _CANVAS.match(name, start))]
+    marked = [r for r in found[:3] if r["late"] or r["id"].startswith("anon")]
+    return marked[:1] or found
+
+
+def _canvas(items: list[Item]) -> dict[Item, Owner]:
+    readings = {item: found for item in items if (found := _readings(item.name[:500]))}
+    clear = [found[0] for found in readings.values() if len(found) == 1 and found[0]["file"]]
+    usual = {part: median(len(r[part]) for r in clear) for part in ("id", "file") if clear}
+
+    def likelihood(reading: re.Match[str]) -> tuple[object, ...]:
+        lengths = {part: len(reading[part] or "") for part in ("id", "file")}
+        oddness = sum(abs(lengths[part] - length) for part, length in usual.items())
+        known = bool(module_of(reading["rest"] or "")) or bool(reading["entry"])
+        return known, reading.start() > 0, -oddness, min(lengths.values())
+
+    owners = {}
+    for item, found in readings.items():
+        reading = max(found, key=likelihood)
+        name, person = item.name[: reading.start()].removesuffix("_"), reading["id"]
+        rest = reading["rest"] or reading["entry"]
+        plain = _RENAMED.sub("", rest)
+        if PYTHON.search(rest) and (module_of(plain) or not module_of(rest)):
+            rest = plain
+        # Canvas takes bare numbers for the ids, and shows feedback as the type of file it answers.
+        label = re.sub(r"^(?=\d+$)", "n", re.sub(r"_(?=\d)|(?<=\d)_", "", name))
+        kind = "zip" if item.is_folder else rest.lower().rpartition(".")[2].replace("py", "txt")
+        reply = f"{label}_{person}_{reading['file']}_feedback.{kind}".lstrip("_")
+        owners[item] = Owner(
+            name or "anonymous",
+            person,
+            person,
+            rest,
+            reply if kind in ("txt", "zip") else "",
+            order=int(reading["file"] or 0),
+            late=bool(reading["late"]),
+        )
+    return _weighed(owners)
+
+
+def _weighed(owners: Mapping[Item, Owner]) -> dict[Item, Owner]:
+    """Doubt folders and zips like CS_101_11_ann, in which the student follows the numbers."""
+    bundles = {i: o for i, o in owners.items() if i.is_bundle and not o.id.startswith("anon")}
+    personal = defaultdict(set)  # By name and id, the endings that may be people.
+    for owner in bundles.values():
+        ending = ARCHIVE.sub("", _RENAMED.sub("", owner.rest or ""))
+        if not is_generic(ending, within=owner.name):
+            personal[owner.name, owner.id].add(ending)
+            personal[owner.name, ""].add(ending)
+    repeats = Counter((owner.id, owner.rest) for owner in bundles.values())
+    weighed = {}
+    for item, owner in owners.items():
+        # Cameras and logs also put numbers between underscores.
+        sure = item.is_bundle or bool(item.module) or item.name.endswith(".html")
+        if item in bundles:
+            endings = personal[owner.name, owner.id]
+            unlike = item.is_folder or owner.name != owner.name.lower()
+            # Canvas never gives one student two files of one name. Rather split than merge.
+            if repeats[owner.id, owner.rest] > 1 or (unlike and len(endings) > 1):
+                continue
+            dated = re.match(r"20\d\d_\d\d?_\d\d?_", item.name)
+            sure = not dated and not (endings and (unlike or len(personal[owner.name, ""]) > 1))
+        weighed[item] = replace(owner, sure=sure)
+    return weighed
+
+
+# To add a site, write a function like those above and list it here.
+SITES: dict[str, Reader] = {
     "Moodle": _moodle,
     "Brightspace": _brightspace,
+    "Blackboard": _blackboard,
     "Canvas": _canvas,
-    "plain": _plain,
 }
-_RECEIPT = ".receipt"  # Hidden, so that it does not count as a file of the student's.
 
 
-def _identify(entry: Entry) -> tuple[str, Owner | None]:
-    for site, read in SITES.items():
-        if owner := read(entry.path[0][:500], len(entry.path) > 1):
-            return site, owner
-    return "", None
-
-
-def _unwrapped(entries: list[Entry]) -> list[Entry]:
-    """Step into a folder that holds the whole class, as unzipping and zipping again makes."""
-    while len({entry.path[0] for entry in entries}) == 1 and _identify(entries[0])[0] == "plain":
-        inside = _visible(replace(e, path=e.path[1:]) for e in entries if len(e.path) > 1)
-        owners = {(site, owner.name) for site, owner in map(_identify, inside) if owner}
-        # With no site's names to go by, the folder may be one student's.
-        if all(site == "plain" for site, _ in owners) and (
-            len(owners) < 2 or any(module_of(entry.path[0]) for entry in inside)
-        ):
-            break
-        entries = inside
-    return entries
-
-
-def _visible(entries: Iterable[Entry]) -> list[Entry]:
-    return [
-        entry
-        for entry in entries
-        if not (entry.path[0][0] == "." or CLUTTER.fullmatch(entry.path[0]))
-    ]
-
-
-def roster(download: Iterable[Entry]) -> tuple[list[Student], list[str]]:
-    """Return the students, in order of name, and the files that belong to none of them."""
-    students: dict[tuple[str, ...], Student] = {}
-    strays = []
-    for entry in _unwrapped(_visible(download)):
-        site, owner = _identify(entry)
-        if owner is None:
-            strays.append(entry.name)
-            continue
-        key = (owner.name.casefold(), owner.name, owner.id, owner.also, site)
-        student = students.setdefault(key, Student(owner.name, owner.id, site))
-        student.late |= owner.late
-        path = (owner.rest, *entry.path[1:]) if owner.rest else entry.path[1:] or entry.path
-        student.entries.append(replace(entry, path=path, upload=owner.upload))
-
-    found = [students[key] for key in sorted(students)]
-    sites = {student.site for student in found}
-    _name_blackboard_students([student for student in found if student.site == "Blackboard"])
-    for student in found:
-        if student.site == "plain" and len(sites) > 1:
-            student.flags.append("Not named as the course site names things. Is it a student's?")
-    return found, [name for name in strays if name != "index.html" or "Brightspace" not in sites]
-
-
-def _name_blackboard_students(students: list[Student]) -> None:
-    """Each name so far is assignment_username, and either half may have underscores of its own."""
-    columns = zip(*(student.name.split("_")[:-1] for student in students), strict=False)
-    assignment = "_".join(words[0] for words in takewhile(lambda w: len(set(w)) == 1, columns))
-    for student in students:
-        student.name = student.id = student.name.removeprefix(f"{assignment}_")
-        for entry in student.entries:
-            try:
-                receipt = decode(entry.read(500)) if entry.name == _RECEIPT and entry.open else ""
-            except ValueError:
-                continue
-            if found := re.match(r"Name: (.+) \((.+)\)", receipt):
-                student.name, student.id = found.groups()
+def decide(items: list[Item], told: str | None) -> tuple[str, dict[Item, Owner]]:
+    """Choose the site that accounts for the most students here; give the names that it reads."""
+    if told:
+        return told, SITES[told](items) if told in SITES else {}
+    readings = {site: read(items) for site, read in SITES.items()}
+    votes = {
+        site: len({o.key for o in owners.values() if o.sure}) for site, owners in readings.items()
+    }
+    site = max(votes, key=lambda site: votes[site])
+    owners = readings[site]
+    others = [item for item in items if item not in owners]
+    against = sum(item.is_bundle and not is_generic(item.name) for item in others)
+    against += 2 * any(item.module == "pokerhand" for item in others)
+    against += len(
+        {owner.key for item, owner in owners.items() if item.is_bundle and not owner.sure}
+    )
+    # With nothing to say otherwise, even a name that tells little is believed.
+    alone = owners and not any(item.is_bundle or item.module for item in items)
+    return (site, owners) if votes[site] >= max(against, 1) or alone else (PLAIN, {})

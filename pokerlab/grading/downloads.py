@@ -1,0 +1,258 @@
+"""Finding the class in a download, however it is wrapped, and telling which files are whose."""
+
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from pokerlab.assignment.rubric import REQUIRED
+from pokerlab.checker.archives import Entry, listing
+from pokerlab.checker.submission import ARCHIVE, Submission, gather, load
+from pokerlab.grading.names import is_generic, names_a_class
+from pokerlab.grading.sites import PLAIN, Owner, decide
+from pokerlab.grading.tree import Item, items_of
+
+MAX_WRAPPING = 8  # Folders and zips around a class.
+_MOST_PEEKS = 100  # Zips opened within one thing, to see whether it is a class.
+
+
+@dataclass
+class Student:
+    site: str
+    owner: Owner  # As the latest upload has it.
+    download: str
+    section: str  # The folder or zip that it lies in.
+    entries: list[Entry] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Roster:
+    students: list[Student]
+    strays: list[str]  # What belongs to nobody, and is not known to be clutter.
+    decisions: list[str]
+
+
+@dataclass(frozen=True)
+class _Level:
+    """One folder or zip whose names are students'."""
+
+    place: tuple[str, ...]  # The download, then each wrapper.
+    site: str
+    owners: Mapping[Item, Owner]
+    doubts: Mapping[Item, str]
+    strays: list[Item]
+
+
+@dataclass(frozen=True)
+class _Survey:
+    """What a folder or zip seems to hold."""
+
+    modules: frozenset[str] = frozenset()
+    students: int = 0
+    keys: frozenset[str] = frozenset()  # Of students who are named as a site names them.
+    people: int = 0  # Folders and zips with names of their own, if it has no code beside them.
+
+
+_UNSEEN = _Survey(frozenset(REQUIRED), 1)
+
+
+def _survey(item: Item, told: str | None, peeks: Iterator[int], depth: int) -> _Survey:
+    if depth > MAX_WRAPPING or (not item.is_folder and next(peeks) >= _MOST_PEEKS):
+        return _UNSEEN
+    if item.is_results:
+        return _Survey()
+    with ExitStack() as stack:
+        try:
+            return _survey_of(item.inside(stack), item.name, told, peeks, depth)
+        except ValueError:
+            return _UNSEEN
+
+
+def _survey_of(
+    items: list[Item], name: str, told: str | None, peeks: Iterator[int], depth: int
+) -> _Survey:
+    _, owners = decide(items, told)
+    if keys := frozenset(o.key for o in owners.values() if o.sure or told):
+        return _Survey(_UNSEEN.modules, len(keys), keys)
+    loose = frozenset(item.module for item in items if item.module)
+    inner = {item: _survey(item, told, peeks, depth + 1) for item in items if item.is_bundle}
+    holders = [survey for survey in inner.values() if survey.modules]
+    people = [survey for item, survey in inner.items() if not is_generic(item.name, name)]
+    # Two students both have a card.py. One student's src/ and checks/ share no file.
+    rivals = max(Counter(m for survey in people for m in survey.modules).values(), default=0)
+    modules = loose.union(*(survey.modules for survey in holders))
+    if "pokerhand" in loose:
+        return _Survey(modules, rivals if rivals > 2 else 1)
+    within = sum(survey.students for survey in holders if survey.students > 1)
+    keys = keys.union(*(survey.keys for survey in holders))
+    shared = sum(bool(survey.modules) for survey in people) > max(rivals, 1)
+    named = 0 if loose or shared or not rivals else len(people)
+    return _Survey(modules, max(rivals, within, len(keys), int(bool(modules))), keys, named)
+
+
+def _wrappers(surveys: Mapping[Item, _Survey]) -> list[Item]:
+    """Choose the folders and zips that hold students, rather than being one student's."""
+    holders = {item: survey for item, survey in surveys.items() if survey.modules}
+    crowds = [item for item, survey in holders.items() if survey.students > 1]
+    if len(holders) == 1:
+        ((item, survey),) = holders.items()
+        alone = len(surveys) == 1 and survey.people > 1
+        if survey.keys or alone or (survey.people and names_a_class(item.name)):
+            return [item]
+    elif all(s.students > 1 or s.keys or s.people for s in holders.values()):
+        keys = [key for survey in holders.values() for key in survey.keys]
+        if crowds or len(set(keys)) == len(holders):
+            return list(holders)
+    singles = len(holders) - len(crowds)
+    return [
+        c for c in crowds if holders[c].keys or holders[c].students > singles + 1 or not singles
+    ]
+
+
+def _levels(
+    items: list[Item], place: tuple[str, ...], told: str | None, stack: ExitStack
+) -> Iterator[_Level]:
+    site, named = decide(items, told)
+    bundles = [item for item in items if item.is_bundle and item not in named]
+    surveys = {item: _survey(item, told, itertools.count(), len(place)) for item in bundles}
+    if named:
+        wrappers = [item for item in bundles if surveys[item].students > 1 or surveys[item].keys]
+    else:
+        wrappers = _wrappers(surveys)
+    if not named and not wrappers and _is_one_project(items, surveys):
+        bundles = []
+    owners, doubts = dict(named), {}
+    for item in bundles:
+        survey = surveys[item]
+        # Among students' folders an empty one is a student's too. Elsewhere it need not be.
+        among_students = not (named or wrappers or item.is_results or item.name.startswith("."))
+        if item in wrappers or not (survey.modules or among_students):
+            continue
+        name = item.name if item.is_folder else ARCHIVE.sub("", item.name)
+        rest = "" if item.is_folder else item.name
+        owners[item] = Owner(name, "", name, rest, f"{name}/feedback.txt")
+        if survey.students > 1:
+            doubts[item] = (
+                f"It may hold the work of {survey.students} students. If it does, move their "
+                "folders up beside it."
+            )
+        elif named:
+            doubts[item] = f"Not named as {site} names things. Is it a student's?"
+        elif wrappers:
+            doubts[item] = f"It lies beside {wrappers[0].name}, a class. Is it a student's?"
+    expected = ["index.html"] if site == "Brightspace" else []
+    left = [i for i in items if not (i in owners or i in wrappers or i.name in expected)]
+    yield _Level(place, site if named else PLAIN, owners, doubts, left)
+    for item in wrappers:
+        yield from _levels(item.inside(stack), (*place, item.name), told, stack)
+
+
+def _is_one_project(items: list[Item], surveys: Mapping[Item, _Survey]) -> bool:
+    """Say whether this is one student's project: no two folders have the same file."""
+    loose = {item.module for item in items if item.module}
+    parts = [survey.modules for item, survey in surveys.items() if survey.modules]
+    generic = all(is_generic(item.name) for item, survey in surveys.items() if survey.modules)
+    apart = sum(map(len, parts)) == len(frozenset().union(*parts))
+    return generic and apart and (bool(loose) or len(parts) > 1)
+
+
+def roster(
+    downloads: Mapping[str, Iterable[Entry]], stack: ExitStack, told: str | None = None
+) -> Roster:
+    """Sort the entries of each download, by its name, among students.
+
+    Zips within a download are open for as long as the stack is. A download in which nobody is
+    found is an error, since it is probably not the file that was meant.
+    """
+    levels: list[_Level] = []
+    for name, entries in downloads.items():
+        found = list(_levels(items_of(entries), (name,), told, stack))
+        sites = {level.site for level in found if level.owners}
+        if not sites:
+            raise ValueError(
+                f"{name}: found no students. Give the course site's download, or a folder with a "
+                "folder or zip for each. For one submission, use pokerlab check."
+            )
+        if told and told not in sites:
+            raise ValueError(f"{name}: nothing in it is named as {told} names things (--site)")
+        levels += found
+
+    students: dict[tuple[object, ...], Student] = {}
+    result = Roster([], [], [])
+    sections = _sections([level.place for level in levels if level.owners])
+    for number, level in enumerate(levels):
+        here = defaultdict(list)
+        for item, owner in level.owners.items():
+            site = level.site if owner.id else PLAIN
+            # A group's number in Moodle may be some participant's too.
+            also = {PLAIN: number, "Moodle": owner.name}.get(site)
+            here[site, owner.key, also].append(item)
+        for key, items in here.items():
+            new = _student(key[0], items, level, number, sections[level.place])
+            if old := students.get(key):
+                newer = max(old, new, key=lambda s: max((e.upload for e in s.entries), default=()))
+                new = replace(newer, entries=old.entries + new.entries)
+            students[key] = new
+        inner = level.place[len(downloads) == 1 :]
+        result.strays += ["/".join((*inner, i.name)) + "/" * i.is_folder for i in level.strays]
+        if here:
+            what = "a folder or zip each" if level.site == PLAIN else f"named by {level.site}"
+            count = f"{len(here)} student{'s' * (len(here) > 1)}"
+            result.decisions.append(f"{'/'.join(level.place)}: {count}, {what}.")
+    result.students = list(students.values())
+    return result
+
+
+def _sections(places: list[tuple[str, ...]]) -> dict[tuple[str, ...], str]:
+    """Name each place by as little of its end as tells it from the others."""
+    for length in itertools.count(1):
+        names = {place: ARCHIVE.sub("", "/".join(place[-length:])) for place in places}
+        if len(set(names.values())) == len(names) or length > MAX_WRAPPING:
+            break
+    return names
+
+
+def _student(site: str, items: list[Item], level: _Level, number: int, section: str) -> Student:
+    owners = {item: level.owners[item] for item in items}
+    timed = all(owner.sent for owner in owners.values())
+    latest = max(owners.values(), key=lambda owner: (owner.sent, owner.order))
+    # A text file is the easiest answer for a student to open.
+    answered = max(owners.values(), key=lambda o: (o.reply.endswith(".txt"), o.reply != "", o.sent))
+    late = any(owner.late for owner in owners.values())
+    summary = replace(latest, reply=answered.reply, late=late, sent=latest.sent if timed else "")
+    student = Student(site, summary, level.place[0], section)
+    for item, owner in owners.items():
+        sent = int("".join(filter(str.isdigit, owner.sent))) if timed else 0
+        upload = sent, 0 if timed else latest.order or number, owner.order
+        for entry in item.entries if owner.rest is not None else []:
+            path = entry.path if item.is_folder else ()
+            path = (owner.rest, *path) if owner.rest else path or (item.name,)
+            student.entries.append(replace(entry, path=path, upload=upload))
+        if item in level.doubts:
+            student.flags.append(level.doubts[item])
+    return student
+
+
+def load_one(path: Path, wanted: Collection[str] = REQUIRED) -> Submission:
+    """Read one student's work, even under a site's names. Refuse a class."""
+    if path.is_file() and path.suffix.lower() != ".zip":
+        return load(path)
+    with listing(path) as entries, ExitStack() as stack:
+        found = list(entries)
+        items = items_of(found)
+        if not any(item.module == "pokerhand" for item in items):
+            survey = _survey_of(items, path.resolve().name, None, itertools.count(), 0)
+            students = roster({str(path): found}, stack).students if survey.keys else []
+            if (count := max(survey.students, len(students))) > 1:
+                raise ValueError(
+                    f"{path} holds the work of {count} students. Name one student's folder or "
+                    "zip, or use pokerlab grade."
+                )
+            found = students[0].entries if students else found
+        try:
+            return gather(found, wanted)
+        except ValueError as error:
+            raise ValueError(f"{path}: {error}") from None

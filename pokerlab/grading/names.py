@@ -1,0 +1,71 @@
+"""People's names: telling them from the names of projects, comparing them, and filing by them."""
+
+import re
+
+from pokerlab.checker.submission import ARCHIVE
+from pokerlab.text import spelled, words_of
+
+_PROJECT_WORDS = (
+    r"proj(?:ect)?s?|assignments?|homework|hw|lab|pa|p|v|ver(?:sion)?|poker|hands?|cards?|python|py"
+    r"|src|source|code|tests?|unit|main|master|lib|app|docs?|files?|work|my|new|old|final|backup"
+    r"|copy|of|draft|attempt|try|fixed|updated?|latest|starter|solution|submit|submission|archive"
+    r"|folder|untitled|desktop|documents|pycharm|venv|env|build|dist|output|screenshots?|four"
+)
+_GENERIC = re.compile(rf"(?:{_PROJECT_WORDS}|\d)*")
+_CLASS = re.compile(r"submissions|downloads?|class|section|late|students|gradebook", re.IGNORECASE)
+
+
+def is_generic(name: str, within: str = "") -> bool:
+    """Say whether a folder's name is a project's or a version's, and so nobody's in particular.
+
+    >>> [is_generic(name) for name in ("project4-2.zip", "src", "Project_4_Ann", "p1001")]
+    [True, True, False, False]
+    >>> is_generic("ann_v2", within="Ann Sample")
+    True
+    """
+    words = words_of(ARCHIVE.sub("", name[:200]))
+    owner = "".join(words_of(ARCHIVE.sub("", within[:200])))
+    own = [word for word in words if not (word.isalpha() and len(word) > 1 and word in owner)]
+    text = " ".join(own)
+    if (
+        re.search(r"\d{3}", re.sub(r"20\d\d( \d\d?){2}", "", text))
+        or text.replace(" ", "").isdigit()
+    ):
+        return False  # A student number.
+    return all(len(word) < 30 and _GENERIC.fullmatch(word) for word in own)
+
+
+def names_a_class(name: str) -> bool:
+    return is_generic(name) or any(_CLASS.match(word) for word in words_of(name))
+
+
+def same_words(one: str, other: str) -> bool:
+    return sorted(words_of(one)) == sorted(words_of(other)) != []
+
+
+def may_be(short: str, full: str) -> bool:
+    """Say whether a name in a download fits a full name. Canvas runs the words together.
+
+    >>> may_be("sampleann", "Sample, Ann B."), may_be("team_3", "Sample, Ann")
+    (True, False)
+    """
+    in_ascii = re.sub(r"[^\0-\x7f]", "", full)  # Some sites drop every other letter.
+    for name in (full, in_ascii):
+        words = sorted(words_of(name), key=len, reverse=True)
+        rest, found = "".join(words_of(short)), 0
+        for word in words:
+            found += word in rest
+            rest = rest.replace(word, "", 1)
+        if not rest or found == len(words) > 1:
+            return True
+    return False
+
+
+def file_stem(text: str) -> str:
+    return portable("_".join(spelled(text)) or "student")
+
+
+def portable(stem: str) -> str:
+    """Keep a name short enough for any file system, and off the names that Windows reserves."""
+    stem = stem.encode()[:150].decode(errors="ignore")
+    return stem + "_" if re.fullmatch(r"(?i)con|prn|aux|nul|com\d|lpt\d", stem) else stem
