@@ -1,0 +1,39 @@
+"""How grade scales with cores and with the class, and what a second run costs."""
+
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+from timing import ROOT, python, target
+
+sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
+
+
+def grade(scratch: Path, students: int, jobs: int) -> tuple[float, float, float]:
+    """Return the first run's seconds and memory, and the seconds of a run with nothing new."""
+    from honest import answer
+
+    download = scratch / f"class-{students}-{jobs}.zip"
+    with zipfile.ZipFile(download, "w", zipfile.ZIP_DEFLATED) as archive:
+        for number in range(1, students + 1):
+            for name, text in answer(number).items():
+                archive.writestr(f"sample_{number}_{number}_{name}", f"{text}# No. {number}\n")
+    command = ("-m", "pokerlab", "grade", download, "--out", download.with_suffix(""))
+    seconds, memory = python(*command, "--jobs", jobs)
+    again = min(python(*command, "--jobs", jobs)[0] for _ in range(3))
+    print(
+        f"{students} students, {jobs} at a time: {seconds:.1f} s, {memory:.0f} MB; again {again:.2f} s"
+    )
+    return seconds, memory, again
+
+
+if __name__ == "__main__":
+    python("-m", "compileall", "-q", "pokerlab")
+    with tempfile.TemporaryDirectory() as name:
+        one, two, large = (grade(Path(name), *run) for run in ((30, 1), (30, 2), (300, 2)))
+    target("two cores against one", one[0] / two[0], at_least=1.7)
+    target("300 students against 30, in time", large[0] / two[0], at_most=10)
+    target("300 students against 30, in memory", large[1] / two[1], at_most=1.5)
+    for students, (first, _, again) in ((30, two), (300, large)):
+        target(f"first run against a second, {students} students", first / again, at_least=20)

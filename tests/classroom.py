@@ -1,0 +1,92 @@
+"""A teacher's folder, and a checker that believes what a file says of itself, so as to be quick."""
+
+import csv
+import re
+import zipfile
+
+import pytest
+from support import write, zip_of
+
+from pokerlab.checker.findings import Finding, Part, Report
+
+
+def work(lost=0, note=""):
+    return {"card.py": f"# {note}\n", "pokerhand.py": f"x = 1\nlost = {lost}\n"}
+
+
+def handed_in(students):
+    """Make a download from {prefix: points lost, or files}."""
+    return {
+        prefix + name: content
+        for prefix, what in students.items()
+        for name, content in (what if isinstance(what, dict) else work(what)).items()
+    }
+
+
+class Classroom:
+    def __init__(self, cli, folder):
+        self.cli, self.folder, self.out = cli, folder, folder / "results"
+        self.checks = 0
+
+    def check(self, submission, assignment):
+        self.checks += 1
+        text = b"".join(content for _, content in submission.files.values()).decode()
+        if "crash the checker" in text:
+            raise OSError("the machine is out of breath")
+        said = re.search(r"lost = ([\d.]+)", text)
+        lost = float(said[1]) if said else 0 if "pokerhand" in submission.files else 35
+        topics = re.findall(r"topic: (.*)", text) or ["Lost points"]
+        findings = [Finding(t, f"Mind: {t}", file="pokerhand.py", line=2) for t in topics if lost]
+        parts = [
+            Part(name, points, points, [])
+            if name != "pokerhand"
+            else Part(
+                name, float(points - lost) if lost % 1 else int(points - lost), points, findings
+            )
+            for name, points in assignment.points.items()
+        ]
+        return Report(parts, list(submission.flags), provisional="provisional" in text)
+
+    def download(self, students, name="submissions.zip"):
+        return self.file(name, zip_of(handed_in(students)))
+
+    def file(self, name, content):
+        return write(self.folder, {name: content}) / name
+
+    def grade(self, *words):
+        """Return the exit status, and all that was printed. A dict stands for a download."""
+        words = [self.download(word) if isinstance(word, dict) else word for word in words]
+        status, out, err = self.cli("grade", *words, "--out", self.out)
+        return status, out + err
+
+    def override(self, text):
+        write(self.out, {"overrides.csv": text})
+
+    def rows(self, name="grades.csv"):
+        with (self.out / name).open(encoding="utf-8-sig", newline="") as file:
+            rows = list(csv.DictReader(file))
+        by_key = {row["id"] or row["student"]: row for row in rows}
+        assert len(by_key) == len(rows)
+        return by_key
+
+    def column(self, name):
+        return {key: row[name] for key, row in self.rows().items()}
+
+    def text(self, name):
+        return (self.out / name).read_text(encoding="utf-8")
+
+    def feedback_zip(self):
+        with zipfile.ZipFile(self.out / "upload" / "feedback.zip") as archive:
+            return {name: archive.read(name) for name in archive.namelist()}
+
+    def everything(self):
+        return {path: path.read_bytes() for path in self.out.rglob("*") if path.is_file()}
+
+
+@pytest.fixture(name="room")
+def room_fixture(cli, tmp_path, monkeypatch):
+    room = Classroom(cli, tmp_path)
+    monkeypatch.setattr("pokerlab.grading.run.check", room.check)
+    # It stands for the checker's version, and collecting it takes longer than the rest of a run.
+    monkeypatch.setattr("pokerlab.grading.store.package_files", dict)
+    return room

@@ -1,0 +1,234 @@
+"""What goes back to each site: the filled gradebook, and feedback.zip."""
+
+import io
+import zipfile
+
+import pytest
+from classroom import room_fixture, work  # noqa: F401
+from support import zip_of
+
+# In each export, @ marks Ann's cell and ~ marks Bo's. Cy hands in nothing.
+CANVAS = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Project 40 (5149),Project 4 (5150),Current Score
+,,,,,,Manual Posting,
+    Points Possible,,,,,100.00,100.00,(read only)
+"Sample, Ann",4242,S001,asample,CS 101,7.50,@,0.00
+"Sámple, Bo",4243,S002,bsample,"CS 101",,~,0.00
+"Sample, Cy",4244,S003,csample,CS 101,,,0.00
+"Student, Test",4999,,4c96f8,CS 101,,,0.00
+"""
+MOODLE = """\
+Identifier,"Full name","Email address",Status,Grade,"Maximum Grade","Grade can be changed",\
+"Last modified (submission)","Last modified (grade)","Feedback comments"
+"Participant 55","Ann Sample",a@example.edu,"Submitted for grading",@,100.00,Yes,\
+"Thursday, 24 September 2026, 9:26 PM",-,"<p>Two
+lines</p>"
+"Participant 56","Bo Sámple",b@example.edu,"Submitted for grading - 2 hours late",~,100.00,Yes,-,-,
+"Participant 57","Cy Sample",c@example.edu,"No submission",,100.00,Yes,-,-,
+"""
+GERMAN = """\
+ID,"Vollständiger Name",E-Mail-Adresse,Status,Bewertung,Bestwertung,"Bewertung kann geändert \
+werden","Zuletzt geändert (Abgabe)","Zuletzt geändert (Bewertung)"
+Teilnehmer/in55,"Ann Sample",a@example.edu,Abgegeben,@,"100,00",Ja,"24. September 2026, 21:26",-
+Teilnehmer/in56,"Bo Sámple",b@example.edu,Abgegeben,~,"100,00",Ja,-,-
+Teilnehmer/in57,"Cy Sample",c@example.edu,Keine Abgabe,,"100,00",Ja,-,-
+"""
+BRIGHTSPACE = """\
+OrgDefinedId,Username,Last Name,First Name,Project 4 Points Grade <Numeric MaxPoints:100 \
+Weight:10>,End-of-Line Indicator
+#20067930,#asample,Sample,Ann,@,#
+#20067931,#bsample,Sámple,Bo,~,#
+#20067932,#csample,Sample,Cy,,#
+"""
+BLACKBOARD = """\
+"Last Name","First Name","Username","Student ID","Project 4 [Total Pts: 100 Score] |409581",\
+"Grading Notes","Notes Format","Feedback to Learner","Feedback Format"
+"Sample","Ann","asample","800000000","@","","","","HTML"
+"Sámple","Bo","b_sample","800000001","~","","","Mine","HTML"
+"Sample","Cy","csample","800000002","","","","","HTML"
+"""
+ON_CANVAS = ("sampleann_4242_9001_", "samplebo_4243_9002_")
+ON_MOODLE = ("Ann Sample_55_assignsubmission_file/", "Bo Sámple_56_assignsubmission_file_")
+ON_BRIGHTSPACE = (
+    "11-7 - Ann Sample - Sep 24, 2026 926 PM/",
+    "12-7 - 20067931 - Robert Sámple- 24 September, 2026 926 PM - ",
+)
+ON_BLACKBOARD = tuple(f"P 4_{u}_attempt_2026-09-24-21-26-05_" for u in ("asample", "b_sample"))
+EUROPEAN = CANVAS.replace(",", ";").replace("; ", ", ").replace(".", ",")
+
+
+def export(text, ann="", bo=""):
+    return (
+        text.replace("@example", "\0").replace("@", ann).replace("~", bo).replace("\0", "@example")
+    )
+
+
+def filled(room, students, text, *words):
+    room.grade(students, "--gradebook", room.file("export.csv", export(text)), *words)
+    return room.text("upload/export.csv")
+
+
+@pytest.mark.parametrize(
+    ("prefixes", "text", "half"),
+    [
+        (ON_CANVAS, CANVAS, "96.5"),
+        (ON_CANVAS, EUROPEAN, "96,5"),
+        (ON_MOODLE, MOODLE, "96.5"),
+        (ON_MOODLE, GERMAN, '"96,5"'),
+        (ON_BRIGHTSPACE, BRIGHTSPACE, "96.5"),
+        (ON_BLACKBOARD, BLACKBOARD, "96.5"),
+        (ON_BLACKBOARD, BLACKBOARD.replace('","', '"\t"').replace("Username", "Naam"), "96.5"),
+        (("Ann Sample/", "bsample/"), CANVAS, "96.5"),
+    ],
+    ids=["canvas", "european", "moodle", "german", "brightspace", "blackboard", "tabs", "plain"],
+)
+@pytest.mark.parametrize(
+    ("encoding", "ending"),
+    [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r")],
+)
+def test_only_the_column_changes(room, prefixes, text, half, encoding, ending):
+    def saved(*cells):
+        return export(text, *cells).replace("\n", ending).encode(encoding)
+
+    book = room.file("my export.xls", saved("", "12"))
+    status, printed = room.grade(dict(zip(prefixes, (3.5, 0), strict=True)), "--gradebook", book)
+    assert status == 0, printed
+    assert (room.out / "upload" / book.name).read_bytes() == saved(half, "100")
+    assert book.read_bytes() == saved("", "12") and "had 12" in printed
+    assert "Handed in nothing (1):" in printed and "Cy" in printed and "Test" not in printed
+    assert any("Sámple" in name and "Bo" in name for name in room.column("student").values())
+
+
+def test_the_time_of_submission(room):
+    filled(room, dict.fromkeys(ON_MOODLE, 0), MOODLE)
+    assert room.column("submitted") == {"55": "2026-09-24 21:26", "56": ""}
+    assert room.column("late") == {"55": "", "56": "late"}
+    room.grade({ON_BRIGHTSPACE[0]: 0})
+    assert room.column("submitted")["11"] == "2026-09-24 21:26"
+
+
+def test_the_last_gradebook_is_filled_again_on_every_run(room):
+    filled(room, {ON_CANVAS[0]: 4}, CANVAS)
+    room.override('id,part,score\n"Sample, Ann",total,90\n')
+    room.grade({ON_CANVAS[1]: 1})
+    assert room.text("upload/export.csv") == export(CANVAS, "90", "99")
+    status, printed = room.grade({ON_CANVAS[1]: 1}, "--settings", room.file("s", "points.card=6"))
+    assert status == 1 and "not filled again" in printed
+    assert not (room.out / "upload/export.csv").exists()
+
+
+def test_someone_who_handed_in_nothing_can_be_given_a_grade(room):
+    room.override("id,part,score,comment\n4243,total,50,On paper\n")
+    assert filled(room, {ON_CANVAS[0]: 0}, CANVAS) == export(CANVAS, "100", "50")
+    assert room.column("total") == {"4242": "100", "4243": "50"}
+
+
+TWO_ANNS = BRIGHTSPACE.replace("Sample,Cy", "Sample,Ann")
+
+
+@pytest.mark.parametrize(
+    ("students", "text", "words"),
+    [
+        ({"sampleann_4242_9001_": 0}, CANVAS.replace("@", "EX"), "excused"),
+        ({"sampleann_4242_9001_": {"p.rar": ""}}, CANVAS.replace("@", "55"), "no grade"),
+        ({"sampleann_4242_9001_": work(0, "provisional")}, CANVAS, "no grade"),
+        ({"team_3_4242_9001_": 0}, CANVAS, "group"),
+        ({"sampleann_4300_9001_": 0}, CANVAS, "nobody"),
+        ({"anon_4242_9001_": 0}, CANVAS, "nobody"),
+        ({"Group A_55_assignsubmission_file/": 0}, MOODLE, "group"),
+        ({ON_MOODLE[0]: 0}, MOODLE.replace("Yes", "No"), "cannot be changed"),
+        ({ON_BRIGHTSPACE[0]: 0}, TWO_ANNS, "any of lines 2, 4"),
+        ({ON_BRIGHTSPACE[0]: 0, ON_BRIGHTSPACE[0].replace("11", "13"): 1}, BRIGHTSPACE, "2 rows"),
+        ({"20067930-7 - Dee Sample - Sep 24, 2026 926 PM/": 0}, BRIGHTSPACE, "nobody"),
+        ({"ann/": 0}, CANVAS, "nobody"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 20 else "",
+)
+def test_it_never_guesses(room, students, text, words):
+    assert filled(room, students, text) == export(text)
+    assert all(words in review for review in room.column("review").values())
+
+
+def test_a_score_that_fell_with_vanished_files_waits_for_a_person(room):
+    room.grade({ON_CANVAS[0]: 4})
+    again = {"sampleann_4242_9100_": {"card-1.py": ""}}
+    assert filled(room, again, CANVAS) == export(CANVAS)
+    room.override("id,part,score\n4242,total,96\n")
+    assert filled(room, again, CANVAS) == export(CANVAS, "96")
+
+
+def test_anonymous_moodle(room):
+    students = {"Participant_55_assignsubmission_file/": 1}
+    blind = 'Identifier,Status,Grade,"Maximum Grade"\n"Participant 55",Submitted,@,100.00\n'
+    assert filled(room, students, blind) == export(blind, "99")
+    assert filled(room, students, MOODLE) == export(MOODLE, "99")
+    assert room.column("student") == {"55": "Ann Sample"}
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (CANVAS.replace("100.00,(", "50.00,("), "out of 50.00, but the assignment is out of 100"),
+        (MOODLE.replace("100.00", "10.00"), "out of 10.00"),
+        (BRIGHTSPACE.replace(":100", ":20"), "out of 20"),
+        (BLACKBOARD.replace("100 Score", "1,000 Score"), "out of 1,000"),
+        (CANVAS.replace("Project 40", "Project 4"), "several columns fit"),
+        (CANVAS.replace("Project 4 ", "Project 4.1 "), "no column is for 'Project 4'"),
+        (MOODLE, "from Moodle, but the class is from Canvas"),
+        ("name,grade\nAnn,1\n", "not a gradebook"),
+        ("", "not a gradebook"),
+        ("PK\3\4", "save it as CSV"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_gradebook_that_does_not_fit_is_refused(room, text, words):
+    status, printed = room.grade({ON_CANVAS[0]: 0}, "--gradebook", room.file("e.csv", export(text)))
+    assert status == 2 and words in printed and not (room.out / "grades.csv").exists()
+
+
+@pytest.mark.parametrize("column", ["poker", "Poker (5150)"])
+def test_the_column_can_be_named(room, column):
+    text = CANVAS.replace("Project 4 ", "Poker ")
+    assert filled(room, {ON_CANVAS[0]: 0}, text, "--column", column) == export(text, "100")
+
+
+def test_a_row_that_a_spreadsheet_cut_short(room):
+    text = "Student,ID,Section,Project 4 (5150)\nAnn Sample,4242\n"
+    assert filled(room, {ON_CANVAS[0]: 0}, text) == text.replace("4242", "4242,,100")
+
+
+def test_the_limit_on_a_table(room, monkeypatch):
+    monkeypatch.setattr("pokerlab.grading.sheets.MAX_BYTES", 100)
+    printed = room.grade({ON_CANVAS[0]: 0}, "--gradebook", room.file("e.csv", CANVAS))[1]
+    assert "over the limit" in printed
+
+
+@pytest.mark.parametrize(
+    ("prefix", "name"),
+    [
+        ("sampleann_LATE_4242_9001_", "sampleann_4242_9001_feedback.txt"),
+        ("team_3_4244_9100_", "team3_4244_9100_feedback.txt"),
+        ("2006_4244_9100_", "n2006_4244_9100_feedback.txt"),
+        ("anon_aB3dE_9001_", "anon_aB3dE_9001_feedback.txt"),
+        (ON_MOODLE[1], "Bo Sámple_56_assignsubmission_file/feedback.txt"),
+        (ON_BRIGHTSPACE[0], f"{ON_BRIGHTSPACE[0]}feedback.txt"),
+    ],
+)
+def test_feedback_has_the_names_that_the_site_expects(room, prefix, name):
+    room.grade({prefix: 4})
+    (text,) = room.out.glob("feedback/*")
+    assert room.feedback_zip() == {name: text.read_bytes()}
+
+
+def test_canvas_is_answered_in_the_type_of_the_students_own_file(room):
+    students = {ON_CANVAS[0]: {"project4.zip": zip_of(work(4))}, ON_CANVAS[1]: {"p.rar": ""}}
+    assert "Send the rest from feedback/: samplebo" in room.grade(students)[1]
+    ((name, content),) = room.feedback_zip().items()
+    assert name == "sampleann_4242_9001_feedback.zip"
+    assert b"96/100" in zipfile.ZipFile(io.BytesIO(content)).read("feedback.txt")
+
+
+def test_blackboards_feedback_goes_in_a_second_copy_of_the_gradebook(room):
+    filled(room, {ON_BLACKBOARD[0]: work(4, "topic: <b>"), ON_BLACKBOARD[1]: 0}, BLACKBOARD)
+    text = room.text("upload/with-feedback/export.csv")
+    assert "Score: 96/100" in text and "&lt;b&gt;" in text and '"100","","","Mine"' in text
