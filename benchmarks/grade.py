@@ -23,7 +23,7 @@ def grade(scratch: Path, students: int, jobs: int) -> tuple[float, float, float]
     seconds, memory = python(*command, "--jobs", jobs)
     again = min(python(*command, "--jobs", jobs)[0] for _ in range(3))
     print(
-        f"{students} students, {jobs} at a time: {seconds:.1f} s, {memory:.0f} MB; again {again:.2f} s"
+        f"{students} students, {jobs} jobs: {seconds:.1f} s, {memory:.0f} MB; again {again:.2f} s"
     )
     return seconds, memory, again
 

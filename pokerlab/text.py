@@ -78,4 +78,4 @@ def some(names: list[str], most: int = 5) -> str:
     'a, b and 2 more'
     """
     rest = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + rest
+    return ("; " if any("," in name for name in names) else ", ").join(names[:most]) + rest

@@ -7,6 +7,7 @@ import zipfile
 import pytest
 from support import write, zip_of
 
+from pokerlab.assignment.rubric import tidy
 from pokerlab.checker.findings import Finding, Part, Report
 
 
@@ -40,9 +41,7 @@ class Classroom:
         parts = [
             Part(name, points, points, [])
             if name != "pokerhand"
-            else Part(
-                name, float(points - lost) if lost % 1 else int(points - lost), points, findings
-            )
+            else Part(name, tidy(points - lost), points, findings)
             for name, points in assignment.points.items()
         ]
         return Report(parts, list(submission.flags), provisional="provisional" in text)

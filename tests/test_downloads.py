@@ -309,6 +309,9 @@ def test_a_translated_receipt_names_the_student(read):
         ["project_4_1001_ann.zip", "project_4_1002_bo.zip"],
         ["CS_101_1001_project4.zip", "CS_101_1002_project4.zip"],
         ["Project_4_1001_Ann.zip"],
+        ["hw_4_1001_ann.zip"],
+        ["ann_2026_4_p4.zip", "bo_2026_5_project.zip"],
+        [f"p{number}/" for number in range(12)],
         ["2026_09_24_ann/", "2026_09_24_bo/", "2026_10_25_cy/"],
         ["ann/", "bo/", "cy_4_2026_project.zip"],
         ["1001/", "1002/"],
@@ -323,6 +326,28 @@ def test_names_that_people_chose_are_not_taken_for_a_sites(read, names):
         files |= under(name, SEVEN) if name.endswith("/") else {name: ZIPPED}
     expected = {(name.rstrip("/").removesuffix(".zip"), "", False): "ok" for name in names}
     assert read(files) == (expected, [])
+
+
+def test_canvas_ids_are_found_among_other_numbers(read):
+    names = ["ann_512_9001234_20067930_p4", "team_101_424401_9100234_p4", "bo_424302_9002345_p4"]
+    found, _ = read({f"{name}.zip": ZIPPED for name in names})
+    assert [who[:2] for who in found] == [("ann", "512"), ("bo", "424302"), ("team_101", "424401")]
+
+
+def test_zips_saved_from_mail_into_one_folder_are_students(read):
+    assert len(read({"project4.zip": ZIPPED, "project4 (1).zip": ZIPPED})[0]) == 2
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        SEVEN | {"project4.zip": ZIPPED, "project4-2.zip": ZIPPED},
+        {"src/card.py": "", "src/pokerhand.py": "", "tests/test2a.py": ""},
+    ],
+)
+def test_one_project_is_not_a_class(tmp_path, files):
+    with pytest.raises(ValueError, match="use pokerlab check"):
+        sorted_out(write(tmp_path, files))
 
 
 def test_the_site_can_be_given(read):
@@ -425,6 +450,20 @@ def test_what_lies_beside_a_class_is_listed(read):
     found, strays = read(students | old_results | {"notes.txt": "", "photos/a.jpg": ""})
     assert [name for name, *_ in found] == ["ann", "bo"]
     assert strays == ["notes.txt", "photos/", "results/"]
+
+
+def test_a_wrapped_class_beside_the_teachers_own_files(read):
+    files = under("all/ann/", SEVEN) | under("all/bo/", SEVEN) | {"all/pokerhand.py": ""}
+    found, strays = read(files | under("project4/", SEVEN))
+    assert [name for name, *_ in found] == ["ann", "bo", "project4"]
+    assert "Is it a student's?" in found["project4", "", False] and strays == ["all/pokerhand.py"]
+
+
+def test_loose_files_under_names_that_people_chose_are_not_merged_unsaid(tmp_path):
+    write(tmp_path, under("all/hw_4_1001_ann_", SOLUTION) | under("all/hw_4_1002_bo_", SOLUTION))
+    with pytest.raises(ValueError, match="found no students"):
+        sorted_out(tmp_path / "all")
+    assert "Several files could be pokerhand.py" in load(tmp_path).flags[0]
 
 
 def test_a_students_own_folders_are_not_a_class(read):

@@ -157,6 +157,11 @@ def test_a_score_that_fell_with_vanished_files_waits_for_a_person(room):
     assert filled(room, again, CANVAS) == export(CANVAS, "96")
 
 
+def test_a_student_number_that_differs_outweighs_the_name(room):
+    students = {ON_BRIGHTSPACE[1]: 0, "11-7 - 20069999 - Ann Sample - Sep 24, 2026 926 PM/": 0}
+    assert filled(room, students, BRIGHTSPACE) == export(BRIGHTSPACE, "", "100")
+
+
 def test_anonymous_moodle(room):
     students = {"Participant_55_assignsubmission_file/": 1}
     blind = 'Identifier,Status,Grade,"Maximum Grade"\n"Participant 55",Submitted,@,100.00\n'

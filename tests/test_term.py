@@ -168,6 +168,7 @@ def test_overrides_reach_every_output_and_last(room):
         '\ufeffID , Part,Score,Comment\n4242 , Total ,"92,5",très bien'.encode(),
         "id\tpart\tscore\tcomment\r\n4242\ttotal\t92.5\ttrès bien\r\n".encode("utf-16"),
         "sep=;\nMine\nstudent;part;score;comment\rsampleann;total;92.5/100;très bien\r".encode(),
+        "comment,score,part,id\ntrès bien,9.25E+01,total,4242\n".encode(),
         "student,id,total,comment\nsampleann,4242.0,92.5,très bien, merci\n".encode(),
     ],
 )

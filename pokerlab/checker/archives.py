@@ -22,7 +22,7 @@ from typing import IO
 MAX_LISTING = 64 << 20  # Bytes in a zip's table of contents.
 
 CLUTTER = re.compile(
-    r"\._.*|\.(?:DS_Store|git|hg|svn|idea|vs|vscode|venv|tox|hypothesis|pokerlab|\w+_cache)"
+    r"\._.*|\.(?:DS_Store|git\w*|hg|svn|idea|vs|vscode|venv|tox|hypothesis|pokerlab|\w+_cache)"
     r"|\.ipynb_checkpoints|__MACOSX|__pycache__|site-packages|node_modules|Thumbs\.db|desktop\.ini"
 )
 # The encodings in which Windows writes a zip's names in East Asia, and the bytes of their

@@ -12,7 +12,7 @@ from pathlib import Path
 from pokerlab.assignment.rubric import REQUIRED, WRITTEN
 from pokerlab.assignment.starter import given
 from pokerlab.checker.archives import CLUTTER, Entry, listing, unzip
-from pokerlab.text import decode
+from pokerlab.text import decode, some
 
 MAX_FILES = 50_000
 MAX_BYTES = 1 << 30  # Unpacked.
@@ -28,6 +28,7 @@ ARCHIVE = re.compile(r"(?:\.tar)?\.(?:zip|rar|7z|tar|tgz|gz|bz2|xz|zipx)$", re.I
 PYTHON = re.compile(r"\.py(?:\.txt)?$", re.IGNORECASE)
 _CARDS = re.compile(r"card|deck", re.IGNORECASE)
 _HANDS = re.compile(r"poker|full.?house|of.?a.?kind|two.?pair|straight.?flush", re.IGNORECASE)
+_HAND_CLASS = re.compile(r"(?m)^class Poker_?[Hh]and\b")
 _ENVIRONMENT = {"bin", "scripts", "lib", "lib64", "include", "share", "etc", "pyvenv.cfg"}
 
 
@@ -86,6 +87,10 @@ def gather(entries: Iterable[Entry], wanted: Collection[str] = REQUIRED) -> Subm
             rivals = [other for other in versions[module] if _competes(other, entry, module)]
             if any(_differs(other, files[module][1]) for other in rivals[:10]):
                 flags.append(f"Several versions of {module}.py; {'/'.join(entry.path)} was used.")
+        if "pokerhand" not in chosen:
+            hands = sorted(e.name for e in helpers.values() if _mentions(e, _HAND_CLASS))
+            if len(hands) > 1:
+                flags.append(f"Several files could be pokerhand.py: {some(hands)}.")
         if missing:
             known = {entry.name for entry in helpers.values() if _mentions(entry, _CARDS)}
             names_sent = (e.name for e in others if not e.name.endswith((".md", ".pyz")))

@@ -55,9 +55,12 @@ class Work:
                 self.files[kind] = free
         self.weights = {kind: sum(free.values()) for kind, free in self.files.items()}
         self.weight = sum(self.weights.values())
+        self.largest = max(self.weights.values(), default=0)
 
     def shared_with(self, other: "Work", enough: int = ENOUGH_IN_ONE_FILE) -> str:
         """Name what is the same in both: "work" for all of it, some files, or nothing."""
+        if self.largest < enough and abs(self.weight - other.weight) > _leeway(self.weight):
+            return ""  # Most pairs end here.
         shared = {
             kind: sum(map(mine.__getitem__, mine.keys() & other.files[kind].keys()))
             for kind, mine in self.files.items()
@@ -69,15 +72,15 @@ class Work:
             if weight >= ALIKE * (self.weights[kind] + other.weights[kind] - weight)
         ]
         both = sum(shared.values())
-        leeway = max(0, both - ENOUGH_TO_DIFFER) / 4
+        differing = self.weight + other.weight - 2 * both
         # Honest answers do agree in a file or two, where the handout leaves little choice.
-        if (
-            len(alike) > 2
-            and both >= ENOUGH_IN_ALL
-            and self.weight + other.weight - 2 * both <= leeway
-        ):
+        if len(alike) > 2 and both >= ENOUGH_IN_ALL and differing <= _leeway(both):
             return "work"
         return " and ".join(f"{kind}.py" for kind in alike if shared[kind] >= enough)
+
+
+def _leeway(shared: int) -> float:
+    return max(0, shared - ENOUGH_TO_DIFFER) / 4
 
 
 def traces(record: Record, store: Store) -> tuple[Fingerprint, dict[str, str]]:

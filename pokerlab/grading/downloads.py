@@ -60,10 +60,10 @@ _UNSEEN = _Survey(frozenset(REQUIRED), 1)
 
 
 def _survey(item: Item, told: str | None, peeks: Iterator[int], depth: int) -> _Survey:
-    if depth > MAX_WRAPPING or (not item.is_folder and next(peeks) >= _MOST_PEEKS):
-        return _UNSEEN
-    if item.is_results:
+    if depth > MAX_WRAPPING or item.is_results:
         return _Survey()
+    if not item.is_folder and next(peeks) >= _MOST_PEEKS:
+        return _UNSEEN
     with ExitStack() as stack:
         try:
             return _survey_of(item.inside(stack), item.name, told, peeks, depth)
@@ -80,12 +80,13 @@ def _survey_of(
     loose = frozenset(item.module for item in items if item.module)
     inner = {item: _survey(item, told, peeks, depth + 1) for item in items if item.is_bundle}
     holders = [survey for survey in inner.values() if survey.modules]
-    people = [survey for item, survey in inner.items() if not is_generic(item.name, name)]
+    many = len(holders) > (1 if names_a_class(name) else 9) and not loose
+    people = [survey for item, survey in inner.items() if many or not is_generic(item.name, name)]
     # Two students both have a card.py. One student's src/ and checks/ share no file.
     rivals = max(Counter(m for survey in people for m in survey.modules).values(), default=0)
     modules = loose.union(*(survey.modules for survey in holders))
     if "pokerhand" in loose:
-        return _Survey(modules, rivals if rivals > 2 else 1)
+        return _Survey(modules, max(rivals, 1))
     within = sum(survey.students for survey in holders if survey.students > 1)
     keys = keys.union(*(survey.keys for survey in holders))
     shared = sum(bool(survey.modules) for survey in people) > max(rivals, 1)
@@ -100,13 +101,14 @@ def _wrappers(surveys: Mapping[Item, _Survey]) -> list[Item]:
     if len(holders) == 1:
         ((item, survey),) = holders.items()
         alone = len(surveys) == 1 and survey.people > 1
-        if survey.keys or alone or (survey.people and names_a_class(item.name)):
+        nobodys = is_generic(item.name) or names_a_class(item.name)
+        if survey.keys or alone or (survey.people and nobodys):
             return [item]
     elif all(s.students > 1 or s.keys or s.people for s in holders.values()):
         keys = [key for survey in holders.values() for key in survey.keys]
         if crowds or len(set(keys)) == len(holders):
             return list(holders)
-    singles = len(holders) - len(crowds)
+    singles = sum(item not in crowds and not is_generic(item.name) for item in holders)
     return [
         c for c in crowds if holders[c].keys or holders[c].students > singles + 1 or not singles
     ]
@@ -156,7 +158,7 @@ def _is_one_project(items: list[Item], surveys: Mapping[Item, _Survey]) -> bool:
     parts = [survey.modules for item, survey in surveys.items() if survey.modules]
     generic = all(is_generic(item.name) for item, survey in surveys.items() if survey.modules)
     apart = sum(map(len, parts)) == len(frozenset().union(*parts))
-    return generic and apart and (bool(loose) or len(parts) > 1)
+    return generic and ("pokerhand" in loose or (apart and len(parts) + bool(loose) > 1))
 
 
 def roster(

@@ -5,7 +5,6 @@ import builtins
 import contextlib
 import functools
 import re
-import unittest
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
@@ -21,7 +20,6 @@ _NOT_FREE = ("card", "deck", "constants")  # Given, or a line each, or from an e
 _FIXED_NAMES = {
     *("rank", "suit", "_cards", "hand_type", "classify", "shuffle", "deal"),
     *("append", "copy", "count", "extend", "get", "items", "join", "sort", "split", "values"),
-    *(name for name in dir(unittest.TestCase) if name.startswith("assert")),
 }
 _HEAVIEST = 20  # One long line is one choice.
 _HAND, _PAIR = 20, 5
@@ -100,7 +98,8 @@ def _shape(node: ast.AST, bound: set[str], numbers: bool) -> Iterator[object]:
         yield "f"
     else:
         attribute = getattr(node, "attr", "")
-        yield attribute if attribute in _FIXED_NAMES else type(node).__name__
+        fixed = attribute in _FIXED_NAMES or re.match("assert[A-Z]", attribute)
+        yield attribute if fixed else type(node).__name__
         # Which neighbours to compare is in the handout's table.
         numbers = numbers and not isinstance(node, ast.Subscript)
         for name, value in ast.iter_fields(node):

@@ -1,7 +1,6 @@
 """Each course site's gradebook export: its people, and the assignment's column."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,6 +18,7 @@ class Person:
     name: str  # Empty while grading is anonymous.
     id: str  # As a download has it, where it does.
     aliases: tuple[str, ...] = ()  # Other ids, and logins.
+    anonymous: str = "anonymous"  # What a download calls someone whose name is hidden.
     sent: str = ""
     late: bool = False
     draft: bool = False
@@ -58,25 +58,27 @@ def _columns(sheet: Sheet, pattern: str) -> dict[int, re.Match[str]]:
     return {n: m for n, cell in enumerate(sheet.header.cells) if (m := re.fullmatch(pattern, cell))}
 
 
-_CANVAS = r"(?s)(.*) \(\d+\)"
+_CANVAS = r"(?s)(.*) [(（]\d+[)）]"
 
 
 def _canvas(sheet: Sheet) -> Contents:
-    key = sheet.column("ID") or 1
-    logins = [n for n, cell in enumerate(sheet.header.cells) if cell.startswith("SIS ")]
-    points = next((r for r in sheet.rows[:3] if r[0] and not r[key]), None)
-    people = [
-        Person(
-            row, ", ".join(filter(None, row.cells[:key])), row[key], tuple(row[n] for n in logins)
-        )
-        for row in sheet.rows
-        if row[key].isdigit()
-    ]
+    key, student = sheet.column("ID"), sheet.column("Student", "Student Name")
+    names = (
+        range(key or 0) if student is None else [student]
+    )  # Or else the last name and the first.
+    logins = [n for n, heading in enumerate(sheet.headings) if heading.startswith("sis ")]
+    people, points = [], None
+    for row in sheet.rows:
+        name = ", ".join(filter(None, (row[n] for n in names)))
+        if number := re.fullmatch(r"(\d+)(?:[.,]0+)?", row[key]):
+            people.append(Person(row, name, number[1], tuple(row[n] for n in logins)))
+        elif name and not row[key]:
+            points = points or row  # "Points Possible", in any language.
     found = _columns(sheet, _CANVAS)
     return people, {n: Column(m[1], points[n] if points else None) for n, m in found.items()}
 
 
-_BRIGHTSPACE = r"(?s)(.*?)(?: Points Grade)? <[^<>]*?MaxPoints: ?([\d.,]+)[^<>]*>"
+_BRIGHTSPACE = r"(?si)(.*?)(?: Points Grade)? <[^<>]*?MaxPoints: ?([\d.,]+)[^<>]*>"
 
 
 def _brightspace(sheet: Sheet) -> Contents:
@@ -115,7 +117,9 @@ def _blackboard(sheet: Sheet) -> Contents:
 
 def _moodle(sheet: Sheet) -> Contents:
     """The headings are in the teacher's language, so the cells must tell which column is which."""
-    rows = [row for row in sheet.rows if re.fullmatch(r"\D+\d+", row[0])]
+    english = sheet.column("Identifier") is not None
+    key = sheet.column("Identifier") or 0
+    rows = [row for row in sheet.rows if re.fullmatch(r"\D+\d+", row[key])]
 
     def first(test: Callable[[set[str]], object], start: int) -> int | None:
         columns = range(start, len(sheet.header.cells))
@@ -124,33 +128,26 @@ def _moodle(sheet: Sheet) -> Contents:
     def is_time(cell: str) -> bool:
         return cell in ("", "-") or bool(re.search(r"\d[:.h]\d\d", cell))
 
-    columns = {}
-    if (grade := sheet.column("Grade")) is not None:
-        most = sheet.column("Maximum Grade", "Scale")
-    else:
-        # The maximum has one number throughout. So may the grades, which come just before it.
-        def constant(cells: set[str]) -> bool:
-            return len(cells) == 1 and bool(re.fullmatch(r"[\d., ]*\d[.,]\d\d+", min(cells)))
+    def is_constant(cells: set[str]) -> bool:
+        return len(cells) == 1 and bool(re.fullmatch(r"[\d., ]*\d[.,]\d\d+", min(cells)))
 
-        most = first(constant, 2)
-        most = most and (most + 1 if first(constant, most + 1) == most + 1 else most)
-        grade = most and most - 1
-    if grade:
-        columns[grade] = Column(sheet.header[grade], rows[0][most] if rows and most else None)
-    sent = sheet.column("Last modified (submission)")
-    if most and sheet.header[0] != "Identifier":
-        sent = first(lambda cells: all(map(is_time, cells)), most + 1)
-    names = Counter(row[1] for row in rows)
-    named = sheet.column("Full name") == 1 or (
-        sheet.header[0] != "Identifier"
-        and (len(names) > max(1, len(rows) / 2) or any("@" in "".join(r.cells[2:4]) for r in rows))
-    )
+    grade, most = sheet.column("Grade"), sheet.column("Maximum Grade", "Scale")
+    name, sent = sheet.column("Full name"), sheet.column("Last modified (submission)")
+    if not english and (most := first(is_constant, 2)):
+        # The maximum has one number throughout. So may the grades, which come just before it.
+        most += first(is_constant, most + 1) == most + 1
+        grade, sent = most - 1, first(lambda cells: all(map(is_time, cells)), most + 1)
+        varied = len({row[1] for row in rows}) > max(1, len(rows) / 2)
+        name = 1 if varied or any("@" in row[2] + row[3] for row in rows) else None
+    maximum = rows[0][most] if rows and most is not None else None
+    columns = {} if grade is None else {grade: Column(sheet.header[grade], maximum)}
     status, changeable = sheet.column("Status"), sheet.column("Grade can be changed")
     people = [
         Person(
             row,
-            row[1] if named else "",
-            re.sub(r"\D", "", row[0]),
+            row[name],
+            re.sub(r"\D", "", row[key]),
+            anonymous=re.sub(r"\d", "", row[key]),
             sent=moment(row[sent]) or row[sent].strip("-"),
             late=bool(re.search(r"\blate\b", row[status])),
             draft=row[status].startswith("Draft"),
@@ -196,7 +193,7 @@ def read(name: str, data: bytes, wanted: str | None, assignment: Assignment) -> 
             raise ValueError(f"it is not a gradebook as {', '.join(_READERS)} export them")
         site = _site_of(sheet.header.cells) or ""
         people, columns = _READERS[site](sheet)
-        if not people:
+        if not (people := [person for person in people if person.id and person.row.cells[1:]]):
             raise ValueError(f"it looks like {site}'s export, but lists no students")
         if site == "Moodle" and columns:  # A worksheet is for one assignment.
             wanted = wanted or sheet.header[min(columns)]

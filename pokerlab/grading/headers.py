@@ -1,5 +1,6 @@
 """Whose name stands at the top of a file."""
 
+import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -44,21 +45,15 @@ def classmates_named(
         for key in (key for words in spellings for key in _orders(words[:6])):
             bearers[key].add(place)
 
+    @functools.lru_cache(maxsize=1000)  # Most lines are the starter's, in every file of the class.
+    def mentions(line: str) -> list[tuple[list[str], str]]:
+        return [(run, key) for run in _runs(line) for key in _orders(run) if key in bearers]
+
     for place, theirs in enumerate(headers):
-        found: dict[str, list[int]] = {}
         for file, header in theirs.items():
-            for line in header.split("\n"):
-                if line not in found:
-                    runs = [run for run in _runs(line) if any(k in bearers for k in _orders(run))]
-                    found[line] = [
-                        other
-                        for run in runs
-                        if not any(all(word in name for word in run) for name in own[place])
-                        for key in _orders(run)
-                        for other in sorted(bearers.get(key, ()))
-                        if other != place
-                    ]
-                yield from ((place, file, other) for other in found[line])
+            for run, key in (found for line in header.split("\n") for found in mentions(line)):
+                if not any(all(word in name for word in run) for name in own[place]):
+                    yield from ((place, file, other) for other in sorted(bearers[key] - {place}))
 
 
 def _runs(line: str) -> Iterator[list[str]]:

@@ -1,6 +1,5 @@
 """Which line of a gradebook is whose. In any doubt, it is nobody's."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -39,6 +38,11 @@ def match(book: Gradebook, records: Sequence[Record]) -> Matching:
         if key := _name_key(person.name):
             by_name[key].append(person)
 
+    numbered = any(record.number.casefold() in by_alias for record in records)
+    advice = (
+        "" if by_name or book.site != "Brightspace" else "; export it with first and last names"
+    )
+
     def candidates(record: Record) -> list[Person]:
         if record.site == PLAIN or not record.id:
             both = by_name[_name_key(record.name)] + by_alias[record.name.casefold()]
@@ -46,7 +50,9 @@ def match(book: Gradebook, records: Sequence[Record]) -> Matching:
         if record.site not in ("", book.site):
             return []
         if book.site == "Brightspace":  # The number that starts its names is in no gradebook.
-            return by_alias[record.number.casefold()] or by_name[_name_key(record.name)]
+            if record.number and numbered:
+                return by_alias[record.number.casefold()]
+            return by_name[_name_key(record.name)]
         if book.site == "Blackboard" and not by_id[record.id.casefold()]:
             # With no receipt, it is not known where the assignment's name ends.
             unsure = record.name == record.id
@@ -57,7 +63,7 @@ def match(book: Gradebook, records: Sequence[Record]) -> Matching:
     for place, record in enumerate(records):
         found = candidates(record)
         if not found:
-            result.doubts[place] = "nobody in it matches"
+            result.doubts[place] = f"nobody in it matches{advice}"
         elif len(found) > 1:
             lines = some([str(person.row.number) for person in found])
             result.doubts[place] = f"it could be any of lines {lines}"
@@ -85,5 +91,5 @@ def _is_group(record: Record, person: Person, site: str) -> bool:
     """A group comes under its own name, with a number that is also some one person's."""
     if site not in ("Canvas", "Moodle") or record.site == PLAIN or not record.id:
         return False
-    anonymous = "anonymous" if site == "Canvas" else re.sub(r"\s*\d+$", "", person.row[0])
-    return record.name != anonymous and not may_be(record.name, person.name)
+    hidden = "".join(words_of(record.name)) == "".join(words_of(person.anonymous))
+    return not (hidden or any(may_be(record.name, name) for name in (person.name, *person.aliases)))

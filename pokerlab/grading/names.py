@@ -1,6 +1,7 @@
 """People's names: telling them from the names of projects, comparing them, and filing by them."""
 
 import re
+import sys
 
 from pokerlab.checker.submission import ARCHIVE
 from pokerlab.text import spelled, words_of
@@ -10,9 +11,11 @@ _PROJECT_WORDS = (
     r"|src|source|code|tests?|unit|main|master|lib|app|docs?|files?|work|my|new|old|final|backup"
     r"|copy|of|draft|attempt|try|fixed|updated?|latest|starter|solution|submit|submission|archive"
     r"|folder|untitled|desktop|documents|pycharm|venv|env|build|dist|output|screenshots?|four"
+    r"|first|second|third|original|revised|resubmit|resubmission|part|done|working|edited"
+    r"|cs[ce]?|cis|comp|eecs|fall|spring"
 )
 _GENERIC = re.compile(rf"(?:{_PROJECT_WORDS}|\d)*")
-_CLASS = re.compile(r"submissions|downloads?|class|section|late|students|gradebook", re.IGNORECASE)
+_CLASS = re.compile(r"(?:submissions|downloads?|class|section|late|students|gradebook)\d*")
 
 
 def is_generic(name: str, within: str = "") -> bool:
@@ -24,8 +27,10 @@ def is_generic(name: str, within: str = "") -> bool:
     True
     """
     words = words_of(ARCHIVE.sub("", name[:200]))
-    owner = "".join(words_of(ARCHIVE.sub("", within[:200])))
-    own = [word for word in words if not (word.isalpha() and len(word) > 1 and word in owner)]
+    owners = words_of(ARCHIVE.sub("", within[:200]))
+    run = "".join(owners)  # As Canvas writes a name.
+    ends = {part for n in range(3, len(run)) for part in (run[:n], run[-n:])}
+    own = [word for word in words if not (word.isalpha() and word in {*owners, *ends})]
     text = " ".join(own)
     if (
         re.search(r"\d{3}", re.sub(r"20\d\d( \d\d?){2}", "", text))
@@ -36,7 +41,7 @@ def is_generic(name: str, within: str = "") -> bool:
 
 
 def names_a_class(name: str) -> bool:
-    return is_generic(name) or any(_CLASS.match(word) for word in words_of(name))
+    return any(_CLASS.fullmatch(word) for word in words_of(name))
 
 
 def same_words(one: str, other: str) -> bool:
@@ -62,10 +67,11 @@ def may_be(short: str, full: str) -> bool:
 
 
 def file_stem(text: str) -> str:
-    return portable("_".join(spelled(text)) or "student")
+    return portable("_".join(spelled(text)))
 
 
 def portable(stem: str) -> str:
     """Keep a name short enough for any file system, and off the names that Windows reserves."""
-    stem = stem.encode()[:150].decode(errors="ignore")
+    encoding = sys.getfilesystemencoding()
+    stem = stem.encode(encoding, "ignore")[:150].decode(encoding, "ignore") or "student"
     return stem + "_" if re.fullmatch(r"(?i)con|prn|aux|nul|com\d|lpt\d", stem) else stem

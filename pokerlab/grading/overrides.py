@@ -48,9 +48,8 @@ def read(out: Path, assignment: Assignment) -> list[Override]:
         sheet = sheets.parse(data, _is_header)
         if sheet is None:
             raise ValueError("line 1 must name the columns: id (or student), part, score, comment")
-        headings = [cell.casefold() for cell in sheet.header.cells]
         for name in ("id", "student", "part", "score", TOTAL):
-            if headings.count(name) > 1:
+            if sheet.headings.count(name) > 1:
                 raise ValueError(f"line {sheet.header.number}: two columns are called {name}")
         rows = [row for row in sheet.rows if row.cells != sheet.header.cells]
         return [override for row in rows for override in _read_row(sheet, row, assignment)]

@@ -114,7 +114,7 @@ def _mistakes(rows: Sequence[Row]) -> list[View]:
             "count": len(places),
             "share": f"{len(places) / len(reports):.0%}",
             "part": part,
-            "topic": some(together[places, part], 2),
+            "topic": some(together[places, part], 1),
         }
         for places, part in ranked[:_MISTAKES]
     ]

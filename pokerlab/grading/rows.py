@@ -48,7 +48,7 @@ class Row:
 
     @cached_property
     def scores(self) -> dict[str, Score | None]:
-        checked = {part.name: part.score for part in self.report.parts} if self.report else {}
+        checked = {part.name: tidy(part.score) for part in self.report.parts} if self.report else {}
         checked |= {part: override.score for part, override in self.overrides.items()}
         return {part: checked.get(part) for part in self.assignment.points}
 

@@ -2,8 +2,10 @@
 
 import codecs
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from pokerlab.assignment.rubric import Score, tidy
@@ -30,9 +32,13 @@ class Sheet:
     header: Line
     rows: list[Line]  # Those below the header that are not blank.
 
+    @cached_property
+    def headings(self) -> list[str]:
+        return [unicodedata.normalize("NFKC", cell).casefold() for cell in self.header.cells]
+
     def column(self, *names: str) -> int | None:
-        headings = [cell.casefold() for cell in self.header.cells]
-        return next((headings.index(n.casefold()) for n in names if n.casefold() in headings), None)
+        wanted = (name.casefold() for name in names)
+        return next((self.headings.index(name) for name in wanted if name in self.headings), None)
 
     def changed(self, cells: Mapping[tuple[int, int], str]) -> bytes:
         """Give the file again, with new text at each (line number, column)."""
@@ -118,12 +124,13 @@ def number_in(cell: str) -> Score | None:
     >>> [number_in(cell) for cell in ("92,5", "100.00", "1,000.5", "1.000,00", "1,000", "EX")]
     [92.5, 100, 1000.5, 1000, None, None]
     """
-    text = re.sub(r"(?<=\d)\s(?=\d{3}\b)", "", cell.lstrip("'")).replace("\u2212", "-")
+    text = unicodedata.normalize("NFKC", cell).lstrip("'").replace("\u2212", "-")
+    text = re.sub(r"(?<=\d)\s(?=\d{3}\b)", "", text)
     if grouped := re.fullmatch(r"\d{1,3}([.,])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+", text):
         text = text.replace(grouped[1], "")
     elif re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
         return None
-    if not re.fullmatch(r"[-+]?(?:\d{1,15}(?:[.,]\d*)?|[.,]\d+)", text):
+    if not re.fullmatch(r"[-+]?(?:\d{1,15}(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d\d?)?", text):
         return None
     return tidy(float(text.replace(",", ".")))
 

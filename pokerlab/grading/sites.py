@@ -134,8 +134,8 @@ def _readings(name: str) -> list[re.Match[str]]:
     else:
         starts = [0, *(underscore.end() for underscore in re.finditer("_", name))]
     found = [reading for start in starts if (reading := _CANVAS.match(name, start))]
-    marked = [r for r in found[:3] if r["late"] or r["id"].startswith("anon")]
-    return marked[:1] or found
+    marked = found and (found[0]["late"] or found[0]["id"].startswith("anon"))
+    return found[:1] if marked else found
 
 
 def _canvas(items: list[Item]) -> dict[Item, Owner]:
@@ -145,13 +145,15 @@ def _canvas(items: list[Item]) -> dict[Item, Owner]:
 
     def likelihood(reading: re.Match[str]) -> tuple[object, ...]:
         lengths = {part: len(reading[part] or "") for part in ("id", "file")}
-        oddness = sum(abs(lengths[part] - length) for part, length in usual.items())
+        # A class's files were numbered in the same weeks, and its students over the years.
+        oddness = sum(abs(lengths[p] - n) * (2 if p == "file" else 1) for p, n in usual.items())
+        oddness += 2 * bool(re.search(r"_\d{3,}_$", reading.string[: reading.start()]))
         known = bool(module_of(reading["rest"] or "")) or bool(reading["entry"])
-        return known, reading.start() > 0, -oddness, min(lengths.values())
+        return known, reading.start() > 0, -oddness, min(4, *lengths.values())
 
     owners = {}
     for item, found in readings.items():
-        reading = max(found, key=likelihood)
+        reading = max(found, key=likelihood) if found[1:] else found[0]
         name, person = item.name[: reading.start()].removesuffix("_"), reading["id"]
         rest = reading["rest"] or reading["entry"]
         plain = _RENAMED.sub("", rest)
@@ -174,28 +176,37 @@ def _canvas(items: list[Item]) -> dict[Item, Owner]:
 
 
 def _weighed(owners: Mapping[Item, Owner]) -> dict[Item, Owner]:
-    """Doubt folders and zips like CS_101_11_ann, in which the student follows the numbers."""
-    bundles = {i: o for i, o in owners.items() if i.is_bundle and not o.id.startswith("anon")}
-    personal = defaultdict(set)  # By name and id, the endings that may be people.
-    for owner in bundles.values():
-        ending = ARCHIVE.sub("", _RENAMED.sub("", owner.rest or ""))
-        if not is_generic(ending, within=owner.name):
+    """Doubt names like CS_101_11_ann.zip, in which the student follows the numbers."""
+    names = defaultdict(set)
+    personal = defaultdict(set)  # By name and id, and by name alone: endings that may be people.
+    repeats: Counter[object] = Counter()
+    for item, owner in owners.items():
+        names[owner.id].add(owner.name)
+        rest = _RENAMED.sub("", owner.rest or "")
+        ending = ARCHIVE.sub("", rest) if item.is_bundle else rest.rpartition("_pokerhand.py")[0]
+        if ending and not owner.id.startswith("anon") and not is_generic(ending, owner.name):
             personal[owner.name, owner.id].add(ending)
             personal[owner.name, ""].add(ending)
-    repeats = Counter((owner.id, owner.rest) for owner in bundles.values())
+        repeats[owner.id, owner.rest] += item.is_bundle
+
     weighed = {}
     for item, owner in owners.items():
-        # Cameras and logs also put numbers between underscores.
-        sure = item.is_bundle or bool(item.module) or item.name.endswith(".html")
-        if item in bundles:
-            endings = personal[owner.name, owner.id]
-            unlike = item.is_folder or owner.name != owner.name.lower()
-            # Canvas never gives one student two files of one name. Rather split than merge.
-            if repeats[owner.id, owner.rest] > 1 or (unlike and len(endings) > 1):
-                continue
+        endings = personal[owner.name, owner.id]
+        unlike = bool(endings) and (
+            item.is_folder or owner.name != owner.name.lower() or is_generic(owner.name)
+        )
+        # Canvas never gives one student two files of one name. Rather split than merge.
+        if repeats[owner.id, owner.rest] > 1 or (unlike and len(endings) > 1):
+            continue
+        shared = len(names[owner.id]) > 1
+        if item.is_bundle:
             dated = re.match(r"20\d\d_\d\d?_\d\d?_", item.name)
-            sure = not dated and not (endings and (unlike or len(personal[owner.name, ""]) > 1))
-        weighed[item] = replace(owner, sure=sure)
+            varied = endings and len(personal[owner.name, ""]) > 1
+            sure = not (dated or unlike or varied or shared)
+        else:  # Cameras and logs also put numbers between underscores.
+            sure = bool(item.module) or item.name.endswith(".html")
+        key = f"{owner.id} {owner.name}" if shared else owner.id
+        weighed[item] = replace(owner, sure=sure, key=key)
     return weighed
 
 

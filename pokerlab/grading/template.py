@@ -43,14 +43,21 @@ def _pieces(text: str) -> list[_Piece]:
     return [*pieces, ("text", text[done:], None)]
 
 
+@functools.lru_cache(maxsize=2000)
+def _escaped(text: str) -> str:
+    return html.escape(printable(text))
+
+
 def _fill(pieces: list[_Piece], values: Mapping[str, Any], out: list[str]) -> None:
     for kind, name, body in pieces:
         if kind == "text":
             out.append(name)
         elif kind == "value":
-            out.append(html.escape(printable(str(values[name]))))
-        elif kind == "#" and isinstance(values[name], list):
-            for item in values[name]:
+            out.append(_escaped(str(values[name])))
+        elif bool(value := values[name]) != (kind == "#"):
+            continue
+        elif value and isinstance(value, list):
+            for item in value:
                 _fill(body, {**values, **(item if isinstance(item, dict) else {"it": item})}, out)
-        elif bool(values[name]) == (kind == "#"):
+        else:
             _fill(body, values, out)
