@@ -56,7 +56,7 @@ def test_links():
         for file, anchor in re.findall(
             r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")
         ):
-            text = (page.parent / (file or page.name)).read_text(encoding="utf-8").lower()
+            text = (page.parent / (file or page.name)).read_text("utf-8", "replace").lower()
             assert not anchor or f"# {anchor.replace('-', ' ')}\n" in text, (page, anchor)
 
 
@@ -73,7 +73,9 @@ def examples(page):
 @pytest.mark.parametrize("page", [p for p in PAGES if list(examples(p))], ids=lambda p: p.name)
 def test_commands_in_the_docs(page, tmp_path):
     download = zip_of(under("sample_1_2_", SOLUTION))
-    write(tmp_path, {**SOLUTION, "submissions.zip": download})
+    book = "Student,ID,Section,Project 4 (5150)\nSample,1,,\n"
+    write(tmp_path, {**SOLUTION, "submissions.zip": download, "late.zip": download})
+    write(tmp_path, {"gradebook.csv": book})
     shell = f'python3() {{ "{sys.executable}" "$@"; }}; pokerlab() {{ python3 -m pokerlab "$@"; }}'
     for command, shown in examples(page):
         # These take minutes, need the network, or would start this suite again.
