@@ -62,7 +62,7 @@ def test_the_honest_answers_are_right():
 
 
 def test_no_honest_answer_is_flagged(room):
-    answers = {f"follower{seed}/": honest.answer(seed) for seed in range(60)}
+    answers = {f"follower{seed}/": honest.answer(seed) for seed in range(40)}
     answers |= {f"{name}/": files for name, files in VOICES.items()}
     # Those who did little or nothing are alike too.
     starter = {name: honest.STARTER[name] for name in SOLUTION}

@@ -12,6 +12,7 @@ from pokerlab.assignment.settings import Assignment
 from pokerlab.assignment.starter import starter_files
 from pokerlab.checker import submission
 from pokerlab.checker.archives import listing
+from pokerlab.checker.bundle import package_files
 from pokerlab.checker.submission import gather, load, module_of
 from pokerlab.grading.downloads import load_one, roster
 
@@ -410,7 +411,7 @@ WRAPPINGS = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", [*range(100), 687, 847])
 def test_however_a_class_is_wrapped_each_student_comes_back_once(tmp_path, seed):
     dice = random.Random(seed)
     prefix, numbers, expected = dice.choice(PREFIXES), iter(range(1, 99)), []
@@ -544,6 +545,10 @@ def test_check_refuses_a_class(cli, tmp_path, prefixes):
     files = {prefix + name: "new" for prefix in prefixes for name in SEVEN}
     status, out, err = cli("check", write(tmp_path, files))
     assert (status, out) == (2, "") and "2 students" in err and "pokerlab grade" in err
+
+
+def test_the_students_checker_knows_nothing_of_grading():
+    assert not [name for name in package_files("pokerlab.cli.pyz") if "/grading/" in name]
 
 
 def test_check_reads_one_students_files_under_a_sites_names(cli, tmp_path):

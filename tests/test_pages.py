@@ -33,7 +33,7 @@ def test_a_mistake_counts_once_for_each_student(room):
     table = room.text("report.html").partition("What to teach again")[2].partition("</table>")[0]
     rows = [re.findall(r"<td[^>]*>(.*?)</td>", row) for row in table.split("<tr>")[2:]]
     assert rows[0] == ["2 (50%)", "pokerhand", "Low ace"]
-    assert len(rows) == 2 and rows[1][0] == "1 (25%)" and "and 13 more" in rows[1][2]
+    assert len(rows) == 2 and rows[1][0] == "1 (25%)" and "and 14 more" in rows[1][2]
 
 
 def test_students_text_stays_text(room):

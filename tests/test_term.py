@@ -1,5 +1,6 @@
 """The results folder over a term: later downloads, other settings, overrides, older formats."""
 
+import hashlib
 import json
 import zipfile
 
@@ -251,6 +252,17 @@ def test_a_format_1_folder_opens_whole(old_room):
     assert "ace also counts low" in room.text(rows["4243"]["feedback"])
     assert "98/100" in room.text("feedback/sampleann_4242.txt")
     assert json.loads(room.text(".pokerlab/class.json"))["format"] == 2
+
+
+def test_an_old_score_in_an_edited_format_1_table_is_not_taken_for_a_correction(old_room):
+    room = old_room
+    newer = room.text("grades.csv").replace("4243,96,5,5,31", "4243,100,5,5,35").encode()
+    log = room.text(".pokerlab/written-1.txt") + hashlib.sha256(newer).hexdigest() + "\n"
+    feedback = "Project 4: samplebo (4243)\n\nScore: 100/100\n"
+    write(room.out, {"grades-2.csv": newer, ".pokerlab/written-1.txt": log})
+    write(room.out, {"feedback/samplebo_4243.txt": feedback})
+    room.grade({"sampleed_4246_9005_": 0})
+    assert room.rows("grades-2.csv")["4243"]["total"] == "100"
 
 
 def test_format_1_rows_take_overrides_and_settings(old_room):

@@ -14,7 +14,7 @@ from pokerlab.grading.names import is_generic, names_a_class
 from pokerlab.grading.sites import PLAIN, Owner, decide
 from pokerlab.grading.tree import Item, items_of
 
-MAX_WRAPPING = 8  # Folders and zips around a class.
+MAX_WRAPPING = 30  # Folders and zips within each other, down to a student's files.
 _MOST_PEEKS = 100  # Zips opened within one thing, to see whether it is a class.
 
 

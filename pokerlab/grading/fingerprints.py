@@ -5,6 +5,7 @@ import builtins
 import contextlib
 import functools
 import re
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
@@ -80,7 +81,9 @@ def _trees(text: str) -> list[ast.Module]:
 
     def parsed(code: str) -> list[ast.Module]:
         try:
-            return [ast.parse(code, "<student>")]
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                return [ast.parse(code)]
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             return []
 

@@ -34,11 +34,20 @@ def students(store: Store) -> list[Record]:
         for row in (row for row in rows if row.get("student") or row.get("id")):
             text = feedback.get(PurePosixPath(row.get("feedback", "")).name, "")
             record = _record(row, text, reports)
-            record = records.setdefault((record.key, record.name), record)
-            total = sheets.number_in(row.get("total", ""))
-            if edited and total not in (None, sheets.number_in(_row_of("", text).get("total", ""))):
-                record.by_hand = total
+            newest = records.setdefault((record.key, record.name), record)
+            if edited and _was_corrected(row, text, reports if newest is not record else []):
+                newest.by_hand = record.total
     return list(records.values())
+
+
+def _was_corrected(row: Cells, feedback: str, earlier: list[Report]) -> bool:
+    """Tell a total that was typed in from one that the checker gave, even to earlier files."""
+    parts = [sheets.number_in(row.get(part, "")) for part in POINTS]
+    total = sheets.number_in(row.get("total", ""))
+    if total is None or None in parts or total != sum(filter(None, parts)):
+        return total is not None
+    told = sheets.number_in(_row_of("", feedback).get("total", ""))
+    return total != told and all(parts != [p.score for p in report.parts] for report in earlier)
 
 
 def _tables(store: Store) -> Iterator[tuple[bool, list[Cells]]]:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pokerlab.assignment.rubric import tidy
 from pokerlab.assignment.settings import Assignment
 from pokerlab.grading.overrides import NAME, TOTAL
+from pokerlab.grading.records import Record
 from pokerlab.grading.rows import Row
 from pokerlab.grading.sites import PLAIN
 from pokerlab.text import some
@@ -87,9 +88,10 @@ def _doubt(row: Row, regraded: bool) -> None:
         )
 
 
-def changes(rows: Sequence[Row]) -> list[str]:
+def changes(rows: Sequence[Row], misread: Sequence[Record], same_settings: bool) -> list[str]:
     """Say how the class differs from what the last run wrote."""
-    lines = []
+    lines = [] if same_settings else ["The settings are not those of the last run."]
+    lines += [f"{r.name} ({r.site}) is gone: that download is now read otherwise." for r in misread]
     if new := [row.who for row in rows if row.member.before is None and row.member.present]:
         lines.append(f"New ({len(new)}): {some(new)}.")
     for row in rows:

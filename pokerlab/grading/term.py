@@ -14,6 +14,7 @@ from pokerlab.grading.gradebooks import Gradebook
 from pokerlab.grading.headers import author
 from pokerlab.grading.matching import Matching, match
 from pokerlab.grading.outputs import FOLDERS, write_all
+from pokerlab.grading.overrides import Override
 from pokerlab.grading.page import Overview
 from pokerlab.grading.records import Member, Record, digest, merge, stem_for
 from pokerlab.grading.rows import Row
@@ -60,21 +61,10 @@ def grade(
     remembered = [member.record for member in members]
     matching = match(book, remembered) if book else Matching()
     _learn_from(matching, remembered, fresh=bool(request.gradebook))
-    absent = [
-        Record("", "", p.name, p.id, unread="nothing was handed in.") for p in matching.absent
-    ]
-    assigned = overrides.assign(regrades, remembered + absent, request.out)
-    # Someone who handed in nothing gets a row only by being given a grade.
-    for place, (record, person) in enumerate(
-        zip(absent, matching.absent, strict=True), len(members)
-    ):
-        if place in assigned:
-            record.stem = stem_for(record, {member.record.stem.casefold() for member in members})
-            assigned[len(members)], matching.people[len(members)] = assigned.pop(place), person
-            members.append(Member(record))
-        elif book:
-            excused = ", excused" if uploads.is_excused(book, person) else ""
-            outcome.overview.absent.append(f"{person.name} ({person.id}{excused})".strip())
+    assigned = _regraded(regrades, members, matching, request.out)
+    for person in matching.absent:
+        excused = ", excused" if book and uploads.is_excused(book, person) else ""
+        outcome.overview.absent.append(f"{person.name} ({person.id}{excused})".strip())
 
     with closing(grade_all(members, store, request.jobs)) as finished:
         by_place = dict(watch(finished, len(members)))
@@ -86,12 +76,7 @@ def grade(
     outcome.rows = sorted(rows, key=lambda row: (row.who.casefold(), row.who, row.record.stem))
     copies.point_out(outcome.rows, store)
     if not outcome.first_run:
-        changes = outcome.overview.changes
-        changes += [] if same_settings else ["The settings are not those of the last run."]
-        changes += [
-            f"{r.name} ({r.site}) is gone: that download is now read otherwise." for r in misread
-        ]
-        changes += review.changes(outcome.rows)
+        outcome.overview.changes.extend(review.changes(outcome.rows, misread, same_settings))
 
     for row in rows:
         row.record.total = row.total
@@ -107,6 +92,24 @@ def grade(
     store.commit(memory)
     outcome.written = store.outputs
     return outcome
+
+
+def _regraded(
+    regrades: Sequence[Override], members: list[Member], matching: Matching, out: Path
+) -> dict[int, dict[str, Override]]:
+    """Give the overrides by place in the class, which someone absent joins by being given one."""
+    absent = {
+        p: Record("", "", p.name, p.id, unread="nothing was handed in.") for p in matching.absent
+    }
+    records = [*(member.record for member in members), *absent.values()]
+    assigned = overrides.assign(regrades, records, out)
+    for place, (person, record) in enumerate(absent.items(), len(members)):
+        if place in assigned:
+            record.stem = stem_for(record, {member.record.stem.casefold() for member in members})
+            assigned[len(members)], matching.people[len(members)] = assigned.pop(place), person
+            matching.absent.remove(person)
+            members.append(Member(record))
+    return assigned
 
 
 def _check_places(request: Request) -> None:
