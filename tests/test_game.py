@@ -100,6 +100,62 @@ def test_a_full_all_in_does_reopen():
     assert deal.view().raises[0] == 100
 
 
+@pytest.mark.parametrize(
+    ("stacks", "moves", "least"),
+    [
+        ([125, 900, 200], "125 call 200", 300),  # Together, exactly a full raise.
+        ([125, 900, 199], "125 call 199", None),
+        ([150, 200, 210], "150 200 210", 310),
+    ],
+)
+def test_short_all_ins_that_add_up_to_a_full_raise_reopen(stacks, moves, least):
+    deal = Holdem([900, 900, 900, 900, *stacks], blinds=(50, 100))
+    play(deal, f"call {moves} call fold fold")
+    assert (deal.turn, min(deal.view().raises, default=None)) == (3, least)
+
+
+@pytest.mark.parametrize(("move", "raises"), [("call", range(0)), ("300", range(400, 901))])
+def test_reopening_is_judged_for_each_player(move, raises):
+    deal = Holdem([900, 900, 900, 900, 125, 900, 200], blinds=(50, 100))
+    play(deal, f"call 125 call 200 call fold fold {move}")
+    assert (deal.turn, deal.view().raises) == (5, raises)  # This seat has called 125 already.
+
+
+@pytest.mark.parametrize(("second", "raises"), [(19, range(0)), (20, range(20, 91))])
+def test_a_player_who_checked_may_raise_only_a_full_bet(second, raises):
+    deal = Holdem([100, 100, 14, second])
+    play(deal, f"call call call check check 4 {second - 10} call")
+    assert (deal.turn, deal.view().raises) == (1, raises)
+
+
+def test_a_short_big_blind_lowers_the_call():
+    view = Holdem([100, 100, 7]).view()
+    assert (view.to_call, view.raises[0]) == (7, 17)
+
+
+@pytest.mark.parametrize("good_hands", [0, 2])
+@pytest.mark.parametrize("fault", [ZeroDivisionError, KeyboardInterrupt, ValueError])
+def test_a_bot_that_fails_voids_the_hand(fault, good_hands):
+    def bold(view):
+        return Action("raise", 20) if max(view.bets) < 20 else Action("call")
+
+    def faulty(view):
+        if not view.board:
+            return bold(view)
+        if fault is ValueError:
+            return Action("raise", 10_000)
+        raise fault
+
+    table = Table(Holdem, [500] * 3, seed=1)
+    for _ in range(good_hands):
+        table.play([bold] * 3)
+    before = table.stacks
+    with pytest.raises(fault):
+        table.play([bold, faulty, bold])
+    assert table.stacks == before and not table.over
+    assert table.play([bold] * 3).button == good_hands and sum(table.stacks) == 1500
+
+
 def test_an_uncalled_bet_is_returned():
     deal = Holdem([100] * 3)
     play(deal, "60 fold fold")
@@ -249,3 +305,17 @@ def test_pokerkit_replays_the_histories(first):
         assert sum(state.stacks) == sum(history.finishing_stacks)
         for theirs, mine in zip(state.stacks, history.finishing_stacks, strict=True):
             assert abs(theirs - mine) <= odd_chips
+
+
+@pytest.mark.parametrize(("all_ins", "agrees"), [([25, 30], True), ([25, 30, 31], False)])
+def test_pokerkit_replays_a_reopened_raise_unless_another_short_all_in_came_first(all_ins, agrees):
+    """pokerkit starts its sum again on reaching a full raise, and so closes the betting again."""
+    pokerkit = pytest.importorskip("pokerkit")
+    deal = Holdem([100, 100, 100, 100, *all_ins], deck=Deck(1))
+    play(deal, f"20 {' '.join(map(str, all_ins))} call fold fold 100 fold")
+    (history,) = pokerkit.HandHistory.load_all(io.BytesIO(record(deal, 1, "ABCDEFG").encode()))
+    if agrees:
+        assert list(history)[-1].stacks == history.finishing_stacks
+    else:
+        with pytest.raises(ValueError, match="Unable to repair"):
+            list(history)

@@ -16,7 +16,7 @@ class Betting:
         self.in_hand = list(order)
         self.big_blind = self.full_raise = big_blind
         self.waiting: list[int] = []  # Those who have yet to answer the current bet, in turn.
-        self.acted: set[int] = set()  # Since the last full raise.
+        self.acted: set[int] = set()  # In this round.
 
     def pay(self, seat: int, chips: int) -> int:
         """Move chips into the pot, or all that the player has if that is less."""
@@ -52,9 +52,10 @@ class Betting:
     def _why_no_raise(self, seat: int) -> str | None:
         if self.stacks[seat] == self.to_call(seat):
             return "calling takes all your chips"
-        if seat in self.acted:
-            return "an all-in for less than a full raise does not reopen the betting"
         top = max(self.bets)
+        # Whoever has acted matched the bet of that moment, so this is all that was raised since.
+        if seat in self.acted and top - self.bets[seat] < self.full_raise:
+            return "an all-in for less than a full raise does not reopen the betting"
         if all(self.stacks[s] + self.bets[s] <= top for s in self.in_hand if s != seat):
             return "nobody else has the chips to call more"
         return None
@@ -94,8 +95,7 @@ class Betting:
         if type(total) is not int or total not in allowed:
             span = f"from {allowed[0]} to {allowed[-1]}" if len(allowed) > 1 else allowed[0]
             raise ValueError(f"the total must be {span}, not {total!r}")
-        if total - max(self.bets) >= self.full_raise:
-            self.full_raise, self.acted = total - max(self.bets), set()
+        self.full_raise = max(self.full_raise, total - max(self.bets))
         self.acted.add(seat)
         self.pay(seat, total - self.bets[seat])
         self.waiting = [other for other in self._able_from(seat) if other != seat]

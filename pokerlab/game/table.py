@@ -56,10 +56,18 @@ class Table:
         return self._last
 
     def play(self, players: Sequence[Player]) -> Deal:
-        """Play one whole hand, with a player for each seat."""
+        """Play one whole hand, with a player for each seat.
+
+        If an exception stops it, the hand is void: the chips and the button are as they were.
+        """
         if len(players) != len(self.stacks):
             raise ValueError(f"there are {len(self.stacks)} seats, but {len(players)} players")
-        deal = self.deal()
-        while deal.turn is not None:
-            deal.act(players[deal.turn](deal.view()))
+        last = self._last
+        try:
+            deal = self.deal()
+            while deal.turn is not None:
+                deal.act(players[deal.turn](deal.view()))
+        except BaseException:
+            self._last = last
+            raise
         return deal
