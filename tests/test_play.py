@@ -29,7 +29,9 @@ def test_a_typing_mistake_asks_again(typing):
     out = typing(
         "cal\n\x1b\ncheck\nraise\nraise 11\nraise to 20\n", "--game", "holdem", "--bots", 1
     )
-    assert "fold, call 5, raise to 20-500, all-in 500 or quit > " in out and "[##] [##]" in out
+    assert (
+        "fold, call 5, raise to 20-500, all-in 500, help or quit > " in out and "[##] [##]" in out
+    )
     assert out.count("Try again") == 5 and "You raise to 20" in out and "\x1b" not in out
 
 
@@ -63,3 +65,13 @@ def test_history(cli, typing, tmp_path):
 def test_impossible_games(cli, flags, words):
     status, out, err = cli("play", *flags.split())
     assert (status, out) == (2, "") and words in err
+
+
+@pytest.mark.parametrize("word", ["help", "?", " HELP "])
+def test_help_at_every_prompt(typing, word):
+    out = typing(f"{word}\ncall\n{word}\n1\n", "--bots", 1)
+    opening, betting, _, drawing, *_ = out.split(" > ")
+    assert "help" in opening and "Try again" not in out and "You draw 1\n" in out
+    assert "put in as much" in betting and "1 3" in drawing and "1 3" not in betting
+    for text in (opening, betting, drawing):
+        assert "The button marks the dealer" in text and "blinds are forced bets" in text

@@ -7,7 +7,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from pokerlab.cli import narration
-from pokerlab.cli.prompt import ask
+from pokerlab.cli.prompt import BUTTON_AND_BLINDS, ask
 from pokerlab.game import FiveCardDraw, Holdem, Table, house_bot
 from pokerlab.game.history import record
 from pokerlab.game.rules import Deal
@@ -33,7 +33,9 @@ def play(options: Namespace) -> int:
     bots = [None if name in people else house_bot(dice.getrandbits(64)) for name in names]
     stacks = table.stacks
     with options.history.open("xb", 0) if options.history else contextlib.nullcontext() as history:
-        print(f"{game.NAME}. Everyone starts with {CHIPS} chips.")
+        print(f"{game.NAME}. Everyone starts with {CHIPS} chips.\n{BUTTON_AND_BLINDS}")
+        if people:
+            print("Type help or ? at any prompt.")
         try:
             for number in itertools.islice(itertools.count(1), options.hands):
                 deal = table.deal()

@@ -10,23 +10,43 @@ from pokerlab.text import printable
 _WORDS = {"f": "fold", "k": "check", "c": "call", "b": "raise", "bet": "raise", "r": "raise"}
 _ALL_IN = ("a", "all", "allin", "all in", "all-in")
 
+BUTTON_AND_BLINDS = """\
+The button marks the dealer, and moves one seat each hand.
+The blinds are forced bets, a small and a big, by the two players after the button.
+With only two players, the button posts the small blind."""
+_BETTING_HELP = """\
+  check (k)           stay in for nothing, when there is nothing to call
+  call (c)            put in as much as the highest bet, to stay in
+  bet 40 (b 40)       make the first bet of this round
+  raise to 40 (r 40)  make your total for this round 40
+  all-in (a)          bet or call with all your chips
+  fold (f)            give up this hand, and what you have put in
+  quit (q)            leave the game"""
+_DRAWING_HELP = """\
+  1 3                 change your first and third cards for new ones
+  Kd 7c               change the cards that you name
+  all                 change all five
+  none (or Enter)     keep all five
+  quit (q)            leave the game"""
+
 
 def choices(view: View) -> str:
     if view.drawing:
         numbered = "  ".join(f"{n}:{faces([card])}" for n, card in enumerate(view.cards, 1))
-        return f"{numbered}\nDiscard which? (numbers or cards; none keeps them all; quit) > "
+        return f"{numbered}\nDiscard which? (numbers or cards; none keeps them all; help; quit) > "
     offers = ["fold", f"call {view.to_call}"] if view.to_call else ["check"]
     if len(view.raises) > 1:
         verb = "raise to" if any(view.bets) else "bet"
         offers.append(f"{verb} {view.raises[0]}-{view.raises[-1]}")
     if view.raises:
         offers.append(f"all-in {view.raises[-1]}")
-    return f"{', '.join(offers)} or quit > "
+    return f"{', '.join(offers)}, help or quit > "
 
 
 def ask(view: View) -> Action:
-    """Read one line. Raise EOFError if the person leaves, and ValueError if it is no action."""
-    text = " ".join(input(choices(view)).lower().split())
+    """Read an answer. Raise EOFError if the person leaves, and ValueError if it is no action."""
+    while (text := " ".join(input(choices(view)).lower().split())) in ("help", "h", "?"):
+        print(_DRAWING_HELP if view.drawing else _BETTING_HELP, BUTTON_AND_BLINDS, sep="\n")
     if text in ("q", "quit", "exit"):
         raise EOFError
     return _discard(text, view) if view.drawing else _move(text, view)
