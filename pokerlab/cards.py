@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
+import operator
 import random
 from collections.abc import Iterable, Iterator
 
 TYPE_CHECKING = False  # Importing typing would add half again to the start-up time.
 if TYPE_CHECKING:
-    from typing import ClassVar
+    from typing import Any, ClassVar, SupportsIndex
 
 RANK_WORDS = (
     *("two", "three", "four", "five", "six", "seven", "eight"),
@@ -27,6 +28,14 @@ SUIT_SPELLINGS = {
     for suit, word in enumerate(SUIT_WORDS)
     for spelling in (word, word[:-1], word[0], "♣♦♥♠"[suit], "♧♢♡♤"[suit])
 }
+
+
+def plain(value: Any) -> Any:
+    """Return any kind of integer, such as numpy's, as an int, and anything else as it is."""
+    try:
+        return operator.index(value)
+    except TypeError:
+        return value
 
 
 class Card(int):
@@ -52,7 +61,9 @@ class Card(int):
     INT_SUIT_TO_CHAR_SUIT = "xshxdxxxc"
     PRETTY_SUITS: ClassVar = {1: "♠", 2: "♥", 4: "♦", 8: "♣"}
 
-    def __new__(cls, arg: str | int) -> Card:
+    def __new__(cls, arg: str | SupportsIndex, suit: None = None) -> Card:
+        if suit is not None:
+            raise _two_arguments(arg, suit)
         return cls.from_string(arg) if isinstance(arg, str) else cls.from_int(arg)
 
     @classmethod
@@ -62,17 +73,20 @@ class Card(int):
         return _spelled(text[:-1], text[-1:], string)
 
     @classmethod
-    def from_int(cls, card_int: int) -> Card:
+    def from_int(cls, card_int: SupportsIndex) -> Card:
         """Return the card that has this bit pattern."""
-        if isinstance(card_int, int) and card_int in _BY_BITS:
-            return _BY_BITS[card_int]
-        raise ValueError(f"{card_int!r} is not a card (for one numbered 0-51, use Card.from_index)")
+        try:
+            return BY_BITS[operator.index(card_int)]
+        except (KeyError, TypeError):
+            raise ValueError(
+                f"{card_int!r} is not a card (for one numbered 0-51, use Card.from_index)"
+            ) from None
 
     @classmethod
-    def from_index(cls, index: int) -> Card:
+    def from_index(cls, index: SupportsIndex) -> Card:
         """Return card 0-51: the clubs from deuce to ace, then diamonds, hearts and spades."""
-        if isinstance(index, int) and 0 <= index < 52:
-            return CARDS[index]
+        if isinstance(number := plain(index), int) and 0 <= number < 52:
+            return CARDS[number]
         raise ValueError(f"a card's index is a whole number from 0 to 51, not {index!r}")
 
     @classmethod
@@ -80,7 +94,7 @@ class Card(int):
         """Read a card such as ``("10", "hearts")``."""
         if not isinstance(card, tuple | list) or len(card) != 2:
             raise ValueError(f"{card!r} is not a (rank, suit) pair such as ('10', 'hearts')")
-        return _spelled(str(card[0]), str(card[1]), card)
+        return _spelled(str(plain(card[0])), str(card[1]), card)
 
     @property
     def rank(self) -> int:
@@ -118,13 +132,22 @@ class Card(int):
     def __repr__(self) -> str:
         return f'Card("{self}")'
 
+    def __format__(self, spec: str) -> str:
+        """Format the name, unless the spec is one for numbers, such as "d", "," or "010"."""
+        if spec.startswith("0") and spec.isdigit():
+            return format(int(self), spec)
+        try:
+            return format(str(self), spec)
+        except ValueError:
+            return format(int(self), spec)
+
 
 CARDS = tuple(
     int.__new__(Card, 1 << 16 + rank | suit << 12 | rank << 8 | prime)
     for suit in (8, 4, 2, 1)
     for rank, prime in enumerate(Card.PRIMES)
 )
-_BY_BITS = {int(card): card for card in CARDS}
+BY_BITS: dict[object, Card] = {int(card): card for card in CARDS}
 
 
 def _spelled(rank: str, suit: str, written: object) -> Card:
@@ -140,6 +163,18 @@ def not_a_card(written: object) -> ValueError:
     )
 
 
+def _two_arguments(rank: object, suit: object) -> TypeError:
+    faces = {"11": "J", "12": "Q", "13": "K", "14": "A"}
+    try:
+        meant = _spelled(faces.get(str(rank), str(rank)), str(suit), rank)
+    except ValueError:
+        meant = Card("Kd")
+    return TypeError(
+        f'pokerlab\'s Card takes one argument: write Card("{meant}"). '
+        "For the assignment's Card(rank, suit), write: from card import Card"
+    )
+
+
 class Deck:
     """The 52 cards, shuffled. The same seed gives the same order.
 
@@ -151,9 +186,9 @@ class Deck:
     ValueError: cannot draw 3 cards: the deck has 2
     """
 
-    def __init__(self, seed: int | None = None) -> None:
+    def __init__(self, seed: SupportsIndex | None = None) -> None:
         # With no seed of its own, a deck obeys random.seed().
-        self._random = random.Random(random.getrandbits(256) if seed is None else seed)
+        self._random = random.Random(random.getrandbits(256) if seed is None else plain(seed))
         self.cards = list(CARDS)
         self.shuffle()
 
@@ -161,8 +196,9 @@ class Deck:
         """Shuffle the cards that are left."""
         self._random.shuffle(self.cards)
 
-    def draw(self, num: int = 1) -> list[Card]:
+    def draw(self, num: SupportsIndex = 1) -> list[Card]:
         """Remove the first cards and return them."""
+        num = operator.index(num)
         if not 0 <= num <= len(self):
             raise ValueError(f"cannot draw {num} cards: the deck has {len(self)}")
         drawn, self.cards = self.cards[:num], self.cards[num:]
@@ -189,13 +225,13 @@ class Deck:
         return card_list_to_pretty_str(self.cards)
 
 
-def is_flush(cards: Iterable[int]) -> bool:
+def is_flush(cards: Iterable[SupportsIndex]) -> bool:
     """Say whether one or more cards, as Cards or as indexes 0-51, are all of one suit.
 
     >>> is_flush([0, 5, 12]), is_flush([Card("Ac"), Card("2d")])
     (True, False)
     """
-    suits = {(_BY_BITS.get(card) or Card.from_index(card)).suit for card in cards}
+    suits = {(BY_BITS.get(plain(card)) or Card.from_index(card)).suit for card in cards}
     if not suits:
         raise ValueError("is_flush needs at least one card")
     return len(suits) == 1
@@ -216,6 +252,7 @@ def prime_product_from_hand(cards: Iterable[Card]) -> int:
     return math.prod(card.prime for card in cards)
 
 
-def prime_product_from_rankbits(rankbits: int) -> int:
+def prime_product_from_rankbits(rankbits: SupportsIndex) -> int:
     """Multiply the primes of the ranks whose bits are set."""
-    return math.prod(prime for rank, prime in enumerate(Card.PRIMES) if rankbits >> rank & 1)
+    bits = operator.index(rankbits)
+    return math.prod(prime for rank, prime in enumerate(Card.PRIMES) if bits >> rank & 1)

@@ -11,14 +11,20 @@ table of scores. With one, it is far past the table's end. So a single lookup bo
 and proves that there is neither a flush nor a repeat.
 """
 
+from __future__ import annotations
+
 import functools
 from array import array
 from collections.abc import Iterable, Sequence
 from itertools import combinations, combinations_with_replacement, count
 from operator import itemgetter
 
-from pokerlab.cards import CARDS, Card, is_flush
+from pokerlab.cards import BY_BITS, CARDS, Card, plain
 from pokerlab.ranking import FLUSHES, kinds
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import SupportsIndex
 
 # For each number of cards, small weights whose sums never coincide. The tests check that.
 WEIGHTS = {
@@ -32,8 +38,9 @@ _MASK = _RANKS | 0x8888 << 23 | sum(0b110 << 39 + 3 * index for index in range(5
 
 # The tables are empty until they are needed. Adding long integers is the dearest step, so keys are
 # looked up two cards at a time; an odd card comes with the suits' start already added.
-_Pairs = dict[int, dict[int, int]]
-_LARGE: dict[int, tuple[dict[int, int], _Pairs, "array[int]"]] = {
+_Keys = dict[object, int]
+_Pairs = dict[object, _Keys]
+_LARGE: dict[int, tuple[_Keys, _Pairs, array[int]]] = {
     size: ({}, {}, array("H")) for size in (6, 7)
 }
 (_, _TWO6, _SIX), (_ONE7, _TWO7, _SEVEN) = _LARGE.values()
@@ -42,19 +49,19 @@ _LARGE: dict[int, tuple[dict[int, int], _Pairs, "array[int]"]] = {
 # That card brings two more alarms: its own bit among the four, and a count of four in its suit.
 _TWO4: _Pairs = {}
 _ROWS: list[tuple[int, ...]] = []
-_FIFTH: dict[int, tuple[int, int]] = {}
+_FIFTH: dict[object, tuple[int, int]] = {}
 
 # A flush is scored by the ranks in its suit, since seven cards cannot hold both a flush and a full
 # house or four of a kind. A "shape" has four bits for each rank, to count its cards.
 _SHAPES = [1 << 4 * rank for rank in range(13)]
 _FLUSH_SCORES: dict[int, int] = {}
-_SHAPE_IN_SUIT = {
+_SHAPE_IN_SUIT: dict[int, _Keys] = {
     8 << 23 + 4 * suit: {card: _SHAPES[card.rank] * (card.suit == 8 >> suit) for card in CARDS}
     for suit in range(4)
 }
 
 
-def evaluate(cards: Iterable[Card]) -> int:
+def evaluate(cards: Iterable[SupportsIndex]) -> int:
     """Score the best five of 5, 6 or 7 cards, from 1 (a royal flush) to 7462.
 
     >>> from pokerlab import parse_cards
@@ -79,23 +86,26 @@ def evaluate(cards: Iterable[Card]) -> int:
                 return _SIX[(_TWO6[a][b] + _TWO6[c][d] + _TWO6[e][f] + _START) & _MASK]
     except (LookupError, TypeError):
         pass
-    return _evaluate_carefully(list(cards))
+    return _evaluate_carefully(cards)
 
 
-_DECK = frozenset(CARDS)
 _careful_calls = {size: count() for size in (5, 6, 7)}
 
 
-def _evaluate_carefully(cards: list[Card]) -> int:
+def _evaluate_carefully(given: Iterable[SupportsIndex]) -> int:
     """Handle a hand that is not one, tables that are still empty, or a flush."""
-    for card in cards:
-        if not isinstance(card, int) or card not in _DECK:
-            raise ValueError(f"{card!r} is not a Card; parse_cards reads them from text")
+    cards = []
+    for card in given:
+        # The fast path takes any number that equals a card, even a float, so this does too.
+        try:
+            cards.append(BY_BITS[plain(card)])
+        except (KeyError, TypeError):
+            raise ValueError(f"{card!r} is not a Card; parse_cards reads them from text") from None
     if not 5 <= len(cards) <= 7:
         raise ValueError(f"a hand has 5, 6 or 7 cards, not {len(cards)}")
     if len(set(cards)) < len(cards):
         repeated = next(card for card in cards if cards.count(card) > 1)
-        raise ValueError(f"{Card(repeated)} is in the hand twice")
+        raise ValueError(f"{repeated} is in the hand twice")
     # The tables take longer to fill than a short program takes to run.
     if next(_careful_calls[len(cards)]) < 100:
         return min(map(_score_plainly, combinations(cards, 5)))
@@ -109,9 +119,9 @@ def _evaluate_carefully(cards: list[Card]) -> int:
     return evaluate(cards)  # A list of different cards with no flush: the fast path has it now.
 
 
-def _score_plainly(five: Sequence[int]) -> int:
-    cards = list(map(Card, five))
-    return _by_shape(is_flush(cards))[sum(_SHAPES[card.rank] for card in cards)]
+def _score_plainly(five: Sequence[Card]) -> int:
+    flush = len({card.suit for card in five}) == 1
+    return _by_shape(flush)[sum(_SHAPES[card.rank] for card in five)]
 
 
 @functools.cache
@@ -134,7 +144,7 @@ def _best_scores(size: int, weights: Sequence[int], flush: bool) -> dict[int, in
     return scores
 
 
-def _keys(size: int) -> tuple[dict[int, int], _Pairs]:
+def _keys(size: int) -> tuple[_Keys, _Pairs]:
     """Return the key of each card with the suits' start, and the summed keys of each two cards."""
     keys = {
         card: WEIGHTS[size][card.rank] + (1 << 23 + 4 * (index // 13)) + (1 << 39 + 3 * index)

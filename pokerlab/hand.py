@@ -11,6 +11,10 @@ from pokerlab.evaluator import evaluate
 from pokerlab.notation import parse_cards
 from pokerlab.ranking import Category, category_of, kinds
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import SupportsIndex
+
 # The numbers are places in the best five, most important first; "many" is the plural.
 _WORDING = {
     Category.ROYAL_FLUSH: "royal flush",
@@ -39,9 +43,7 @@ class Hand:
     True
     """
 
-    __slots__ = ("_dealt", "_score")
-
-    def __init__(self, cards: str | Iterable[Card]) -> None:
+    def __init__(self, cards: str | Iterable[SupportsIndex]) -> None:
         self._dealt = parse_cards(cards) if isinstance(cards, str) else list(map(Card, cards))
         self._score = evaluate(self._dealt)
 

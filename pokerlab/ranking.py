@@ -4,6 +4,8 @@ import functools
 from enum import IntEnum
 from itertools import combinations
 
+from pokerlab.cards import plain
+
 
 class Category(IntEnum):
     """The types of hand; stronger is greater. Up to 9, the numbers are those of constants.py."""
@@ -18,6 +20,10 @@ class Category(IntEnum):
     FOUR_OF_A_KIND = 8
     STRAIGHT_FLUSH = 9
     ROYAL_FLUSH = 10
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Category | None":
+        return next((category for category in cls if category == plain(value)), None)
 
 
 Ranks = tuple[int, ...]

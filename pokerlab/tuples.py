@@ -12,9 +12,9 @@ A predicate asks what a hand contains, so a full house also has one pair.
 import random
 from collections import Counter
 from collections.abc import Sequence
-from typing import TypedDict
+from typing import SupportsIndex, TypedDict
 
-from pokerlab.cards import RANK_WORDS, Card, is_flush
+from pokerlab.cards import RANK_WORDS, Card, is_flush, plain
 from pokerlab.hand import Hand, places, verdict
 from pokerlab.ranking import Category
 
@@ -111,9 +111,9 @@ def one_pair(hand: _Cards) -> bool:
     return n_of_a_kind(hand, 2)
 
 
-def n_of_a_kind(hand: _Cards, n: int) -> bool:
+def n_of_a_kind(hand: _Cards, n: SupportsIndex) -> bool:
     """Say whether at least n cards share a rank."""
-    return _group_sizes(hand)[0] >= n
+    return bool(_group_sizes(hand)[0] >= plain(n))
 
 
 def high_card(hand: _Cards) -> int:
@@ -127,13 +127,13 @@ def rate_hand(hand: _Cards) -> int:
     return high_card(hand) if category == Category.NO_PAIR else 13 + category
 
 
-def get_hand_name(rating: int) -> str:
+def get_hand_name(rating: SupportsIndex) -> str:
     """Put a rating from rate_hand into words."""
-    if rating not in range(2, 24):
+    if (number := plain(rating)) not in range(2, 24):
         raise ValueError(f"a rating is a whole number from 2 to 23, not {rating!r}")
-    if rating <= 14:
-        return f"high card, {RANK_WORDS[rating - 2]}"
-    return Category(rating - 13).name.lower().replace("_", " ")
+    if number <= 14:
+        return f"high card, {RANK_WORDS[number - 2]}"
+    return Category(number - 13).name.lower().replace("_", " ")
 
 
 def compare_hands(*hands: _Cards) -> list[_Result]:

@@ -1,9 +1,27 @@
-"""Random tables for the game's tests and benchmark."""
+"""Random tables for the game's tests and benchmark, and an integer that is not an int."""
 
 import random
 
 from pokerlab import Deck
 from pokerlab.game import Action
+
+
+class Index:
+    """The least that Python takes for an integer: no arithmetic, equality or hash."""
+
+    __hash__ = None
+
+    def __init__(self, number):
+        self.number = int(number)
+
+    def __index__(self):
+        return self.number
+
+
+def numpy_integer(number):
+    import numpy
+
+    return numpy.int64(number)
 
 
 def reckless(view, dice):

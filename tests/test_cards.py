@@ -3,9 +3,11 @@ import pickle
 import random
 
 import pytest
+from players import Index, numpy_integer
 
 import pokerlab
-from pokerlab import Card, Deck, is_flush, parse_cards
+from pokerlab import Card, Category, Deck, Hand, is_flush, parse_cards
+from pokerlab.game import Action, Holdem
 
 NAMES = [rank + suit for suit in "cdhs" for rank in "23456789TJQKA"]
 
@@ -32,8 +34,59 @@ def test_ways_to_make_a_card():
     assert [str(Card.from_index(n)) for n in range(52)] == NAMES
     ten = Card("Th")
     assert ten == Card.from_tuple(("10", "hearts")) == Card(int(ten)) == Card("10H")
-    assert repr(pickle.loads(pickle.dumps(ten))) == repr(copy.deepcopy(ten)) == 'Card("Th")'
-    assert f"{ten}" == "Th"
+
+
+@pytest.mark.parametrize(
+    ("spec", "text"),
+    [
+        *[("", "As"), (">4", "  As"), ("4", "As  "), ("*^4", "*As*"), ("0>4", "00As"), ("s", "As")],
+        *[("d", "268442665"), (">10d", " 268442665"), ("#x", "0x10001c29"), (",", "268,442,665")],
+        ("010", "0268442665"),
+    ],
+)
+def test_format(spec, text):
+    assert format(Card("As"), spec) == text
+
+
+@pytest.mark.parametrize(
+    ("rank", "suit", "text"), [(9, "C", "9c"), (10, "H", "Th"), (14, "S", "As"), (1, "X", "Kd")]
+)
+def test_the_assignments_form_says_what_to_write(rank, suit, text):
+    with pytest.raises(TypeError, match=f'write Card\\("{text}"\\).*from card import Card'):
+        Card(rank, suit)
+
+
+@pytest.mark.parametrize("way", [*range(pickle.HIGHEST_PROTOCOL + 1), copy.copy, copy.deepcopy])
+def test_pickling_and_copying(way):
+    def again(value):
+        return way(value) if callable(way) else pickle.loads(pickle.dumps(value, way))
+
+    card, deck = Card("Th"), Deck(1)
+    discard, view = Action("discard", cards=(card,)), Holdem([50, 50]).view()
+    for value in (card, Hand("4c Kd 2s As 4h Ks 9d"), Category.FLUSH, discard, view):
+        assert (again(value), repr(again(value))) == (value, repr(value))
+    twin = again(deck)
+    assert repr(twin.draw(5)) == repr(deck.cards[:5]) and (len(twin), len(deck)) == (47, 52)
+
+
+@pytest.mark.parametrize("integer", [Index, numpy_integer])
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda n: Card(n(Card("Kd"))),
+        lambda n: Card.from_int(n(Card("Kd"))),
+        lambda n: Card.from_index(n(51)),
+        lambda n: Card.from_tuple((n(10), "hearts")),
+        lambda n: Category(n(3)),
+        lambda n: Hand(map(n, parse_cards("4c Kd 2s As 4h Ks"))),
+        lambda n: (is_flush([n(13), n(Card("9d"))]), is_flush([n(12), n(13)])),
+        lambda n: Deck(n(7)).draw(n(3)),
+        lambda n: pokerlab.card_strings_to_int([n(Card("Kd"))]),
+        lambda n: pokerlab.prime_product_from_rankbits(n(0b1011)),
+    ],
+)
+def test_any_integer_works_as_an_int_does(use, integer):
+    assert repr(use(integer)) == repr(use(int))
 
 
 @pytest.mark.parametrize("bad", ["", "K", "1s", "Kx", "KdKs", "100s", 0, 51, -1, None, 2.5, []])

@@ -3,6 +3,7 @@ import random
 from itertools import combinations, combinations_with_replacement
 
 import pytest
+from support import ROOT, python
 
 from pokerlab import Card, Category, Hand, evaluate, parse_cards
 from pokerlab.cards import CARDS
@@ -82,6 +83,34 @@ def test_not_a_hand(cards, message):
 )
 def test_words_and_best_five(text, words, best):
     assert (str(Hand(text)), list(Hand(text).cards)) == (words, parse_cards(best))
+
+
+COLD_THEN_WARM = """
+import numpy
+from players import Index
+from pokerlab import evaluate, parse_cards
+
+def answers(cards):
+    for kind in (int, Index, numpy.int64, numpy.uint32, float, str, lambda card: card + 0.5):
+        try:
+            yield evaluate([kind(card) for card in cards])
+        except ValueError:
+            yield None
+    yield evaluate(numpy.array(cards))
+
+for size in (5, 6, 7):
+    hands = [parse_cards(text)[:size] for text in ("AcAdAhAsKc2d3h", "AsKsQsJsTs2d3h")]
+    for _ in ("tables empty", "tables built"):
+        print(*(answer for cards in hands for answer in answers(cards)))
+        for _ in range(200):
+            evaluate(hands[0])
+"""
+
+
+def test_what_counts_as_a_card_does_not_depend_on_the_tables():
+    done = python("-c", COLD_THEN_WARM, cwd=ROOT, env={"PYTHONPATH": str(ROOT / "tests")})
+    expected = "11 11 11 11 11 None None 11 1 1 1 1 1 None None 1\n"
+    assert (done.stderr, done.stdout) == ("", expected * 6)
 
 
 def test_order():

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import astuple
 
 import pytest
-from players import random_hand, reckless
+from players import Index, numpy_integer, random_hand, reckless
 
 from pokerlab import Deck, parse_cards
 from pokerlab.game import Action, FiveCardDraw, Holdem, Table, house_bot
@@ -169,6 +169,21 @@ def test_too_short_for_the_blind():
     assert deal.turn is None and deal.stacks == (97, 6)
 
 
+@pytest.mark.parametrize("integer", [Index, numpy_integer])
+def test_any_integer_works_as_an_int_does(integer):
+    def story(n):
+        table = Table(Holdem, [n(90), n(80)], (n(1), n(2)), seed=n(1))
+        opening = table.stacks, table.over
+        history = record(table.play([house_bot(n(2))] * 2), 1, "AB")
+        deal = FiveCardDraw([n(90), n(80)], n(1), (n(1), n(2)), Deck(1))
+        deal.act(Action("raise", n(30)))
+        deal.act(Action("call"))
+        deal.act(Action("discard", cards=tuple(map(n, deal.view().cards[:2]))))
+        return repr((opening, history, deal.view(), deal.events, deal.hands))
+
+    assert story(integer) == story(int)
+
+
 def test_side_pots():
     deal = Holdem([20, 50, 100, 200], button=3, deck=rigged("AcAd KcKd QcQd 7h2s 3c8d9hJs4c"))
     play(deal, "100 call call call")
@@ -212,6 +227,7 @@ def test_a_player_who_is_all_in_still_draws():
         ("call call check", Action("check"), "it is the draw"),
         ("call call check", Action("discard", cards=tuple(parse_cards("As"))), "that you hold"),
         ("call call check", Action("discard", cards=tuple(parse_cards("2c2c"))), "only once"),
+        ("call call check", Action("discard", cards=(float(*parse_cards("2c")),)), "not a card"),
     ],
 )
 def test_an_illegal_action_is_refused_and_changes_nothing(moves, action, reason):

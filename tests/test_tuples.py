@@ -1,4 +1,5 @@
 import pytest
+from players import Index, numpy_integer
 
 from pokerlab import parse_cards, tuples
 
@@ -46,6 +47,13 @@ def test_compare_hands():
     tied = tuples.compare_hands(hands[0], hand("5c5d6h7hQs"), hands[1])
     assert [result["ranking"] for result in tied] == [1, 1, 3]
     assert tuples.report_winner(tied).startswith("Players 1 and 2 tie")
+
+
+@pytest.mark.parametrize("integer", [Index, numpy_integer])
+def test_any_integer_works_as_an_int_does(integer):
+    assert tuples.n_of_a_kind(hand("5c5d5h9sKc"), integer(3)) is True
+    assert tuples.n_of_a_kind(hand("5c5d5h9sKc"), integer(4)) is False
+    assert [tuples.get_hand_name(integer(n)) for n in (14, 19)] == ["high card, ace", "flush"]
 
 
 def test_dealing_and_sorting():

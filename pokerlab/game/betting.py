@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from pokerlab.cards import plain
 from pokerlab.game.seat import Action
 from pokerlab.hand import Hand
 
@@ -80,8 +81,8 @@ class Betting:
             case "check" | "call":
                 done = "call" if owed else "check", self.pay(seat, owed)
             case "raise":
-                self._raise_to(seat, action.amount)
-                return "raise" if top else "bet", action.amount
+                self._raise_to(seat, plain(action.amount))
+                return "raise" if top else "bet", self.bets[seat]
             case _:
                 raise ValueError(f"{action.kind!r} is not a move now: fold, check, call or raise")
         self.acted.add(seat)

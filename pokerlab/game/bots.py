@@ -2,8 +2,9 @@
 
 import random
 from collections import Counter
+from typing import SupportsIndex
 
-from pokerlab.cards import CARDS, Card, is_flush
+from pokerlab.cards import CARDS, Card, is_flush, plain
 from pokerlab.evaluator import evaluate
 from pokerlab.game.seat import Action, Player, View
 from pokerlab.hand import Hand
@@ -12,9 +13,9 @@ from pokerlab.ranking import Category
 _SAMPLES = 60
 
 
-def house_bot(seed: int | None = None) -> Player:
+def house_bot(seed: SupportsIndex | None = None) -> Player:
     """Make a player. The same seed gives the same decisions."""
-    dice = random.Random(seed)
+    dice = random.Random(plain(seed))
 
     def play(view: View) -> Action:
         if view.drawing:

@@ -1,9 +1,9 @@
 """One hand of each game, as a state machine: ask for `view()`, answer with `act()`."""
 
 from collections.abc import Iterator, Sequence
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, SupportsIndex
 
-from pokerlab.cards import Card, Deck
+from pokerlab.cards import Card, Deck, plain
 from pokerlab.game.betting import Betting
 from pokerlab.game.seat import Action, View
 from pokerlab.hand import Hand
@@ -30,32 +30,34 @@ class Deal:
 
     def __init__(
         self,
-        stacks: Sequence[int],
-        button: int = 0,
-        blinds: tuple[int, int] = (5, 10),
+        stacks: Sequence[SupportsIndex],
+        button: SupportsIndex = 0,
+        blinds: tuple[SupportsIndex, SupportsIndex] = (5, 10),
         deck: Deck | None = None,
     ) -> None:
         """A seat with no chips is not dealt in."""
-        if not all(type(chips) is int and chips >= 0 for chips in (*stacks, *blinds)):
+        self.starting_stacks: tuple[int, ...] = tuple(map(plain, stacks))
+        self.blinds: tuple[int, ...] = tuple(map(plain, blinds))
+        self.button: int = plain(button)
+        if not all(type(n) is int and n >= 0 for n in self.starting_stacks + self.blinds):
             raise ValueError("stacks and blinds are whole numbers of chips")
-        if not 0 < blinds[0] <= blinds[1]:
+        if not 0 < self.blinds[0] <= self.blinds[1]:
             raise ValueError("the small blind is at least 1, and no more than the big blind")
-        seats = [seat for seat, chips in enumerate(stacks) if chips]
+        seats = [seat for seat, chips in enumerate(self.starting_stacks) if chips]
         if not 2 <= len(seats) <= self.MAX_PLAYERS:
             raise ValueError(
                 f"{self.NAME} is for 2 to {self.MAX_PLAYERS} players, not {len(seats)}"
             )
-        if button not in seats:
+        if self.button not in seats:
             raise ValueError(f"the button must be at a seat with chips, not at {button!r}")
-        self.order = sorted(seats, key=lambda seat: (seat <= button, seat))
-        self.button, self.blinds, self.starting_stacks = button, blinds, tuple(stacks)
+        self.order = sorted(seats, key=lambda seat: (seat <= self.button, seat))
         # Heads-up, the button posts the small blind.
         self.blind_seats = self.order[:2] if len(seats) > 2 else self.order[::-1]
         self.events: list[Event] = []
         self.hands: dict[int, list[Card]] = {}
         self.board: list[Card] = []
         self._deck = Deck() if deck is None else deck
-        self._betting = Betting(stacks, self.order, blinds[1])
+        self._betting = Betting(self.starting_stacks, self.order, self.blinds[1])
         self._drawing = False
         self._shown = False
         self._turns = self._play()
@@ -180,7 +182,7 @@ class FiveCardDraw(Deal):
             return super()._take(seat, action)
         if action.kind != "discard":
             raise ValueError("it is the draw: discard any of your cards, or none")
-        thrown = list(action.cards)
+        thrown = list(map(Card, action.cards))
         kept = [card for card in self.hands[seat] if card not in thrown]
         if len(kept) + len(thrown) != 5:
             raise ValueError("you can discard only cards that you hold, and each only once")
@@ -191,6 +193,6 @@ class FiveCardDraw(Deal):
             self._deck.shuffle()
             self.events.append(Event("reshuffle"))
             new += self._deck.draw(len(thrown) - len(new))
-        self._discards += map(Card, thrown)
+        self._discards += thrown
         self.hands[seat] = kept + new
         self.events.append(Event("draw", seat, len(thrown)))

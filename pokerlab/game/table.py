@@ -2,8 +2,9 @@
 
 import random
 from collections.abc import Sequence
+from typing import SupportsIndex
 
-from pokerlab.cards import Deck
+from pokerlab.cards import Deck, plain
 from pokerlab.game.rules import Deal
 from pokerlab.game.seat import Player
 
@@ -22,13 +23,13 @@ class Table:
     def __init__(
         self,
         game: type[Deal],
-        stacks: Sequence[int],
-        blinds: tuple[int, int] = (5, 10),
-        seed: int | None = None,
+        stacks: Sequence[SupportsIndex],
+        blinds: tuple[SupportsIndex, SupportsIndex] = (5, 10),
+        seed: SupportsIndex | None = None,
     ) -> None:
         self._game, self._blinds = game, blinds
-        self._random = random.Random(seed)
-        self._starting_stacks = tuple(stacks)
+        self._random = random.Random(plain(seed))
+        self._starting_stacks = tuple(map(plain, stacks))
         self._last: Deal | None = None
 
     @property
