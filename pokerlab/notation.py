@@ -46,6 +46,20 @@ def parse_cards(text: str) -> list[Card]:
     return cards
 
 
+def split_label(text: str) -> tuple[str, str]:
+    """Part any cards from the name after them. The last word is a name even if it spells a card.
+
+    >>> split_label("2h Kd, Player 2"), split_label("2h Kd JD")
+    (('2h Kd', 'Player 2'), ('2h Kd', 'JD'))
+    """
+    next_word = _compiled(f"[{_SEPARATORS}]+(?={_WORD})")
+    end = 0
+    for token in _compiled(f"(?i){_TOKEN}").finditer(text):
+        if token[1] and next_word.match(text, token.end()):
+            end = token.end()
+    return text[:end], " ".join(_compiled(_WORD).findall(text, end))
+
+
 def resembles_cards(text: str) -> bool:
     """Tell a line of cards with a slip in it from a line of words."""
     found = _compiled("(?:10|[2-9tjqka])[cdhs♣♦♥♠]").findall(text.lower())

@@ -1,14 +1,16 @@
 """Counting the winners in a file of deals, a line at a time."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import TextIO, TypedDict
 
 from pokerlab.cards import Card
 from pokerlab.evaluator import evaluate
-from pokerlab.notation import parse_cards, resembles_cards
+from pokerlab.notation import parse_cards, resembles_cards, split_label
 
 MAX_LINE = 10_000
 MAX_HEADER_LINES = 10
+_VERSUS = re.compile(r"\b(?:vs|versus)\b(?!\s*:)", re.IGNORECASE)
 
 Deal = tuple[int, list[Card]]  # A line's number, and its cards.
 
@@ -19,23 +21,72 @@ class Totals(TypedDict):
     ties: int
 
 
+def _hands(line: str) -> Iterator[tuple[str, list[Card]]]:
+    """Cut a line at each "vs" and each "Label:". Yield the label, if any, and the cards."""
+    for side in _VERSUS.split(line):
+        *pieces, last = side.split(":")
+        label = ""
+        for place, piece in enumerate(pieces):
+            text, next_label = split_label(piece)
+            if text or place:
+                yield label, parse_cards(text)
+            label = next_label
+        yield label, parse_cards(last)
+
+
+def _read_line(line: str) -> tuple[list[str], list[Card]]:
+    """Return the players' labels, where the line marks off its hands, and all the cards."""
+    try:
+        if ":" not in line:
+            return [], parse_cards(line)
+        # Among nothing but cards a colon is punctuation, except after initials, as in "JD: 2H 3D".
+        first, second, *_ = map(parse_cards, line.split(":"))
+        if not len(first) == 1 < len(second):
+            return [], parse_cards(line)
+    except ValueError:
+        if ":" not in line and not _VERSUS.search(line):
+            raise
+    hands = list(_hands(line))
+    for place, (label, cards) in enumerate(hands, 1):
+        if len(cards) != 5:
+            who = repr(label[:30]) if label else f"hand {place}"
+            raise ValueError(f"{who} needs 5 cards, not {len(cards)}")
+    return [label for label, _ in hands], [card for _, cards in hands for card in cards]
+
+
+def _check_places(labels: list[str], number: int, first: list[str], first_number: int) -> None:
+    """Wins are counted by place in the line, so a player who moved would be given another's."""
+    known = [label.casefold() for label in first]
+    for place, label in enumerate(labels):
+        name = label.casefold()
+        if name and name in known and known[place : place + 1] != [name]:
+            raise ValueError(
+                f"line {number}: {label[:30]!r} is player {place + 1} here, but player "
+                f"{known.index(name) + 1} on line {first_number}; keep the players in one order"
+            )
+
+
 def read_deals(file: TextIO, skipped: Callable[[int, str], None]) -> Iterator[Deal]:
     """Yield each line of cards. Lines of words above the first go to `skipped`."""
     headers: list[tuple[int, str, ValueError]] = []
     started = False
+    first_labels: tuple[list[str], int] | None = None
     for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
         if len(line.rstrip("\n")) > MAX_LINE:
             raise ValueError(f"line {number}: longer than the limit of {MAX_LINE:,} characters")
         try:
-            cards = parse_cards(line)
+            labels, cards = _read_line(line)
         except ValueError as cause:
             error = ValueError(f"line {number}: {cause}")
-            if started or resembles_cards(line):
+            if started or any(map(resembles_cards, [line, *line.split(":")])):
                 raise error from None
             headers.append((number, line.strip(), error))
             if len(headers) > MAX_HEADER_LINES:
                 break
             continue
+        if any(labels):
+            first_labels = first_labels or (labels, number)
+            _check_places(labels, number, *first_labels)
         if cards:
             while headers:
                 skipped(*headers.pop(0)[:2])

@@ -74,7 +74,7 @@ def test_euler_54(cli, public_data):
     "content",
     [
         *(DEALS.replace("\n", end) for end in ("\n", "\r\n", "\r", "\n\n", ",,\n,,,\n")),
-        *(DEALS.replace(" ", gap) for gap in (",", ";", "\t", " | ", "", '","')),
+        *(DEALS.replace(" ", gap) for gap in (",", ";", ":", "\t", " | ", "", '","')),
         *(DEALS.encode(code) for code in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32")),
         DEALS.replace(" ", "\u00a0").encode("cp1252"),
         DEALS.lower().replace("t", "10").strip(),
@@ -83,6 +83,58 @@ def test_euler_54(cli, public_data):
 )
 def test_files_as_people_save_them(showdown, content):
     assert showdown(content) == (0, json.dumps(TOTALS) + "\n", "")
+
+
+def marked(form):
+    """Write each of DEALS in a form such as "{} vs {}"."""
+    return "".join(form.format(line[:14], line[15:]) + "\n" for line in DEALS.splitlines())
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        *("Black: {}  White: {}", "Black:{},White:{}", '"Black:","{}","White:","{}"'),
+        *("Player 1: {} Player 2: {}", "1: {} 2: {}", "Player: {} Player: {}", "{} Bank: {}"),
+        *("Ash Thomas : {}; İpek O'Shea-Adams: {}", "JD: {} KC: {}", "VS: {} Mavs: {}"),
+        *("{} vs {}", "[{}] VS. [{}]", "{} versus {}", "Black: {} vs White: {}", "{}: {}"),
+    ],
+)
+def test_labels_and_vs(showdown, form):
+    assert showdown(marked(form)) == (0, json.dumps(TOTALS) + "\n", "")
+
+
+def test_labels_under_a_title_and_for_more_players(showdown):
+    deal = "A: 2h 3d 5s 9c Kd B: 2c 3h 4s 8c ace of hearts Cy Young: 2d 2s 4 ♥ 8 ♥ 9 ♥"
+    status, out, err = showdown(f"A vs B vs Cy\nRound: 1\n{deal}", "--players", 3)
+    assert (status, json.loads(out)["wins"], err.count("skipped")) == (0, [0, 0, 1], 2)
+
+
+@pytest.mark.parametrize("above", [0, 1])
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("Black: 2H 3D 5S 9C White: KD 2C 3H 4S 8C AH", "'Black' needs 5 cards, not 4"),
+        ("B" * 99 + ": 2H 3D 5S 9C White: KD 2C 3H 4S 8C AH", "needs 5 cards, not 4"),
+        ("2H 3D 5S 9C vs KD 2C 3H 4S 8C AH", "hand 1 needs 5 cards, not 4"),
+        ("2H 3D 5S 9C KD 2C 3H 4S 8C AH vs", "hand 1 needs 5 cards, not 10"),
+        ("vs 2H 3D 5S 9C KD vs 2C 3H 4S 8C AH", "hand 1 needs 5 cards, not 0"),
+        ("2H Black: 3D 5S 9C KD 4C White: 2C 3H 4S 8C AH", "hand 1 needs 5 cards, not 1"),
+        ("Black: White: 2H 3D 5S 9C KD 2C 3H 4S 8C AH", "'Black' needs 5 cards, not 0"),
+        ("JD: 2H 3D 5S 9C KC: 2C 3H 4S 8C", "'JD' needs 5 cards, not 4"),
+        ("Black: 2H 3D 5S 9C KD White: 2C 3H 4S 8C AX", "'AX' is not a card"),
+        ("A: 2H 3D 5S 9C KD B 2C 3H 4S 8C AH C: 2D 3C 4D 8D AD", "'B' is not a card"),
+    ],
+    ids=range(10),
+)
+def test_a_misplaced_label_or_vs(showdown, above, line, message):
+    status, out, err = showdown(DEALS[:30] * above + f"{line}\n{DEALS}")
+    assert (status, out) == (2, "") and f"line {above + 1}: " in err and message in err
+
+
+def test_players_may_not_change_places(showdown):
+    status, _, err = showdown(marked("Black: {} White: {}") + marked("white: {} Black: {}"))
+    assert status == 2 and "line 5: 'white' is player 1 here, but player 2 on line 1" in err
+    assert showdown(marked("Black: {} White: {}") + marked("Red: {} Blue: {}"))[0] == 0
 
 
 def test_headers_are_skipped_aloud(showdown):
