@@ -96,7 +96,9 @@ def test_one_file_changes_everything(cli, tmp_path):
     write(tmp_path, {"s.toml": PROJECT_6, **under("class/a/", work), **under("submission/", work)})
     settings, folder = ("--settings", tmp_path / "s.toml"), tmp_path / "starter"
     cli("starter", folder, *settings)
-    texts = [path.read_text(encoding="utf-8") for path in folder.iterdir() if path.suffix != ".pyz"]
+    texts = [
+        path.read_text(encoding="utf-8") for path in folder.iterdir() if "check" not in path.name
+    ]
     assert all("Project 6" in text and "Project 4" not in text for text in texts)
     page = (folder / "assignment.md").read_text(encoding="utf-8")
     assert "worth 50 points" in page and "indentation" not in page and "or not" in page

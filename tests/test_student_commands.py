@@ -6,10 +6,10 @@ import zipfile
 
 import pytest
 from corpus import NO_LOW_ACE, edited
-from support import SOLUTION, python, write
+from support import ROOT, SOLUTION, python, write
 
 from pokerlab.assignment.rubric import POINTS
-from pokerlab.checker.feedback import render
+from pokerlab.checker.feedback import DOES_NOT_RUN, render
 from pokerlab.checker.findings import Finding, Part, Report
 
 
@@ -20,13 +20,48 @@ def folder(cli, tmp_path):
 
 
 def test_the_starter_runs_and_fails_helpfully(folder):
-    assert {p.name for p in folder.iterdir()} == {*SOLUTION, "assignment.md", "check.pyz"}
+    assert {p.name for p in folder.iterdir()} == {
+        *SOLUTION,
+        "assignment.md",
+        "check.pyz",
+        "run_check.py",
+    }
     assert "'<' not supported" in python("-S", "-m", "unittest", cwd=folder).stderr
     assert python("-S", "test3.py", cwd=folder).stdout.endswith("Straight Flush: 0\n")
     done = python("-S", folder / "check.pyz", cwd=folder.parent)
     assert (done.returncode, done.stderr) == (1, "")
-    assert done.stdout.startswith("Score: 7/100\n\ncard  0/5\n  - Card has no __lt__")
+    assert done.stdout.startswith(
+        f"{DOES_NOT_RUN}\nScore: 7/100\n\ncard  0/5\n  - Card has no __lt__"
+    )
     assert done.stdout.count("\n") < 40 and "\x1b" not in done.stdout
+
+
+def test_from_an_editor_and_asking_for_help(cli, folder):
+    write(folder, {"random.py": "raise SystemExit"})
+    done = python("-S", folder / "run_check.py", env={"COLUMNS": "50"})
+    assert (done.returncode, done.stderr) == (0, "") and "Score: 7/100" in done.stdout
+    assert max(map(len, done.stdout.splitlines())) < 50
+    for word in ("help", "--help"):
+        assert "submit" in python("-S", folder / "check.pyz", word).stdout
+    status, out, _ = cli()
+    assert status == 0 and "frequencies" in out
+
+
+def test_submit_packs_helpers_and_files_with_other_names(cli, folder):
+    files = edited(
+        ("test3.py", "import math", "import maths as math"), ("deck.py", "", "import extra")
+    )
+    files["main.py"], files["maths.py"] = files.pop("test3.py"), "from math import *"
+    (write(folder, files | {"extra.py": ""}) / "test3.py").unlink()
+    out = cli("submit", folder)[1]
+    assert out.endswith("99/100.\n") and "Left out" not in out and "missing" not in out
+    with zipfile.ZipFile(folder / "project4.zip") as archive:
+        assert set(archive.namelist()) == {*files, "extra.py"}
+
+
+def test_the_repository_itself(cli):
+    status, out, err = cli("check", ROOT, "--json")
+    assert (status, json.loads(out)["review"], err) == (0, [], "")
 
 
 def test_neither_the_folder_nor_the_zipapp_holds_the_solution(folder):
@@ -50,6 +85,7 @@ def test_each_step_raises_the_score_and_points_to_the_next(cli, folder):
     for step, following in zip(steps, [*steps[1:], None], strict=True):
         write(folder, {f"{step}.py": SOLUTION[f"{step}.py"]})
         status, out, _ = cli("check", folder)
+        out = out.removeprefix(DOES_NOT_RUN)
         before, score = score, int(out.split()[1].partition("/")[0])
         assert score > before and out.split()[2] == (following or "Full")
     assert (status, score) == (0, 100)

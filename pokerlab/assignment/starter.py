@@ -9,6 +9,7 @@ from pokerlab.assignment.rubric import POINTS, Score, tidy
 from pokerlab.assignment.settings import Assignment
 
 HANDOUT = "assignment.md"
+LAUNCHER = "run_check.py"
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven")
 
 
@@ -25,7 +26,7 @@ def starter_files(assignment: Assignment) -> dict[str, str]:
         f"{module}.py": given(f"{module}.py").replace(f"# {Assignment().title}:", heading, 1)
         for module in assignment.files
     }
-    return files | {HANDOUT: handout(assignment)}
+    return files | {HANDOUT: handout(assignment), LAUNCHER: given(LAUNCHER)}
 
 
 def handout(assignment: Assignment) -> str:

@@ -7,30 +7,33 @@ from pathlib import Path
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import sandbox
 from pokerlab.checker.check import check
-from pokerlab.checker.feedback import paragraphs
+from pokerlab.checker.feedback import checklist, opening, paragraphs
 from pokerlab.checker.submission import load
 from pokerlab.text import printable
 
 
 def results(folder: Path, assignment: Assignment) -> dict[str, object]:
     try:
-        submission = load(folder)
+        submission = load(folder, assignment.files)
         report = check(submission, assignment)
-    except (ValueError, TimeoutError) as error:
+    except (ValueError, OSError) as error:
         reason = printable(str(error).removeprefix(f"{folder}: "))
+        if isinstance(error, OSError):
+            reason += ". This is not your grade, and not your files' fault: submit them again."
         return {"score": 0, "output_format": "text", "output": f"Not graded: {reason}", "tests": []}
     tests = [
         {
             "name": part.name,
             "score": part.score,
             "max_score": part.max_score,
-            "output": paragraphs(part.findings),
+            "output": "\n".join(filter(None, [paragraphs(part.findings), checklist(part)])),
             "output_format": "text",
             "visibility": "visible",
         }
         for part in report.parts
     ]
-    lines = [f"Score: {report.score}/{report.max_score}", *map(printable, submission.flags)]
+    lines = [*opening(report), f"Score: {report.score}/{report.max_score}"]
+    lines += [f"For a person to look at: {printable(reason)}" for reason in report.review]
     for part in report.by_urgency()[:1]:
         lines += [f"Start with {part.name}:", paragraphs(part.findings[:1])]
     output = "\n".join(lines)

@@ -1,11 +1,12 @@
 """Recognising one of the seven files by what is in it, when it has a name of the student's own."""
 
 import re
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterable
 
 from pokerlab.checker.source import Source, Sources
 
-_HAND = r"poker_?hand|classify|\bHand\("
+_HAND = r"poker_?hand|\.classify|\bHand\("
 _TESTS = r"^\s*def test|TestCase"
 
 
@@ -41,6 +42,15 @@ def assign(sources: Sources) -> dict[str, Source]:
         ):
             cast[role] = cast.pop(best)
     return cast
+
+
+def needed(sources: Sources, modules: Iterable[str]) -> list[Source]:
+    """List these modules, and every helper that they import or that pytest would."""
+    found = [sources[module] for module in (*modules, "conftest") if module in sources]
+    for source in found:
+        helpers = (sources[m] for m in sources.keys() - sys.stdlib_module_names)
+        found += [h for h in helpers if h not in found and _imports({"": source}, h)]
+    return found
 
 
 def _imports(sources: Sources, source: Source) -> int:

@@ -37,9 +37,6 @@ class Submission:
     files: dict[str, tuple[str, bytes]]  # By module: the student's name for it, and its bytes.
     flags: list[str]
 
-    def seven_files(self) -> "Submission":
-        return Submission({m: file for m, file in self.files.items() if m in REQUIRED}, [])
-
 
 def module_of(name: str) -> str | None:
     """Say which of the seven a file is meant to be: `Card (1).py.txt` is card."""

@@ -11,8 +11,10 @@ from pokerlab.cli.terminal import warn
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    words = sys.argv[1:] if arguments is None else arguments
+
     def run() -> int:
-        options = parser().parse_args(arguments)
+        options = parser().parse_args(words or ["--help"])
         module = importlib.import_module(f"pokerlab.cli.{options.module}")
         command: Callable[..., int] = getattr(module, options.command)
         if "settings" not in options:
@@ -31,6 +33,8 @@ def guarded(run: Callable[[], int]) -> int:
         status = run()
         sys.stdout.flush()
         return status
+    except SystemExit as stop:  # argparse has printed the help.
+        return int(stop.code or 0)
     except KeyboardInterrupt:
         warn("interrupted")
         return 130

@@ -2,28 +2,38 @@
 
 import json
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from pokerlab.assignment.settings import Assignment
+from pokerlab.assignment.starter import LAUNCHER
 from pokerlab.checker import check as checker
+from pokerlab.checker import roles
 from pokerlab.checker.bundle import zipped
-from pokerlab.checker.feedback import render
+from pokerlab.checker.feedback import WIDTH, render
+from pokerlab.checker.findings import Report
 from pokerlab.checker.saving import save
+from pokerlab.checker.source import Source
 from pokerlab.checker.submission import Submission, load
-from pokerlab.cli.terminal import wants_colour, warn
+from pokerlab.cli.terminal import wants_colour, warn, width
 from pokerlab.text import printable
 
 
+def _text(report: Report, options: Namespace) -> str:
+    return render(report, not options.all, wants_colour(), width(WIDTH))
+
+
 def check(
-    options: Namespace, assignment: Assignment, load: Callable[[Path], Submission] = load
+    options: Namespace,
+    assignment: Assignment,
+    load: Callable[[Path, Collection[str]], Submission] = load,
 ) -> int:
-    submission = load(options.path)
+    submission = load(options.path, assignment.files)
     report = checker.check(submission, assignment)
     if options.json:
         print(json.dumps(report.to_json()))
     else:
-        print(render(report, brief=not options.all, colour=wants_colour()), end="")
+        print(_text(report, options), end="")
     for flag in submission.flags:
         warn(flag)
     return int(report.score < report.max_score)
@@ -32,18 +42,16 @@ def check(
 def submit(options: Namespace, assignment: Assignment) -> int:
     if options.folder.is_file():
         raise ValueError(f"{options.folder} is a file; submit packs the folder that you work in")
-    everything = load(options.folder)
-    submission = everything.seven_files()
-    report = checker.check(submission, assignment)
-    print(render(report, brief=not options.all, colour=wants_colour()))
-    path = save(
-        options.folder / assignment.zip_name, zipped(dict(sorted(submission.files.values())))
-    )
-    if missing := [f"{module}.py" for module in assignment.files if module not in submission.files]:
+    everything = load(options.folder, assignment.files).files
+    cast = roles.assign({module: Source.read(*file) for module, file in everything.items()})
+    names = {source.name for source in roles.needed(cast, assignment.files)}
+    packed = {module: file for module, file in everything.items() if file[0] in names}
+    report = checker.check(Submission(packed, []), assignment)
+    print(_text(report, options))
+    path = save(options.folder / assignment.zip_name, zipped(dict(sorted(packed.values()))))
+    if missing := [f"{module}.py" for module in assignment.files if module not in cast]:
         print(f"Warning: the zip is missing {', '.join(missing)}.")
-    if extra := [
-        name for module, (name, _) in everything.files.items() if module not in assignment.files
-    ]:
-        print(printable(f"Left out, and not part of the score above: {', '.join(extra)}."))
+    if extra := [name for name, _ in everything.values() if name not in (*names, LAUNCHER)]:
+        print(printable(f"Left out, since none of your files imports it: {', '.join(extra)}."))
     print(printable(f"Hand in {path}. It scores {report.score}/{report.max_score}."))
     return int(report.score < report.max_score)

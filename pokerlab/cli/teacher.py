@@ -21,7 +21,7 @@ _SHOWN = 20  # Lines of one list.
 
 def check(options: Namespace, assignment: Assignment) -> int:
     """Unlike check.pyz, this knows the course sites' names."""
-    return student.check(options, assignment, lambda path: load_one(path, assignment.files))
+    return student.check(options, assignment, load_one)
 
 
 def grade(options: Namespace, assignment: Assignment) -> int:

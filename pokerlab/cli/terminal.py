@@ -1,6 +1,8 @@
 """What every command needs from the terminal."""
 
+import io
 import os
+import shutil
 import sys
 import time
 from collections.abc import Generator, Iterable
@@ -19,7 +21,16 @@ def wants_colour() -> bool:
     # The old Windows console shows escape codes raw; Windows Terminal and editors announce theirs.
     capable = os.name != "nt" or "WT_SESSION" in os.environ or "TERM_PROGRAM" in os.environ
     refused = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-    return sys.stdout.isatty() and capable and not refused
+    # IDLE's window claims to be a terminal, but is no real stream.
+    return (
+        isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.isatty() and capable and not refused
+    )
+
+
+def width(most: int) -> int:
+    """The columns to fill. The last is left empty, since some consoles wrap a full line."""
+    columns = shutil.get_terminal_size((most + 1, 24)).columns
+    return max(30, min(most, columns - 1))
 
 
 def progress(
