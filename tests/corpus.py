@@ -243,7 +243,7 @@ MISTAKES = {
             script("deck = Deck()", "deck, cards = Deck(), []"),
         ],
         {"test3": 2},
-        "five cards",
+        "`+` does not belong",
     ),
     "no shuffle": ([NO_SHUFFLE], {"test3": 2}, "shuffle()"),
     "too few decks": ([script("default=2000", "default=200")], {"test3": 2}, "classifies 1,000"),
@@ -279,7 +279,7 @@ MISTAKES = {
     "no card, and constants that clash": (
         [card(None, None), ("constants.py", "FLUSH = 6", "FLUSH = 5")],
         {"card": 5, "submission": 2},
-        "the same value",
+        "There is no card.py",
     ),
     "no pokerhand": ([hand(None, None)], {"pokerhand": 35, "submission": 1}, "no pokerhand.py"),
     "four files at once": (

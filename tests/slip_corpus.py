@@ -99,9 +99,9 @@ SLIPS = {
     ),
     "a test one level in": (
         [],
-        suite(re.compile(r"    (def test_no_pair.*\n)"), r"        \1    "),
+        suite(re.compile(r"    (def test_two_pair_xxyyz.*\n)"), r"        \1    "),
         1,
-        "test_no_pair",
+        "test_two_pair_xxyyz",
     ),
     "2,000": ([], script("range(decks)", "range(2,000)"), 2.5, "2,000)"),
     "deal returns nothing": (

@@ -20,7 +20,7 @@ from pokerlab.checker.probe.vocabulary import PACK
 from pokerlab.ranking import Category
 
 FAULTY = MISTAKES | MISBEHAVIOUR
-TWO_FAULTS = ("crashes on one type", "a second chain that is not why a type is missing")
+TWO_FAULTS = ("a second chain that is not why a type is missing",)
 
 
 def classifier(source):

@@ -19,7 +19,7 @@ def unfollowed(sources: Sources, runs: Runs) -> list[str]:
 
     def works_alone(task: str) -> bool:
         """It runs to its end with nothing stood in for, and it does use the classes."""
-        if task not in seen:
+        if task not in seen or library.stopped:
             return False
         plain = runs.observe(sources, [task], plain=True)[task]
         if plain.problems() or any(plain.imports.values()):

@@ -48,6 +48,8 @@ def report(
     verdicts["submission"] = files.judge(sources, library, assignment)
     for name in WRITTEN:
         verdicts[name] = _judge(name, sources, seen, assignment)
+        if name in sources and sources[name].error:
+            del verdicts[name].findings[1:]  # The rest may only miss what was set aside.
     spared: dict[str, float] = defaultdict(float)
     for module, (findings, loss) in slips.items():
         part, file = part_of(module), sources[module].name

@@ -1,4 +1,4 @@
-"""One file of a student's, as text, with any function that Python cannot read set aside."""
+"""One file of a student's, as text, with whatever Python cannot read set aside."""
 
 import ast
 import functools
@@ -43,9 +43,20 @@ class Source:
         for _ in range(20):
             if error is None:
                 return text
-            text = _cut(text, error.lineno or 1)
-            error = syntax_error(text)
+            number = min(error.lineno or 1, text.count("\n") + 1)
+            shorter = _without_line(text, number)
+            error = syntax_error(shorter)
+            if error and abs((error.lineno or 1) - number) < 2:
+                shorter = _without_function(text, number)
+                error = syntax_error(shorter)
+            text = shorter
         return ""
+
+    @functools.cached_property
+    def set_aside(self) -> int:
+        """Count the lines that had to go."""
+        kept = self.runnable.split("\n") if self.error else self.lines
+        return sum(map(str.__ne__, self.lines, kept)) + len(self.lines) - len(kept)
 
     @functools.cached_property
     def lines(self) -> list[str]:
@@ -87,7 +98,18 @@ def indent_of(line: str) -> str:
     return line[: len(line) - len(line.lstrip(" \t"))]
 
 
-def _cut(text: str, number: int) -> str:
+def _without_line(text: str, number: int) -> str:
+    """Replace a statement with one of its kind that does nothing."""
+    lines = text.split("\n")
+    line = lines[number - 1]
+    first, second, *_ = [*re.findall(r"\w+", line), "", ""]
+    idle = dict.fromkeys(("if", "for", "while"), "if False:") | {"class": f"class {second}:"}
+    idle |= dict.fromkeys(("elif", "else"), "elif False:")
+    lines[number - 1] = indent_of(line) + idle.get(first, "pass")
+    return "\n".join(lines)
+
+
+def _without_function(text: str, number: int) -> str:
     """Replace the function around a line with `pass`, or drop the line."""
     lines = text.split("\n")
     bad = min(number, len(lines)) - 1

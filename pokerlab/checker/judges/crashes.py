@@ -78,7 +78,7 @@ def on_import(verdict: Verdict, source: Source, problems: Sequence[Problem]) -> 
         message = (
             f"{source.name}{f', line {line}' if line else ''}: {type(error).__name__}: "
             f"{error.msg.rstrip('.')}. {PYTHON} cannot run any of the file until this is mended. "
-            "If that line looks right, look at the one before it. The function that it is in was "
+            "If that line looks right, look at the one before it. What it cannot read was "
             "set aside."
         )
         verdict.breaks(

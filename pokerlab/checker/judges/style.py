@@ -42,10 +42,7 @@ def judge(sources: Sources, assignment: Assignment) -> dict[str, Verdict]:
         earned = share if part == "indentation" or any(counts.values()) else 0
         verdicts[part] = Verdict({Rule.WORKED_ON: earned, Rule.UNTIDY_FILE: len(found)}, found)
         if share < 1:
-            message = (
-                "This part's marks open up as you write code in more files. So far you have "
-                f"in {len(files)}, and it takes {min(3, len(written))}."
-            )
+            message = f"Its marks open up as you write code in more files ({len(files)} so far)."
             found.append(Finding("Little code written", message))
     return verdicts
 

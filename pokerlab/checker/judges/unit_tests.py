@@ -4,6 +4,8 @@ import ast
 import re
 from dataclasses import replace
 from fractions import Fraction
+from itertools import groupby
+from operator import itemgetter
 
 from pokerlab.assignment.cases import CASES, EXAMPLES
 from pokerlab.assignment.rubric import Rule
@@ -141,6 +143,12 @@ def _gaps(open_cases: list[str], touched: list[str], source: Source) -> list[Fin
         findings.append(found)
     if missing := [_WORDS[case] for case in open_cases if case not in touched]:
         listed = "; ".join(words for words, _ in missing)
+        if len(missing) > 5:  # Name each type once.
+            by_type = groupby((words.partition(" ") for words, _ in missing), itemgetter(0))
+            listed = "; ".join(
+                f"{kind} {', '.join(s.replace(' ', '') for *_, s in shapes)}"
+                for kind, shapes in by_type
+            )
         message = (
             f"No working test covers {'these cases: ' if missing[1:] else ''}{listed}. Add "
             f"{'them' if missing[1:] else 'one'} to {source.name}; start with {missing[0][1]}."

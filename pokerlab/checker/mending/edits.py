@@ -18,6 +18,7 @@ class Line(NamedTuple):
     code: str  # With any comment blanked out.
     lexicon: Lexicon
     blamed: frozenset[str]  # The names in Python's complaint.
+    above: str = ""  # The few lines before.
 
     def tokens(self) -> list[re.Match[str]]:
         return list(TOKEN.finditer(self.code))
@@ -34,6 +35,7 @@ class Change(NamedTuple):
 
 Pass = Callable[[Line], Iterator[Change]]
 
+_NAME = re.compile(r"(?<![\w\\])[^\W\d]\w*")
 _OPERAND = r"(?<![\w.])[A-Za-z_][\w.]*(?:\[[^\[\]]*\])?"
 _SAID_OTHERWISE = {
     **{"this": "self", "null": "None", "length": "len", "size": "len", "elsif": "elif"},
@@ -64,35 +66,31 @@ def _is_fixed(word: str) -> bool:
 
 def names(line: Line) -> Iterator[Change]:
     """The nearest known names."""
-    for found in re.finditer(r"(?<![\w\\])[^\W\d]\w*", line.code):
-        word, blamed = found[0], found[0] in line.blamed
-        quoted = (
-            any(t.start() < found.start() < t.end() for t in line.tokens())
-            if re.search("['\"]", line.code)
-            else False
-        )
-        if (quoted and len(word) < 4) or (keyword.iskeyword(word) and len(word) > 3):
-            continue
-        settled = line.lexicon.is_known(word) and not blamed
-        for other in line.lexicon.near(word, widely=blamed):
-            if _is_fixed(word) and _is_fixed(other) and not blamed:
+    lexicon = line.lexicon
+    for token in line.tokens():
+        quoted = token[0][0] in "'\""
+        for found in _NAME.finditer(line.code, *token.span()):
+            word, blamed = found[0], found[0] in line.blamed and not quoted
+            if (quoted and len(word) < 4) or (keyword.iskeyword(word) and len(word) > 3):
                 continue
-            odds = 3 * (line.lexicon.spelling(other) - line.lexicon.spelling(word))
-            odds += 2 * (blamed or other in line.blamed) - 3 * settled - 2 * quoted
-            # It may be the definition that is misspelled, far from where Python complains.
-            odds += 4 if other in line.blamed and not settled and odds >= 2 else 0
-            yield Change(*found.span(), other, odds, of_value=settled)
-        if (
-            (
-                start := re.match(
-                    r"(?i)(tset|tets|etst|[a-z]?est|t[a-z]?st|te[a-z]?t|tes[a-z]?|t+e+s+t+)(?=_)",
-                    word,
+            settled = lexicon.is_known(word) and not blamed
+            for other in lexicon.near(word, widely=blamed):
+                if _is_fixed(word) and _is_fixed(other) and not blamed:
+                    continue
+                odds = (
+                    3 * (lexicon.spelling(other) - lexicon.spelling(word))
+                    - 3 * settled
+                    - 2 * quoted
                 )
-            )
-            and not word.startswith("test")
-            and re.search(r"\bdef +$", line.code[: found.start()])
-        ):
-            yield Change(*found.span(), "test" + word[start.end() :], 4)
+                if other in line.blamed and not settled and odds >= 0:
+                    odds += 4  # It may be the definition that is misspelled, far from the crash.
+                odds += 2 if blamed or other in line.blamed else -2 if line.blamed else 0
+                yield Change(*found.span(), other, odds, of_value=settled)
+            for other in sorted({*_NAME.findall(line.above)} - PYTHONS_WORDS) if blamed else ():
+                yield Change(*found.span(), other)
+    heading = re.match(r"\s*def +(?!test)([a-zA-Z]{3,6})_", line.code)
+    if heading and "test" in lexicon.near(heading[1]):
+        yield Change(*heading.span(1), "test", 6)
 
 
 def spaces(line: Line) -> Iterator[Change]:
@@ -118,7 +116,7 @@ def spaces(line: Line) -> Iterator[Change]:
 def other_languages(line: Line) -> Iterator[Change]:
     for old, new in _SAID_OTHERWISE.items():
         for found in re.finditer(rf"\b{old}\b" if old[0].isalpha() else re.escape(old), line.code):
-            yield Change(*found.span(), new, 2)
+            yield Change(*found.span(), new, 8 if new == "#" else 2)
     for found in re.finditer(r"\b(sort|shuffle)\((?P<of>[\w.]+)\)", line.code):
         yield Change(*found.span(), f"{found['of']}.{found[1]}()")
     for found in re.finditer(r"([\w.]+)\.(?:len|length|size)\b(?:\(\))?", line.code):
@@ -137,7 +135,11 @@ def punctuation(line: Line) -> Iterator[Change]:
             continue
         if not in_word:
             yield Change(
-                place, place + 1, "", 1 if code[place - 1] == char else 0, of_value=char in "<>-"
+                place,
+                place + 1,
+                "",
+                -4 if code[place - 1 : place + 2].count("=") == 2 else code[place - 1] == char,
+                of_value=char in "<>-",
             )
         beside_digit = any(map(str.isdigit, code[max(0, place - 1) : place + 2]))
         alone = not re.search(r"\w", code[place - 1 : place] + code[place + 1 : place + 2])
@@ -166,6 +168,28 @@ def punctuation(line: Line) -> Iterator[Change]:
         yield Change(first, first, "# ", 2, "this reads as a comment, but has no `#`")
 
 
+def statements(line: Line) -> Iterator[Change]:
+    """For a line that Python cannot read: a word too many, the wrong keyword, `=` for `==`."""
+    code, tokens = line.code.rstrip(), line.tokens()
+    for token, following in itertools.pairwise(tokens):
+        if token[0].isidentifier() and following[0][0].isalnum():
+            yield Change(token.start(), following.start(), "", -1)
+    for found in re.finditer(r"(?<![=!<>])=(?!=)|===", code):
+        yield Change(*found.span(), "==", 1)
+    for other in {"def": ["class"], "class": ["def"], "else": ["elif"], "elif": ["else", "if"]}.get(
+        tokens[0][0], []
+    ):
+        yield Change(*tokens[0].span(), other, 1)
+    if condition := re.match(r"\s*else( .*):$", code):
+        yield Change(*condition.span(1), "", 0, "`else` takes no condition")
+    if printed := re.match(r"\s*print( +)(.+)", code):
+        yield Change(
+            printed.start(1), printed.end(), f"({printed[2]})", 6, "`print` needs brackets"
+        )
+    if heading := re.match(r"\s*()\w+ *\(.*\) *:$", code):
+        yield Change(*heading.span(1), "def ", 2)
+
+
 def values(line: Line) -> Iterator[Change]:
     """A digit too many, too few or one out; a comparison the wrong way; a card miswritten."""
     for token in line.tokens():
@@ -184,7 +208,10 @@ def values(line: Line) -> Iterator[Change]:
         for other in dict.fromkeys(others):
             if other and other != word:
                 yield Change(
-                    *token.span(), other, 0 if len(word) > len(other) else -1, of_value=True
+                    *token.span(),
+                    other,
+                    (len(word) > len(other)) - 1 + 3 * ("IndexError" in line.blamed),
+                    of_value=True,
                 )
 
 
@@ -290,7 +317,7 @@ def forms(line: Line) -> Iterator[Change]:
             )
 
     # A card where its rank was meant.
-    beside_number = rf"{_OPERAND}(?= *(?:[=!]=|[-+<>]) *\d)"
+    beside_number = rf"{_OPERAND}(?<!rank)(?= *(?:[=!]=|[-+<>]) *\d)"
     for field in [".rank", ".suit"] + [
         f".{w}()" for w in ("get_rank", "getRank") if line.lexicon.words[w]
     ]:

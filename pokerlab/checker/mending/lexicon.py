@@ -17,7 +17,7 @@ TOKEN = re.compile(
 _MORE = """self __init__ __lt__ __eq__ __gt__ __len__ __str__ __repr__ __hash__ __name__ __main__
 unittest TestCase setUp subTest main assertEqual assertNotEqual assertTrue assertFalse assertLess
 assertGreater assertIs assertIn assertRaises pytest mark parametrize fixture raises random math sys
-argparse collections Counter functools total_ordering dataclass enum key reverse sep end"""
+argparse collections Counter functools total_ordering dataclass enum key reverse sep end test"""
 PYTHONS_WORDS = frozenset(
     word
     for words in (
@@ -28,6 +28,7 @@ PYTHONS_WORDS = frozenset(
         dir(dict),
         dir(set),
         dir(random),
+        dir(math),
     )
     for word in words
     if not word.startswith("_")

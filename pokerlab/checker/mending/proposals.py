@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pokerlab.assignment.rubric import REQUIRED
 from pokerlab.assignment.starter import given
+from pokerlab.checker.jobs import task_of
 from pokerlab.checker.judges.remarks import without_remarks
 from pokerlab.checker.mending import edits, layout, suspects
 from pokerlab.checker.mending.lexicon import Lexicon
@@ -16,6 +17,7 @@ from pokerlab.checker.source import Source, Sources
 
 MAX_LINE = 250  # Characters. A longer line, or a file of more lines, is not edited.
 MAX_LINES = 1500
+_EVERYWHERE = ", here and wherever else it is written so"
 _CLOSELY = 14  # The most suspect lines get every pass,
 _LOOSELY = 70  # and the next all but those that try each mark.
 
@@ -41,7 +43,14 @@ class Edit(NamedTuple):
 
 @functools.lru_cache(32)
 def _code(source: Source) -> list[str]:
-    return without_remarks(source.text).split("\n")
+    """Each line, with its prose blanked out: comments, docstrings and the text of f-strings."""
+
+    def blanked(found: re.Match[str]) -> str:
+        text = re.sub(r"(\{[^}]*\})|[^{}]", lambda piece: piece[1] or " ", found[2])
+        return f"f{found[1]}{text}{found[1]}"
+
+    lines = without_remarks(source.text).split("\n")
+    return [re.sub(r"""\bf(["'])(.*?)\1(?=[),]|$)""", blanked, line) for line in lines]
 
 
 class Proposer:
@@ -65,7 +74,8 @@ class Proposer:
         text, code = source.lines[number - 1], _code(source)[number - 1]
         if not code.strip() or len(code.rstrip()) > MAX_LINE:
             return
-        line = edits.Line(code, self.lexicon, blamed)
+        above = " ".join(_code(source)[max(0, number - 8) : number - 1])
+        line = edits.Line(code, self.lexicon, blamed, above)
         for start, end, new, odds, advice, of_value in (
             c for propose in passes for c in propose(line)
         ):
@@ -74,7 +84,7 @@ class Proposer:
             mended = {number: text[:start] + new + text[end:]}
             advice = advice or _in_words(code, start, end, new)
             yield Edit(
-                weight, odds + max(-8, min(gain, 14)) / 2, module, number, mended, advice, of_value
+                weight, odds + max(-8, min(gain, 10)) / 2, module, number, mended, advice, of_value
             )
 
     def _of_layout(
@@ -86,7 +96,8 @@ class Proposer:
             )
 
     def for_syntax(self, module: str, error: SyntaxError) -> Iterator[Edit]:
-        source = self.sources[module]
+        if (source := self.sources.get(module)) is None:
+            return
         indentation = layout.Indentation(source, _code(source))
         near, far = suspects.of_syntax(source, _code(source), error)
         bonus = 3 if isinstance(error, IndentationError) else -2
@@ -101,7 +112,7 @@ class Proposer:
             for number, weight in weights.items():
                 yield from self._of_line(module, number, weight, passes)
 
-        first = [*changes(near, edits.EVERY), *moves(near | far)]
+        first = [*changes(near, [*edits.EVERY, edits.statements]), *moves(near | far)]
         first += self._of_layout(
             module,
             max(near, key=near.__getitem__),
@@ -123,10 +134,10 @@ class Proposer:
                         4, 4, module, number, {number: mended}, "a docstring takes three quotes"
                     )
 
-    def for_behaviour(
-        self, task: str, modules: list[str], symptoms: Symptoms, answers: Iterable[str]
-    ) -> list[Edit]:
-        sources = {module: self.sources[module] for module in modules if module in self.sources}
+    def for_behaviour(self, task: str, symptoms: Symptoms, answers: Iterable[str]) -> list[Edit]:
+        sources = {
+            m: s for m, s in self.sources.items() if task_of(m) in (task, LIBRARY) and not s.error
+        }
         weights = suspects.of_behaviour(sources, symptoms, answers)
         blamed = symptoms.blamed
         found: list[Edit] = []
@@ -178,7 +189,9 @@ class Proposer:
                 )
         # With no crash to explain, an edit must look like an improvement, or change one value.
         least = -3 if symptoms.crashes else -1
-        likely = (edit for edit in found if edit.merit >= (-5 if edit.of_value else least))
+        # In tests that pass, another value would be another test.
+        values = -5 if symptoms.problems or task in (LIBRARY, "test3") else 99
+        likely = (edit for edit in found if edit.merit >= (values if edit.of_value else least))
         return _ranked(e for e in likely if not _is_the_work_itself(e, sources[e.module]))
 
     def everywhere(self, edit: Edit, blamed: frozenset[str]) -> Edit | None:
@@ -195,11 +208,14 @@ class Proposer:
             }
             for start, end, new in sorted(changes, reverse=True):
                 lines[number] = text = text[:start] + new + text[end:]
-        if edit.line not in lines or lines == edit.lines or edit.of_value:
+        if (
+            edit.line not in lines
+            or lines == edit.lines
+            or edit.advice.endswith(_EVERYWHERE)
+            or edit.of_value
+        ):
             return None
-        return edit._replace(
-            lines=lines, advice=f"{edit.advice}, here and wherever else it is written so"
-        )
+        return edit._replace(line=min(lines), lines=lines, advice=edit.advice + _EVERYWHERE)
 
 
 def _ranked(found: Iterable[Edit]) -> list[Edit]:

@@ -4,14 +4,13 @@ A quick run, scaled down, picks an edit; the full check confirms it. Everything 
 count of tries, so the same files always get the same mends.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from pokerlab.checker.jobs import Runs, task_of
 from pokerlab.checker.judges.answers import Miss, sort_out
-from pokerlab.checker.judges.style import is_worked_on
 from pokerlab.checker.mending import symptoms
 from pokerlab.checker.mending.proposals import Edit, Proposer
 from pokerlab.checker.mending.symptoms import Symptoms
@@ -21,17 +20,18 @@ from pokerlab.checker.source import Source, Sources
 
 TRIES = 600  # Quick runs for a whole submission,
 TRIES_FOR_A_CRASH = 220  # and for one slip.
-TRIES_OTHERWISE = 60
+TRIES_OTHERWISE = 40
 COMPILES = 4000
 CONFIRMATIONS = 8
-_RIVALS = 20  # Tries after the first edit that helps, for one that helps more.
-_UNLIKELY = 2  # The promise below which an edit is tried only for a crash or a heavy loss.
+_RIVALS = 16  # Tries after the first edit that helps, for one that helps more.
+_HOPELESS = Symptoms(frozenset(map(str, range(99))), [])  # For a run that had to be stopped.
 
 
 class Mend(NamedTuple):
     edit: Edit
     before: Sources
     symptom: SyntaxError | Symptoms
+    sure: bool  # With it, the quick run found nothing else wrong.
 
 
 @dataclass
@@ -62,81 +62,65 @@ class Search:
         return source.error is None
 
     def mend_syntax(self, module: str) -> None:
-        """Of the edits that let a file compile, keep the likeliest of those that run best."""
-        options = []
-        for mends, sources in islice(self._repairs(module, self.sources, depth=8), 25):
-            found = self._run(task_of(module), sources) if self.tries > 0 else None
-            options.append(
-                ((len(found.failed), len(found.problems)) if found else (999, 0), mends, sources)
-            )
-            edited = {(sources[module].name, mend.edit.line) for mend in mends}
-            clear = found and not any(
-                tuple(p) in edited for problem in found.problems for p in problem.stack
-            )
-            if options[-1][0] == (0, 0) or (clear and len(options) >= 6):
-                break
-        if options:
-            _, mends, self.sources = min(options, key=lambda option: option[0])
-            self.mends += mends
-
-    def _repairs(
-        self, module: str, sources: Sources, depth: int
-    ) -> Iterator[tuple[list[Mend], Sources]]:
-        error, proposer = sources[module].error, Proposer(sources)
-        if error is None or module not in proposer.sources:
-            return
-        onward: list[tuple[Mend, Sources]] = []
-        found = 0
-        for tried, edit in enumerate(islice(proposer.for_syntax(module, error), 1500)):
-            mended = edit.apply(sources)
-            if self.compiles <= 0 or (found and tried > 300):
+        """Of the edits that let Python read more of a file, keep the likeliest that runs best."""
+        while (error := self.sources[module].error) and self.tries > 0:
+            options: list[tuple[tuple[int, int, bool, int], Edit, dict[str, Source]]] = []
+            for tried, edit in enumerate(Proposer(self.sources).for_syntax(module, error)):
+                if self.compiles <= 0 or tried > (150 if options else 1200) or len(options) == 25:
+                    break
+                mended = edit.apply(self.sources)
+                if not self._compiles(mended[module]) and not _reads_more(
+                    mended[module], self.sources[module], edit
+                ):
+                    continue
+                found = self._run(task_of(module), mended) or _HOPELESS
+                here = Place(mended[module].name, edit.line)
+                fails_here = any(here in problem.stack for problem in found.problems)
+                left = (
+                    mended[module].set_aside,
+                    len(found.failed),
+                    fails_here,
+                    len(found.problems),
+                )
+                options.append((left, edit, mended))
+                if not any(left) or (
+                    len(options) >= 6 and not min(options, key=itemgetter(0))[0][2]
+                ):
+                    break
+            if not options:
                 return
-            if self._compiles(mended[module]):
-                found += 1
-                yield [Mend(edit, sources, error)], mended
-            elif _is_another(mended[module].error, error, edit):
-                onward.append((Mend(edit, sources, error), mended))
-            if tried == 140 and onward and not found and depth:
-                for mend, further in onward[:2]:  # Perhaps there are several slips.
-                    for later, whole in islice(self._repairs(module, further, depth - 1), 3):
-                        found += 1
-                        yield [mend, *later], whole
-                    if found:
-                        return
+            left, edit, mended = min(options, key=itemgetter(0))
+            self.mends.append(Mend(edit, self.sources, error, sure=not any(left)))
+            self.sources = mended
 
     def mend_behaviour(self, task: str) -> None:
-        settled: frozenset[str] = frozenset()  # Faults of logic, already placed.
-        rejected: set[tuple[str, ...]] = set()
+        placed: frozenset[str] = frozenset()  # Faults of logic whose line has been found.
+        rejected: list[Edit] = []
         while self.tries > 0 and self.confirmations > 0:
             seen = self.runs.observe(self.sources)[task]
             failed = symptoms.of(seen).failed
-            if not failed - settled:
+            settled = placed | symptoms.unwritten(seen, self.sources)
+            if not failed - settled or any(p.kind != "time" for p in seen.stopped.values()):
                 return
             misses = self._learn_from(seen)
             path = self._find(task, self.sources, settled, misses, rejected, depth=3)
             if not path:
                 return
+            edit, _, shown, _ = path[0]
             mended = path[-1].edit.apply(path[-1].before)
             self.confirmations -= 1
             after = self.runs.observe(mended, [task])[task]
-            cured = failed - symptoms.of(after).failed
-            gain = (
-                self.total(mended) - self.total(self.sources)
-                if symptoms.of(after).failed < failed
-                else -1
-            )
-            edit, _, shown = path[0]
+            left, known = symptoms.of(after).failed, dict(self.hands)
+            self._learn_from(after)
+            if path[-1].sure and left - settled and self.hands != known:
+                continue  # The quick run missed something. Choose again, now that it will not.
+            gain = self.total(mended) - self.total(self.sources) if left < failed else -1
+            silent = isinstance(shown, Symptoms) and not shown.crashes
             if gain < 0:
-                self._learn_from(after)
-                rejected.add((edit.module, *edit.lines.values()))
-            elif (
-                edit.of_value
-                and isinstance(shown, Symptoms)
-                and not shown.crashes
-                and self.is_logic(edit.module, gain)
-            ):
+                rejected.append(edit)
+            elif edit.of_value and silent and self.is_logic(edit.module, gain):
                 self.hints.append(edit)
-                settled |= cured
+                placed |= failed - left
             else:
                 self.sources = mended
                 self.mends += path
@@ -155,70 +139,64 @@ class Search:
         sources: Sources,
         settled: frozenset[str],
         misses: list[Miss],
-        rejected: set[tuple[str, ...]],
+        rejected: list[Edit],
         depth: int,
     ) -> list[Mend]:
         """Return an edit that cures something, after any that only get past a crash before it."""
-        modules = [m for m in sources if task_of(m) in (task, LIBRARY) and not sources[m].error]
-        own = [m for m in modules if task_of(m) == task]
-        if not any(
-            m not in ("card", "pokerhand", task) or is_worked_on(m, sources[m]) for m in own
-        ):
-            return []
         now = self._run(task, sources)
         if now is None or not now.failed - settled:
             return []
-        heavy = bool(now.crashes) or len(now.failed) > 3
+        heavy = bool(now.crashes) or len(now.failed - settled) > 3
         proposer = Proposer(sources)
-        proposed = proposer.for_behaviour(
-            task, modules, now, {miss.answer for miss in misses[:500]}
-        )
+        answers = {miss.answer for miss in misses[:500] if miss.case.name not in settled}
+        queue = proposer.for_behaviour(task, now._replace(failed=now.failed - settled), answers)[
+            ::-1
+        ]
 
-        best: tuple[tuple[int, int], Edit] | None = None
+        cures: list[tuple[tuple[int, int], Edit]] = []
         onward: list[Edit] = []
         stop = self.tries - (TRIES_FOR_A_CRASH if now.crashes else TRIES_OTHERWISE * (1 + heavy))
-        queue = proposed[::-1]
         while queue and self.tries > max(0, stop) and self.compiles > 0:
             edit = queue.pop()
-            if edit.promise < _UNLIKELY and not heavy:
-                break
             mended = edit.apply(sources)
-            if (edit.module, *edit.lines.values()) in rejected or not self._compiles(
+            if any(edit.lines == other.lines for other in rejected) or not self._compiles(
                 mended[edit.module]
             ):
                 continue
-            if (then := self._run(task, mended)) is None:
+            then = self._run(task, mended)
+            if not then or then.only_moves_a_crash(
+                now, Place(sources[edit.module].name, edit.line)
+            ):
                 continue
-            if then.only_moves_a_crash(now, Place(sources[edit.module].name, edit.line)):
+            if then.failed < now.failed and now.failed - then.failed - settled:
+                if not then.failed - settled:
+                    return [Mend(edit, sources, now, sure=True)]
+                cures.append(((len(then.failed), len(then.problems)), edit))
+            elif edit.merit > 0 and then.gets_past(now):
+                onward.append(edit)
+            else:
                 continue
-            cures = then.failed < now.failed and bool(now.failed - then.failed - settled)
-            if cures and not then.failed - settled:
-                return [Mend(edit, sources, now)]
-            if cures or (edit.merit > 0 and then.gets_past(now)):
-                stop = max(stop, self.tries - _RIVALS)
-                if len(edit.lines) == 1 and (wider := proposer.everywhere(edit, now.blamed)):
-                    queue.append(wider)
-                left = (len(then.failed), len(then.problems))
-                if not cures:
-                    onward.append(edit)
-                elif best is None or left < best[0]:
-                    best = left, edit
-        if best:
-            return [Mend(best[1], sources, now)]
+            # Another edit may help more, the more so if this one is not plainly right.
+            stop = max(
+                stop, self.tries - _RIVALS * (1 if edit.merit > 3 and not edit.of_value else 5)
+            )
+            if wider := proposer.everywhere(edit, now.blamed):
+                queue.append(wider)
+        if cures:
+            return [Mend(min(cures, key=itemgetter(0))[1], sources, now, sure=False)]
         for edit in onward[:2] if depth else ():
             if later := self._find(task, edit.apply(sources), settled, misses, rejected, depth - 1):
-                # The later edits may do as well on their own.
-                alone = [Mend(m.edit, sources, now) for m in later[:1] if m.edit.line != edit.line]
-                then = self._run(task, alone[0].edit.apply(sources)) if alone else None
+                # The later edit may do as well on its own.
+                then = self._run(task, later[0].edit.apply(sources))
                 if then and then.failed < now.failed:
-                    return alone
-                return [Mend(edit, sources, now), *later]
+                    return [later[0]._replace(before=sources, symptom=now)]
+                return [Mend(edit, sources, now, later[-1].sure), *later]
         return []
 
 
-def _is_another(new: SyntaxError | None, old: SyntaxError, edit: Edit) -> bool:
-    """Say whether an edit has got past one error to a different one, well away from it."""
-    at = new.lineno or 0 if new else 0
-    return at > max(old.lineno or 0, edit.line) or (
-        at < edit.line - 1 and at != old.lineno and "never closed" not in str(new)
-    )
+def _reads_more(new: Source, old: Source, edit: Edit) -> bool:
+    """Say whether an edit gets past one error, though there is another elsewhere."""
+    at, was = ((source.error and source.error.lineno) or 0 for source in (new, old))
+    if min(was, edit.line) <= at <= max(was, edit.line) or edit.merit < 0:
+        return False
+    return new.set_aside < old.set_aside or (new.set_aside == old.set_aside and at > was + 1)

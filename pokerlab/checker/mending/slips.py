@@ -51,7 +51,7 @@ def mend(sources: Sources, runs: Runs, judged: Callable[[Sources], Report]) -> M
 
 
 def _finding(mend: Mend, mended: Sources) -> Finding:
-    edit, before, symptom = mend
+    edit, before, symptom, sure = mend
     source = mended[edit.module]
     seen = ""
     if isinstance(symptom, SyntaxError):
@@ -68,7 +68,7 @@ def _finding(mend: Mend, mended: Sources) -> Finding:
         and "import" not in edit.advice
     )
     checked = f"It was checked as `{new[:150]}`" if reworded else "It was checked with that mended"
-    message = f"{edit.advice}.{seen} {checked}, which works better."
+    message = f"{'' if sure else 'most likely, '}{edit.advice}.{seen} {checked}."
     topic = "A slip: " + (
         "syntax" if isinstance(symptom, SyntaxError) else "a crash" if seen else "a wrong result"
     )

@@ -54,10 +54,12 @@ def of_behaviour(sources: Sources, symptoms: Symptoms, answers: Iterable[str]) -
                     )
                     # The function's parameters, and the conditions and loops that led here.
                     suspect(
-                        modules[file], _heading(node) if line in _whole(node) else (), weight - 2
+                        modules[file], _heading(node) if line in _whole(node) else (), weight - 1.5
                     )
 
-    leads = {goal.split()[0] for goal in symptoms.failed} | {*answers} | symptoms.blamed
+    leads = set(symptoms.blamed)
+    if not any(problem.stack for problem in symptoms.crashes):
+        leads |= {goal.split()[0] for goal in symptoms.failed} | {*answers}
     leads |= {"TWO_PAIRS"} if "TWO_PAIR" in leads else set()
     leads |= {"classify"} if len(leads & {*TYPES}) > 4 else set()
     for module, source in sources.items():
@@ -116,8 +118,17 @@ def odd_lines(source: Source, lexicon: Lexicon) -> set[int]:
     """Lines that are good Python, but that nobody means."""
     odd = set()
     used = {_name(node) for node in source.nodes if isinstance(node, ast.Name | ast.Attribute)}
+    called = {node.func for node in source.nodes if isinstance(node, ast.Call)}
     for node in source.nodes:
         match node:
+            case ast.Attribute(attr=word) if (
+                node not in called and lexicon.has(word, "(") and not lexicon.has("@", "property")
+            ):
+                odd.add(node.lineno)
+            case ast.While(test, block) if _is_only_read(
+                {*map(_name, ast.walk(test))} - {""}, block
+            ):
+                odd |= {node.lineno, *range((node.end_lineno or 0) + 1, (node.end_lineno or 0) + 3)}
             case ast.Expr(ast.Constant()) | ast.Expr(ast.Yield()):
                 pass
             case ast.Expr(value) if not isinstance(value, ast.Call):
@@ -158,7 +169,18 @@ def odd_lines(source: Source, lexicon: Lexicon) -> set[int]:
                 )
                 if misplaced or unused:
                     odd.add(inner.lineno)
-    return odd
+    return {line for line in odd if line <= len(source.lines)}
+
+
+def _is_only_read(names: set[str], block: list[ast.stmt]) -> bool:
+    inside = [node for part in block for node in ast.walk(part)]
+    changed = [n for n in inside if isinstance(getattr(n, "ctx", None), ast.Store)]
+    changed += [
+        n.func.value
+        for n in inside
+        if isinstance(n, ast.Call) and isinstance(n.func, ast.Attribute)
+    ]
+    return not names & set(map(_name, changed))
 
 
 def of_syntax(

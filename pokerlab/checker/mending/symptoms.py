@@ -3,10 +3,15 @@
 import re
 from typing import NamedTuple
 
-from pokerlab.assignment.rubric import Rule
+from pokerlab.assignment.cases import ACE_LOW, CASES
+from pokerlab.assignment.rubric import WRITTEN, Rule
 from pokerlab.checker.judges import answers, comparisons, frequency_script, unit_tests
+from pokerlab.checker.judges.remarks import without_remarks
+from pokerlab.checker.judges.style import is_worked_on
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY, Place, Problem
+from pokerlab.checker.probe.vocabulary import type_named
+from pokerlab.checker.source import Sources
 from pokerlab.frequencies import NAMES
 
 
@@ -23,7 +28,10 @@ class Symptoms(NamedTuple):
         """The names in Python's first complaints."""
         texts = " ".join(problem.text for problem in self.crashes[:3])
         return frozenset(
-            a or b for a, b in re.findall(r"'(\w+)'(?! object)|(\w+)(?=\(\)|\.\w+\(\))", texts)
+            a or b
+            for a, b in re.findall(
+                r"'(\w+)'(?! object)|(\w+)(?=\(\)|\.\w+\(\)| of [\[<]|(?<=^IndexError):)", texts
+            )
         )
 
     def only_moves_a_crash(self, old: "Symptoms", edited: Place) -> bool:
@@ -69,8 +77,33 @@ def of(seen: Seen) -> Symptoms:
     else:
         failed |= {f"test {case}" for case in seen.job.faults.keys() - unit_tests.covered(seen)}
         failed |= {"test found"} if not (seen.suite and seen.suite.tests) else set()
-        failed |= {"test names"} if any(p.text.startswith("NameError") for p in problems) else set()
+        failed |= {"test runs"} if Symptoms(frozenset(), problems).crashes else set()
     return Symptoms(frozenset(failed), problems)
+
+
+def unwritten(seen: Seen, sources: Sources) -> frozenset[str]:
+    """List what fails because it is not written yet, which no edit is meant to change."""
+    task, failed = seen.job.task, of(seen).failed
+    absent = {m for m in WRITTEN if m not in sources or not is_worked_on(m, sources[m])}
+    if task != LIBRARY:
+        return failed if task in absent else frozenset()
+    code = "" if "pokerhand" in absent else without_remarks(sources["pokerhand"].text)
+    found = {"Card made", "__lt__", "__eq__"} if "card" in absent else set()
+    found |= set() if code else {g for g in failed if g.startswith(("PokerHand", "__init__"))}
+    if not code or not any(
+        problem.kind != "exit"
+        for trial in seen.trials.values()
+        for problem in trial.outcomes
+        if isinstance(problem, Problem)
+    ):
+        named = {type_named(word) for word in re.findall(r"\w+", code)}
+        low_ace = re.search(r"(?i)\b(1[234]+|9)\b|ace", code)
+        found |= {
+            name
+            for name, case in CASES.items()
+            if case.type.name not in named or (case.shape == ACE_LOW and not low_ace)
+        }
+    return frozenset(found)
 
 
 def _of_script(seen: Seen) -> set[str]:
@@ -100,18 +133,28 @@ def _of_library(seen: Seen) -> set[str]:
     faults |= {"new", "shuffle", "deal"} if faults & {"class", "new"} else set()
     failed |= {{"class": "Deck found", "new": "Deck made"}.get(job, job) for job in faults}
 
+    misses, habitual, tried = answers.sort_out(seen)
+    # Quoting or returning every type is a habit, with a price of its own.
+    habits = [
+        h for h in (Rule.QUOTED, Rule.RETURNED) if len({m.case for m in habitual.get(h, [])}) > 8
+    ]
     made = hand and hand.found and not hand.init
     failed |= set() if hand and hand.inherits else {"PokerHand inherits"}
     failed |= set() if made else {"__init__ works"}
     failed |= set() if made and hand and hand.copy == "right" else {"__init__ copies"}
     failed |= (
         set()
-        if made and hand and hand.start == ("constant", "UNCLASSIFIED")
+        if made
+        and hand
+        and hand.start
+        and hand.start.name == "UNCLASSIFIED"
+        and (habits or hand.start.how == "constant")
         else {"__init__ starts"}
     )
 
-    misses, habitual, tried = answers.sort_out(seen)
-    spoiled = [miss.case for found in habitual.values() for miss in found]
+    spoiled = [
+        miss.case for habit, found in habitual.items() if habit not in habits for miss in found
+    ]
     right = {case.name for case in tried} - {
         case.name for case in [*spoiled, *(miss.case for miss in misses)]
     }

@@ -100,7 +100,7 @@ class Hands:
             for name in methods:
                 self.watch.attempt(f"PokerHand.{name}", partial(try_method, name))
             likely = [name for name in methods if results.get(name) or "lassif" in name]
-            self.classify = program.own_name("pokerhand", "classify", likely)
+            self.classify = program.own_name("pokerhand", "classify", likely, ".")
         self.watch.attempt("classify", partial(try_method, self.classify))
 
         def offered() -> Iterator[str]:
@@ -119,14 +119,14 @@ class Hands:
         if names and callable(getattr(self.PokerHand, "hand_type", None)):
             self.hand_type = names[0]
         else:
-            self.hand_type = program.own_name("pokerhand", "hand_type", names)
+            self.hand_type = program.own_name("pokerhand", "hand_type", names, ".")
         for usual, own in {"classify": self.classify, "hand_type": self.hand_type}.items():
             if own != usual:
                 self.watch.report(OwnName("pokerhand", usual, own))
 
     def _is_unused(self, changed: list[str]) -> bool:
         users = partial(self.cards.program.users, besides="pokerhand")
-        return any(users(name) > users("hand_type") for name in changed)
+        return any(users(f".{name}") > users(".hand_type") for name in changed)
 
     def examine(self, found: bool, deck_class: type) -> HandSeen:
         parents = self.PokerHand.__mro__[1:]

@@ -49,7 +49,7 @@ class Program:
         """Count the other files that use a name."""
         return sum(name in _words(f.text) for key, f in self.files.items() if key != besides)
 
-    def own_name(self, module: str, usual: str, offered: Iterable[str]) -> str:
+    def own_name(self, module: str, usual: str, offered: Iterable[str], dot: str = "") -> str:
         """Choose what the program calls something, from the names that its module offers.
 
         A name that the other files use less than the handout's is a slip, not a choice.
@@ -60,12 +60,12 @@ class Program:
         from difflib import SequenceMatcher
 
         def preference(name: str) -> tuple[int, float]:
-            return self.users(name, module), SequenceMatcher(
+            return self.users(dot + name, module), SequenceMatcher(
                 None, name.lower(), usual.lower()
             ).ratio()
 
         best = max(names, key=preference, default=usual)
-        return best if self.users(best, module) >= self.users(usual, module) else usual
+        return best if self.users(dot + best, module) >= self.users(dot + usual, module) else usual
 
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
         package, _dot, last = name.rpartition(".")
@@ -128,7 +128,9 @@ def _code(text: str) -> str:
 
 @functools.lru_cache(64)
 def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", re.sub(r"""(?<!f)("[^"\n]*"|'[^'\n]*')""", "", _code(text))))
+    """Each name, and each attribute with its dot too."""
+    code = re.sub(r"""(?<!f)("[^"\n]*"|'[^'\n]*')""", "", _code(text))
+    return {*re.findall(r"\w+", code), *re.findall(r"\.\w+", code)}
 
 
 @functools.lru_cache(64)
