@@ -71,7 +71,11 @@ def names(line: Line) -> Iterator[Change]:
         quoted = token[0][0] in "'\""
         for found in _NAME.finditer(line.code, *token.span()):
             word, blamed = found[0], found[0] in line.blamed and not quoted
-            if (quoted and len(word) < 4) or (keyword.iskeyword(word) and len(word) > 3):
+            if (
+                (quoted and len(word) < 4)
+                or (keyword.iskeyword(word) and len(word) > 3)
+                or word.startswith("test_")
+            ):
                 continue
             settled = lexicon.is_known(word) and not blamed
             for other in lexicon.near(word, widely=blamed):
@@ -87,7 +91,7 @@ def names(line: Line) -> Iterator[Change]:
                 odds += 2 if blamed or other in line.blamed else -2 if line.blamed else 0
                 yield Change(*found.span(), other, odds, of_value=settled)
             for other in sorted({*_NAME.findall(line.above)} - PYTHONS_WORDS) if blamed else ():
-                yield Change(*found.span(), other)
+                yield Change(*found.span(), other, 1.5)
     heading = re.match(r"\s*def +(?!test)([a-zA-Z]{3,6})_", line.code)
     if heading and "test" in lexicon.near(heading[1]):
         yield Change(*heading.span(1), "test", 6)

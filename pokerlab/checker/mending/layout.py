@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import pairwise, takewhile
 
+from pokerlab.checker.mending.lexicon import TOKEN
 from pokerlab.checker.source import Source, Sources, indent_of
 
 Lines = Mapping[int, str]  # New text, by line number.
@@ -16,10 +17,26 @@ Proposal = tuple[Lines, float, str]  # With its odds and its advice.
 _PASTED = str.maketrans("“”„‘’\u00a0\u2003\u3000–−：，（）", '"""\'\'   --:,()', "\u200b\ufeff\0")
 
 
+def _statements(code: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """Yield the first and the last line of each statement, even if Python cannot read them."""
+    first = depth = 0
+    for number, line in enumerate(code, 1):
+        if tokens := TOKEN.findall(line):
+            if not first or tokens[0] in ("def", "class", "elif", "return"):
+                first, depth = number, 0
+            depth += sum(
+                (token in ("(", "[", "{")) - (token in (")", "]", "}")) for token in tokens
+            )
+            if depth <= 0 and tokens[-1] != "\\":
+                yield first, number
+                first = 0
+
+
 class Indentation:
     def __init__(self, source: Source, code: Sequence[str]) -> None:
         self.lines, self.code = source.lines, code
-        self.numbers = [number for number, line in enumerate(code, 1) if line.strip()]
+        self._ends = dict(_statements(code))
+        self.numbers = list(self._ends)
         steps = Counter(
             self._indent(b).removeprefix(self._indent(a))
             for a, b in pairwise(self.numbers)
@@ -32,7 +49,7 @@ class Indentation:
         return indent_of(self.lines[number - 1])
 
     def _opens(self, number: int) -> bool:
-        return self.code[number - 1].rstrip().endswith(":")
+        return self.code[self._ends[number] - 1].rstrip().endswith(":")
 
     def _misfits(self, number: int, indent: str) -> int:
         """Count the ways in which a line, indented so, would not fit between its neighbours."""
@@ -73,6 +90,11 @@ class Indentation:
             if indent.expandtabs(4) == own.expandtabs(4):
                 way = f"with {'tabs' if self.step == chr(9) else 'spaces'}, like the others"
             odds = 3 * (self._misfits(number, own) - self._misfits(number, indent))
+            usual = (
+                4
+                if indent == self.step and re.match(r"\s*def \w+\(self", self.code[number - 1])
+                else 0
+            )
             yield (
                 self._moved(number, number, own, indent),
                 odds,
@@ -81,7 +103,7 @@ class Indentation:
             if abs(len(indent) - len(own)) <= len(self.step):
                 for last in sorted({group[-1] for group in (block, kin, rest) if group}):
                     advice = f"this line and those down to line {last} should be indented {way}"
-                    yield self._moved(number, last, own, indent), -1, advice
+                    yield self._moved(number, last, own, indent), usual - 1, advice
 
     def _moved(self, first: int, last: int, old: str, new: str) -> Lines:
         return {

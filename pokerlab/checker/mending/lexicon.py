@@ -122,11 +122,16 @@ class Lexicon:
         while end < most - start and before[-1 - end] == after[-1 - end]:
             end += 1
         window = slice(start - 2, 2 - end if end > 2 else None)
-        # Running two tokens together saves a surprise, but makes no better a line.
+        # Dropping a token, or running two together, saves a surprise, but makes no better a line.
         coined = sum(
             t.isidentifier() and not self.words[t] and t not in PYTHONS_WORDS for t in after[window]
         )
-        return self._surprise(before[window], 1) - self._surprise(after[window], 0) - 10 * coined
+        return (
+            self._surprise(before[window], 1)
+            - self._surprise(after[window], 0)
+            - 10 * coined
+            - 2 * max(0, len(before) - len(after))
+        )
 
     def spelling(self, word: str) -> float:
         """The share of a name's pieces that are spelled so in some other word too."""

@@ -74,18 +74,23 @@ class Proposer:
         text, code = source.lines[number - 1], _code(source)[number - 1]
         if not code.strip() or len(code.rstrip()) > MAX_LINE:
             return
+        compiles = source.error is None
         above = " ".join(_code(source)[max(0, number - 8) : number - 1])
         line = edits.Line(code, self.lexicon, blamed, above)
         for start, end, new, odds, advice, of_value in (
             c for propose in passes for c in propose(line)
         ):
+            if compiles and any(
+                code.count(a, start, end) - code.count(b, start, end) != new.count(a) - new.count(b)
+                for a, b in ("()", "[]", "{}")
+            ):
+                continue
+            # A habit makes its own wrong form usual, and any other value makes a line like others.
             gain = self.lexicon.gain(code, code[:start] + new + code[end:])
-            gain = max(gain, -2) if advice else gain  # A habit makes its own wrong form usual.
+            gain = max(-2 if advice or odds >= 2 else -8, min(gain, 2 if of_value else 10))
             mended = {number: text[:start] + new + text[end:]}
             advice = advice or _in_words(code, start, end, new)
-            yield Edit(
-                weight, odds + max(-8, min(gain, 10)) / 2, module, number, mended, advice, of_value
-            )
+            yield Edit(weight, odds + gain / 2, module, number, mended, advice, of_value)
 
     def _of_layout(
         self, module: str, number: int, weight: float, proposals: Iterable[layout.Proposal]

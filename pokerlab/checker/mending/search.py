@@ -23,7 +23,7 @@ TRIES_FOR_A_CRASH = 220  # and for one slip.
 TRIES_OTHERWISE = 40
 COMPILES = 4000
 CONFIRMATIONS = 8
-_RIVALS = 16  # Tries after the first edit that helps, for one that helps more.
+_RIVALS = 24  # Tries after the first edit that helps, for one that helps more.
 _HOPELESS = Symptoms(frozenset(map(str, range(99))), [])  # For a run that had to be stopped.
 
 

@@ -48,11 +48,13 @@ class Symptoms(NamedTuple):
         """Say whether the first crash is gone, and nothing is worse."""
         if not old.crashes or not self.failed <= old.failed:
             return False
-        first = old.crashes[0]
-        return not any(
-            list(p.stack[:1]) == list(first.stack[:1]) and (p.stack or p.text == first.text)
-            for p in self.crashes
-        )
+        if not self.crashes:
+            return True
+        first, now = old.crashes[0], self.crashes[0]
+        for was, at in zip(reversed(first.stack), reversed(now.stack), strict=False):
+            if was != at:  # Where the two stacks part, the new one must be further on.
+                return first.kind == "error" and (was.file != at.file or at.line > was.line)
+        return not first.stack and now.text != first.text
 
 
 def of(seen: Seen) -> Symptoms:
