@@ -12,7 +12,7 @@ from support import ROOT, SOLUTION, run, under, write, zip_of
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 MAY_IMPORT = {
     "core": {"core"},
-    "assignment": {"assignment", "checker", "core"},
+    "assignment": {"assignment", "core"},
     "checker": {"checker", "assignment", "core"},
     "grading": {"grading", "checker", "assignment", "core"},
     "game": {"game", "core"},

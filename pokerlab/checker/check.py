@@ -19,7 +19,7 @@ def check(submission: Submission, assignment: Assignment) -> Report:
 
 
 def _check(submission: Submission, assignment: Assignment) -> Report:
-    written = roles.assign({m: Source.read(*file) for m, file in submission.files.items()})
+    written = roles.assign({m: Source.read(*file) for m, file in sorted(submission.files.items())})
     runs = Runs(assignment)
 
     def judged(sources: Sources) -> Report:

@@ -1,13 +1,17 @@
 """Telling a program that is wrong from one that works in a way which the checker cannot follow."""
 
+import re
 from dataclasses import replace
 
 from pokerlab.assignment.rubric import WRITTEN
 from pokerlab.checker.findings import Finding, Report
 from pokerlab.checker.jobs import Runs
 from pokerlab.checker.judges.answers import sort_out
+from pokerlab.checker.judges.comparisons import SYMBOLS, wrong_pairs
+from pokerlab.checker.judges.remarks import without_remarks
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY
+from pokerlab.checker.probe.vocabulary import NAMED
 from pokerlab.checker.source import Sources
 from pokerlab.ranking import Category
 
@@ -18,13 +22,16 @@ def unfollowed(sources: Sources, runs: Runs) -> list[str]:
     library = seen[LIBRARY]
 
     def works_alone(task: str) -> bool:
-        """It runs to its end with nothing stood in for, and it does use the classes."""
+        """Its tests pass with nothing stood in for."""
         if task not in seen or library.stopped:
             return False
         plain = runs.observe(sources, [task], plain=True)[task]
         if plain.problems() or any(plain.imports.values()):
             return False
-        return bool(plain.suite and plain.suite.tests) and "assert" in sources[task].text
+        code = without_remarks(sources[task].text).lower()
+        # Tests of a program that is only begun pass too, but do not speak of most of the types.
+        thorough = task == "test2a" or len({t.lastgroup for t in re.finditer(NAMED, code)}) >= 4
+        return bool(plain.suite and plain.suite.tests) and "assert" in code and thorough
 
     card, hand = library.card, library.hand
     no_cards = "card" in sources and (not card or not card.found or card.init)
@@ -34,11 +41,9 @@ def unfollowed(sources: Sources, runs: Runs) -> list[str]:
         return ["pokerhand", "test2b", "test3"] if works_alone("test2b") else []
 
     # The classes are right, so whatever stands in for them should make no difference.
-    if (
-        library.problems()
-        or sort_out(library).misses
-        or not (card and card.lt.defined and card.eq.defined)
-    ):
+    misses, habitual, _ = sort_out(library)
+    compares = card and not any(wrong_pairs(name, card, library.job.pairs) for name in SYMBOLS)
+    if library.problems() or misses or habitual or not compares:
         return []
     return [
         task for task, run in seen.items() if task != LIBRARY and _fails(run) and works_alone(task)

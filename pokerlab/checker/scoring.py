@@ -71,7 +71,8 @@ def report(
     for own in _own_names(sources, seen, assignment):
         part = part_of(own.module)
         message = (
-            f"The handout has {own.usual}; your program has {own.own}. It was checked your way."
+            f"The handout has {own.usual}; your program has {own.own}. It was checked your way, "
+            "for 1 point in 100."
         )
         verdicts[part].findings.append(Finding("A name of its own", message))
         named[part] += 1

@@ -1,5 +1,6 @@
 """submission: every file, with its header; and the faults of deck.py and constants.py."""
 
+import re
 import sys
 from collections import defaultdict
 from dataclasses import replace
@@ -32,9 +33,9 @@ def judge(sources: Sources, seen: Seen, assignment: Assignment) -> Verdict:
     for module in assignment.files:
         if module not in sources:
             verdict.charge(Rule.FILE_FAULT, Finding("Missing file", f"{module}.py is missing."))
-            verdict.runs &= module.startswith("test") or not any(
-                f"from {module} " in s.text for s in sources.values()
-            )
+        if module not in sources or sources[module].name != f"{module}.py":
+            imported = rf"(?m)^(from|import) {module}\b"
+            verdict.runs &= not any(re.search(imported, s.text) for s in sources.values())
 
     lacking = defaultdict(list)
     for source in (sources[module] for module in assignment.written if module in sources):

@@ -61,11 +61,15 @@ def judge(source: Source, seen: Seen) -> Verdict:
             verdict.earned = {Rule.SHUFFLED: 1, Rule.PRINTED: Fraction(not misprinted, 2)}
     elif not hands:
         message = (
-            f"Running {source.name} classifies no hands. It should deal 10,000, and call "
-            "classify() on each."
+            f"Running {source.name} never calls classify(). It should deal 10,000 hands, and "
+            "classify each."
         )
         if not source.error:
             verdict.findings.append(Finding("test3 deals nothing", message))
+        if len(re.findall(r"(?m)\b[1-9]\d{2,3}\s*$", seen.script.output)) >= 3:
+            verdict.review.append(
+                f"{source.name} prints counts, but no call of classify() was seen."
+            )
     else:
         verdict.earned = {rule: rule not in dealing for rule in DEALING}
         verdict.earned[Rule.PRINTED] = 1 - Fraction(len(misprinted), len(NAMES))

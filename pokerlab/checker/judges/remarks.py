@@ -28,6 +28,7 @@ class Remark(NamedTuple):
     in_first_block: bool
 
 
+@functools.lru_cache(32)
 def without_remarks(text: str) -> str:
     """Blank out comments and triple-quoted strings. Everything else stays where it is."""
 
@@ -38,6 +39,7 @@ def without_remarks(text: str) -> str:
     return _PIECE.sub(blanked, text)
 
 
+@functools.lru_cache(32)
 def remarks(text: str) -> list[Remark]:
     hidden = _PIECE.sub(lambda piece: re.sub(r"[^\n]", "\0", piece[0]), text)
     code = _FIRST_CODE.search(re.sub(r"(?m)^[rRuU](?=\0)", "\0", hidden))

@@ -41,6 +41,12 @@ class Cards:
         except Exception:
             return NOT_A_CARD
 
+    def letters(self, cards: list[Any]) -> str:
+        try:  # As nearly every program has it, and so worth being quick.
+            return "".join([LETTERS[self.rank(card), self.suit(card)] for card in cards])
+        except Exception:
+            return "".join(map(self.letter, cards))
+
     def learn(self, deck_class: type | None) -> Problem | None:
         """Find a way to make all the cards and read them back, or say why the first way fails."""
         calls: list[spelling.Call] = []

@@ -1,6 +1,7 @@
 """Running test3.py as a script, and recording the hands that it classifies."""
 
 import atexit
+import gc
 import itertools
 import random
 import sys
@@ -18,15 +19,16 @@ def observe_script(classifier: Classifier) -> None:
     cards = classifier.hands.cards
     watch = cards.watch
     types = itertools.cycle([TYPES[int(digit)] for digit in watch.job.schedule])
-    dealt: dict[tuple[int, frozenset[str]], tuple[object, str, int, str]] = {}
+    dealt: dict[tuple[int, str], tuple[object, str, int, str]] = {}
 
     def answer(hand: object, held: list[Any]) -> str | None:
-        letters = "".join(map(cards.letter, held))
-        key = (id(hand), frozenset(letters))
+        letters = "".join(sorted(cards.letters(held)))
+        key = (id(hand), letters)
         if key not in dealt:  # Holding a hand keeps its id from being used again.
-            dealt[key] = (hand, "".join(sorted(letters)), threading.get_ident(), next(types))
+            dealt[key] = (hand, letters, threading.get_ident(), next(types))
         return None if NOT_A_CARD in letters or not letters else dealt[key][3]
 
+    gc.set_threshold(50_000)  # The hands that are held would be searched again and again.
     classifier.install(answer)
     watch.screen.read()
     random.seed(0)

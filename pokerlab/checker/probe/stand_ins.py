@@ -154,7 +154,7 @@ class Classifier:
                 self.busy -= 1
             if name is None:
                 return result
-            cards.sort(key=hands.cards.order)
+            cards.sort(key=hands.cards.order if hands.cards.ace_is_lowest else hands.cards.rank)
             setattr(hand, hands.holder, cards)
             setattr(hand, hands.hand_type, self._values[name])
             return self._values[name] if self.returns else result

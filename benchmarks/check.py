@@ -1,0 +1,60 @@
+"""check against the assignment's own script, and against check50."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from timing import ROOT, python, race, target
+
+sys.path.insert(0, str(ROOT))
+
+
+def write_plain_checks(folder: Path) -> None:
+    """What a teacher would give check50: run Python on one hand for each of the 18 cases."""
+    from pokerlab.assignment.cases import ACE_LOW, EXAMPLES
+
+    checks = ["import check50"]
+    for number, (case, hand) in enumerate(EXAMPLES.items()):
+        if case.shape != ACE_LOW:
+            code = f"from test2b import *; assert type_of('{hand}') == {case.type.name}"
+            command = f'{sys.executable} -c "{code}"'
+            checks += ["@check50.check()", f"def case{number}():", f'    """{case.name}"""']
+            checks.append(f"    check50.run({command!r}).exit(0)")
+    folder.mkdir()
+    (folder / "__init__.py").write_text("\n".join(checks), encoding="utf-8")
+    (folder / ".cs50.yml").write_text("check50: true\n", encoding="utf-8")
+
+
+def check(scratch: Path) -> None:
+    folder = scratch / "one"
+    python("-m", "pokerlab", "starter", folder)
+    for file in ROOT.glob("*.py"):
+        shutil.copy(file, folder)
+    write_plain_checks(scratch / "checks")
+
+    def check50() -> None:
+        command = [sys.executable, "-m", "check50", "--dev", scratch / "checks", "-o", "json"]
+        done = subprocess.run(command, cwd=folder, capture_output=True, check=True, timeout=120)
+        assert done.stdout.count(b'"passed": true') == 18
+
+    best = race(
+        {
+            "test3.py": lambda: python(folder / "test3.py"),
+            "pokerlab check": lambda: python("-m", "pokerlab", "check", folder),
+            "check.pyz": lambda: python(folder / "check.pyz"),
+            "check50": check50,
+        },
+        10,
+    )
+    print(", ".join(f"{name} {seconds:.2f} s" for name, seconds in best.items()))
+    for name in ("pokerlab check", "check.pyz"):
+        target(f"{name}, in runs of test3.py", best[name] / best["test3.py"], at_most=6)
+        target(f"{name}, in runs of check50", best[name] / best["check50"], at_most=1)
+
+
+if __name__ == "__main__":
+    python("-m", "compileall", "-q", "pokerlab")
+    with tempfile.TemporaryDirectory() as name:
+        check(Path(name))
