@@ -18,7 +18,8 @@ class Line(NamedTuple):
     code: str  # With any comment blanked out.
     lexicon: Lexicon
     blamed: frozenset[str]  # The names in Python's complaint.
-    above: str = ""  # The few lines before.
+    above: str = ""  # The few lines before,
+    below: str = ""  # and after.
 
     def tokens(self) -> list[re.Match[str]]:
         return list(TOKEN.finditer(self.code))
@@ -154,7 +155,7 @@ def punctuation(line: Line) -> Iterator[Change]:
     for place in sorted({edge for token in tokens for edge in token.span()}):
         for new in [
             *":()[]{},.=\"'",
-            *([" \\", " *", "()", "():", " pass", "))"] if place == last else []),
+            *([" \\", " *", "():", " pass", "))"] if place == last else []),
         ]:
             yield Change(place, place, new, 1 if place == last else -1)
     for found in re.finditer(r"""["'][^"']*?(?=[,)\]])|(?<=[(\[ ])\w+(?=["'])""", code):
@@ -170,6 +171,33 @@ def punctuation(line: Line) -> Iterator[Change]:
     prose = re.match(r"[^\W\d]+:? +[^\W]+\b(?![(.\[])[^=(]*$|[\w-]+\.py *$|\W+$", code[first:])
     if prose and not keyword.iskeyword(tokens[0][0]):
         yield Change(first, first, "# ", 2, "this reads as a comment, but has no `#`")
+
+
+def rearrangements(line: Line) -> Iterator[Change]:
+    """The other kind of brackets, the sides of `=` swapped, a parameter or a `str` left out."""
+    code = line.code.rstrip()
+    for found in re.finditer(r"(?=(\([^()]*\)|\[[^\[\]]*\]))", code):
+        inside, other = found[1][1:-1], "[]" if found[1][0] == "(" else "()"
+        yield Change(
+            *found.span(1), other[0] + inside + other[1], 1, f"these brackets should be `{other}`"
+        )
+    if sides := re.fullmatch(r"\s*((\w+) *= *(self\.\w+))", code):
+        yield Change(
+            *sides.span(1), f"{sides[3]} = {sides[2]}", 2, "what is set goes on the left of `=`"
+        )
+    if heading := re.match(r"\s*def \w+\(.*?()\)", code):
+        for name in sorted(
+            {*re.findall(r"(?<![\w.])[a-z]\w*", line.below)}
+            - PYTHONS_WORDS
+            - {*_NAME.findall(code)}
+        ):
+            yield Change(*heading.span(1), f", {name}", 1, f"the parameter `{name}` is missing")
+    for found in (
+        re.finditer(r"(?<=\+) *([\w.\[\]]+)(?![\w(.\[])", code) if re.search("['\"]", code) else ()
+    ):
+        yield Change(
+            *found.span(1), f"str({found[1]})", 2, "a number needs `str()` to be added to text"
+        )
 
 
 def statements(line: Line) -> Iterator[Change]:
@@ -248,7 +276,7 @@ def forms(line: Line) -> Iterator[Change]:
             and word != "self"
             and (has(".", word) or has("def", word) or word in line.blamed)
         ):
-            advice = f"`{word}` on its own is a local variable; the object's is `self.{word}`"
+            advice = f"`{word}` needs `self.` before it, or Python takes it for a local variable"
             yield Change(
                 start,
                 start,
@@ -275,7 +303,10 @@ def forms(line: Line) -> Iterator[Change]:
         r"`\2()` changes things in place and returns None, so do not assign its result",
     )
     yield from each(
-        r"^\s*(?P<x>)[\w.]+\.pop\(", "return ", 2, "the value is worked out, but not returned"
+        r"^\s*(?P<x>)(?!(?:if|elif|while|return|assert)\b)[\w.\[\]]+(\.pop\(| *(==|[<>]))",
+        "return ",
+        2,
+        "the value is worked out, but not returned",
     )
     yield from each(
         r"^\s*(?P<x>)(?!(?:if|el\w+|for|while|def|class|return|print|import|from|raise|assert|pass)\b)[\w(\[](?!.*[^=!<>]=[^=])",
@@ -347,5 +378,5 @@ def forms(line: Line) -> Iterator[Change]:
 
 
 SPELLING: list[Pass] = [names]
-FORM: list[Pass] = [names, spaces, other_languages, forms]
+FORM: list[Pass] = [names, spaces, other_languages, forms, rearrangements]
 EVERY: list[Pass] = [*FORM, punctuation, values]

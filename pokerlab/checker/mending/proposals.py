@@ -13,7 +13,7 @@ from pokerlab.checker.mending import edits, layout, suspects
 from pokerlab.checker.mending.lexicon import Lexicon
 from pokerlab.checker.mending.symptoms import Symptoms
 from pokerlab.checker.probe.protocol import LIBRARY
-from pokerlab.checker.source import Source, Sources
+from pokerlab.checker.source import Source, Sources, indent_of
 
 MAX_LINE = 250  # Characters. A longer line, or a file of more lines, is not edited.
 MAX_LINES = 1500
@@ -76,7 +76,9 @@ class Proposer:
             return
         compiles = source.error is None
         above = " ".join(_code(source)[max(0, number - 8) : number - 1])
-        line = edits.Line(code, self.lexicon, blamed, above)
+        line = edits.Line(
+            code, self.lexicon, blamed, above, " ".join(_code(source)[number : number + 4])
+        )
         for start, end, new, odds, advice, of_value in (
             c for propose in passes for c in propose(line)
         ):
@@ -132,6 +134,17 @@ class Proposer:
     def _docstrings(self, module: str) -> Iterator[Edit]:
         """A docstring with a quote too few or too many hides where the error is."""
         for number, line in enumerate(self.sources[module].lines, 1):
+            for quotes in (q for q in ('"""', "'''") if line.count(q) == 1 and line.strip() != q):
+                opens = line.lstrip().startswith(quotes)
+                mended = line + quotes if opens else indent_of(line) + quotes + line.lstrip()
+                yield Edit(
+                    4,
+                    4,
+                    module,
+                    number,
+                    {number: mended},
+                    "a docstring has three quotes at each end",
+                )
             for found in re.finditer(r"""(?<!["'])(""|''|"{4}|'{4})(?!["'])""", line):
                 if not line[: found.start()].strip() or not line[found.end() :].strip():
                     mended = line[: found.start()] + found[0][0] * 3 + line[found.end() :]
@@ -198,6 +211,13 @@ class Proposer:
         values = -5 if symptoms.problems or task in (LIBRARY, "test3") else 99
         likely = (edit for edit in found if edit.merit >= (values if edit.of_value else least))
         return _ranked(e for e in likely if not _is_the_work_itself(e, sources[e.module]))
+
+    def makes_idle(self, edit: Edit) -> bool:
+        """Say whether an edit leaves a line that nobody would mean, which cannot crash."""
+        old, new = (sources[edit.module] for sources in (self.sources, edit.apply(self.sources)))
+        return edit.line in suspects.odd_lines(new, self.lexicon) - suspects.odd_lines(
+            old, self.lexicon
+        )
 
     def everywhere(self, edit: Edit, blamed: frozenset[str]) -> Edit | None:
         """Make the same edit wherever else it fits: a misspelling is one slip, however often."""

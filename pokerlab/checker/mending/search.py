@@ -96,6 +96,7 @@ class Search:
     def mend_behaviour(self, task: str) -> None:
         placed: frozenset[str] = frozenset()  # Faults of logic whose line has been found.
         rejected: list[Edit] = []
+        retries = 3
         while self.tries > 0 and self.confirmations > 0:
             seen = self.runs.observe(self.sources)[task]
             failed = symptoms.of(seen).failed
@@ -112,10 +113,17 @@ class Search:
             after = self.runs.observe(mended, [task])[task]
             left, known = symptoms.of(after).failed, dict(self.hands)
             self._learn_from(after)
-            if path[-1].sure and left - settled and self.hands != known:
+            if (
+                path[-1].sure
+                and left - settled
+                and self.hands != known
+                and (retries := retries - 1) > 0
+            ):
                 continue  # The quick run missed something. Choose again, now that it will not.
             gain = self.total(mended) - self.total(self.sources) if left < failed else -1
             silent = isinstance(shown, Symptoms) and not shown.crashes
+            if gain < 0 and silent and (rejected or retries < 3):
+                return
             if gain < 0:
                 rejected.append(edit)
             elif edit.of_value and silent and self.is_logic(edit.module, gain):
@@ -164,18 +172,25 @@ class Search:
             ):
                 continue
             then = self._run(task, mended)
-            if not then or then.only_moves_a_crash(
-                now, Place(sources[edit.module].name, edit.line)
+            if not then or then.only_hides(now, Place(sources[edit.module].name, edit.line)):
+                continue
+            cured = now.failed - then.failed - settled if then.failed < now.failed else frozenset()
+            left = then.failed - settled
+            if cured and not left:
+                return [Mend(edit, sources, now, sure=True)]
+            # An edit that leaves something wrong may help by luck, or by skipping work.
+            lucky = edit.of_value and not now.crashes and len(cured) < len(left)
+            if (
+                edit.merit < 0.5
+                or lucky
+                or not (cured or then.gets_past(now))
+                or proposer.makes_idle(edit)
             ):
                 continue
-            if then.failed < now.failed and now.failed - then.failed - settled:
-                if not then.failed - settled:
-                    return [Mend(edit, sources, now, sure=True)]
-                cures.append(((len(then.failed), len(then.problems)), edit))
-            elif edit.merit > 0 and then.gets_past(now):
-                onward.append(edit)
+            if cured - {"to the end"}:
+                cures.append(((len(left), len(then.problems)), edit))
             else:
-                continue
+                onward.append(edit)
             # Another edit may help more, the more so if this one is not plainly right.
             stop = max(
                 stop, self.tries - _RIVALS * (1 if edit.merit > 3 and not edit.of_value else 5)

@@ -18,6 +18,7 @@ from pokerlab.frequencies import NAMES
 class Symptoms(NamedTuple):
     failed: frozenset[str]  # Each starts with a word that leads to the code in question.
     problems: list[Problem]
+    tests: int = 0  # How many ran.
 
     @property
     def crashes(self) -> list[Problem]:
@@ -34,8 +35,10 @@ class Symptoms(NamedTuple):
             )
         )
 
-    def only_moves_a_crash(self, old: "Symptoms", edited: Place) -> bool:
-        """Say whether an edit trades a wrong answer for a crash, or puts the same crash off."""
+    def only_hides(self, old: "Symptoms", edited: Place) -> bool:
+        """Say whether an edit drops a test, trades a wrong answer for a crash, or puts one off."""
+        if self.tests < old.tests:
+            return True
         new = [crash for crash in self.crashes if crash not in old.crashes]
         if not old.crashes:
             return any(edited in crash.stack for crash in new)
@@ -80,7 +83,7 @@ def of(seen: Seen) -> Symptoms:
         failed |= {f"test {case}" for case in seen.job.faults.keys() - unit_tests.covered(seen)}
         failed |= {"test found"} if not (seen.suite and seen.suite.tests) else set()
         failed |= {"test runs"} if Symptoms(frozenset(), problems).crashes else set()
-    return Symptoms(frozenset(failed), problems)
+    return Symptoms(frozenset(failed), problems, len(seen.suite.tests) if seen.suite else 0)
 
 
 def unwritten(seen: Seen, sources: Sources) -> frozenset[str]:
@@ -105,6 +108,13 @@ def unwritten(seen: Seen, sources: Sources) -> frozenset[str]:
             for name, case in CASES.items()
             if case.type.name not in named or (case.shape == ACE_LOW and not low_ace)
         }
+        found |= (
+            set()
+            if "sort" in code
+            else {*CASES}
+            if Rule.UNSORTED in answers.sort_out(seen).habitual
+            else set()
+        )
     return frozenset(found)
 
 
