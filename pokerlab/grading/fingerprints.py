@@ -10,14 +10,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
-from pokerlab.assignment.starter import HANDOUT, given
+from pokerlab.assignment.starter import HANDOUT, LAUNCHER, given
 from pokerlab.grading.records import digest
 
 # For each kind of file, the shapes of its statements and its hands, each with its weight.
 Fingerprint = dict[str, dict[str, int]]
 
 _TESTS = ("test2a", "test2b", "test3")
-_NOT_FREE = ("card", "deck", "constants")  # Given, or a line each, or from an earlier project.
+# Given, or a line each, or from an earlier project.
+_NOT_FREE = ("card", "deck", "constants", LAUNCHER.removesuffix(".py"))
 _FIXED_NAMES = {
     *("rank", "suit", "_cards", "hand_type", "classify", "shuffle", "deal"),
     *("append", "copy", "count", "extend", "get", "items", "join", "sort", "split", "values"),
