@@ -138,7 +138,8 @@ def test_plain_with_clutter(read):
     )
     assert strays == [] and [name for name, *_ in found] == list("abcde")
     a, b, c, d, e = found.values()
-    assert (a, b, c) == ("ok", "ok", "Several versions of card.py; project4/card.py was used.")
+    assert (a, b) == ("ok", "ok")
+    assert c == "Several versions of card.py; project4/card.py was used, not card.py."
     assert "no files" in d and "not opened" in e
 
 
@@ -211,10 +212,6 @@ LIMITS = {
         submission.MAX_ZIPS,
         lambda n: zip_of({f"{k}.zip": zip_of(SEVEN) for k in range(n)}),
     ),
-    "50,000 files": (
-        submission.MAX_FILES,
-        lambda n: zip_of({"card.py": ""} | {f"venv/{k}": "" for k in range(n - 1)}, 0),
-    ),
 }
 
 
@@ -225,6 +222,13 @@ def test_each_limit_from_both_sides(words, tmp_path):
     assert "card" in load(tmp_path / "at.zip").files
     with pytest.raises(ValueError, match=f"over the limit of {words}"):
         load(tmp_path / "over.zip")
+
+
+def test_the_limit_on_files(tmp_path, monkeypatch):
+    monkeypatch.setattr(submission, "MAX_FILES", 8)
+    assert load(write(tmp_path, SEVEN | {"notes.txt": ""})).files
+    with pytest.raises(ValueError, match="over the limit of 8 files"):
+        load(write(tmp_path, {"more.txt": ""}))
 
 
 def test_the_limits_on_helpers_and_on_a_table_of_contents(tmp_path, monkeypatch):
@@ -495,7 +499,7 @@ ENVIRONMENT = {"pyvenv.cfg": "", "bin/card.py": "old", "lib/x/constants.py": "ol
     [
         ({"project4.zip": zip_of(SEVEN | {"pokerhand.py": "old"}), "pokerhand.py": "new"}, True),
         ({"project4.zip": zip_of(SEVEN | {"card.py": "old"}), "card.py": "new"}, True),
-        ({"project4.zip": ZIPPED, "pokerhand.py": "new"}, False),
+        ({"project4.zip": ZIPPED} | SEVEN, False),
         ({"project4.zip": zip_of(OLD), "project4-2.zip": ZIPPED}, True),
         ({"project4-9.zip": zip_of(OLD), "project4-10.zip": ZIPPED}, True),
         ({"project4.zip": zip_of(OLD), "project4 (1).zip": ZIPPED}, True),
@@ -513,6 +517,14 @@ def test_which_version_counts(tmp_path, files, flagged, prefix):
     numbered = {prefix.format(n) + name: data for n, (name, data) in enumerate(files.items(), 10)}
     ((_, flags),), _ = sorted_out(write(tmp_path, numbered))
     assert ("Several versions" in flags) if flagged else flags == "ok"
+
+
+def test_an_old_zip_never_fills_a_gap_in_silence(tmp_path):
+    six = {name: text for name, text in SEVEN.items() if name != "deck.py"}
+    folder = write(tmp_path, six | {"project4.zip": ZIPPED})
+    assert "deck" not in load(folder).files  # As check.pyz and submit read it.
+    (flag,) = load_one(folder).flags
+    assert flag == "Taken from project4.zip, not from the files beside it: deck.py."
 
 
 def test_a_virtual_environment_in_the_projects_own_folder(tmp_path):

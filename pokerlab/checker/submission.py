@@ -47,12 +47,13 @@ def module_of(name: str) -> str | None:
 
 
 def load(path: Path, wanted: Collection[str] = REQUIRED) -> Submission:
-    """Read one student's folder or zip."""
+    """Read one student's zip, or the folder that they work in, where a zip is an old hand-in."""
     if path.is_file() and path.suffix.lower() != ".zip":
         raise ValueError(f"{path} is not a folder or a .zip; name the folder that holds the files")
     with listing(path) as entries:
+        working = path.is_dir() and any(module_of(file.name) for file in path.iterdir())
         try:
-            return gather(entries, wanted)
+            return gather((e for e in entries if not (working and _is_zip(e))), wanted)
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
 
@@ -82,8 +83,10 @@ def gather(entries: Iterable[Entry], wanted: Collection[str] = REQUIRED) -> Subm
             raise ValueError(" ".join(flags) or f"none of the seven files is there. {instead}")
         for module, entry in chosen.items():
             rivals = [other for other in versions[module] if _competes(other, entry, module)]
-            if any(_differs(other, files[module][1]) for other in rivals[:10]):
-                flags.append(f"Several versions of {module}.py; {'/'.join(entry.path)} was used.")
+            if rival := next((e for e in rivals[:10] if _differs(e, files[module][1])), None):
+                used, unused = "/".join(entry.path), "/".join(rival.path)
+                flags.append(f"Several versions of {module}.py; {used} was used, not {unused}.")
+        flags += _borrowed(chosen.values())
         if "pokerhand" not in chosen:
             hands = sorted(e.name for e in helpers.values() if _mentions(e, _HAND_CLASS))
             if len(hands) > 1:
@@ -131,6 +134,18 @@ def _choose(versions: Mapping[str, list[Entry]]) -> dict[str, Entry]:
 
 def _outside_zips(folder: tuple[str, ...]) -> tuple[str, ...]:
     return folder[: next((n for n, name in enumerate(folder) if ARCHIVE.search(name)), None)]
+
+
+def _borrowed(chosen: Collection[Entry]) -> Iterator[str]:
+    """Say which files came out of a zip that lies among the others, and so may be older."""
+    places = {(entry.upload, entry.folder) for entry in chosen}
+    taken = defaultdict(list)
+    for entry in chosen:
+        outer = _outside_zips(entry.folder)
+        if outer != entry.folder and (entry.upload, outer) in places:
+            taken[entry.folder[len(outer)]].append(entry.name)
+    for archive, names in taken.items():
+        yield f"Taken from {archive}, not from the files beside it: {', '.join(sorted(names))}."
 
 
 def _is_below(entry: Entry, other: Entry) -> bool:
