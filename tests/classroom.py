@@ -9,6 +9,7 @@ from support import write, zip_of
 
 from pokerlab.assignment.rubric import tidy
 from pokerlab.checker.findings import Finding, Part, Report
+from pokerlab.checker.following import set_aside
 
 
 def work(lost=0, note=""):
@@ -37,14 +38,17 @@ class Classroom:
         said = re.search(r"lost = ([\d.]+)", text)
         lost = float(said[1]) if said else 0 if "pokerhand" in submission.files else 35
         topics = re.findall(r"topic: (.*)", text) or ["Lost points"]
-        findings = [Finding(t, f"Mind: {t}", file="pokerhand.py", line=2) for t in topics if lost]
+        findings = [Finding(t, f"Mind: {t}").at("pokerhand.py", 2) for t in topics if lost]
         parts = [
             Part(name, points, points, [])
             if name != "pokerhand"
             else Part(name, tidy(points - lost), points, findings)
             for name, points in assignment.points.items()
         ]
-        return Report(parts, list(submission.flags), provisional="provisional" in text)
+        unfollowed = ["pokerhand", "test3"] if "provisional" in text else []
+        report = set_aside(Report(parts, []), unfollowed)
+        report.review[:0] = submission.flags
+        return report
 
     def download(self, students, name="submissions.zip"):
         return self.file(name, zip_of(handed_in(students)))

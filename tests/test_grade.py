@@ -11,12 +11,13 @@ import time
 import zipfile
 
 import pytest
+from classroom import handed_in, room_fixture  # noqa: F401
 from corpus import NO_LOW_ACE, edited
 from support import ROOT, SOLUTION, run, under, write, zip_of
 
 from pokerlab.assignment.rubric import POINTS
 
-QUICK = {"card.py": SOLUTION["card.py"]}  # With no pokerhand.py, there is little to run.
+QUICK = {"constants.py": SOLUTION["constants.py"]}  # There is next to nothing to run.
 
 
 def rows(path):
@@ -25,66 +26,58 @@ def rows(path):
 
 
 def test_a_mixed_class(cli, tmp_path):
-    nasty = "raise Exception('<script>alert(1)</script>\\x1b[2J')\n"
+    """The one class that meets the real checker."""
     download = zip_of(
         under("samplé_1_10_", SOLUTION)
-        | under("samplé_LATE_2_11_", edited(NO_LOW_ACE))
-        | {"=1+1;=2_3_12_card.py": QUICK["card.py"] + nasty}
-        | {"<img src=x>\x1b[2J_4_13_p.rar": "", "readme.txt": ""}
-        | {"spinner_5_14_card.py": QUICK["card.py"] + "while True: pass\n"}
+        | under("samplé_LATE_2_11_", QUICK)
+        | {"=1+1;=2_3_13_p.rar": "", "readme.txt": ""}
     )
     write(tmp_path, {"submissions.zip": download})
     out = tmp_path / "out"
     status, printed, _ = cli("grade", tmp_path / "submissions.zip", "--out", out)
-    assert status == 1 and "Graded 4 of 5" in printed and "readme.txt" in printed
+    assert status == 1 and "Graded 2 of 3" in printed and "readme.txt" in printed
 
     assert (out / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent,id,total,card,")
     table = {row["id"]: row for row in rows(out / "grades.csv")}
     assert list(table["1"])[:11] == ["student", "id", "total", *POINTS]
-    assert [table[n]["total"] for n in "12345"] == ["100", "96", "16", "", "16"]
+    assert [(table[n]["card"], table[n]["test3"]) for n in "12"] == [("5", "10"), ("0", "0")]
+    assert [table[n]["total"] for n in "13"] == ["100", ""]
     assert [table[n]["student"] for n in "123"] == ["samplé", "samplé", "'=1+1;'=2"]
-    assert [n for n in "12345" if table[n]["late"]] == ["2"]
-    assert [n for n in "12345" if table[n]["review"]] == ["1", "2", "4", "5"]
-    assert "model answer" in table["1"]["review"] and "stopped" in table["5"]["review"]
+    assert [n for n in "123" if table[n]["late"]] == ["2"]
+    assert "model answer" in table["1"]["review"] and table["2"]["review"] == ""
 
     feedback = {n: (out / row["feedback"]).read_text(encoding="utf-8") for n, row in table.items()}
-    assert "ace also counts low" in feedback["2"] and "Not graded" in feedback["4"]
+    assert "no pokerhand.py" in feedback["2"] and "Not graded" in feedback["3"]
     page = (out / "report.html").read_text(encoding="utf-8")
-    assert "Ace never counts low" in page and "readme.txt" in page
-    page += "".join(path.read_text(encoding="utf-8") for path in out.glob("students/*"))
-    assert "&lt;script&gt;" in page
-    assert "<script" not in page and "<img" not in page and "http" not in page.replace("http-", "")
-    assert "\x1b" not in page + printed + "".join(feedback.values()) + table["4"]["student"]
+    assert "Missing file" in page and "No test3.py" not in page and "readme.txt" in page
+    assert "http" not in page.replace("http-", "")
 
 
-def test_running_again(cli, tmp_path):
-    write(tmp_path, under("a/", QUICK) | under("A/", {"card.py": QUICK["card.py"] + "\n"}))
-    out = tmp_path / "grades"  # Inside the download, where it must not become a student.
+def test_running_again(room):
+    folder, out = write(room.folder, handed_in({"a/": 1, "A/": 2})), room.out
 
     def grade():
-        return cli("grade", tmp_path, "--out", out)[1]
+        return room.grade(folder)[1]  # The results are inside it, and must not become a student.
 
     assert grade().startswith("Graded 2 of 2 students.\n")
     first = (out / "grades.csv").read_bytes()
     assert len({row["feedback"].lower() for row in rows(out / "grades.csv")}) == 2
     assert "2 used a saved result" in grade() and (out / "grades.csv").read_bytes() == first
 
-    write(tmp_path, {"a/card.py": "oops("})
+    write(folder, handed_in({"a/": 5}))
     assert "1 used a saved result" in grade()
-    assert [row["card"] for row in rows(out / "grades.csv")] == ["5", "0"]
+    assert room.column("total") == {"A": "98", "a": "95"}
 
     write(out, {"grades.csv": "my marks", "feedback/A.txt": "my words"})
     for _ in range(2):
         assert "The new one is grades-2.csv" in grade()
-    assert (out / "grades.csv").read_bytes() + (
-        out / "feedback/A.txt"
-    ).read_bytes() == b"my marksmy words"
+    assert (room.text("grades.csv"), room.text("feedback/A.txt")) == ("my marks", "my words")
     assert rows(out / "grades-2.csv")[0]["feedback"] == "feedback/A-2.txt"
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends SIGINT")
 def test_an_interrupted_run_goes_on(cli, tmp_path):
-    slow = {"card.py": QUICK["card.py"] + "while True: pass\n"}
+    slow = {"card.py": SOLUTION["card.py"] + "while True: pass\n"}
     download = write(tmp_path / "in", under("a/", QUICK) | under("b/", slow))
     out = tmp_path / "out"
     command = [sys.executable, "-m", "pokerlab", "grade", download, "--out", out, "--jobs", "1"]
@@ -96,7 +89,8 @@ def test_an_interrupted_run_goes_on(cli, tmp_path):
         process.send_signal(signal.SIGINT)
         assert process.communicate(timeout=60)[1].endswith(b"pokerlab: interrupted\n")
     assert process.returncode == 130 and not (out / "grades.csv").exists()
-    assert "Graded 2 of 2 students. 1 used" in cli("grade", download, "--out", out)[1]
+    (download / "b" / "card.py").unlink()  # Its loop need not be waited for.
+    assert "Graded 1 of 2 students. 1 used" in cli("grade", download, "--out", out)[1]
 
 
 def test_not_a_class(cli, tmp_path):

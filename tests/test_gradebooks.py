@@ -153,8 +153,38 @@ def test_a_score_that_fell_with_vanished_files_waits_for_a_person(room):
     room.grade({ON_CANVAS[0]: 4})
     again = {"sampleann_4242_9100_": {"card-1.py": ""}}
     assert filled(room, again, CANVAS) == export(CANVAS)
+    room.override("id,part,score\n4242,comments,9\n")
+    assert filled(room, again, CANVAS) == export(CANVAS)
+    assert "not your grade yet" in room.text("feedback/sampleann_4242.txt")
     room.override("id,part,score\n4242,total,96\n")
     assert filled(room, again, CANVAS) == export(CANVAS, "96")
+
+
+def test_both_downloads_together_bring_vanished_files_back(room):
+    filled(room, {ON_CANVAS[0]: 4}, CANVAS)
+    late = room.download({"sampleann_4242_9100_": {"card-1.py": "new = 1"}}, "late.zip")
+    assert "give both downloads together" in room.grade(late)[1]
+    assert "vanished" not in room.grade(room.folder / "submissions.zip", late)[1]
+    assert room.text("upload/export.csv") == export(CANVAS, "96")
+    assert room.text("submissions/sampleann_4242/card.py") == "new = 1"
+
+
+def test_work_sent_by_mail_stands_in_only_for_work_that_could_not_be_read(room):
+    filled(room, {ON_CANVAS[0]: {"p.rar": ""}, ON_CANVAS[1]: 1}, CANVAS)
+    room.grade(room.download({"Ann Sample/": 4, "bsample/": 2}, "mail.zip"))
+    assert room.text("upload/export.csv") == export(CANVAS, "96")
+
+
+def test_nobody_is_said_to_have_handed_in_nothing_while_work_is_unmatched(room):
+    printed = room.grade({"ann/": 0}, "--gradebook", room.file("e.csv", export(CANVAS)))[1]
+    for text in (printed, room.text("report.html")):
+        assert "Handed in nothing, or under another name" in text
+
+
+def test_the_export_may_lie_in_the_download(room):
+    room.file("in/submissions.zip", room.download({ON_CANVAS[0]: 0}).read_bytes())
+    book = room.file("in/export.csv", export(CANVAS))
+    assert room.grade(book.parent, "--gradebook", book)[0] == 0
 
 
 def test_a_student_number_that_differs_outweighs_the_name(room):

@@ -22,6 +22,7 @@ def test_a_finding_stands_beside_its_line(room):
     assert re.search(r"lost = 4</code></div>\s*<div class=\"note\"><p>Mind: Lost points", page)
     (anchor,) = re.findall(r'href="#([^"]+)">pokerhand.py, line 2', page)
     assert f'id="{anchor}"><span>2</span><code>lost = 4' in page
+    assert page.count("pokerhand.py, line 2") == 1
     assert "The other 1001 lines" in page
     assert (room.out / "submissions/ann/pokerhand.py").read_bytes() == b"a\r\nb\r\n"
 
@@ -33,7 +34,7 @@ def test_a_mistake_counts_once_for_each_student(room):
     table = room.text("report.html").partition("What to teach again")[2].partition("</table>")[0]
     rows = [re.findall(r"<td[^>]*>(.*?)</td>", row) for row in table.split("<tr>")[2:]]
     assert rows[0] == ["2 (50%)", "pokerhand", "Low ace"]
-    assert len(rows) == 2 and rows[1][0] == "1 (25%)" and "and 14 more" in rows[1][2]
+    assert len(rows) == 2 and rows[1][0] == "1 (25%)" and "and 12 more" in rows[1][2]
 
 
 def test_students_text_stays_text(room):
@@ -51,8 +52,10 @@ def test_students_text_stays_text(room):
 # It opens each page in a frame of each width, and writes down what the browser made of it.
 PROBE = """<pre id="seen"></pre><script>
 const seen = [];
-for (const width of [360, 1200]) for (const name of ["report.html", "students/ann.html"]) {
+for (const [width, scheme] of [[360, "dark"], [1200, "light"]])
+for (const name of ["report.html", "students/ann.html"]) {
   const frame = Object.assign(document.createElement("iframe"), {src: `results/${name}`, width});
+  frame.style.colorScheme = scheme;
   frame.onload = () => {
     const page = frame.contentDocument, root = page.documentElement;
     const note = page.querySelector(".source .note"), style = getComputedStyle(page.body);
@@ -61,6 +64,7 @@ for (const width of [360, 1200]) for (const name of ["report.html", "students/an
       foreign: page.querySelectorAll("img, script, link, [src]").length,
       links: [...page.links].filter(link => !link.hash).map(link => link.getAttribute("href")),
       gap: note && note.offsetTop - note.previousElementSibling.offsetTop,
+      scheme,
       colours: [style.color, style.backgroundColor],
     });
     document.getElementById("seen").textContent = JSON.stringify(seen);
@@ -71,14 +75,12 @@ for (const width of [360, 1200]) for (const name of ["report.html", "students/an
 
 
 @pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH")
-@pytest.mark.parametrize("dark", [False, True])
-def test_in_a_browser(room, tmp_path, dark):
+def test_in_a_browser(room, tmp_path):
     long = "x" * 300
     room.grade({"ann/": work(4, f"topic: {NASTY}{long}"), f"{long[:90]}/": {"p.rar": ""}})
     flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
     flags += ["--disable-background-networking", "--disable-component-update"]
     flags += ["--allow-file-access-from-files", f"--user-data-dir={tmp_path / 'profile'}"]
-    flags += ["--force-dark-mode"] if dark else []
     flags += ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
     command = [CHROMIUM, *flags, "--dump-dom", room.file("probe.html", PROBE).as_uri()]
     dom = subprocess.run(command, capture_output=True, timeout=90, check=True).stdout.decode()
@@ -90,4 +92,4 @@ def test_in_a_browser(room, tmp_path, dark):
     assert len(links) == 3 and all((room.out / link).is_file() for link in links)
     for page in seen:
         ink, paper = (int(re.search(r"\d+", colour)[0]) for colour in page["colours"])
-        assert (ink - paper if dark else paper - ink) > 150
+        assert (ink - paper if page["scheme"] == "dark" else paper - ink) > 150

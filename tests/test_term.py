@@ -42,6 +42,7 @@ def test_kept_rows_follow_the_settings_and_the_checker(room, monkeypatch):
     monkeypatch.setattr("pokerlab.grading.store.package_files", lambda: {"newer": b""})
     room.grade(late, "--settings", settings)
     assert room.checks == 8
+    assert "Was --settings left out?" in room.grade(late)[1] and "left out" not in printed
 
 
 def test_a_check_that_fails_is_tried_again(room):
@@ -105,9 +106,9 @@ def test_a_moodle_group_does_not_replace_the_participant_with_its_number(room):
     room.grade(
         {"Ann Sample_5_assignsubmission_file/": 1, "Participant_6_assignsubmission_file/": 2}
     )
-    room.grade({"Team Blue_5_assignsubmission_file/": 3, "Bo Sample_6_assignsubmission_file/": 2})
+    room.grade({"Team Ann_5_assignsubmission_file/": 3, "Bo Sample_6_assignsubmission_file/": 2})
     table = room.text("grades.csv")
-    assert all(row in table for row in ("Ann Sample,5,99", "Team Blue,5,97", "Bo Sample,6,98"))
+    assert all(row in table for row in ("Ann Sample,5,99", "Team Ann,5,97", "Bo Sample,6,98"))
     assert list(room.feedback_zip()) == ["Bo Sample_6_assignsubmission_file/feedback.txt"]
 
 
@@ -223,10 +224,32 @@ def test_a_provisional_score_is_no_grade_until_a_person_gives_one(room):
     download = room.download({ANN: work(5, "provisional"), BO: {"p.rar": ""}})
     room.override(HEADER + "4242,comments,9,\n4243,card,5,\n")
     assert room.grade(download)[0] == 1 and room.column("total") == {"4242": "", "4243": ""}
-    assert "not your grade yet" in room.text("feedback/sampleann_4242.txt")
+    assert room.text("feedback/sampleann_4242.txt").count("not your grade yet") == 1
+    assert room.column("pokerhand")["4242"] == "" and "Not followed" not in room.text("report.html")
     room.override(HEADER + "4242,pokerhand,34,\n")
     room.grade(download)
-    assert room.column("total")["4242"] == "99"
+    assert room.column("total")["4242"] == "" and "sets test3, or" in room.column("review")["4242"]
+    for rows in ("4242,pokerhand,34,\n4242,test3,10,\n", "4242,total,99,\n"):
+        room.override(HEADER + rows)
+        room.grade(download)
+        assert (room.column("total")["4242"], room.column("review")["4242"]) == ("99", "")
+        told = room.text("feedback/sampleann_4242.txt") + room.text("students/sampleann_4242.html")
+        assert " yet" not in told and "pokerhand  0/35" not in told and "Score: 99/100" in told
+
+
+def test_a_flag_on_the_files_is_said_once(room):
+    printed = room.grade({"ann/": work(0) | {"card (1).py": "x = 2"}, "bo/": 0})[1]
+    assert printed.count("Several versions of card.py; card.py was used, not card (1).py.") == 1
+
+
+def test_a_row_with_no_id_of_its_own_is_named_by_its_feedback_file(room):
+    room.grade({ANN: 0})
+    room.override(HEADER + "sampleann,total,50,\n")
+    mailed = room.download({"sampleann/": 1}, "mail.zip")
+    assert "sampleann.txt, sampleann_4242.txt" in room.grade(mailed)[1]
+    room.override(HEADER + "sampleann.txt,total,50,\n")
+    room.grade(mailed)
+    assert room.column("total") == {"4242": "100", "sampleann": "50"}
 
 
 @pytest.fixture
@@ -252,6 +275,16 @@ def test_a_format_1_folder_opens_whole(old_room):
     assert "ace also counts low" in room.text(rows["4243"]["feedback"])
     assert "98/100" in room.text("feedback/sampleann_4242.txt")
     assert json.loads(room.text(".pokerlab/class.json"))["format"] == 2
+
+
+def test_a_total_typed_in_for_unread_work_stands_and_an_average_is_no_student(old_room):
+    room = old_room
+    table = room.text("grades.csv").replace(",4244,,", ",4244,70,") + "Average,,88.5\n"
+    write(room.out, {"grades.csv": table})
+    room.grade({"sampleed_4246_9005_": 0})
+    rows = room.rows("grades-2.csv")
+    assert rows["4244"]["total"] == "70" and "edited to give 70" in rows["4244"]["review"]
+    assert len(rows) == 5
 
 
 def test_an_old_score_in_an_edited_format_1_table_is_not_taken_for_a_correction(old_room):

@@ -51,7 +51,7 @@ def grade(options: Namespace, assignment: Assignment) -> int:
             "Work that is alike, at no cost in points",
             [f"{row.who}: {' '.join(row.likenesses)}" for row in outcome.rows if row.likenesses],
         ),
-        *_listed("Handed in nothing", outcome.overview.absent),
+        *_listed(outcome.overview.absent_heading, outcome.overview.absent),
         *_edits(written),
         f"Wrote {written['grades.csv']}, {written['report.html']} and feedback/ in {options.out}",
         *(f"  {line}" for line in outcome.uploads),
@@ -69,7 +69,7 @@ def _watch(finished: "Finished", count: int) -> "Finished":
 def _summary(outcome: "Outcome") -> Iterator[str]:
     rows = outcome.rows
     graded = f"Graded {sum(row.total is not None for row in rows)} of {len(rows)} students."
-    recalled = sum(row.recalled for row in rows)
+    recalled = sum(row.recalled and row.total is not None for row in rows)
     yield f"{graded} {recalled} used a saved result for the same files." if recalled else graded
     yield from (f"Read {decision}" for decision in outcome.decisions)
     if earlier := [row.who for row in rows if row.earlier and not row.member.outdated]:

@@ -16,6 +16,7 @@ from pokerlab.grading.store import Store, read_report
 from pokerlab.text import decode
 
 Cells = Mapping[str, str]
+_SUMMARY = re.compile(r"(?i)(?:class )?(?:mean|average|avg|median|total|minimum|maximum):?")
 
 
 def students(store: Store) -> list[Record]:
@@ -32,6 +33,8 @@ def students(store: Store) -> list[Record]:
     records: dict[tuple[str, str], Record] = {}
     for edited, rows in tables:
         for row in (row for row in rows if row.get("student") or row.get("id")):
+            if not row.get("feedback") and _SUMMARY.fullmatch(row.get("student", "")):
+                continue
             text = feedback.get(PurePosixPath(row.get("feedback", "")).name, "")
             record = _record(row, text, reports)
             newest = records.setdefault((record.key, record.name), record)

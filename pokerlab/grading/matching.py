@@ -19,6 +19,7 @@ class Matching:
     doubts: dict[int, str] = field(default_factory=dict)
     groups: set[int] = field(default_factory=set)
     absent: list[Person] = field(default_factory=list)
+    unclaimed: bool = False  # There is work that may be theirs.
 
 
 def _name_key(name: str) -> str:
@@ -64,11 +65,13 @@ def match(book: Gradebook, records: Sequence[Record]) -> Matching:
         found = candidates(record)
         if not found:
             result.doubts[place] = f"nobody in it matches{advice}"
+            result.unclaimed = True
         elif len(found) > 1:
             lines = some([str(person.row.number) for person in found])
             result.doubts[place] = f"it could be any of lines {lines}"
         elif _is_group(record, found[0], book.site):
             result.groups.add(place)
+            result.unclaimed = True
             result.doubts[place] = (
                 f"this may be a group, as the number is {found[0].name or 'a participant'}'s"
             )
@@ -77,12 +80,16 @@ def match(book: Gradebook, records: Sequence[Record]) -> Matching:
         if book.site != "Moodle" or place not in result.groups:
             mentioned.update(found)
     for person, places in claims.items():
+        line = person.row.number
+        readable = [place for place in places if not records[place].unread]
         if len(places) == 1:
             result.people[places[0]] = person
+        elif [records[place].site for place in readable] == [PLAIN]:  # Sent again, by mail.
+            result.people[readable[0]] = person
+            why = f"line {line} is filled from {records[readable[0]].download} instead"
+            result.doubts |= {place: why for place in places if place not in readable}
         else:
-            result.doubts |= dict.fromkeys(
-                places, f"{len(places)} rows match line {person.row.number}"
-            )
+            result.doubts |= dict.fromkeys(places, f"{len(places)} rows match its line {line}")
     result.absent = [p for p in book.people if p not in mentioned and p.name != "Student, Test"]
     return result
 

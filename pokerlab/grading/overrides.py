@@ -123,8 +123,10 @@ def assign(
             raise ValueError(f"{where}: nobody in the class is {' '.join(given)!r}; see grades.csv")
         if len(places) > 1:
             people = some([f"{records[p].shown_name} ({records[p].id})" for p in places])
+            files = some(sorted(f"{records[p].stem}.txt" for p in places))
             raise ValueError(
-                f"{where}: {given[0]!r} could be {people}; give the id and the student"
+                f"{where}: {given[0]!r} could be {people}. Write their feedback file's name "
+                f"instead: {files}"
             )
         earlier = assigned[places[0]].get(override.part)
         if earlier and earlier.score != override.score:
@@ -140,6 +142,8 @@ def _named(text: str, records: Sequence[Record]) -> list[int]:
         """A spreadsheet takes an id for a number: it drops zeros in front, and may add decimals."""
         return re.sub(r"^[#']|^0+(?=\d+$)|(?<=\d)[.,]0+$", "", number).casefold()
 
+    if filed := [p for p, r in enumerate(records) if text == f"{r.stem}.txt" and r.stem]:
+        return filed
     by_id = [p for p, r in enumerate(records) if text in (r.id, r.number)]
     exact = [p for p, r in enumerate(records) if p in by_id or text == r.name]
     if by_id or (exact and not any(record.full_name for record in records)):

@@ -4,6 +4,7 @@ import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 from urllib.parse import quote
 
@@ -21,13 +22,14 @@ _MISTAKES = 12
 View = dict[str, Any]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Overview:
     """What there is to say about the class, beside its rows."""
 
     strays: list[str]
     absent: list[str]
     changes: list[str]
+    absent_heading: str = "Handed in nothing"
 
 
 def _summary(row: Row) -> View:
@@ -97,12 +99,13 @@ def class_page(
 
 def _mistakes(rows: Sequence[Row]) -> list[View]:
     """Count each mistake once for each student. Those of the very same students share a row."""
-    reports = [(row, row.report) for row in rows if row.report]
+    checked = [row for row in rows if row.report]
     makers, parts = defaultdict(set), defaultdict(set)
-    for place, (row, report) in enumerate(reports):
-        for part in report.parts:
+    for place, row in enumerate(checked):
+        for part in row.judged.values():
             if max(part.score, row.scores[part.name] or 0) < part.max_score:
-                for topic in {finding.topic for finding in part.findings} - {""}:
+                # The submission part has a topic for all missing files.
+                for topic in {f.topic for f in part.findings} - {"", f"No {part.name}.py"}:
                     makers[topic].add(place)
                     parts[topic].add(part.name)
     together = defaultdict(list)
@@ -112,12 +115,22 @@ def _mistakes(rows: Sequence[Row]) -> list[View]:
     return [
         {
             "count": len(places),
-            "share": f"{len(places) / len(reports):.0%}",
+            "share": f"{len(places) / len(checked):.0%}",
             "part": part,
-            "topic": some(together[places, part], 1),
+            "topic": some(_shortened(together[places, part]), 3),
         }
         for places, part in ranked[:_MISTAKES]
     ]
+
+
+def _shortened(topics: list[str]) -> list[str]:
+    """Say once what neighbours begin with.
+
+    >>> _shortened(["A slip: syntax", "Missing type: FLUSH", "Missing type: STRAIGHT"])
+    ['A slip: syntax', 'Missing type: FLUSH', 'STRAIGHT']
+    """
+    pairs = pairwise(["", *topics])
+    return [topic.removeprefix(f"{before.partition(':')[0]}: ") for before, topic in pairs]
 
 
 def student_page(row: Row, submission: Submission) -> str:
@@ -128,7 +141,8 @@ def student_page(row: Row, submission: Submission) -> str:
 
     beside = defaultdict(list)  # By file and line; line 0 is the top of the file.
     findings = []
-    for part in row.report.by_urgency() if row.report else []:
+    urgent_first = row.report.by_urgency() if row.report else []
+    for part in (part for part in urgent_first if part.name in row.judged):
         shown = []
         for finding in part.findings:
             view: View = {"paragraphs": finding.lines, "anchor": "", "place": ""}
@@ -138,6 +152,7 @@ def student_page(row: Row, submission: Submission) -> str:
                 beside[finding.file, line].append(view)
                 view["anchor"] = f"f{files[finding.file][0]}" + (f"-{line}" if line else "")
                 view["place"] = f"{finding.file}, line {line}" if line else finding.file
+                view["paragraphs"] = [p.removeprefix(f"{view['place']}: ") for p in finding.lines]
             shown.append(view)
         score = row.scores[part.name]
         findings.append(

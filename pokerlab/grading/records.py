@@ -123,7 +123,8 @@ def _without_repeats(arrived: list[Record]) -> list[Record]:
 def _may_be_one(old: Record, new: Record, author: Callable[[Record], str]) -> bool:
     if new.site == "Moodle":  # A group's number may equal a participant's; "Participant" is anyone.
         one, other = set(words_of(old.name)), set(words_of(new.name))
-        return bool(one & other) or min(len(one), len(other)) < 2
+        same = old.version == new.version and bool(one & other)
+        return same or one <= other or other <= one or min(len(one), len(other)) < 2
     if new.site != PLAIN or old.version == new.version:
         return True
     if (old.source, old.section) == (new.source, new.section):

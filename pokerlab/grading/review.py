@@ -67,20 +67,25 @@ def _doubt(row: Row, regraded: bool) -> None:
             flags.append(f"It scored {best} before.")
     flags += record.doubts
     if report:
-        flags += dict.fromkeys([*record.remarks, *report.review])
-        if row.provisional:
-            flags.append(f"No grade until {NAME} has one: so far it has {report.score}.")
+        flags += record.remarks if report.provisional and row.total is not None else report.review
+        if row.total is None:
+            unscored = ", ".join(part for part, score in row.scores.items() if score is None)
+            what = unscored if row.overrides else "those parts"
+            flags.append(f"No grade until {NAME} sets {what}, or the total.")
         if record.fell:
             flags.append(f"The score fell from {best} to {report.score}.")
     if gone := [f"{module}.py" for module in record.vanished if module in row.assignment.files]:
         flags.append(f"Files vanished since an earlier download: {', '.join(gone)}.")
-        if record.fell and not regraded:
-            row.held = f"files vanished, so confirm the total in {NAME}"
-    if record.by_hand is not None and not regraded and (record.kept or record.by_hand != row.total):
+        if record.fell:
+            both = "" if record.site == PLAIN else ", or give both downloads together to keep them"
+            flags.append(f"Confirm the total in {NAME}{both}.")
+            row.held = "the total is not confirmed"
+    stands = not record.site  # The row is still as a format-1 folder had it.
+    if record.by_hand is not None and not regraded and (stands or record.by_hand != row.total):
         flags.append(
             f"grades.csv was edited to give {record.by_hand}. Put that in {NAME} to keep it."
         )
-        if not record.kept:
+        if not stands:
             row.held = f"the total was edited, so confirm it in {NAME}"
     if record.kept and row.assignment != Assignment(title=row.assignment.title):
         flags.append(
@@ -90,7 +95,8 @@ def _doubt(row: Row, regraded: bool) -> None:
 
 def changes(rows: Sequence[Row], misread: Sequence[Record], same_settings: bool) -> list[str]:
     """Say how the class differs from what the last run wrote."""
-    lines = [] if same_settings else ["The settings are not those of the last run."]
+    hint = " Was --settings left out?" if rows[0].assignment == Assignment() else ""
+    lines = [] if same_settings else [f"The settings are not those of the last run.{hint}"]
     lines += [f"{r.name} ({r.site}) is gone: that download is now read otherwise." for r in misread]
     if new := [row.who for row in rows if row.member.before is None and row.member.present]:
         lines.append(f"New ({len(new)}): {some(new)}.")

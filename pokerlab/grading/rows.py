@@ -3,22 +3,29 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from pokerlab.assignment.rubric import WRITTEN, Score, tidy
+from pokerlab.assignment.rubric import Score, tidy
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.feedback import render
-from pokerlab.checker.findings import Finding, Report
+from pokerlab.checker.findings import Finding, Part, Report
 from pokerlab.grading.overrides import TOTAL, Override
 from pokerlab.grading.records import Member, Record
 from pokerlab.text import printable
+
+_NO_SCORE = "Not followed"  # The topic that marks a part which the checker could not judge.
 
 
 @dataclass(frozen=True)
 class _Regraded(Report):
     total: Score = 0
+    out_of: Score = 0  # A part that nobody scored is left out, but still counts.
 
     @property
     def score(self) -> Score:
         return self.total
+
+    @property
+    def max_score(self) -> Score:
+        return self.out_of
 
 
 @dataclass
@@ -47,27 +54,25 @@ class Row:
         return self.member.before is not None and not self.member.present
 
     @cached_property
+    def judged(self) -> dict[str, Part]:
+        """The parts for which the checker has a score."""
+        parts = self.report.parts if self.report else []
+        return {p.name: p for p in parts if all(f.topic != _NO_SCORE for f in p.findings)}
+
+    @cached_property
     def scores(self) -> dict[str, Score | None]:
-        checked = {part.name: tidy(part.score) for part in self.report.parts} if self.report else {}
+        checked = {name: tidy(part.score) for name, part in self.judged.items()}
         checked |= {part: override.score for part, override in self.overrides.items()}
         return {part: checked.get(part) for part in self.assignment.points}
-
-    @property
-    def provisional(self) -> bool:
-        """It stays so until a person has scored the whole, or some of the code."""
-        settled = self.overrides.keys() & {TOTAL, *WRITTEN}
-        return bool(self.report and self.report.provisional and not settled)
 
     @cached_property
     def total(self) -> Score | None:
         if TOTAL in self.overrides:
             return self.overrides[TOTAL].score
-        if self.record.kept and self.record.by_hand is not None and not self.overrides:
+        if not self.record.site and self.record.by_hand is not None and not self.overrides:
             return tidy(round(self.record.by_hand * self.assignment.total / Assignment().total, 2))
         scores = [score for score in self.scores.values() if score is not None]
-        if self.provisional or len(scores) < len(self.scores):
-            return None
-        return tidy(sum(scores))
+        return tidy(sum(scores)) if len(scores) == len(self.scores) else None
 
     @property
     def shown_total(self) -> str:
@@ -93,21 +98,17 @@ class Row:
             if self.total is not None:
                 blocks.insert(1, f"Score: {self.shown_total}")
             return "\n\n".join(blocks) + "\n"
-        parts = [
-            replace(
-                part,
-                score=self.overrides[part.name].score,
-                findings=[Finding("", self.regrades[part.name]), *part.findings],
-            )
-            if part.name in self.overrides
-            else part
-            for part in self.report.parts
-        ]
-        report = replace(self.report, parts=parts, review=[], provisional=self.provisional)
-        if self.total is None:
-            blocks.append(
-                "This is not your grade yet: your teacher has to look at your work first."
-            )
-        else:
-            report = _Regraded(**vars(report), total=self.total)
+        parts = []
+        for part in self.report.parts:
+            findings = part.findings if part.name in self.judged else []
+            if override := self.overrides.get(part.name):
+                findings = [Finding("", self.regrades[part.name]), *findings]
+                parts.append(replace(part, score=override.score, findings=findings))
+            elif part.name in self.judged or self.total is None:
+                parts.append(part)
+        report = replace(self.report, parts=parts, provisional=self.total is None)
+        if self.total is not None:
+            report = _Regraded(**vars(report), total=self.total, out_of=self.assignment.total)
+        if self.held:
+            blocks.append("This is not your grade yet: your teacher has to confirm it.")
         return "\n\n".join([*blocks, render(report)])

@@ -62,6 +62,8 @@ def grade(
     matching = match(book, remembered) if book else Matching()
     _learn_from(matching, remembered, fresh=bool(request.gradebook))
     assigned = _regraded(regrades, members, matching, request.out)
+    if matching.unclaimed:
+        outcome.overview.absent_heading += ", or under another name"
     for person in matching.absent:
         excused = ", excused" if book and uploads.is_excused(book, person) else ""
         outcome.overview.absent.append(f"{person.name} ({person.id}{excused})".strip())
@@ -157,7 +159,8 @@ def _arrivals(request: Request, store: Store, outcome: Outcome) -> list[Record]:
         }
         found = roster(entries, stack, request.site)
         outcome.decisions += found.decisions
-        outcome.overview.strays.extend(found.strays)
+        export = request.gradebook and request.gradebook.name
+        outcome.overview.strays += [s for s in found.strays if s.split("/")[-1] != export]
         sources = {name: digest(str(path.resolve())) for name, path in named.items()}
         listings = {name: digest([(e.path, e.size) for e in entries[name]]) for name in named}
         records = [_record(student, store, store.assignment.files) for student in found.students]
