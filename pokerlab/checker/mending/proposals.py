@@ -89,7 +89,9 @@ class Proposer:
                 continue
             # A habit makes its own wrong form usual, and any other value makes a line like others.
             gain = self.lexicon.gain(code, code[:start] + new + code[end:])
-            gain = max(-2 if advice or odds >= 2 else -8, min(gain, 2 if of_value else 10))
+            gain = max(
+                -2 if advice or odds >= 2 else -8, min(gain, 2 if of_value else 4 if advice else 10)
+            )
             mended = {number: text[:start] + new + text[end:]}
             advice = advice or _in_words(code, start, end, new)
             yield Edit(weight, odds + gain / 2, module, number, mended, advice, of_value)

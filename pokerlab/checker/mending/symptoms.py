@@ -52,7 +52,7 @@ class Symptoms(NamedTuple):
         if not old.crashes or not self.failed <= old.failed:
             return False
         if not self.crashes:
-            return True
+            return bool(old.crashes[0].stack)  # Or else a method may just have lost its name.
         first, now = old.crashes[0], self.crashes[0]
         for was, at in zip(reversed(first.stack), reversed(now.stack), strict=False):
             if was != at:  # Where the two stacks part, the new one must be further on.

@@ -45,10 +45,12 @@ def card_init(cards: Cards) -> None:
     original = cards.Card.__init__
     names = getattr(getattr(original, "__code__", None), "co_names", ())
 
+    ranks, suits = (
+        [f, f"_{f}", *(n for n in names if n.endswith(f"_{f}"))] for f in ("rank", "suit")
+    )
+
     def init(card: Any, rank: Any, suit: Any) -> None:
-        for field, value in {"rank": rank, "suit": suit}.items():
-            own = [name for name in names if name.endswith(f"_{field}")]
-            vars(card).update(dict.fromkeys([field, f"_{field}", *own], value))
+        vars(card).update(dict.fromkeys(ranks, rank), **dict.fromkeys(suits, suit))
 
     cards.Card.__init__ = init
 
