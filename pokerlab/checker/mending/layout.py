@@ -84,7 +84,7 @@ class Indentation:
             len(self._indent(n)) for n in self.numbers if abs(n - number) < 9 or n == number
         )
         for level in range(deepest // len(self.step) + 2):
-            outside = level < 2 and re.match(r"\s*(?!def ).*\bself\b", self.code[number - 1])
+            outside = level < 2 and re.match(r"(?!\s*def ).*\bself\b", self.code[number - 1])
             if (indent := self.step * level) == own or outside:
                 continue
             way = "further" if len(indent.expandtabs(4)) > len(own.expandtabs(4)) else "less"

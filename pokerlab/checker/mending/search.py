@@ -84,7 +84,7 @@ class Search:
                 )
                 options.append((left, edit, mended))
                 if not any(left) or (
-                    len(options) >= 6 and not min(options, key=itemgetter(0))[0][2]
+                    len(options) >= 6 and not min(options, key=itemgetter(0))[0][3]
                 ):
                     break
             if not options:
