@@ -36,14 +36,7 @@ class Change(NamedTuple):
 
 Pass = Callable[[Line], Iterator[Change]]
 
-_NAME = re.compile(r"(?<![\w\\])[^\W\d]\w*")
-_OPERAND = r"(?<![\w.])[A-Za-z_][\w.]*(?:\[[^\[\]]*\])?"
-_SAID_OTHERWISE = {
-    **{"this": "self", "null": "None", "length": "len", "size": "len", "elsif": "elif"},
-    **{"add": "append", "push": "append", "append": "extend", "sorted": "sort", "function": "def"},
-    **{"&&": "and", "||": "or", "!": "not ", "else if": "elif", "<>": "!=", "++": " += 1"},
-    **{"=<": "<=", "=>": ">=", "=!": "!=", "=+": "+=", "=-": "-=", "//": "#"},
-}
+NAME = re.compile(r"(?<![\w\\])[^\W\d]\w*")
 # What a key is mistaken for: its neighbours, itself without shift, or its look-alikes.
 _MEANT = {
     **{"(": "[{)", ")": "]}(", "[": "({]", "]": ")}[", "{": "([", "}": ")]", "9": "(", "0": ")"},
@@ -70,7 +63,7 @@ def names(line: Line) -> Iterator[Change]:
     lexicon = line.lexicon
     for token in line.tokens():
         quoted = token[0][0] in "'\""
-        for found in _NAME.finditer(line.code, *token.span()):
+        for found in NAME.finditer(line.code, *token.span()):
             word, blamed = found[0], found[0] in line.blamed and not quoted
             if (
                 (quoted and len(word) < 4)
@@ -91,7 +84,7 @@ def names(line: Line) -> Iterator[Change]:
                     odds += 4  # It may be the definition that is misspelled, far from the crash.
                 odds += 2 if blamed or other in line.blamed else -2 if line.blamed else 0
                 yield Change(*found.span(), other, odds, of_value=settled)
-            for other in sorted({*_NAME.findall(line.above)} - PYTHONS_WORDS) if blamed else ():
+            for other in sorted({*NAME.findall(line.above)} - PYTHONS_WORDS) if blamed else ():
                 yield Change(*found.span(), other, 1.5)
     heading = re.match(r"\s*def +(?!test)([a-zA-Z]{3,6})_", line.code)
     if heading and "test" in lexicon.near(heading[1]):
@@ -116,16 +109,6 @@ def spaces(line: Line) -> Iterator[Change]:
                 yield Change(*found.span(1), joined, 3)
     for found in re.finditer(r"(?<=[-+=!<>]) +(?==)|(?<=\\) +$", line.code):
         yield Change(*found.span(), "", 3, "there is a space too many")
-
-
-def other_languages(line: Line) -> Iterator[Change]:
-    for old, new in _SAID_OTHERWISE.items():
-        for found in re.finditer(rf"\b{old}\b" if old[0].isalpha() else re.escape(old), line.code):
-            yield Change(*found.span(), new, 8 if new == "#" else 2)
-    for found in re.finditer(r"\b(sort|shuffle)\((?P<of>[\w.]+)\)", line.code):
-        yield Change(*found.span(), f"{found['of']}.{found[1]}()")
-    for found in re.finditer(r"([\w.]+)\.(?:len|length|size)\b(?:\(\))?", line.code):
-        yield Change(*found.span(), f"len({found[1]})")
 
 
 def punctuation(line: Line) -> Iterator[Change]:
@@ -173,55 +156,6 @@ def punctuation(line: Line) -> Iterator[Change]:
         yield Change(first, first, "# ", 2, "this reads as a comment, but has no `#`")
 
 
-def rearrangements(line: Line) -> Iterator[Change]:
-    """The other kind of brackets, the sides of `=` swapped, a parameter or a `str` left out."""
-    code = line.code.rstrip()
-    for found in re.finditer(r"(?=(\([^()]*\)|\[[^\[\]]*\]))", code):
-        inside, other = found[1][1:-1], "[]" if found[1][0] == "(" else "()"
-        yield Change(
-            *found.span(1), other[0] + inside + other[1], 1, f"these brackets should be `{other}`"
-        )
-    if sides := re.fullmatch(r"\s*((\w+) *= *(self\.\w+))", code):
-        yield Change(
-            *sides.span(1), f"{sides[3]} = {sides[2]}", 2, "what is set goes on the left of `=`"
-        )
-    if heading := re.match(r"\s*def \w+\(.*?()\)", code):
-        for name in sorted(
-            {*re.findall(r"(?<![\w.])[a-z]\w*", line.below)}
-            - PYTHONS_WORDS
-            - {*_NAME.findall(code)}
-        ):
-            yield Change(*heading.span(1), f", {name}", 1, f"the parameter `{name}` is missing")
-    for found in (
-        re.finditer(r"(?<=\+) *([\w.\[\]]+)(?![\w(.\[])", code) if re.search("['\"]", code) else ()
-    ):
-        yield Change(
-            *found.span(1), f"str({found[1]})", 2, "a number needs `str()` to be added to text"
-        )
-
-
-def statements(line: Line) -> Iterator[Change]:
-    """For a line that Python cannot read: a word too many, the wrong keyword, `=` for `==`."""
-    code, tokens = line.code.rstrip(), line.tokens()
-    for token, following in itertools.pairwise(tokens):
-        if token[0].isidentifier() and following[0][0].isalnum():
-            yield Change(token.start(), following.start(), "", -1)
-    for found in re.finditer(r"(?<![=!<>])=(?!=)|===", code):
-        yield Change(*found.span(), "==", 1)
-    for other in {"def": ["class"], "class": ["def"], "else": ["elif"], "elif": ["else", "if"]}.get(
-        tokens[0][0], []
-    ):
-        yield Change(*tokens[0].span(), other, 1)
-    if condition := re.match(r"\s*else( .*):$", code):
-        yield Change(*condition.span(1), "", 0, "`else` takes no condition")
-    if printed := re.match(r"\s*print( +)(.+)", code):
-        yield Change(
-            printed.start(1), printed.end(), f"({printed[2]})", 6, "`print` needs brackets"
-        )
-    if heading := re.match(r"\s*()\w+ *\(.*\) *:$", code):
-        yield Change(*heading.span(1), "def ", 2)
-
-
 def values(line: Line) -> Iterator[Change]:
     """A digit too many, too few or one out; a comparison the wrong way; a card miswritten."""
     for token in line.tokens():
@@ -245,138 +179,3 @@ def values(line: Line) -> Iterator[Change]:
                     (len(word) > len(other)) - 1 + 3 * ("IndexError" in line.blamed),
                     of_value=True,
                 )
-
-
-def forms(line: Line) -> Iterator[Change]:
-    """What beginners leave out of a statement, or put in, whatever it is about."""
-    code = line.code
-
-    def each(pattern: str, new: str, odds: float, advice: str) -> Iterator[Change]:
-        for found in re.finditer(pattern, code):
-            yield Change(*found.span("x"), found.expand(new), odds, found.expand(advice))
-
-    for found in (
-        re.finditer(r"\b[^\W\d]\w*", code)
-        if not re.match(r"\s*(from|import|class|def)\b", code)
-        else ()
-    ):
-        word, (start, end), has = found[0], found.span(), line.lexicon.has
-        owned = code[start - 1 : start] == "."
-        if not re.match(r" *(\(|=[^=])", code[end:]) and (
-            has(word, "(")
-            or has("def", word)
-            or has("class", word)
-            or (owned and word in PYTHONS_WORDS)
-        ):
-            yield Change(
-                end, end, "()", 2, f"`{word}` is named here, but not called: it needs `()`"
-            )
-        if (
-            not owned
-            and word != "self"
-            and (has(".", word) or has("def", word) or word in line.blamed)
-        ):
-            advice = f"`{word}` needs `self.` before it, or Python takes it for a local variable"
-            yield Change(
-                start,
-                start,
-                "self.",
-                4 if re.match(r" *=[^=]", code[end:]) or word in line.blamed else 0,
-                advice,
-            )
-    yield from each(r"(\w+)(?P<x>\(\))", "", -2, r"`\1` is a value, not a method: it takes no `()`")
-    yield from each(
-        r"(?P<x>\bself\.)(\w+)", "", -2, r"`\2` is no part of the object: it takes no `self.`"
-    )
-    yield from each(r"^\s*def \w+\((?P<x>)\)", "self", 3, "a method's first parameter is `self`")
-    yield from each(
-        r"^\s*def \w+\((?P<x>)(?!self\b)\w", "self, ", 2, "a method's first parameter is `self`"
-    )
-    yield from each(r"\w\((?P<x>self(, *|(?=\))))", "", -2, "Python passes `self` by itself")
-    yield from each(
-        r"^\s*[\w.\[\]]+ *(?P<x>==)", "=", 4, "`==` only compares; to store a value, use one `=`"
-    )
-    yield from each(
-        r"^\s*(?P<x>[\w.]+ *= *)[\w.]+\.(sort|shuffle|append|extend|classify)\(",
-        "",
-        4,
-        r"`\2()` changes things in place and returns None, so do not assign its result",
-    )
-    yield from each(
-        r"^\s*(?P<x>)(?!(?:if|elif|while|return|assert)\b)[\w.\[\]]+(\.pop\(| *(==|[<>]))",
-        "return ",
-        2,
-        "the value is worked out, but not returned",
-    )
-    yield from each(
-        r"^\s*(?P<x>)(?!(?:if|el\w+|for|while|def|class|return|print|import|from|raise|assert|pass)\b)[\w(\[](?!.*[^=!<>]=[^=])",
-        "return ",
-        -2,
-        "the value is worked out, but not returned",
-    )
-    yield from each(
-        r"""(?P<x>(["'])([A-Z_]{5,})\2)""",
-        r"\3",
-        3,
-        "in quotes, a constant's name is just text; write it without quotes",
-    )
-    yield from each(r", *(?P<x>[CDHS])\)", r'"\g<x>"', 3, "a suit is text, so it goes in quotes")
-    yield from each(
-        r"^\s*(?P<x>(?:super\(\)|\w+)\.__init__\((?:self)?\))",
-        "self._cards = []",
-        1,
-        "this fills the hand with a whole deck; start from an empty list",
-    )
-    yield from each(
-        r"^class Test\w*(?P<x>(\(\))?):",
-        "(unittest.TestCase)",
-        3,
-        "a class of tests inherits from `unittest.TestCase`",
-    )
-    yield from each(
-        r"^\s*(?P<x>while (\w+) *< *(\w+)):",
-        r"for \2 in range(\2, \3)",
-        0,
-        r"`\2` never changes, so this loop never ends",
-    )
-    yield from each(
-        r"^\s*(?:from|import) \w+(?P<x>\.py)\b", "", 4, "an import names a file without its `.py`"
-    )
-    for token in line.tokens():
-        if re.fullmatch(r"""["'](\w{2,3}, *){4}\w{2,3}["']""", token[0]):
-            yield Change(
-                *token.span(),
-                re.sub(", *", " ", token[0]),
-                3,
-                "the cards are written with spaces between them, not commas",
-            )
-
-    # A card where its rank was meant.
-    beside_number = rf"{_OPERAND}(?<!rank)(?= *(?:[=!]=|[-+<>]) *\d)"
-    for field in [".rank", ".suit"] + [
-        f".{w}()" for w in ("get_rank", "getRank") if line.lexicon.words[w]
-    ]:
-        advice = f"this is a card, where its `{field}` is meant"
-        for found in (
-            re.finditer(rf"{_OPERAND}(?![\w.(\[])", code)
-            if re.search(r"rank|suit|Rank|[-+=<>] *\d", code)
-            else ()
-        ):
-            compared = re.match(r" *([=!]=|[-+<>])", code[found.end() :]) or re.search(
-                r"([=!]=|[<>]) *$", code[: found.start()]
-            )
-            if compared and not re.search(r"(?i)rank|suit|^[A-Z_]{4}", found[0][-6:]):
-                yield Change(found.end(), found.end(), field, 0, advice)
-        if len(re.findall(beside_number, code)) > 1:
-            yield Change(
-                0,
-                len(code.rstrip()),
-                re.sub(beside_number, rf"\g<0>{field}", code.rstrip()),
-                0,
-                advice,
-            )
-
-
-SPELLING: list[Pass] = [names]
-FORM: list[Pass] = [names, spaces, other_languages, forms, rearrangements]
-EVERY: list[Pass] = [*FORM, punctuation, values]

@@ -9,7 +9,7 @@ from pokerlab.assignment.rubric import REQUIRED
 from pokerlab.assignment.starter import given
 from pokerlab.checker.jobs import task_of
 from pokerlab.checker.judges.remarks import without_remarks
-from pokerlab.checker.mending import edits, layout, suspects
+from pokerlab.checker.mending import edits, idioms, layout, suspects
 from pokerlab.checker.mending.lexicon import Lexicon
 from pokerlab.checker.mending.symptoms import Symptoms
 from pokerlab.checker.probe.protocol import LIBRARY
@@ -17,6 +17,14 @@ from pokerlab.checker.source import Source, Sources, indent_of
 
 MAX_LINE = 250  # Characters. A longer line, or a file of more lines, is not edited.
 MAX_LINES = 1500
+_FORM: list[edits.Pass] = [
+    edits.names,
+    edits.spaces,
+    idioms.other_languages,
+    idioms.forms,
+    idioms.rearrangements,
+]
+_EVERY = [*_FORM, edits.punctuation, edits.values]
 _EVERYWHERE = ", here and wherever else it is written so"
 _CLOSELY = 14  # The most suspect lines get every pass,
 _LOOSELY = 70  # and the next all but those that try each mark.
@@ -121,7 +129,7 @@ class Proposer:
             for number, weight in weights.items():
                 yield from self._of_line(module, number, weight, passes)
 
-        first = [*changes(near, [*edits.EVERY, edits.statements]), *moves(near | far)]
+        first = [*changes(near, [*_EVERY, idioms.statements]), *moves(near | far)]
         first += self._of_layout(
             module,
             max(near, key=near.__getitem__),
@@ -181,7 +189,7 @@ class Proposer:
         chosen = dict.fromkeys(order[:_LOOSELY])
         for place, (module, number) in enumerate(chosen):
             weight = weights[module, number]
-            passes = edits.EVERY if place < _CLOSELY else [*edits.FORM, edits.values]
+            passes = _EVERY if place < _CLOSELY else [*_FORM, edits.values]
             found += self._of_line(module, number, weight, passes, blamed)
             found += self._of_layout(
                 module, number, weight + 1, indentation[module].proposals(number)
@@ -191,7 +199,7 @@ class Proposer:
                 if (module, number) not in chosen:
                     found += (
                         e
-                        for e in self._of_line(module, number, 0, edits.SPELLING, blamed)
+                        for e in self._of_line(module, number, 0, [edits.names], blamed)
                         if e.promise > 3
                     )
 
@@ -229,7 +237,7 @@ class Proposer:
             line = edits.Line(code, self.lexicon, blamed)
             changes = {
                 c[:3]
-                for propose in edits.FORM
+                for propose in _FORM
                 for c in propose(line)
                 if (c.advice or _in_words(code, *c[:3])) == edit.advice
             }
