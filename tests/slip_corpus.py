@@ -137,6 +137,15 @@ SLIPS = {
         "while n",
     ),
     "a card for its rank": ([STRICT_EQ], hand("a.rank == 2", "a == 2"), 8.75, "a == 2"),
+    "a misplaced bracket": (
+        [],
+        hand("len(self._cards) != 5", "len(self._cards != 5)"),
+        8.75,
+        "!= 5)",
+    ),
+    "extends": ([], hand("PokerHand(Deck)", "PokerHand extends Deck"), 8.75, "extends"),
+    "no range": ([], deck("range(2, 15)", "(2, 15)"), 2.5, "(2, 15)"),
+    "the wrong guard": ([], script('"__main__"', '"main"'), 2.5, '"main"'),
     "a constant misspelled where it is defined": (
         [],
         ("constants.py", "FULL_HOUSE", "FULL_HOUS"),

@@ -20,6 +20,7 @@ class Line(NamedTuple):
     blamed: frozenset[str]  # The names in Python's complaint.
     above: str = ""  # The few lines before,
     below: str = ""  # and after.
+    modules: str = ""  # Those that the file imports whole.
 
     def tokens(self) -> list[re.Match[str]]:
         return list(TOKEN.finditer(self.code))

@@ -34,6 +34,18 @@ def rearrangements(line: Line) -> Iterator[Change]:
         yield Change(
             *found.span(1), other[0] + inside + other[1], 1, f"these brackets should be `{other}`"
         )
+    edges = [
+        token.end() for token in line.tokens() if token[0][-1].isalnum() or token[0][-1] in ")]'\""
+    ]
+    for bracket in (token for token in line.tokens() if token[0] in ")]"):
+        for edge in (e for e in edges if e not in bracket.span() and abs(e - bracket.start()) < 25):
+            start, end = sorted([edge, bracket.start() + (edge < bracket.start())])
+            moved = (
+                bracket[0] + code[start : end - 1]
+                if edge < bracket.start()
+                else code[start + 1 : end] + bracket[0]
+            )
+            yield Change(start, end, moved, -1, f"a `{bracket[0]}` is in the wrong place")
     if sides := re.fullmatch(r"\s*((\w+) *= *(self\.\w+))", code):
         yield Change(
             *sides.span(1), f"{sides[3]} = {sides[2]}", 2, "what is set goes on the left of `=`"
@@ -63,6 +75,12 @@ def statements(line: Line) -> Iterator[Change]:
         tokens[0][0], []
     ):
         yield Change(*tokens[0].span(), other, 1)
+    if parent := re.match(r"class \w+( *(?:extends|:|<) *([\w.]+) *:?)$", code):
+        yield Change(*parent.span(1), f"({parent[2]}):", 6, "a parent class goes in brackets")
+    if backwards := re.match(r"import (.+) from (\S+)$", code):
+        yield Change(
+            *backwards.span(), f"from {backwards[2]} import {backwards[1]}", 6, "`from` comes first"
+        )
     if condition := re.match(r"\s*else( .*):$", code):
         yield Change(*condition.span(1), "", 0, "`else` takes no condition")
     if printed := re.match(r"\s*print( +)(.+)", code):
@@ -110,9 +128,30 @@ def forms(line: Line) -> Iterator[Change]:
                 4 if re.match(r" *=[^=]", code[end:]) or word in line.blamed else 0,
                 advice,
             )
+        for module in re.findall(r"\w+", line.modules) if word in line.blamed and not owned else ():
+            yield Change(start, start, f"{module}.", 9, f"`{word}` needs `{module}.` before it")
     yield from each(r"(\w+)(?P<x>\(\))", "", -2, r"`\1` is a value, not a method: it takes no `()`")
+    for found in re.finditer(r"(?<![\w.])(\w+)\.(?=(\w+))", code):
+        if found[1] == "self" or found[1] in line.blamed:
+            odds = 8 if found[1] in line.blamed and line.lexicon.has("import", found[2]) else -2
+            yield Change(*found.span(), "", odds, f"`{found[2]}` takes no `{found[0]}` before it")
     yield from each(
-        r"(?P<x>\bself\.)(\w+)", "", -2, r"`\2` is no part of the object: it takes no `self.`"
+        r"\bin +(?P<x>\(([^()]*,[^()]*)\)|(\w+|len\(.*\))) *:",
+        r"range(\2\3)",
+        3,
+        "a loop over numbers needs `range`",
+    )
+    yield from each(
+        r"""__name__ *== *(?P<x>(["'])(?!__main__\2)\w*\2)""",
+        '"__main__"',
+        9,
+        'Python names the script `"__main__"`',
+    )
+    yield from each(
+        r"""(?<![\w"'}])(?P<x>)(["'])[^"']*\{[a-zA-Z][^"']*\2(?!\.format)""",
+        "f",
+        4,
+        "a string fills in its braces only with an `f` before it",
     )
     yield from each(r"^\s*def \w+\((?P<x>)\)", "self", 3, "a method's first parameter is `self`")
     yield from each(

@@ -169,7 +169,7 @@ def missing_imports(module: str, sources: Sources, name: str) -> Iterator[Propos
             line = f"{statement}{'; ' if simple else ' '}{source.lines[number - 1]}"
             yield (
                 {number: line},
-                9,
+                6,
                 f"`{name}` is never imported; the imports here need: {statement}",
             )
 

@@ -61,6 +61,11 @@ def _code(source: Source) -> list[str]:
     return [re.sub(r"""\bf(["'])(.*?)\1(?=[),]|$)""", blanked, line) for line in lines]
 
 
+@functools.lru_cache(32)
+def _modules(source: Source) -> str:
+    return " ".join(re.findall(r"(?m)^import (?:\w+ as )?(\w+)", source.text))
+
+
 class Proposer:
     def __init__(self, sources: Sources) -> None:
         self.sources = {m: s for m, s in sources.items() if len(s.lines) <= MAX_LINES}
@@ -84,9 +89,8 @@ class Proposer:
             return
         compiles = source.error is None
         above = " ".join(_code(source)[max(0, number - 8) : number - 1])
-        line = edits.Line(
-            code, self.lexicon, blamed, above, " ".join(_code(source)[number : number + 4])
-        )
+        below = " ".join(_code(source)[number : number + 4])
+        line = edits.Line(code, self.lexicon, blamed, above, below, _modules(source))
         for start, end, new, odds, advice, of_value in (
             c for propose in passes for c in propose(line)
         ):
@@ -234,7 +238,7 @@ class Proposer:
         source, lines = self.sources[edit.module], {}
         for number, code in enumerate(_code(source), 1):
             text = source.lines[number - 1]
-            line = edits.Line(code, self.lexicon, blamed)
+            line = edits.Line(code, self.lexicon, blamed, modules=_modules(source))
             changes = {
                 c[:3]
                 for propose in _FORM

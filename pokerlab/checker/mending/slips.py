@@ -1,5 +1,6 @@
 """Mending a submission, and putting each mend into words."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
@@ -65,7 +66,7 @@ def _finding(mend: Mend, mended: Sources) -> Finding:
     reworded = (
         new
         and new != without_remarks(before[edit.module].lines[edit.line - 1]).strip()
-        and "import" not in edit.advice
+        and not re.search("never imported|docstring", edit.advice)
     )
     checked = f"It was checked as `{new[:150]}`" if reworded else "It was checked with that mended"
     message = f"{'' if sure else 'most likely, '}{edit.advice}.{seen} {checked}."

@@ -151,6 +151,10 @@ def odd_lines(source: Source, lexicon: Lexicon) -> set[int]:
                 "type" in word and not isinstance(node, ast.Attribute)
             ):
                 odd.add(node.lineno)
+            case ast.Compare(ast.Name("__name__"), _, [ast.Constant(word)]) if word != "__main__":
+                odd.add(node.lineno)
+            case ast.Call(ast.Name("print"), [ast.Constant(str(text))]) if "{" in text:
+                odd.add(node.lineno)
             case ast.Constant(str(word)) if word in TYPES:
                 odd.add(node.lineno)
         body = getattr(node, "body", None)
