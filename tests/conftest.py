@@ -3,24 +3,39 @@ from support import ROOT
 
 from pokerlab.cli.main import main
 
+SHARED = ROOT.parent / "shared"
+NO_DATA = "the public data sets are not in ../shared/data"
+
 
 def pytest_addoption(parser):
-    parser.addoption("--no-skips", action="store_true", help="fail if any test is skipped")
+    parser.addoption("--all", action="store_true", help="run the slow tests too")
+    parser.addoption(
+        "--no-skips",
+        action="store_true",
+        help="fail if a test is skipped, unless it needs ../shared and there is none",
+    )
+
+
+def pytest_configure(config):
+    if not config.getoption("--all") and not config.option.markexpr:
+        config.option.markexpr = "not slow"
 
 
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if session.config.getoption("--no-skips") and reporter and reporter.stats.get("skipped"):
+    if not (session.config.getoption("--no-skips") and reporter):
+        return
+    skips = reporter.stats.get("skipped", [])
+    if any(SHARED.exists() or NO_DATA not in str(skip.longrepr) for skip in skips):
         reporter.write_line("\n--no-skips: a skipped test counts as a failure")
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
 @pytest.fixture
 def public_data():
-    folder = ROOT.parent / "shared" / "data"
-    if not folder.is_dir():
-        pytest.skip("the public data sets are not in ../shared/data")
-    return folder
+    if not (SHARED / "data").is_dir():
+        pytest.skip(NO_DATA)
+    return SHARED / "data"
 
 
 @pytest.fixture

@@ -79,6 +79,11 @@ def test_as_nobody(monkeypatch):
         (root / "source").chmod(0o700)  # As run_autograder does.
         assert succeeded("nobody", attempts) == {"scratch"}
 
+        monkeypatch.setenv("PATH", "")
+        assert sandbox.isolation.__wrapped__() == "nobody"
+        monkeypatch.setattr(tempfile, "tempdir", str(root / "source"))  # Out of nobody's reach.
+        assert sandbox.isolation.__wrapped__() == "limits"
+
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_no_process_is_left_behind():
@@ -97,6 +102,7 @@ def test_no_process_is_left_behind():
     assert not alive()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "statement", "over", "under"),
     [
@@ -123,6 +129,7 @@ def test_code_that_escapes_every_limit_gets_no_score(monkeypatch):
         Runs(Assignment()).observe({"card": Source("card.py", "while True: pass")})
 
 
+@pytest.mark.slow
 def test_without_bubblewrap_it_says_so_once_and_scores_the_same(tmp_path):
     write(tmp_path / "in", {f"{who}/{n}": text for n, text in SOLUTION.items() for who in "ab"})
     done = pokerlab("grade", tmp_path / "in", "--out", tmp_path / "out", env={"PATH": ""})

@@ -16,7 +16,7 @@ from pokerlab.checker.probe.protocol import WAIT_SECONDS, Job, Problem
 # How many seconds of overrunning one job may use up before the rest of it is given up.
 PATIENCE = 8
 # Once one hand has used the whole limit, others that loop are not waited for as long.
-IMPATIENT_SECONDS = 0.25
+IMPATIENT_SECONDS = 0.1
 # The probe speaks five times a second, unless one operation, such as 10 ** 10 ** 9, never ends.
 SILENT_SECONDS = 4
 # For a machine that is too busy, or code that has switched the probe's limits off.

@@ -34,7 +34,9 @@ DESCRIPTIONS = {
 }
 
 _PYTHON = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
+_TIME_ZONES = sysconfig.get_config_var("TZPATH") or ""  # Threads that ask at once may get None.
 _PREFIX = "pokerlab-scratch-"
+_HELLO = "import math, os; os.chdir(os.getcwd()); print('ok')"
 _TICK = 0.1
 _abandoned = threading.Event()
 
@@ -44,7 +46,7 @@ def isolation() -> str:
     """Name the strongest isolation under which Python really starts here."""
     candidates = {"bubblewrap": bool(shutil.which("bwrap")), "nobody": system.is_root()}
     for kind in filter(candidates.get, candidates):
-        with contextlib.suppress(OSError), started("import math; print('ok')", kind) as child:
+        with contextlib.suppress(OSError), started(_HELLO, kind) as child:
             if child.receive(60).strip() == b"ok":
                 return kind
     return "limits"
@@ -68,8 +70,11 @@ class Child:
         self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._input: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self.waited = 0.0  # Seconds. Any time for which this process was paused is left out.
-        for work in (self._write, self._read, self._echo):
+        for work in (self._write, self._read):
             threading.Thread(target=work, daemon=True).start()
+        self._echoing = threading.Thread(target=self._echo, daemon=True)
+        if process.stderr:
+            self._echoing.start()
 
     def send(self, data: bytes) -> None:
         self._input.put(data)
@@ -84,7 +89,8 @@ class Child:
             try:
                 return self._lines.get(timeout=_TICK)
             except queue.Empty:
-                pass
+                with contextlib.suppress(OSError):
+                    system.resume(self._process.pid)  # Silence must not be a pause from outside.
             finally:
                 self.waited += min(time.monotonic() - began, 2 * _TICK)
         raise TimeoutError
@@ -95,6 +101,14 @@ class Child:
             status = self._process.wait(1)
             return any(status in (-signal, 128 + signal) for signal in (1, 2, 9, 15))
         return False
+
+    def end(self) -> None:
+        with contextlib.suppress(OSError):
+            system.kill(self._process.pid)
+        self._process.wait()
+        self.send(b"")
+        if self._process.stderr:
+            self._echoing.join(5)
 
     def _write(self) -> None:
         with contextlib.suppress(OSError), _pipe(self._process.stdin) as pipe:
@@ -111,8 +125,9 @@ class Child:
         self._lines.put(b"")
 
     def _echo(self) -> None:
-        for line in self._process.stderr or ():
-            print("probe:", printable(line.decode(errors="replace").rstrip()), file=sys.stderr)
+        with _pipe(self._process.stderr) as pipe:
+            for line in pipe:
+                sys.stderr.write(f"probe: {printable(line.decode(errors='replace').rstrip())}\n")
 
 
 def _pipe(pipe: IO[bytes] | None) -> IO[bytes]:
@@ -144,15 +159,9 @@ def started(code: str, kind: str | None = None) -> Iterator[Child]:
         stderr = subprocess.PIPE if os.environ.get("POKERLAB_DEBUG") else subprocess.DEVNULL
         options |= {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": stderr}
 
-        process = subprocess.Popen(command, env=_environment(scratch), **options)
-        child = Child(process)
-        try:
-            yield child
-        finally:
-            with contextlib.suppress(OSError):
-                system.kill(process.pid)
-            process.wait()
-            child.send(b"")
+        child = Child(subprocess.Popen(command, env=_environment(scratch), **options))
+        stack.callback(child.end)
+        yield child
 
 
 def _environment(scratch: str) -> dict[str, str]:
@@ -180,7 +189,7 @@ def _bubblewrap() -> list[str]:
     bwrap = shutil.which("bwrap") or "bwrap"
     lib = os.path.join(sys.base_prefix, "lib")
     shown = ["/usr/lib", "/usr/lib64", "/lib", "/lib64", "/etc/ld.so.cache", lib, _PYTHON]
-    shown += [os.path.dirname(os.__file__), *(sysconfig.get_config_var("TZPATH") or "").split(":")]
+    shown += [os.path.dirname(os.__file__), *_TIME_ZONES.split(":")]
     shown = [path for path in dict.fromkeys(shown) if os.path.exists(path)]
     options = [bwrap, "--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--dev", "/dev"]
     options += ["--die-with-parent", "--uid", str(NOBODY), "--gid", str(NOBODY)]

@@ -31,9 +31,9 @@ def main(jobs: BinaryIO) -> None:
         problem = watch.attempt("the job", partial(_do, job, program))
         program.unload()
         atexit._clear()
+        watch.screen.read()
         if problem and problem.kind == "error" and not problem.stack and not job.quick:
             watch.report(Failed(f"the checker failed ({problem.text})"))
-        watch.screen.read()
         watch.report(Finished(problem))
     watch.leave_orphaned()
 

@@ -1,12 +1,14 @@
 """Limiting and ending a process: everything that differs between Linux, macOS and Windows."""
 
 import os
+import signal
 import sys
 
 MEMORY = 512 << 20  # Resident, as the watchdog measures it.
 # The system refuses one request for far more. Threads reserve much that they never use.
 _RESERVED = 8 * MEMORY
 FILE_SIZE = 32 << 20
+_LIFETIME = 120  # Seconds of processor time, for one endless operation whose parent was killed.
 
 if sys.platform == "win32":
     import ctypes
@@ -16,11 +18,12 @@ if sys.platform == "win32":
     _THIS_PROCESS = ctypes.c_void_p(-1)
 
     def limit_self() -> None:
-        """Join a job that caps memory, and that ends all its members with this one."""
+        """Join a job that caps time and memory, and that ends all its members with this one."""
         _kernel.CreateJobObjectW.restype = ctypes.c_void_p
         job = ctypes.c_void_p(_kernel.CreateJobObjectW(None, None))
-        # JOBOBJECT_EXTENDED_LIMIT_INFORMATION. The flags: memory, and kill on close.
-        limits = struct.pack("qqINNINII6Q4N", 0, 0, 0x2100, *[0] * 12, _RESERVED - 1, 0, 0, 0)
+        # JOBOBJECT_EXTENDED_LIMIT_INFORMATION. The flags: time, memory, and kill on close.
+        fields = (_LIFETIME * 10**7, 0, 0x2102, *[0] * 12, _RESERVED - 1, 0, 0, 0)
+        limits = struct.pack("qqINNINII6Q4N", *fields)
         _kernel.SetInformationJobObject(job, 9, limits, len(limits))
         _kernel.AssignProcessToJobObject(job, _THIS_PROCESS)
 
@@ -30,7 +33,10 @@ if sys.platform == "win32":
         return int(struct.unpack("II8N", counters.raw)[2])
 
     def kill(pid: int) -> None:
-        os.kill(pid, 9)
+        os.kill(pid, signal.SIGTERM)
+
+    def resume(pid: int) -> None:
+        pass
 
     def is_root() -> bool:
         return False
@@ -40,7 +46,8 @@ else:
 
     def limit_self() -> None:
         limits = {resource.RLIMIT_AS: _RESERVED, resource.RLIMIT_FSIZE: FILE_SIZE}
-        for kind, most in (limits | {resource.RLIMIT_CORE: 0, resource.RLIMIT_CPU: 120}).items():
+        limits |= {resource.RLIMIT_CORE: 0, resource.RLIMIT_CPU: _LIFETIME}
+        for kind, most in limits.items():
             try:  # noqa: SIM105
                 resource.setrlimit(kind, (most, most))
             except (ValueError, OSError):
@@ -52,7 +59,10 @@ else:
 
     def kill(pid: int) -> None:
         """End a process that was started in a session of its own, and all that it started."""
-        os.killpg(pid, 9)
+        os.killpg(pid, signal.SIGKILL)
+
+    def resume(pid: int) -> None:
+        os.killpg(pid, signal.SIGCONT)
 
     def is_root() -> bool:
         return os.geteuid() == 0

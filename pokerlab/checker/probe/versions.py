@@ -1,9 +1,18 @@
 """Names that only some supported Pythons have. A score must not depend on which one checks."""
 
+import enum
 import importlib
 import itertools
 from collections.abc import Iterable, Iterator
 from typing import Any
+
+
+class _StrEnum(str, enum.Enum):
+    __str__ = str.__str__
+
+    @staticmethod
+    def _generate_next_value_(name: str, *_: object, **__: object) -> str:
+        return name.lower()
 
 
 def _batched(items: Iterable[Any], n: int) -> Iterator[tuple[Any, ...]]:
@@ -19,6 +28,7 @@ def level(texts: Iterable[str]) -> None:
     """Supply those that the files mention and this Python lacks."""
     text = "".join(texts)
     supplied = {
+        "enum.StrEnum": _StrEnum,
         "typing.Self": Any,
         "typing.override": lambda method: method,
         "itertools.batched": _batched,
