@@ -7,13 +7,19 @@ import signal
 import subprocess
 import sys
 import zipfile
+from itertools import cycle
 
 import pytest
+from corpus import edited
+from slip_corpus import AS_PYTHON_RUNS_IT, SLIPS
 from support import ROOT, SOLUTION, python, run, under, write
+
+from pokerlab.checker.probe import system
 
 DEAL = "5H 5C 6S 7S KD 2C 3S 8S 8D TD\n"
 # .ci/run names one interpreter for each version that we support.
 PYTHONS = os.environ.get("POKERLAB_PYTHONS", sys.executable).split(os.pathsep)
+NOBODY_WORKS = system.is_root() and os.path.exists("/usr/bin/python3")
 
 
 def succeeds(*command, **options):
@@ -42,6 +48,7 @@ def use_every_command(pokerlab, interpreter, folder, env):
         archive.extractall(folder / "source")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["wheel", "sdist", "git"])
 def test_installed(source, tmp_path):
     pytest.importorskip("hatchling")
@@ -59,6 +66,12 @@ def test_installed(source, tmp_path):
     (wheel,) = (tmp_path / "wheel").iterdir()
     with zipfile.ZipFile(wheel) as archive:
         assert all(name.startswith("pokerlab") for name in archive.namelist())
+        packed = {ROOT / name for name in archive.namelist() if name.startswith("pokerlab/")}
+    if source != "git":  # Which has only what is committed.
+        files = (path for path in (ROOT / "pokerlab").rglob("*.*") if path.name[0] != ".")
+        assert packed == {path for path in files if path.suffix != ".pyc"}
+    if source == "sdist":
+        return
 
     folder = tmp_path / "mon cours é"
     succeeds(sys.executable, "-m", "venv", "--without-pip", folder / "env")
@@ -68,6 +81,7 @@ def test_installed(source, tmp_path):
     use_every_command([scripts / "pokerlab"], interpreter, folder, {"PYTHONPATH": ""})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("number", "interpreter"), list(enumerate(PYTHONS)))
 def test_each_python(number, interpreter, tmp_path):
     folder = write(tmp_path / "mon cours é" / "submission", SOLUTION).parent
@@ -81,6 +95,30 @@ def test_each_python(number, interpreter, tmp_path):
         env = {"AUTOGRADER_ROOT": str(folder), "PATH": f"{folder}:{os.environ['PATH']}"}
         succeeds("bash", folder / "source" / "run_autograder", env=env | {"PYTHONPATH": ""})
         assert json.loads((folder / "results" / "results.json").read_bytes())["score"] == 100
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("interpreter", "isolation"),
+    [*zip(PYTHONS, cycle(["limits", "bubblewrap"])), ("/usr/bin/python3", "nobody")],
+)
+def test_the_same_score_on_each_python_and_under_each_isolation(interpreter, isolation, tmp_path):
+    if isolation == "bubblewrap" and not shutil.which("bwrap"):
+        pytest.skip("bubblewrap is not installed")
+    if isolation == "nobody" and not NOBODY_WORKS:
+        pytest.skip("needs root, and a Python that every user can run")
+    rows = ("newer Pythons", "the machine", "a thread pool", "reload")
+    unusual = [edit for row in rows for edit in AS_PYTHON_RUNS_IT[row]]
+    _, slip, price, _ = SLIPS["no colon"]
+    write(tmp_path, edited(*unusual, slip))
+    code = f"""from pokerlab.checker import sandbox
+from pokerlab.cli.main import main
+sandbox.isolation = lambda: {isolation!r}
+main()"""
+    done = run(interpreter, "-c", code, "check", tmp_path, "--json", cwd=ROOT)
+    assert not done.stderr
+    report = json.loads(done.stdout)
+    assert (report["score"], report["review"]) == (100 - price, [])
 
 
 def test_unittest_at_the_root_finds_only_the_assignment():
@@ -97,6 +135,7 @@ def test_a_closed_pipe():
     assert (done.returncode, done.stderr) == (141, b"")
 
 
+@pytest.mark.timeout(60)
 @pytest.mark.skipif(os.name == "nt", reason="sends SIGINT")
 def test_ctrl_c_at_the_table():
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
