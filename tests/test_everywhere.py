@@ -10,7 +10,7 @@ import zipfile
 from itertools import cycle
 
 import pytest
-from corpus import edited
+from corpus import card, edited
 from slip_corpus import AS_PYTHON_RUNS_IT, SLIPS
 from support import ROOT, SOLUTION, python, run, under, write
 
@@ -19,6 +19,11 @@ from pokerlab.checker.probe import system
 DEAL = "5H 5C 6S 7S KD 2C 3S 8S 8D TD\n"
 # .ci/run names one interpreter for each version that we support.
 PYTHONS = os.environ.get("POKERLAB_PYTHONS", sys.executable).split(os.pathsep)
+NEWER_NAMES = """
+import enum, itertools
+Colour = enum.StrEnum("Colour", ["RED"])
+assert [*itertools.batched(f"{Colour.RED}", 2)] == [("r", "e"), ("d",)] and str(Colour.RED) == "red"
+"""
 NOBODY_WORKS = system.is_root() and os.path.exists("/usr/bin/python3")
 
 
@@ -110,7 +115,7 @@ def test_the_same_score_on_each_python_and_under_each_isolation(interpreter, iso
     rows = ("newer Pythons", "the machine", "a thread pool", "reload")
     unusual = [edit for row in rows for edit in AS_PYTHON_RUNS_IT[row]]
     _, slip, price, _ = SLIPS["no colon"]
-    write(tmp_path, edited(*unusual, slip))
+    write(tmp_path, edited(*unusual, card("", NEWER_NAMES), slip))
     code = f"""from pokerlab.checker import sandbox
 from pokerlab.cli.main import main
 sandbox.isolation = lambda: {isolation!r}
