@@ -152,15 +152,16 @@ def test_a_kill_while_a_slip_is_being_mended(monkeypatch):
         checked(edited(*edits, slip))
 
 
-PAUSE_ONCE_A_JOB_IS_SENT = """
-import os, signal, threading
-timers, attend = [threading.Timer(0.02, os.kill, [os.getpid(), signal.SIGSTOP])], observer._attend
-def pause_and_attend(*arguments):
-    for timer in timers[:1]:
-        timers.clear()
-        timer.start()
-    return attend(*arguments)
-observer._attend = pause_and_attend
+PAUSE_WHILE_WAITING_FOR_A_PROBE = """
+import itertools, signal, time, types
+readings = itertools.count()
+def monotonic():
+    now = time.monotonic()
+    if next(readings) == 0:
+        signal.raise_signal(signal.SIGSTOP)
+    return now
+sandbox.isolation()
+sandbox.time = types.SimpleNamespace(time=time.time, monotonic=monotonic)
 """
 
 
@@ -168,7 +169,7 @@ observer._attend = pause_and_attend
 @pytest.mark.timeout(120)
 def test_grade_is_paused_for_longer_than_every_limit(tmp_path):
     write(tmp_path / "in", under("ann/", SOLUTION))
-    code = driver("observer.BACKSTOP_SECONDS = 15", PAUSE_ONCE_A_JOB_IS_SENT)
+    code = driver("observer.BACKSTOP_SECONDS = 15", PAUSE_WHILE_WAITING_FOR_A_PROBE)
     command = [sys.executable, *code, "grade", tmp_path / "in", "--out", tmp_path / "out"]
     with subprocess.Popen(command, cwd=ROOT) as process:
         assert os.WIFSTOPPED(os.waitpid(process.pid, os.WUNTRACED)[1])
