@@ -152,15 +152,16 @@ def test_a_kill_while_a_slip_is_being_mended(monkeypatch):
         checked(edited(*edits, slip))
 
 
-PAUSE_WHILE_WAITING_FOR_A_PROBE = """
-import itertools, signal, time, types
-readings = itertools.count()
+PAUSE_IN_MID_JOB = """
+import signal, threading, time, types
+heard, add = [], observer.Seen.add
+observer.Seen.add = lambda *arguments: heard.append(threading.get_ident()) or add(*arguments)
 def monotonic():
     now = time.monotonic()
-    if next(readings) == 0:
+    if heard[:1] == [threading.get_ident()]:
+        heard[0] = None
         signal.raise_signal(signal.SIGSTOP)
     return now
-sandbox.isolation()
 sandbox.time = types.SimpleNamespace(time=time.time, monotonic=monotonic)
 """
 
@@ -169,7 +170,7 @@ sandbox.time = types.SimpleNamespace(time=time.time, monotonic=monotonic)
 @pytest.mark.timeout(120)
 def test_grade_is_paused_for_longer_than_every_limit(tmp_path):
     write(tmp_path / "in", under("ann/", SOLUTION))
-    code = driver("observer.BACKSTOP_SECONDS = 15", PAUSE_WHILE_WAITING_FOR_A_PROBE)
+    code = driver("observer.BACKSTOP_SECONDS = 15", PAUSE_IN_MID_JOB)
     command = [sys.executable, *code, "grade", tmp_path / "in", "--out", tmp_path / "out"]
     with subprocess.Popen(command, cwd=ROOT) as process:
         assert os.WIFSTOPPED(os.waitpid(process.pid, os.WUNTRACED)[1])
