@@ -14,11 +14,16 @@ sys.path.insert(0, str(ROOT))
 def write_plain_checks(folder: Path) -> None:
     """What a teacher would give check50: run Python on one hand for each of the 18 cases."""
     from pokerlab.assignment.cases import ACE_LOW, EXAMPLES
+    from pokerlab.checker.probe.vocabulary import rank_named
 
     checks = ["import check50"]
     for number, (case, hand) in enumerate(EXAMPLES.items()):
         if case.shape != ACE_LOW:
-            code = f"from test2b import *; assert type_of('{hand}') == {case.type.name}"
+            cards = [(rank_named(word[:-1]), word[-1]) for word in hand.split()]
+            code = (
+                f"from pokerhand import *; hand = PokerHand([Card(*card) for card in {cards}]); "
+                f"hand.classify(); assert hand.hand_type == {case.type.name}"
+            )
             command = f'{sys.executable} -c "{code}"'
             checks += ["@check50.check()", f"def case{number}():", f'    """{case.name}"""']
             checks.append(f"    check50.run({command!r}).exit(0)")
