@@ -243,7 +243,7 @@ MISTAKES = {
             script("deck = Deck()", "deck, cards = Deck(), []"),
         ],
         {"test3": 2},
-        "`+` does not belong",
+        "five cards",
     ),
     "no shuffle": ([NO_SHUFFLE], {"test3": 2}, "shuffle()"),
     "too few decks": ([script("default=2000", "default=200")], {"test3": 2}, "classifies 1,000"),

@@ -149,6 +149,7 @@ def test_a_card_and_something_else():
     assert len({Card(9, "C"), Card(9, "S")}) == 1
 
 
+@pytest.mark.slow
 def test_every_hand_agrees_with_the_evaluator_and_gives_the_exact_counts():
     counts = Counter()
     both = zip(combinations(Deck()._cards, 5), combinations(CARDS, 5), strict=True)

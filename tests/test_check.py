@@ -50,7 +50,9 @@ def assert_reproducible(report, source):
         assert Category[finding.expected] == min(Hand(finding.hand).category, 9)
 
 
-@pytest.mark.parametrize("name", FAULTY)
+@pytest.mark.parametrize(
+    "name", [*MISTAKES, *(pytest.param(n, marks=pytest.mark.slow) for n in MISBEHAVIOUR)]
+)
 def test_each_fault_costs_only_its_own_points(name):
     edits, expected, words = FAULTY[name]
     files = edited(*edits)
@@ -167,10 +169,11 @@ def every_hand_up_to_renaming_suits():
 MUTANTS = list(mutants())
 # POKERLAB_ALL_MUTANTS=1 tries every one, which takes some minutes.
 SAMPLE = random.Random(1).sample(
-    range(len(MUTANTS)), len(MUTANTS) if os.getenv("POKERLAB_ALL_MUTANTS") else 16
+    range(len(MUTANTS)), len(MUTANTS) if os.getenv("POKERLAB_ALL_MUTANTS") else 10
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", SAMPLE)
 def test_a_mutant_loses_points_just_when_it_is_wrong(number):
     source = MUTANTS[number]

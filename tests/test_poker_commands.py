@@ -47,7 +47,7 @@ def test_compare(cli):
         (["frequencies", "--hands", "0"], "from 1 to"),
         (["frequencies", "--exact", "--hands", "5"], "neither"),
         (["frequencies", "--plot", "chart.doc"], ".png"),
-        ([], "--help"),
+        (["deal"], "--help"),
     ],
 )
 def test_unusable_input(cli, words, message):

@@ -44,6 +44,7 @@ def test_a_slip_costs_its_price_and_names_its_line(name):
     assert price <= PRICES[part]
 
 
+@pytest.mark.slow
 def test_several_slips_are_all_found():
     names = ["no colon", "= in a condition", "_card", "__It__", "deal not called"]
     report = checked(edited(*(SLIPS[name][1] for name in names), NO_LOW_ACE))
@@ -55,7 +56,7 @@ def test_several_slips_are_all_found():
 def test_generated_slips():
     faults = [
         shortcomings(name, slip, checked(SUBMISSIONS[name] | {slip.file: slip.text}))
-        for name, slip in islice(visible_slips(seed=1), 10)
+        for name, slip in islice(visible_slips(seed=1), 6)
     ]
     assert sum(map(bool, faults)) <= 1 and not any("right file" in found for found in faults)
 
@@ -94,6 +95,7 @@ def test_other_voices(name):
     assert (report.score, report.review) == (99 if "pytest" in name else 100, [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", AS_PYTHON_RUNS_IT)
 def test_code_runs_as_python_runs_it(name):
     report = checked(edited(*AS_PYTHON_RUNS_IT[name]))

@@ -26,8 +26,8 @@ def other_languages(line: Line) -> Iterator[Change]:
         yield Change(*found.span(), f"len({found[1]})")
 
 
-def rearrangements(line: Line) -> Iterator[Change]:
-    """The other kind of brackets, the sides of `=` swapped, a parameter or a `str` left out."""
+def brackets(line: Line) -> Iterator[Change]:
+    """The other kind of brackets, or one that closes too soon or too late."""
     code = line.code.rstrip()
     for found in re.finditer(r"(?=(\([^()]*\)|\[[^\[\]]*\]))", code):
         inside, other = found[1][1:-1], "[]" if found[1][0] == "(" else "()"
@@ -46,6 +46,13 @@ def rearrangements(line: Line) -> Iterator[Change]:
                 else code[start + 1 : end] + bracket[0]
             )
             yield Change(start, end, moved, -1, f"a `{bracket[0]}` is in the wrong place")
+
+
+def rearrangements(line: Line) -> Iterator[Change]:
+    """The sides of `=` swapped; a `+`, a parameter or a `str` left out."""
+    code = line.code.rstrip()
+    if counter := re.fullmatch(r".*\] *(=) *1", code):
+        yield Change(*counter.span(1), "+=", 2, "`= 1` sets it to one, and `+= 1` adds one")
     if sides := re.fullmatch(r"\s*((\w+) *= *(self\.\w+))", code):
         yield Change(
             *sides.span(1), f"{sides[3]} = {sides[2]}", 2, "what is set goes on the left of `=`"

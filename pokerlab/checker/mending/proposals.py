@@ -24,7 +24,7 @@ _FORM: list[edits.Pass] = [
     idioms.forms,
     idioms.rearrangements,
 ]
-_EVERY = [*_FORM, edits.punctuation, edits.values]
+_EVERY = [*_FORM, edits.punctuation, idioms.brackets, edits.values]
 _EVERYWHERE = ", here and wherever else it is written so"
 _CLOSELY = 14  # The most suspect lines get every pass,
 _LOOSELY = 70  # and the next all but those that try each mark.
@@ -173,9 +173,8 @@ class Proposer:
         weights = suspects.of_behaviour(sources, symptoms, answers)
         blamed = symptoms.blamed
         found: list[Edit] = []
-        for module, source in sources.items():
-            for number in suspects.odd_lines(source, self.lexicon):
-                weights[module, number] = max(2, weights.get((module, number), 0)) + 2
+        odd = {(m, n) for m, s in sources.items() for n in suspects.odd_lines(s, self.lexicon)}
+        weights |= {key: max(2, weights.get(key, 0)) + 2 for key in odd}
 
         # What the task's file uses has mostly been tried already.
         weights = {(m, n): w - 2.5 * (task not in (m, LIBRARY)) for (m, n), w in weights.items()}
@@ -193,7 +192,9 @@ class Proposer:
         chosen = dict.fromkeys(order[:_LOOSELY])
         for place, (module, number) in enumerate(chosen):
             weight = weights[module, number]
-            passes = _EVERY if place < _CLOSELY else [*_FORM, edits.values]
+            # A stray mark can switch a wrong rule off. It is a slip only if something shows it.
+            closely = place < _CLOSELY and (symptoms.crashes or (module, number) in odd)
+            passes = _EVERY if closely else [*_FORM, edits.values]
             found += self._of_line(module, number, weight, passes, blamed)
             found += self._of_layout(
                 module, number, weight + 1, indentation[module].proposals(number)
