@@ -3,26 +3,30 @@
 python3 benchmarks/slips.py [SLIPS [SEED]]
 """
 
+import json
 import statistics
 import sys
+import tempfile
 import time
 from collections import Counter
 from itertools import islice
+from pathlib import Path
 
 from timing import ROOT, target
 
 sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
 
-from corpus import checked  # noqa: E402
 from slip_trial import SUBMISSIONS, shortcomings, visible_slips  # noqa: E402
+from support import pokerlab, write  # noqa: E402
 
 
 def timed(files):
-    start = time.perf_counter()
-    return checked(files), time.perf_counter() - start
+    with tempfile.TemporaryDirectory() as name:
+        folder, start = write(Path(name), files), time.perf_counter()
+        return json.loads(pokerlab("check", folder, "--json").stdout), time.perf_counter() - start
 
 
-def main(count: int = 300, seed: int = 2) -> None:
+def main(count: int = 300, seed: int = 3) -> None:
     clean = {name: min(timed(files)[1] for _ in range(3)) for name, files in SUBMISSIONS.items()}
     faults, ratios, fair = Counter(), [], 0
     for name, slip in islice(visible_slips(seed), count):

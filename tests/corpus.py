@@ -282,6 +282,41 @@ MISTAKES = {
         "There is no card.py",
     ),
     "no pokerhand": ([hand(None, None)], {"pokerhand": 35, "submission": 1}, "no pokerhand.py"),
+    "starts without self": (
+        [hand("self.hand_type = UNCL", "hand_type = UNCL")],
+        {"pokerhand": 1},
+        "`self.`",
+    ),
+    "a test hand with a card twice": (
+        [suite("3C 3D 8H KS KC", "3C 3C 8H KS KC")],
+        {"test2b": 1},
+        "twice",
+    ),
+    "a test hand with the ace as 1": (
+        [suite("3C 3D 8H KS KC", "3C 3D 1H KS KC")],
+        {"test2b": 1},
+        "ace is 14",
+    ),
+    "a hand replaced before it is tested": (
+        [
+            suite(
+                'self.assertEqual(type_of("3C 3D 8H KS KC"),',
+                'arr = "3C 3D 8H KS KC"; arr = "4C 4D 9H 9S AC"; self.assertEqual(type_of(arr),',
+            )
+        ],
+        {"test2b": 1},
+        "TWO_PAIR x x y z z",
+    ),
+    "print(counts)": (
+        [script(re.compile(r"    print_counts\(counts\)\n.*\n"), "    print(counts)\n")],
+        {"test3": 4},
+        "No count is printed beside the name",
+    ),
+    "one chain indented further": (
+        [hand(re.compile(r"(?m)^            self.hand_type"), "                self.hand_type")],
+        {"indentation": 2},
+        "by 4 spaces.",
+    ),
     "four files at once": (
         [SUIT_FIRST, NO_LOW_ACE, WRONG_EXPECTATION, NO_SHUFFLE],
         {"card": 3, "pokerhand": 4, "test2b": 1, "test3": 2},
@@ -382,6 +417,16 @@ UNUSUAL = {
     "a broken helper in the middle of the only test method": [
         ONE_METHOD,
         suite("FULL_HOUSE)\n", "FULL_HOUSE)\n        self.assertEqual(PokerHand.odds(), 3)\n"),
+    ],
+    "__lt__ gives True or nothing": [
+        card("return self.rank < other.rank", "if self.rank < other.rank:\n            return True")
+    ],
+    "< tested through sort": [
+        (
+            "test2a.py",
+            re.compile(r"assertTrue\((Card\(.*?\)) < (Card\(.*?\))\)"),
+            r"assertEqual(str(sorted([\2, \1])), str([\1, \2]))",
+        )
     ],
     "a file named random.py": [("random.py", None, "print('my dice game')\n")],
 }

@@ -27,10 +27,10 @@ def right_scores(name):
 
 
 def shortcomings(name, slip, report):
-    """List how a report falls short: "price", "line" and "right file"."""
+    """List how a report, as JSON, falls short: "price", "line" and "right file"."""
     part = part_of(slip.file.removesuffix(".py"))
-    lost = {p.name: right_scores(name)[p.name] - p.score for p in report.parts}
-    places = {(f.file, f.line) for p in report.parts for f in p.findings}
+    lost = {p["name"]: right_scores(name)[p["name"]] - p["score"] for p in report["parts"]}
+    places = {(f.get("file"), f.get("line")) for p in report["parts"] for f in p["findings"]}
     faults = {
         "price": sum(lost.values()) > Assignment().slip_price(part, 1) + 0.001,
         "line": (slip.file, slip.line) not in places,

@@ -296,7 +296,8 @@ def test_the_house_bot_raises_goes_all_in_and_beats_a_player_who_always_calls(ga
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("first", [0, pytest.param(1000, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("first", [0, 1000])
 def test_pokerkit_replays_the_histories(first):
     pokerkit = pytest.importorskip("pokerkit")
     deals = [random_hand(Holdem, seed)[0] for seed in range(first, first + 1000)]

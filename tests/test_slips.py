@@ -55,7 +55,7 @@ def test_several_slips_are_all_found():
 
 def test_generated_slips():
     faults = [
-        shortcomings(name, slip, checked(SUBMISSIONS[name] | {slip.file: slip.text}))
+        shortcomings(name, slip, checked(SUBMISSIONS[name] | {slip.file: slip.text}).to_json())
         for name, slip in islice(visible_slips(seed=1), 6)
     ]
     assert sum(map(bool, faults)) <= 1 and not any("right file" in found for found in faults)
@@ -73,6 +73,11 @@ def test_generated_slips():
 def test_mending_never_does_the_work(edit, part, most):
     report = checked(edited(edit))
     assert next(p.score for p in report.parts if p.name == part) <= most
+
+
+def test_an_unreadable_condition_costs_its_own_case():
+    report = checked(edited(hand("elif a == b:", "elif (a == b and\n   ? $ !):")))
+    assert lost(report) == {"pokerhand": 8.75 + 2}
 
 
 def test_what_no_small_edit_mends_is_set_aside():

@@ -73,6 +73,20 @@ def test_neither_the_folder_nor_the_zipapp_holds_the_solution(folder):
         assert secret in "".join(SOLUTION.values()) and secret.encode() not in text
 
 
+def test_what_the_starter_gives_behaves_as_the_root_files_do(folder):
+    code = """import constants, deck, test2b
+print([item for item in vars(constants).items() if item[0].isupper()], deck.Deck())
+deck.random.seed(1); cards = deck.Deck(); cards.shuffle(); print(cards.deal(), len(cards))
+for arguments in (1, "C"), ("C", 9), (9, "x"):
+    try: deck.Card(*arguments)
+    except ValueError as error: print(error)
+test2b.PokerHand = print
+try: test2b.type_of("10C JD QH KS AC")
+except AttributeError: print("done")"""
+    given, solved = (python("-c", code, cwd=place).stdout for place in (folder, ROOT))
+    assert given == solved and given.endswith("[10C, JD, QH, KS, AC]\ndone\n")
+
+
 def test_starter_never_overwrites(cli, tmp_path):
     write(tmp_path, {"test3.py": "mine"})
     status, _, err = cli("starter", tmp_path)

@@ -101,6 +101,15 @@ def indent_of(line: str) -> str:
 def _without_line(text: str, number: int) -> str:
     """Replace a statement with one of its kind that does nothing."""
     lines = text.split("\n")
+    for start in range(number, max(0, number - 8), -1):  # A condition may go on for several lines.
+        ends = (n for n in range(start, len(lines) + 1) if re.search(r": *(#.*)?$", lines[n - 1]))
+        if (
+            re.match(r"\s*(el)?if\b.*(\\|\(.*)$", lines[start - 1])
+            and number <= (end := next(ends, 0)) < start + 8
+        ):
+            lines[start:end] = [""] * (end - start)
+            number = start
+            break
     line = lines[number - 1]
     first, second, *_ = [*re.findall(r"\w+", line), "", ""]
     idle = dict.fromkeys(("if", "for", "while"), "if False:") | {"class": f"class {second}:"}

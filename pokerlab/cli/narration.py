@@ -31,7 +31,7 @@ def faces(cards: Iterable[Card]) -> str:
 
 
 def table(view: View, names: Sequence[str]) -> Iterator[str]:
-    yield f"\n    Pot {view.pot}" + f"    Board {faces(view.board)}" * bool(view.board)
+    yield f"\n    Pot {view.pot}" + (f"    Board {faces(view.board)}" if view.board else "")
     for seat, name in enumerate(names):
         if seat in view.in_hand:
             cards = faces(view.cards) if seat == view.seat else " ".join(["[##]"] * len(view.cards))
@@ -43,7 +43,8 @@ def table(view: View, names: Sequence[str]) -> Iterator[str]:
                 "",
                 f"{view.stacks[seat]} chips",
             )
-        yield f"    {name + ' (button)' * (seat == view.button):15}{stack:>11}  {bet:10}{cards}"
+        label = f"{name} (button)" if seat == view.button else name
+        yield f"    {label:15}{stack:>11}  {bet:10}{cards}"
 
 
 def events(deal: Deal, start: int, names: Sequence[str]) -> Iterator[str]:
@@ -54,7 +55,7 @@ def events(deal: Deal, start: int, names: Sequence[str]) -> Iterator[str]:
         s = "" if name == "You" else "s"
         if event.kind in _MOVES:
             move = _MOVES[event.kind].format(s=s, amount=event.amount, cards=faces(event.cards))
-            yield f"  {name} {move}" + " (all in)" * event.all_in
+            yield f"  {name} {move}" + (" (all in)" if event.all_in else "")
             if event.kind == "draw" and name == "You":
                 yield f"  You now hold {faces(deal.hands[event.seat])}"
         elif event.kind == "reshuffle":

@@ -37,7 +37,7 @@ class Change(NamedTuple):
 
 Pass = Callable[[Line], Iterator[Change]]
 
-NAME = re.compile(r"(?<![\w\\])[^\W\d]\w*")
+NAME = re.compile(r"(?<![\w\\])\d?[^\W\d]\w*")
 # What a key is mistaken for: its neighbours, itself without shift, or its look-alikes.
 _MEANT = {
     **{"(": "[{)", ")": "]}(", "[": "({]", "]": ")}[", "{": "([", "}": ")]", "9": "(", "0": ")"},
@@ -81,13 +81,13 @@ def names(line: Line) -> Iterator[Change]:
                     - 3 * settled
                     - 2 * quoted
                 )
-                if other in line.blamed and not settled and odds >= 0:
+                if other in line.blamed and not settled and odds > 0.3:
                     odds += 4  # It may be the definition that is misspelled, far from the crash.
                 odds += 2 if blamed or other in line.blamed else -2 if line.blamed else 0
                 yield Change(*found.span(), other, odds, of_value=settled)
             for other in sorted({*NAME.findall(line.above)} - PYTHONS_WORDS) if blamed else ():
                 yield Change(*found.span(), other, 1.5)
-    heading = re.match(r"\s*def +(?!test)([a-zA-Z]{3,6})_", line.code)
+    heading = re.match(r"\s*def +(?!test)([a-zA-Z][a-z]{2,5})[_A-Z\d]", line.code)
     if heading and "test" in lexicon.near(heading[1]):
         yield Change(*heading.span(1), "test", 6)
 

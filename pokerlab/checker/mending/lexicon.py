@@ -58,6 +58,10 @@ def _pieces(word: str) -> list[str]:
     return re.findall(r"[a-z]{2,}", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", word).lower())
 
 
+def _threes(piece: str) -> list[str]:
+    return [f" {piece} "[n : n + 3] for n in range(len(piece))]
+
+
 def _blurred(word: str) -> set[str]:
     """Two words share one of these if they differ by a letter, by case or by underscores."""
     plain = word.lower().replace("_", "")[:40]
@@ -77,6 +81,7 @@ class Lexicon:
         self._pieces = Counter(
             p for word in {*re.findall(r"\w+", prose), *PYTHONS_WORDS} for p in _pieces(word)
         )
+        self._threes = Counter(three for piece in self._pieces for three in _threes(piece))
         self._alike: dict[str, list[str]] = defaultdict(list)
         for word in sorted({*self.words, *PYTHONS_WORDS}):
             for blur in _blurred(word):
@@ -134,11 +139,15 @@ class Lexicon:
         )
 
     def spelling(self, word: str) -> float:
-        """The share of a name's pieces that are spelled so in some other word too."""
+        """Say how like other words a name is spelled, from 0 to 1."""
+
+        def usual(piece: str) -> float:
+            threes = _threes(piece)
+            shared = sum(self._threes[three] > 1 for three in threes) / len(threes)
+            return 1 if self._pieces[piece] > 1 else 0.8 * shared
+
         pieces = _pieces(word)
-        if word in PYTHONS_WORDS or not pieces:
-            return 1
-        return sum(self._pieces[piece] > 1 for piece in pieces) / len(pieces)
+        return 1 if word in PYTHONS_WORDS or not pieces else sum(map(usual, pieces)) / len(pieces)
 
     def has(self, first: str, second: str) -> bool:
         """Say whether one token ever follows another."""

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from pokerlab.assignment.rubric import REQUIRED
+from pokerlab.assignment.rubric import REQUIRED, WRITTEN
 from pokerlab.assignment.starter import given
 from pokerlab.checker.jobs import task_of
 from pokerlab.checker.judges.remarks import without_remarks
@@ -178,7 +178,7 @@ class Proposer:
 
         # What the task's file uses has mostly been tried already.
         weights = {(m, n): w - 2.5 * (task not in (m, LIBRARY)) for (m, n), w in weights.items()}
-        for module in (m for m in ("constants", "deck") if m in sources):
+        for module in sorted(sources.keys() - {*WRITTEN} & {*REQUIRED}):
             for number, line in enumerate(_code(sources[module]), 1):
                 found += self._of_layout(
                     module, number, 3, layout.restored(given(f"{module}.py"), line, number)
@@ -225,7 +225,19 @@ class Proposer:
         # In tests that pass, another value would be another test.
         values = -5 if symptoms.problems or task in (LIBRARY, "test3") else 99
         likely = (edit for edit in found if edit.merit >= (values if edit.of_value else least))
-        return _ranked(e for e in likely if not _is_the_work_itself(e, sources[e.module]))
+        # The other files have passed their own trials, so one that refuses bad input is right to.
+        refused = any(
+            _code(sources[by_name[file]])[line - 1].lstrip().startswith(("raise", "assert"))
+            for crash in symptoms.crashes
+            for file, line in crash.stack[:1]
+            if file in by_name
+        )
+        return _ranked(
+            edit
+            for edit in likely
+            if not _is_the_work_itself(edit, sources[edit.module])
+            and (task in (edit.module, LIBRARY) or not (refused or edit.of_value or edit.merit < 1))
+        )
 
     def makes_idle(self, edit: Edit) -> bool:
         """Say whether an edit leaves a line that nobody would mean, which cannot crash."""

@@ -18,8 +18,8 @@ from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY, Job, Place
 from pokerlab.checker.source import Source, Sources
 
-TRIES = 600  # Quick runs for a whole submission,
-TRIES_FOR_A_CRASH = 220  # and for one slip.
+TRIES = 500  # Quick runs for a whole submission,
+TRIES_FOR_A_CRASH = 110  # and for one slip. Twice as many if much fails.
 TRIES_OTHERWISE = 40
 COMPILES = 4000
 CONFIRMATIONS = 8
@@ -154,7 +154,7 @@ class Search:
         now = self._run(task, sources)
         if now is None or not now.failed - settled:
             return []
-        heavy = bool(now.crashes) or len(now.failed - settled) > 3
+        heavy = len(now.failed - settled) > 3
         proposer = Proposer(sources)
         answers = {miss.answer for miss in misses[:500] if miss.case.name not in settled}
         queue = proposer.for_behaviour(task, now._replace(failed=now.failed - settled), answers)[
@@ -163,7 +163,7 @@ class Search:
 
         cures: list[tuple[tuple[int, int], Edit]] = []
         onward: list[Edit] = []
-        stop = self.tries - (TRIES_FOR_A_CRASH if now.crashes else TRIES_OTHERWISE * (1 + heavy))
+        stop = self.tries - (TRIES_FOR_A_CRASH if now.crashes else TRIES_OTHERWISE) * (1 + heavy)
         while queue and self.tries > max(0, stop) and self.compiles > 0:
             edit = queue.pop()
             mended = edit.apply(sources)

@@ -127,11 +127,11 @@ class Library:
 
     def trials(self, hands: Hands) -> Iterator[Trial | None]:
         """Classify the job's hands. None stands for a case that ended an earlier process."""
-        for case, letters in self.job.trials.items():
-            done: list[Trial] = []
+        done: dict[str, Trial] = {}
 
-            def work(case: str = case, letters: str = letters, done: list[Trial] = done) -> None:
-                done.append(hands.try_case(case, letters))
+        def work(case: str) -> None:
+            done[case] = hands.try_case(case, self.job.trials[case])
 
-            self.watch.attempt(f"trial {case}", work, self.job.seconds)
-            yield done[0] if done else None
+        for case in self.job.trials:
+            self.watch.attempt(f"trial {case}", partial(work, case), self.job.seconds)
+            yield done.get(case)

@@ -81,10 +81,13 @@ def deck(decks: Decks, faults: Sequence[str]) -> None:
         decks.Deck.__init__ = lambda deck: setattr(
             deck, holder, [make() for make in decks.cards.make.values()]
         )
-    for name in list(decks.methods("shuffle")) or ["shuffle"]:
-        setattr(decks.Deck, name, lambda deck: random.shuffle(getattr(deck, holder)))
-    for name in (list(decks.methods("deal")) or ["deal"]) if {"new", "deal"} & {*faults} else ():
-        setattr(decks.Deck, name, lambda deck: getattr(deck, holder).pop())
+    right = {
+        "shuffle": lambda deck: random.shuffle(getattr(deck, holder)),
+        "deal": lambda deck: getattr(deck, holder).pop(),
+    }
+    for job, method in right.items():
+        for name in (list(decks.methods(job)) or [job]) if {"new", job} & {*faults} else ():
+            setattr(decks.Deck, name, method)
 
 
 def hand_init(hands: Hands, call_original: bool) -> None:

@@ -106,7 +106,8 @@ class Watch:
         self._turn += 1
         self.item = None
         if self.job.quick:
-            self._fuel = FUEL
+            trial = self._steps and self._steps[-1].name.startswith("trial ")
+            self._fuel = FUEL // 8 if trial else FUEL  # A trial has only a few hands.
         elif self._steps:
             self.report(self._steps[-1])
 
