@@ -1,5 +1,6 @@
 """How grade scales with cores and with the class, and what a second run costs."""
 
+import os
 import sys
 import tempfile
 import zipfile
@@ -8,6 +9,7 @@ from pathlib import Path
 from timing import ROOT, python, target
 
 sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
+CORES = sorted(os.sched_getaffinity(0))
 
 
 def grade(scratch: Path, students: int, jobs: int) -> tuple[float, float, float]:
@@ -20,6 +22,7 @@ def grade(scratch: Path, students: int, jobs: int) -> tuple[float, float, float]
             for name, text in answer(number).items():
                 archive.writestr(f"sample_{number}_{number}_{name}", f"{text}# No. {number}\n")
     command = ("-m", "pokerlab", "grade", download, "--out", download.with_suffix(""))
+    os.sched_setaffinity(0, CORES[:jobs])  # Even one check uses every core that it is given.
     seconds, memory = python(*command, "--jobs", jobs)
     again = min(python(*command, "--jobs", jobs)[0] for _ in range(3))
     print(

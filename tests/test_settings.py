@@ -60,7 +60,7 @@ def test_as_people_save_it(tmp_path, encoding):
         ("[points]\ncard = nan", "points.card must be a number"),
         ("slip = 25", "slip must be a number from 0 to 1"),
         ("ace_low = false", 'ace_low must be "required" or "either"'),
-        ("title = 6", "title must be text"),
+        ("title = 6", "title must be plain text"),
         ("\ntitle = Project 6\n", "line 2.*title = Project 6"),
         ("[points]\n" + "".join(f"{part} = 0\n" for part in POINTS), "at least one part"),
         pytest.param("#" * 70_000, "over the limit of 64 KB", id="large"),

@@ -122,6 +122,14 @@ def test_a_program_that_cannot_be_followed_gets_a_person():
     }
 
 
+def test_types_with_names_and_numbers_of_their_own_are_not_called_wrong():
+    edits = everywhere(
+        r"\b(?:[A-Z]+_)*(?:PAIRS?|KIND|HOUSE|FLUSH|STRAIGHT)\b", lambda m: m[0][::-1]
+    )
+    report = checked(edited(*edits, ("constants.py", re.compile(r"= (\d)"), r"= 9 - \1")))
+    assert report.provisional and not any(finding.hand for finding in findings(report))
+
+
 @pytest.mark.parametrize("voice", ["the root files", "textbook", "pytest_style"])
 def test_a_counterexample_can_be_pasted(voice, tmp_path):
     files = dict(SUBMISSIONS[voice])

@@ -10,7 +10,7 @@ from types import MappingProxyType
 from typing import Any
 
 from pokerlab.assignment.rubric import POINTS, REQUIRED, WRITTEN, Earned, Score, tidy
-from pokerlab.text import decode
+from pokerlab.text import decode, printable
 
 MAX_BYTES = 64 << 10
 MAX_POINTS = 1_000_000
@@ -160,8 +160,8 @@ def _validated(table: dict[str, Any]) -> Assignment:
     settings = vars(Assignment()) | table
     title = settings["title"]
     title = " ".join(title.split()) if isinstance(title, str) else ""
-    if not (title.isprintable() and 0 < len(title) <= MAX_TITLE):
-        raise ValueError(f"title must be text in quotes, of 1 to {MAX_TITLE} characters")
+    if not (printable(title) == title and 0 < len(title) <= MAX_TITLE):
+        raise ValueError(f"title must be plain text in quotes, of 1 to {MAX_TITLE} characters")
     for key, (one, other) in _CHOICES.items():
         if settings[key] not in (one, other):
             raise ValueError(f'{key} must be "{one}" or "{other}", not {settings[key]!r}')

@@ -29,8 +29,10 @@ def unfollowed(sources: Sources, runs: Runs) -> list[str]:
         if plain.problems() or any(plain.imports.values()):
             return False
         code = without_remarks(sources[task].text).lower()
-        # Tests of a program that is only begun pass too, but do not speak of most of the types.
-        thorough = task == "test2a" or len({t.lastgroup for t in re.finditer(NAMED, code)}) >= 4
+        # Tests of a program that is only begun pass too, but are few, and name few of the types.
+        named = {found.lastgroup for found in re.finditer(NAMED, code)}
+        many = plain.suite and max(len(plain.suite.tests), code.count("assert")) >= 10
+        thorough = task == "test2a" or len(named) >= 4 or bool(many)
         return bool(plain.suite and plain.suite.tests) and "assert" in code and thorough
 
     card, hand = library.card, library.hand
@@ -51,8 +53,10 @@ def unfollowed(sources: Sources, runs: Runs) -> list[str]:
 
 
 def _is_mute(library: Seen) -> bool:
-    """No hand at all was given a type."""
+    """No hand at all was given a type, or the types have names that mean nothing here."""
     misses, _, tried = sort_out(library)
+    if misses and library.constants and len(library.constants.missing) > 4:
+        return True
     return len(misses) >= sum(tried.values()) and not any(
         m.answer in Category.__members__ for m in misses
     )
