@@ -21,6 +21,14 @@ def pytest_configure(config):
         config.option.markexpr = "not slow"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Of a table whose every row is a whole check, only each third runs without --all."""
+    for number, item in enumerate(item for item in items if item.get_closest_marker("sampled")):
+        if number % 3:
+            item.add_marker("slow")
+
+
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if not (session.config.getoption("--no-skips") and reporter):

@@ -53,6 +53,7 @@ def assert_reproducible(report, source):
 @pytest.mark.parametrize(
     "name", [*MISTAKES, *(pytest.param(n, marks=pytest.mark.slow) for n in MISBEHAVIOUR)]
 )
+@pytest.mark.sampled
 def test_each_fault_costs_only_its_own_points(name):
     edits, expected, words = FAULTY[name]
     files = edited(*edits)

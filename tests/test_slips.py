@@ -32,6 +32,7 @@ def findings(report):
 
 
 @pytest.mark.parametrize("name", SLIPS)
+@pytest.mark.sampled
 def test_a_slip_costs_its_price_and_names_its_line(name):
     edits, slip, price, text = SLIPS[name]
     report, part = checked(edited(*edits, slip)), part_of(slip[0][:-3])
@@ -70,6 +71,7 @@ def test_generated_slips():
         (script(None, given("test3.py").replace("[0] * 10", "[0 * 10")), "test3", 0),
     ],
 )
+@pytest.mark.sampled
 def test_mending_never_does_the_work(edit, part, most):
     report = checked(edited(edit))
     assert next(p.score for p in report.parts if p.name == part) <= most
@@ -88,6 +90,7 @@ def test_what_no_small_edit_mends_is_set_aside():
 
 
 @pytest.mark.parametrize("name", OWN_NAMES)
+@pytest.mark.sampled
 def test_own_names(name):
     edits, renamed, cost = OWN_NAMES[name]
     report = checked({renamed.get(file, file): text for file, text in edited(*edits).items()})
