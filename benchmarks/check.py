@@ -14,7 +14,7 @@ sys.path.insert(0, str(ROOT))
 def write_plain_checks(folder: Path) -> None:
     """What a teacher would give check50: run Python on one hand for each of the 18 cases."""
     from pokerlab.assignment.cases import ACE_LOW, EXAMPLES
-    from pokerlab.checker.probe.vocabulary import rank_named
+    from pokerlab.assignment.vocabulary import rank_named
 
     checks = ["import check50"]
     for number, (case, hand) in enumerate(EXAMPLES.items()):

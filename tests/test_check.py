@@ -14,9 +14,9 @@ from support import SOLUTION
 from card import Card
 from pokerlab import Hand
 from pokerlab.assignment.cases import CASES
+from pokerlab.assignment.vocabulary import PACK
 from pokerlab.checker import trials
 from pokerlab.checker.judges.printout import tables
-from pokerlab.checker.probe.vocabulary import PACK
 from pokerlab.ranking import Category
 
 FAULTY = MISTAKES | MISBEHAVIOUR

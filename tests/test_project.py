@@ -39,7 +39,9 @@ def test_imports_run_one_way():
         parts = path.relative_to(ROOT).parts
         mine = "cli" if path.name == "__main__.py" else layer(parts)
         for name in (name.split(".") for name in imports(path)):
-            if name[0] == "pokerlab" and "probe" not in parts:
+            if name[0] == "pokerlab" and "probe" in parts:
+                assert name[1:3] == ["assignment", "vocabulary"], (path, name)
+            elif name[0] == "pokerlab":
                 assert layer(name) in MAY_IMPORT[mine], (path, name)
             elif (path.name, name[0]) not in [("plot.py", "matplotlib"), ("settings.py", "tomli")]:
                 assert name[0] in sys.stdlib_module_names, (path, name)

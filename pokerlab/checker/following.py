@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from pokerlab.assignment.rubric import WRITTEN
+from pokerlab.assignment.vocabulary import NAMED
 from pokerlab.checker.findings import Finding, Report
 from pokerlab.checker.jobs import Runs
 from pokerlab.checker.judges.answers import sort_out
@@ -11,7 +12,6 @@ from pokerlab.checker.judges.comparisons import SYMBOLS, wrong_pairs
 from pokerlab.checker.judges.remarks import without_remarks
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY
-from pokerlab.checker.probe.vocabulary import NAMED
 from pokerlab.checker.source import Sources
 from pokerlab.ranking import Category
 

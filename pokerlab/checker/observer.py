@@ -31,10 +31,10 @@ class Probe:
     find_spec = lambda name, *_: ModuleSpec(name, Probe, is_package=True) if name in codes else None
     create_module = lambda spec: None
     def exec_module(module):
-        module.__package__ = "_probe"
+        module.__package__ = module.__name__.rpartition(".")[0]
         exec(codes[module.__name__], vars(module))
-sys.meta_path.append(Probe)
-from _probe.main import main
+sys.meta_path.insert(0, Probe)
+from pokerlab.checker.probe.main import main
 main(jobs)
 """
 
@@ -108,12 +108,13 @@ class Seen:
 @functools.cache
 def _probe() -> bytes:
     """The probe, compiled. Sending it keeps the disk, which may be full, out of the way."""
-    codes = {}
-    for file in (resources.files("pokerlab.checker") / "probe").iterdir():
-        if file.name.endswith(".py"):
-            end = f".{file.name[:-3]}".removesuffix(".__init__")
-            spec = importlib.util.find_spec(f"pokerlab.checker.probe{end}")
-            codes[f"_probe{end}"] = spec.loader.get_code(spec.name)  # type: ignore[union-attr]
+    probe = "pokerlab.checker.probe"
+    files = (resources.files("pokerlab.checker") / "probe").iterdir()
+    names = [f"{probe}.{f.name[:-3]}" for f in files if f.name.endswith(".py") and f.name[0] != "_"]
+    empty = compile("", "", "exec")
+    codes = dict.fromkeys(["pokerlab", "pokerlab.assignment", "pokerlab.checker", probe], empty)
+    for name in ["pokerlab.assignment.vocabulary", *names]:
+        codes[name] = importlib.util.find_spec(name).loader.get_code(name)  # type: ignore[union-attr]
     data = marshal.dumps(codes)
     return b"%d\n%s" % (len(data), data)
 

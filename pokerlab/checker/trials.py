@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle, groupby, permutations, product
 
 from pokerlab.assignment.cases import CASES, EXAMPLES
-from pokerlab.checker.probe.vocabulary import LETTERS, PACK, case_of, rank_named, spell
+from pokerlab.assignment.vocabulary import LETTERS, PACK, case_of, rank_named, spell
 from pokerlab.ranking import FLUSHES, kinds
 
 _SUIT_ORDERS = list(permutations(range(4)))

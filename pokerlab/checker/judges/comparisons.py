@@ -4,12 +4,12 @@ import ast
 from dataclasses import replace
 
 from pokerlab.assignment.rubric import Rule
+from pokerlab.assignment.vocabulary import PACK, right_answers
 from pokerlab.checker.findings import Finding
 from pokerlab.checker.judges import crashes
 from pokerlab.checker.judges.verdict import Verdict
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import CardSeen, Comparison
-from pokerlab.checker.probe.vocabulary import PACK, right_answers
 from pokerlab.checker.source import Source
 
 SYMBOLS = {"lt": "<", "eq": "=="}

@@ -7,13 +7,13 @@ from itertools import cycle, islice, pairwise
 from typing import NamedTuple
 
 from pokerlab.assignment.rubric import Rule
+from pokerlab.assignment.vocabulary import NOT_A_CARD
 from pokerlab.checker.findings import Finding
 from pokerlab.checker.judges import crashes
 from pokerlab.checker.judges.printout import tables
 from pokerlab.checker.judges.verdict import Verdict
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import Problem, ScriptSeen
-from pokerlab.checker.probe.vocabulary import NOT_A_CARD
 from pokerlab.checker.source import Source
 from pokerlab.frequencies import NAMES
 from pokerlab.ranking import Category

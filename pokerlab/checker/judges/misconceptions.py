@@ -7,10 +7,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pokerlab.assignment.cases import ACE_LOW, CASES, Case
+from pokerlab.assignment.vocabulary import PACK
 from pokerlab.checker.findings import Finding
 from pokerlab.checker.judges import crashes
 from pokerlab.checker.judges.answers import Miss
-from pokerlab.checker.probe.vocabulary import PACK
 from pokerlab.checker.source import Source
 from pokerlab.ranking import Category
 

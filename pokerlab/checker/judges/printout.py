@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from pokerlab.checker.probe.vocabulary import NAMED
+from pokerlab.assignment.vocabulary import NAMED
 from pokerlab.ranking import Category
 
 _TOKEN = re.compile(

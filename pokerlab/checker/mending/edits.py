@@ -10,8 +10,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from pokerlab.assignment.vocabulary import TYPES
 from pokerlab.checker.mending.lexicon import PYTHONS_WORDS, TOKEN, Lexicon
-from pokerlab.checker.probe.vocabulary import TYPES
 
 
 class Line(NamedTuple):

@@ -4,9 +4,9 @@ import ast
 import re
 from collections.abc import Iterable, Iterator
 
+from pokerlab.assignment.vocabulary import TYPES
 from pokerlab.checker.mending.lexicon import Lexicon
 from pokerlab.checker.mending.symptoms import Symptoms
-from pokerlab.checker.probe.vocabulary import TYPES
 from pokerlab.checker.source import Source, Sources
 
 Weights = dict[tuple[str, int], float]  # By module and line.

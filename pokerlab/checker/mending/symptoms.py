@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from pokerlab.assignment.cases import ACE_LOW, CASES
 from pokerlab.assignment.rubric import WRITTEN, Rule
+from pokerlab.assignment.vocabulary import type_named
 from pokerlab.checker.judges import answers, comparisons, frequency_script, unit_tests
 from pokerlab.checker.judges.remarks import without_remarks
 from pokerlab.checker.judges.style import is_worked_on
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY, Place, Problem
-from pokerlab.checker.probe.vocabulary import type_named
 from pokerlab.checker.source import Sources
 from pokerlab.frequencies import NAMES
 

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+from pokerlab.assignment.vocabulary import LETTERS, NOT_A_CARD, PACK, suit_named
+
 from . import spelling
 from .program import Program
 from .protocol import CardSeen, Comparison, DeckSeen, OwnName, Problem
-from .vocabulary import LETTERS, NOT_A_CARD, PACK, suit_named
 
 
 class Cards:

@@ -7,10 +7,11 @@ from functools import partial
 from types import FunctionType, ModuleType
 from typing import Any
 
+from pokerlab.assignment.vocabulary import LETTERS, TYPES, type_named
+
 from .cards import Cards
 from .program import Program
 from .protocol import FIRST_OUTCOME, Answer, ConstantsSeen, HandSeen, OwnName, Problem, Trial, Value
-from .vocabulary import LETTERS, TYPES, type_named
 
 # Two hands, out of order, for trying __init__.
 _FIRST = [LETTERS[card] for card in [(9, "C"), (2, "D"), (13, "H"), (5, "S"), (9, "D")]]

@@ -7,12 +7,13 @@ from functools import partial
 from types import ModuleType
 from typing import Any
 
+from pokerlab.assignment.vocabulary import right_answers
+
 from . import stand_ins
 from .cards import Cards, Decks
 from .hands import Hands, Types
 from .program import Program
 from .protocol import TESTS, DeckSeen, Imported, OwnName, Trial
-from .vocabulary import right_answers
 
 _CLASSES = {"card": "Card", "deck": "Deck", "pokerhand": "PokerHand"}
 _SIGNS = {

@@ -9,9 +9,10 @@ import threading
 from types import ModuleType
 from typing import Any
 
+from pokerlab.assignment.vocabulary import NOT_A_CARD, TYPES
+
 from .protocol import SCRIPT_SECONDS, ScriptSeen
 from .stand_ins import Classifier
-from .vocabulary import NOT_A_CARD, TYPES
 
 
 def observe_script(classifier: Classifier) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from .vocabulary import PACK, rank_named, suit_named
+from pokerlab.assignment.vocabulary import PACK, rank_named, suit_named
 
 Reader = Callable[[Any], Any]
 Call = tuple[Sequence[Any], dict[str, Any]]

@@ -4,11 +4,12 @@ import functools
 import sys
 from typing import Any
 
+from pokerlab.assignment.vocabulary import case_of, spell
+
 from . import stand_ins
 from .cards import Cards
 from .protocol import Subject
 from .runner import Suite
-from .vocabulary import case_of, spell
 
 
 def observe_card_tests(cards: Cards) -> None:

@@ -11,10 +11,11 @@ from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import Any
 
+from pokerlab.assignment.vocabulary import TYPES, type_named
+
 from .cards import Cards, Decks
 from .hands import Hands, Types
 from .protocol import Answer, ConstantsSeen, Trial
-from .vocabulary import TYPES, type_named
 
 
 def whole_class(module: ModuleType, name: str, given: str) -> Any:
