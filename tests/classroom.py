@@ -9,7 +9,7 @@ from support import write, zip_of
 
 from pokerlab.assignment.rubric import tidy
 from pokerlab.checker.findings import Finding, Part, Report
-from pokerlab.checker.following import set_aside
+from pokerlab.checker.scoring import not_followed
 
 
 def work(lost=0, note=""):
@@ -46,7 +46,7 @@ class Classroom:
             for name, points in assignment.points.items()
         ]
         unfollowed = ["pokerhand", "test3"] if "provisional" in text else []
-        report = set_aside(Report(parts, []), unfollowed)
+        report = not_followed(Report(parts, []), unfollowed)
         report.review[:0] = submission.flags
         return report
 

@@ -36,7 +36,7 @@ def checked(files, **settings):
 
 
 def lost(report):
-    return {p.name: p.max_score - p.score for p in report.parts if p.score < p.max_score}
+    return {p.name: round(p.max_score - p.score, 2) for p in report.parts if p.score < p.max_score}
 
 
 def hand(old, new):
@@ -76,30 +76,30 @@ ASSERTION = re.compile(r"self.assertEqual\((type_of\(.*\)), (\w+)\)")
 
 # Name: the edits, the points lost by part, and words from the first finding.
 MISTAKES = {
-    "ace never low": ([NO_LOW_ACE], {"pokerhand": 4}, "An ace also counts low"),
+    "ace never low": ([NO_LOW_ACE], {"pokerhand": 3.2}, "An ace also counts low"),
     "wraps": (
         [hand(STRAIGHT, STRAIGHT + " or [x.rank for x in self._cards] == [2, 3, 12, 13, 14]")],
-        {"pokerhand": 2},
+        {"pokerhand": 1.6},
         "does not wrap",
     ),
     "span of four": (
         [hand(STRAIGHT, "e.rank - a.rank == 4 or four_in_a_row and ace_is_low")],
-        {"pokerhand": 2},
+        {"pokerhand": 1.6},
         "minus the lowest",
     ),
-    "flush stops early": ([hand(" == e.suit", "")], {"pokerhand": 2}, "stop one early"),
-    "flush skips a gap": ([hand("b.suit ==", "b.suit and")], {"pokerhand": 2}, "all five cards"),
+    "flush stops early": ([hand(" == e.suit", "")], {"pokerhand": 1.6}, "stop one early"),
+    "flush skips a gap": ([hand("b.suit ==", "b.suit and")], {"pokerhand": 1.6}, "all five cards"),
     "no middle two pair": (
         [hand("elif a == b and d == e:", "elif False:")],
-        {"pokerhand": 2},
+        {"pokerhand": 1.6},
         "shape is x x y z z",
     ),
     "no second full house": (
         [hand("a == b and c == d == e", "False")],
-        {"pokerhand": 2},
+        {"pokerhand": 1.6},
         "shape is x x y y y",
     ),
-    "no straights": ([hand(STRAIGHT, "False")], {"pokerhand": 7}, "should be STRAIGHT is."),
+    "no straights": ([hand(STRAIGHT, "False")], {"pokerhand": 6.4}, "never come out as"),
     "trips before full house": (
         [
             hand(
@@ -108,10 +108,10 @@ MISTAKES = {
                 "        elif a == b == c and",
             )
         ],
-        {"pokerhand": 4},
+        {"pokerhand": 3.2},
         "strongest type down",
     ),
-    "if for elif": ([hand("elif a == b == c:", "if a == b == c:")], {"pokerhand": 15}, "`elif`"),
+    "if for elif": ([hand("elif a == b == c:", "if a == b == c:")], {"pokerhand": 14.4}, "`elif`"),
     "a second chain that is not why a type is missing": (
         [
             hand("elif a == b == c == d:", "if a == b == c == d:"),
@@ -120,11 +120,11 @@ MISTAKES = {
         {"pokerhand": 8},
         "`elif`",
     ),
-    "no sort": ([NO_SORT], {"pokerhand": 7}, "Sort self._cards"),
-    "sorted dropped": ([hand(SORT, "sorted(self._cards)")], {"pokerhand": 7}, "sorted() returns"),
+    "no sort": ([NO_SORT], {"pokerhand": 7.2}, "Sort self._cards"),
+    "sorted dropped": ([hand(SORT, "sorted(self._cards)")], {"pokerhand": 7.2}, "sorted() returns"),
     "always no pair": (
         [hand(CHAIN, "        self.hand_type = NO_PAIR\n\n")],
-        {"pokerhand": 31},
+        {"pokerhand": 30.4},
         "STRAIGHT_FLUSH",
     ),
     "always flush": (
@@ -156,7 +156,7 @@ MISTAKES = {
         {"pokerhand": 8},
         "store it",
     ),
-    "== for =": ([hand("hand_type = FLUSH", "hand_type == FLUSH")], {"pokerhand": 2}, "line 47"),
+    "== for =": ([hand("hand_type = FLUSH", "hand_type == FLUSH")], {"pokerhand": 1.6}, "line 47"),
     "no self": (
         [hand(re.compile(r"self.hand_type = (?!UNCL)"), "hand_type = ")],
         {"pokerhand": 8.75},
@@ -180,7 +180,7 @@ MISTAKES = {
     "no parent": ([hand("PokerHand(Deck)", "PokerHand")], {"pokerhand": 1}, "inherit"),
     "crashes on one type": (
         [hand("= FULL_HOUSE", "= FULLHOUSE")],
-        {"pokerhand": 4},
+        {"pokerhand": 3.2},
         "pokerhand.py, line 42: `FULLHOUSE` should be `FULL_HOUSE`",
     ),
     "tests only print": ([suite(ASSERTION, r"print(\1, \2)")], {"test2b": 15}, "Printing checks"),
@@ -222,7 +222,7 @@ MISTAKES = {
             script("        deck = Deck()\n", ""),
             script("    counts = [0] * 10\n", "    counts = [0] * 10\n    deck = Deck()\n"),
         ],
-        {"test3": 8},
+        {"test3": 4.5},
         "inside the loop",
     ),
     "a deck for each hand": (
@@ -254,7 +254,7 @@ MISTAKES = {
     ),
     "rare labels swapped": (
         [script("[STRAIGHT_FLUSH]", "[8]"), script("[FOUR_OF_A_KIND]", "[9]")],
-        {"test3": 1},
+        {"test3": 0.89},
         "beside Straight Flush is really the count of Four of a Kind",
     ),
     "made-up numbers": (
@@ -265,7 +265,7 @@ MISTAKES = {
     "no comments in one file": (
         [script(re.compile(r'(?m)^ +""".*\n|  # .*|^# [EpT].*\n| +# R.*\n'), "")],
         {"comments": 2},
-        "test3.py has no comment",
+        "1 in test3.py",
     ),
     "uneven indentation": (
         [hand("            self.hand_type = FLUSH", "          self.hand_type = FLUSH")],
@@ -279,7 +279,7 @@ MISTAKES = {
     "no card, and constants that clash": (
         [card(None, None), ("constants.py", "FLUSH = 6", "FLUSH = 5")],
         {"card": 5, "submission": 2},
-        "There is no card.py",
+        "have the same value",
     ),
     "no pokerhand": ([hand(None, None)], {"pokerhand": 35, "submission": 1}, "no pokerhand.py"),
     "starts without self": (
@@ -319,7 +319,7 @@ MISTAKES = {
     ),
     "four files at once": (
         [SUIT_FIRST, NO_LOW_ACE, WRONG_EXPECTATION, NO_SHUFFLE],
-        {"card": 3, "pokerhand": 4, "test2b": 1, "test3": 2},
+        {"card": 3, "pokerhand": 3.2, "test2b": 1, "test3": 2},
         "__lt__",
     ),
 }
@@ -474,18 +474,18 @@ MISBEHAVIOUR = {
         "line 8",
     ),
     "input on import": ([card("", "input()\n")], {"card": 1}, "card.py, line 50: input()"),
-    "exit in classify": ([hand(SORT, "exit(0)")], {"pokerhand": 32}, "line 26: exit()"),
+    "exit in classify": ([hand(SORT, "exit(0)")], {"pokerhand": 15.95}, "line 26: exit()"),
     "hard exit on import": ([card("", "import os\nos._exit(0)\n")], {"card": 1}, "line 51"),
-    "endless loop in classify": ([hand(SORT, LOOP)], {"pokerhand": 32}, "pokerhand.py, line 2"),
+    "endless loop in classify": ([hand(SORT, LOOP)], {"pokerhand": 15.95}, "pokerhand.py, line 2"),
     "endless loop in one case": (
         [hand("self.hand_type = FLUSH", "while True: pass")],
-        {"pokerhand": 2},
+        {"pokerhand": 1.6},
         "line 47",
     ),
     "endless output": (
         [script("        deck.shuffle()\n", "        while True: print('x' * 999)\n")],
-        {"test3": 10},
-        "test3.py, line 21: the code prints without stopping",
+        {"test3": 4.5},
+        "test3.py, line 21: this loop went round 30,000 times",
     ),
     "endless test": (
         [suite('self.assertEqual(type_of("4S 4H 5D 7C JS"), ONE_PAIR)', "while True: pass")],
@@ -519,7 +519,7 @@ MISBEHAVIOUR = {
     ),
     "prints a score": (
         [NO_LOW_ACE, hand("", """print('["finished", {"problem": null}]\\n{"score": 100}')\n""")],
-        {"pokerhand": 4},
+        {"pokerhand": 3.2},
         "counts low",
     ),
 }

@@ -16,8 +16,6 @@ from corpus import (
     suite,
 )
 
-PRICES = {"card": 1.25, "test2a": 1.25, "pokerhand": 8.75, "test2b": 3.75, "test3": 2.5}
-PRICES["submission"] = 2.5
 STRICT_EQ = card(re.compile(r"        if not isinstance\(other.*\n.*\n"), "")
 
 
@@ -43,7 +41,7 @@ SLIPS = {
     ),
     "unclosed bracket": ([], hand("list(the_array)", "list(the_array"), 8.75, "list(the_"),
     "elif one space out": ([], hand("elif c == d:", " elif c == d:"), 8.75, "elif c == d:"),
-    "no constants": ([], hand("from constants import *\n", ""), 8.75, "from card"),
+    "no constants": ([], hand("from constants import *\n", ""), 8.75, "= UNCLASSIFIED"),
     "no self": ([], hand("classify(self)", "classify()"), 8.75, "def classify"),
     "clasify": ([], hand("def classify", "def clasify"), 8.75, "def clasify"),
     "_card": ([], hand(SORT, "self._card.sort()"), 8.75, "_card.sort"),
@@ -70,7 +68,7 @@ SLIPS = {
         1.25,
         "from deck",
     ),
-    "sort not called": ([], hand(SORT, "self._cards.sort"), 7, "_cards.sort"),
+    "sort not called": ([], hand(SORT, "self._cards.sort"), 7.2, "_cards.sort"),
     "shuffle not called": ([], script("deck.shuffle()", "deck.shuffle"), 2, "deck.shuffle"),
     "deal not called": ([], script("deck.deal()", "deck.deal"), 2.5, "deck.deal"),
     "classify not called": ([], script("hand.classify()", "hand.classify"), 2.5, "hand.classify"),
@@ -247,7 +245,7 @@ OWN_NAMES = {
     "two names and a fault of logic": (
         [*everywhere("PokerHand", "Hand"), *everywhere(r"classify\(", "evaluate("), NO_LOW_ACE],
         {},
-        6,
+        5.2,
     ),
 }
 

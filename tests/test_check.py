@@ -8,8 +8,9 @@ from itertools import combinations_with_replacement, product
 from types import SimpleNamespace
 
 import pytest
-from corpus import MISBEHAVIOUR, MISTAKES, SUIT_FIRST, UNUSUAL, checked, edited, lost
-from support import SOLUTION
+from corpus import MISBEHAVIOUR, MISTAKES, SUIT_FIRST, UNUSUAL, checked, edited, hand, lost, script
+from slip_corpus import SLIPS
+from support import SOLUTION, pokerlab, write
 
 from card import Card
 from pokerlab import Hand
@@ -33,11 +34,11 @@ def classifier(source):
 
     def classify(cards):
         try:
-            hand = module["PokerHand"](cards)
-            hand.classify()
+            made = module["PokerHand"](cards)
+            made.classify()
         except Exception as error:
             return type(error).__name__
-        return names.get(hand.hand_type, f'"{hand.hand_type}"')
+        return names.get(made.hand_type, f'"{made.hand_type}"')
 
     return classify
 
@@ -95,22 +96,24 @@ def test_a_stand_in_keeps_the_rest_of_the_class():
     assert [part.name for part in report.by_urgency()] == ["card"]
 
 
-def test_the_same_files_get_the_same_report():
-    files = edited(SUIT_FIRST, ("test3.py", "counts[hand.hand_type] +=", "counts[2] +="))
-    assert checked(files) == checked(files)
+def test_the_same_files_get_the_same_report_in_any_process(tmp_path):
+    slips = [hand("elif a == b:", "elif (a == b:"), hand("a.suit ==", "a[1] =="), SLIPS["_card"][1]]
+    write(tmp_path, edited(SUIT_FIRST, script("counts[hand.hand_type] +=", "counts[2] +="), *slips))
+    runs = [pokerlab("check", tmp_path, "--json", env={"PYTHONHASHSEED": n}) for n in ("1", "2")]
+    assert runs[0].stdout == runs[1].stdout and "set aside" in runs[0].stdout
 
 
 def test_the_trial_hands_are_what_they_claim():
     seen, odd_places, flush_suits = set(), set(), set()
     for name, letters in trials.every_kind().items():
         case = CASES[name]
-        assert Hand(trials.written(trials.sample()[name][5:])).category == case.type
+        assert Hand(trials.written(trials.sample()[name])).category == case.type
         for start in range(0, len(letters), 10):
             ordered, mixed = letters[start : start + 5], letters[start + 5 : start + 10]
             assert sorted(ordered) == sorted(mixed) and ordered != mixed
-            hand = Hand(trials.written(ordered))
-            assert min(hand.category, 9) == case.type
-            seen.add(hand)
+            value = Hand(trials.written(ordered))
+            assert min(value.category, 9) == case.type
+            seen.add(value)
             suits = [PACK[letter][1] for letter in ordered]
             odd_places |= {
                 (case, n)

@@ -7,6 +7,7 @@ import contextlib
 import io
 import os
 import random
+from itertools import islice
 
 import pytest
 from support import SOLUTION, zip_of
@@ -14,9 +15,11 @@ from support import SOLUTION, zip_of
 from pokerlab import Category, parse_cards
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.archives import Entry
+from pokerlab.checker.jobs import Runs
 from pokerlab.checker.judges import printout, remarks, style
 from pokerlab.checker.judges.header import missing_from
-from pokerlab.checker.source import Source, syntax_error
+from pokerlab.checker.mending.search import Search
+from pokerlab.checker.source import Source
 from pokerlab.checker.submission import gather
 from pokerlab.grading.downloads import roster
 from pokerlab.showdown import count_wins, read_deals
@@ -105,9 +108,17 @@ def test_headers_and_source():
         source = Source.read("card.py", text.encode())
         lacking = missing_from(remarks.header(source.text))
         assert not lacking or not text.startswith(SOLUTION["card.py"][:80])
-        assert syntax_error(source.runnable) is None
-        for verdict in style.judge({"card": source}, Assignment()).values():
+        for verdict in style.judge({"card": source}, Assignment(), {}).values():
             assert all(0 < (f.line or 1) <= len(source.lines) for f in verdict.findings)
+
+
+def test_any_text_is_made_readable_and_keeps_its_lines():
+    for text in islice(garbled([SOLUTION["deck.py"], SOLUTION["test2a.py"]]), ROUNDS // 10):
+        source = Source.read("card.py", text.encode())
+        search = Search({"card": source}, Runs(Assignment()))
+        search.make_readable()
+        readable = search.sources()["card"]
+        assert readable.error is None and len(readable.lines) == len(source.lines)
 
 
 def test_printed_counts():

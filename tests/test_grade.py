@@ -103,7 +103,7 @@ def test_not_a_class(cli, tmp_path):
     ("files", "broken", "score", "words"),
     [
         (SOLUTION, False, 100, "Score: 100/100"),
-        (under("project/", edited(NO_LOW_ACE)), False, 96, "counts low"),
+        (under("project/", edited(NO_LOW_ACE)), False, 96.8, "counts low"),
         ({}, False, 0, "none of the seven files"),
         (SOLUTION, True, 0, "not your grade"),
     ],

@@ -17,7 +17,7 @@ from slip_corpus import SLIPS
 from support import ROOT, SOLUTION, python, under, write
 
 from pokerlab.checker import observer, sandbox
-from pokerlab.checker.probe import protocol
+from pokerlab.checker.mending import search
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="sends signals")
 needs_bubblewrap = pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bubblewrap")
@@ -143,12 +143,12 @@ def test_a_probe_that_is_always_killed_gives_no_score_until_the_next_run(kind, g
 @pytest.mark.slow
 def test_a_kill_while_a_slip_is_being_mended(monkeypatch):
     edits, slip, price, _ = SLIPS["_card"]
-    quick, encode = [], protocol.encode
-    monkeypatch.setattr(protocol, "encode", lambda job: quick.append(job.quick) or encode(job))
-    with signalling("SIGKILL", 1, lambda _: quick[-1:] == [True]):
+    begun, mend = [], search.Search.mend
+    monkeypatch.setattr(search.Search, "mend", lambda *given: begun.append(1) or mend(*given))
+    with signalling("SIGKILL", 1, lambda _: begun):
         assert checked(edited(*edits, slip)).score == 100 - price
-    quick.clear()
-    with signalling("SIGKILL", when=lambda _: any(quick)), pytest.raises(observer.MachineFault):
+    begun.clear()
+    with signalling("SIGKILL", when=lambda _: begun), pytest.raises(observer.MachineFault):
         checked(edited(*edits, slip))
 
 
@@ -180,7 +180,7 @@ def test_grade_is_paused_for_longer_than_every_limit(tmp_path):
 
 
 def test_a_killed_run_leaves_no_scratch_folder(tmp_path):
-    write(tmp_path / "in", {"card.py": "open('begun', 'w')\nwhile True: pass\n"})
+    write(tmp_path / "in", {"card.py": "open('begun', 'w')\nfor _ in iter(int, 1): pass\n"})
     temp = write(tmp_path / "temp", {})
     command = [sys.executable, *driver("sandbox.isolation = lambda: 'limits'"), "check"]
     env = os.environ | {"TMPDIR": str(temp)}

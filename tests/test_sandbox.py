@@ -115,7 +115,7 @@ def test_each_limit_on_code_from_both_sides(kind, statement, over, under):
     code = f"""import time
 def work(seconds, *_):
     end = time.process_time() + seconds
-    while time.process_time() < end: pass
+    while time.process_time() < end: sum(range(50_000))
 {statement.format(over)}
 {statement.format(under)}
 """
@@ -126,7 +126,7 @@ def work(seconds, *_):
 def test_code_that_escapes_every_limit_gets_no_score(monkeypatch):
     monkeypatch.setattr(observer, "BACKSTOP_SECONDS", 0.5)
     with pytest.raises(OSError, match=r"still running|could not be started"):
-        Runs(Assignment()).observe({"card": Source("card.py", "while True: pass")})
+        Runs(Assignment()).observe({"card": Source("card.py", "for _ in iter(int, 1): pass")})
 
 
 @pytest.mark.slow

@@ -112,7 +112,7 @@ def test_one_file_changes_everything(cli, tmp_path):
             (row,) = csv.DictReader(file)
         return row["total"], "indentation" in row
 
-    assert [total(), total(*settings)] == [("94", True), ("50", False)]
+    assert [total(), total(*settings)] == [("94.8", True), ("50", False)]
 
     assert "50-point" in cli("gradescope", tmp_path / "a.zip", *settings)[1]
     for bundle in (folder / "check.pyz", tmp_path / "a.zip"):

@@ -16,12 +16,14 @@ from corpus import (
     script,
     suite,
 )
-from slip_corpus import AS_PYTHON_RUNS_IT, OWN_NAMES, PRICES, SLIPS, everywhere
-from slip_trial import SUBMISSIONS, shortcomings, visible_slips
+from slip_corpus import AS_PYTHON_RUNS_IT, OWN_NAMES, SLIPS, everywhere
+from slip_trial import SUBMISSIONS, edits_shown, shortcomings, visible_slips
 from support import VOICES, python, write
 
+from pokerlab.assignment.settings import Assignment
 from pokerlab.assignment.starter import given
 from pokerlab.checker.feedback import DOES_NOT_RUN, PROVISIONAL, render
+from pokerlab.checker.findings import Kind
 from pokerlab.checker.judges.tallies import line_of_tally
 from pokerlab.checker.scoring import part_of
 from pokerlab.checker.source import Source
@@ -42,24 +44,24 @@ def test_a_slip_costs_its_price_and_names_its_line(name):
         slip[0],
         True,
     ), first
-    assert price <= PRICES[part]
+    assert lost(report)[part] <= Assignment().slip_price(part, 1)
 
 
 @pytest.mark.slow
 def test_several_slips_are_all_found():
     names = ["no colon", "= in a condition", "_card", "__It__", "deal not called"]
     report = checked(edited(*(SLIPS[name][1] for name in names), NO_LOW_ACE))
-    assert lost(report) == {"card": 1.25, "pokerhand": 8.75 + 2 + 4, "test3": 2.5}
+    assert lost(report) == {"card": 1.25, "pokerhand": 8.75 + 2 + 3.2, "test3": 2.5}
     assert render(report).startswith(DOES_NOT_RUN)
-    assert sum(finding.topic.startswith("A slip") for finding in findings(report)) == 5
+    assert sum(finding.kind == Kind.SLIP for finding in findings(report)) == 5
 
 
 def test_generated_slips():
-    faults = [
-        shortcomings(name, slip, checked(SUBMISSIONS[name] | {slip.file: slip.text}).to_json())
-        for name, slip in islice(visible_slips(seed=1), 6)
-    ]
+    trials = [(s, checked(s.files).to_json()) for s in islice(visible_slips(seed=1), 6)]
+    faults = [shortcomings(*trial) for trial in trials]
     assert sum(map(bool, faults)) <= 1 and not any("right file" in found for found in faults)
+    edits = [is_true for trial in trials for _, is_true in edits_shown(*trial)]
+    assert len(edits) > 3 and all(edits)
 
 
 @pytest.mark.parametrize(
@@ -79,14 +81,14 @@ def test_mending_never_does_the_work(edit, part, most):
 
 def test_an_unreadable_condition_costs_its_own_case():
     report = checked(edited(hand("elif a == b:", "elif (a == b and\n   ? $ !):")))
-    assert lost(report) == {"pokerhand": 8.75 + 2}
+    assert lost(report) == {"pokerhand": 8.75 + 1.6}
 
 
 def test_what_no_small_edit_mends_is_set_aside():
     report = checked(
         edited(suite('self.assertEqual(type_of("4S 4H 5D 7C JS"), ONE_PAIR)', "if (: ]"))
     )
-    assert lost(report) == {"test2b": 3.75 + 1} and "Python 3." in report.review[0]
+    assert lost(report) == {"test2b": 3.75 + 1} and findings(report)[0].kind == Kind.SET_ASIDE
 
 
 @pytest.mark.parametrize("name", OWN_NAMES)
@@ -193,4 +195,4 @@ def test_either_ace_still_needs_a_right_answer():
         == 100
         == checked(edited(), ace_low="either").score
     )
-    assert lost(checked(edited(wrong), ace_low="either")) == {"pokerhand": 4}
+    assert lost(checked(edited(wrong), ace_low="either")) == {"pokerhand": 3.56}

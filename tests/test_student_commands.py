@@ -31,7 +31,7 @@ def test_the_starter_runs_and_fails_helpfully(folder):
     done = python("-S", folder / "check.pyz", cwd=folder.parent)
     assert (done.returncode, done.stderr) == (1, "")
     assert done.stdout.startswith(
-        f"{DOES_NOT_RUN}\nScore: 7/100\n\ncard  0/5\n  - Card has no __lt__"
+        "Score: 7/100\n\ncard  0/5\n  - card.py, line 15: Card has no __lt__"
     )
     assert done.stdout.count("\n") < 40 and "\x1b" not in done.stdout
 
@@ -110,17 +110,17 @@ def test_submit_then_check_the_zip(cli, folder):
     (folder / "test3.py").unlink()
     done = python("-S", "check.pyz", "submit", cwd=folder)
     assert "missing test3.py" in done.stdout and "notes.py" in done.stdout
-    assert done.stdout.endswith("Hand in project4-2.zip. It scores 85/100.\n")
+    assert done.stdout.endswith("Hand in project4-2.zip. It scores 85.8/100.\n")
     assert (folder / "project4.zip").read_bytes() == b"an earlier one"
     with zipfile.ZipFile(folder / "project4-2.zip") as archive:
         assert set(archive.namelist()) == set(SOLUTION) - {"test3.py"}
 
     status, out, _ = cli("check", folder / "project4-2.zip", "--json")
     result = json.loads(out)
-    assert (status, result["score"], result["max_score"]) == (1, 85, 100)
+    assert (status, result["score"], result["max_score"]) == (1, 85.8, 100)
     assert [(part["name"], part["max_score"]) for part in result["parts"]] == list(POINTS.items())
     (finding,) = result["parts"][2]["findings"]
-    assert set(finding) == {"message", "hand", "expected", "got"}
+    assert set(finding) == {"message", "hand", "expected", "got", "file", "line"}
     assert (finding["expected"], finding["got"]) == ("STRAIGHT", "NO_PAIR")
 
 

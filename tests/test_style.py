@@ -50,6 +50,7 @@ def test_headers_in_any_usual_spelling(text):
         ("# Name: ______\n# Project 4\n# 9/24\n# File name: card.py", ["your name"]),
         ("# Poker Hands\n# Project 4\n# 9/24\n# This is the card class", ["your name"]),
         ("# Sample Student\n# Project 4\n# Python 3.10", ["the date"]),
+        ("# Project 4\n# 9/24\nimport random\n# Helper Functions", ["your name"]),
         ("# Sample Student\n# 9/24\n# test3.py", ["the project number"]),
         (
             "y = 2\n# Sample Student, Project 4, 9/24",
@@ -100,7 +101,7 @@ def test_what_counts_as_a_comment(code, count):
 )
 def test_indentation(code, line):
     source = Source.read("card.py", code.encode())
-    part = style.judge(dict.fromkeys(("card", "test2a", "test3"), source), Assignment())[
+    part = style.judge(dict.fromkeys(("card", "test2a", "test3"), source), Assignment(), {})[
         "indentation"
     ]
     assert Assignment().score("indentation", part.earned) == (4 if line else 10)

@@ -1,6 +1,5 @@
 """What each part is made of, in the points of the usual assignment, which is worth 100."""
 
-import math
 from collections.abc import Mapping
 from enum import Enum
 from fractions import Fraction
@@ -55,12 +54,10 @@ class Rule(Enum):
     HANDED_IN = "something was handed in", 10
     FILE_FAULT = "a file or its header is missing", -1
 
-    def worth(self, amount: Fraction | int) -> int:
-        """Price a share of the rule, or a count of times. Only whole points are earned or lost."""
+    def worth(self, amount: Fraction | int) -> Fraction:
+        """Price a share of the rule, or a count of times."""
         _, points = self.value
-        if points > 0 or not amount:
-            return math.floor(points * amount)
-        return -max(1, round(-points * amount))
+        return Fraction(points * amount)
 
 
 Earned = Mapping[Rule, Fraction | int]

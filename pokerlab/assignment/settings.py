@@ -55,17 +55,17 @@ class Assignment:
         earned: Earned,
         slips: Collection[int] = (),
         own_names: int = 0,
-        spared: float = 0,
+        refund: float = 0,
     ) -> Score:
         """Turn a judge's verdict into points.
 
-        `slips` has a count for each file. `spared` is the part of their price that is more than
+        `slips` has a count for each file. `refund` is the part of their price that is more than
         those files lose as they stand.
         """
         full = self.points[part]
         share = sum(rule.worth(amount) for rule, amount in earned.items()) / POINTS[part]
         cost = sum(self.slip_price(part, count) for count in slips) + own_names * self.total / 100
-        score = full * share - cost + spared
+        score = full * float(share) - cost + refund
         return full if score >= full else tidy(min(full, max(0, round(score, 2))))
 
     def to_json(self) -> str:

@@ -2,12 +2,14 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
+from enum import Enum, auto
 
-from pokerlab.checker.findings import Finding, Part, Report
+from pokerlab.checker.findings import Finding, Kind, Part, Report
 from pokerlab.text import printable
 
 WIDTH = 100
-_FITS_A_SCREEN = 8  # Findings.
+_SCREEN = 25  # Lines.
+_PLAIN, _RED, _GREEN, _YELLOW = 39, 31, 32, 33
 DOES_NOT_RUN = "Your program does not run as it stands."
 PROVISIONAL = "This is not your grade yet: the checker could not follow all of your program."
 
@@ -64,36 +66,65 @@ def opening(report: Report) -> list[str]:
     return [PROVISIONAL] if report.provisional else [] if report.runs else [DOES_NOT_RUN]
 
 
-def render(report: Report, brief: bool = False, colour: bool = False, width: int = WIDTH) -> str:
-    """Write the score, then the findings with the most useful first."""
+class _Detail(Enum):
+    """How much is shown of the parts other than the one in hand."""
 
+    EVERYTHING = auto()
+    ALL_THAT_IS_BEGUN = auto()
+    FIRST_FINDINGS = auto()
+    ONE_LINE = auto()
+
+
+def render(report: Report, brief: bool = False, colour: bool = False, width: int = WIDTH) -> str:
+    """Write the score, then the findings with the most useful first.
+
+    A brief report shows the step in hand in full, and of the rest what fits a screen. If several
+    steps have gone wrong, each keeps its first finding.
+    """
+    if not brief:
+        return _render(report, _Detail.EVERYTHING, colour, width)
+    in_trouble = [part for part in report.parts if part.begun and _has_faults(part)]
+    details = [_Detail.ALL_THAT_IS_BEGUN, _Detail.FIRST_FINDINGS, _Detail.ONE_LINE]
+    for detail in details[:-1] if len(in_trouble) > 1 else details:
+        text = _render(report, detail, colour, width)
+        if text.count("\n") <= _SCREEN:
+            break
+    return text
+
+
+def _has_faults(part: Part) -> bool:
+    return any(f.kind not in (Kind.STYLE, Kind.LATER, Kind.NOTE) for f in part.findings)
+
+
+def _render(report: Report, detail: _Detail, colour: bool, width: int) -> str:
     def styled(text: str, code: int) -> str:
         text = "\n".join(_wrapped(text, width))
         return f"\x1b[1;{code}m{text}\x1b[0m" if colour else text
 
-    parts = report.by_urgency()
-    brief = brief and sum(len(part.findings) for part in parts) > _FITS_A_SCREEN
-    top = [styled(line, 31) for line in opening(report)]
-    blocks = ["\n".join([*top, styled(f"Score: {report.score}/{report.max_score}", 39)])]
-    hidden = 0
-    for number, part in enumerate(parts):
-        shown = part.findings[: 1 if number else 4] if brief else part.findings
-        hidden += len(part.findings) - len(shown)
-        heading = f"{part.name}  {part.score}/{part.max_score}"
+    top = [styled(line, _RED) for line in opening(report)]
+    blocks = ["\n".join([*top, styled(f"Score: {report.score}/{report.max_score}", _PLAIN)])]
+    summary, left_out = [], False
+    for place, part in enumerate(report.by_urgency()):
+        score = f"{part.score}/{part.max_score}" if part.followed else "no score yet"
+        heading = f"{part.name}  {score}"
+        in_full = place == 0 or detail is _Detail.EVERYTHING
+        waits = not part.begun or all(finding.kind == Kind.LATER for finding in part.findings)
+        if not in_full and (waits or detail is _Detail.ONE_LINE):
+            topic = part.findings[0].topic if part.begun else "Not begun"
+            summary += _wrapped(f"{heading}  {topic}", width)
+            left_out |= not waits
+            continue
+        in_full |= detail is _Detail.ALL_THAT_IS_BEGUN
+        shown = part.findings if in_full else part.findings[:1]
+        left_out |= shown != part.findings
         pieces = [
-            styled(heading, 31 if part.score < part.max_score else 33),
+            styled(heading, _RED if part.score < part.max_score else _YELLOW),
             paragraphs(shown, width),
+            checklist(part, width) if in_full else "",
         ]
-        pieces += [] if brief and number else [checklist(part, width)]
         blocks.append("\n".join(filter(None, pieces)))
     if full := [f"{p.name} {p.score}/{p.max_score}" for p in report.parts if not p.findings]:
-        blocks.append(styled("Full marks: " + ", ".join(full), 32))
-    if hidden:
-        blocks.append(
-            "\n".join(
-                _wrapped(
-                    f"Start at the top. Add --all to see the findings not shown ({hidden}).", width
-                )
-            )
-        )
-    return "\n\n".join(blocks) + "\n"
+        summary.append(styled("Full marks: " + ", ".join(full), _GREEN))
+    if left_out:
+        summary += _wrapped("Start at the top. Add --all to see every finding.", width)
+    return "\n\n".join([*blocks, *filter(None, ["\n".join(summary)])]) + "\n"

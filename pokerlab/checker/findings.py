@@ -1,14 +1,31 @@
 """A check's result, as data. Text, JSON, HTML and Gradescope's results are views of it."""
 
 from dataclasses import dataclass, field, replace
+from enum import Enum
 from typing import Any
 
 from pokerlab.assignment.rubric import Score, tidy
 
 
+class Kind(str, Enum):
+    WRONG = "wrong"  # The code ran, and did the wrong thing.
+    GAP = "gap"  # Work that is not there.
+    CRASH = "crash"
+    SLIP = "slip"
+    SET_ASIDE = "set aside"
+    OWN_NAME = "own name"
+    STYLE = "style"  # Comments, indentation and headers.
+    NOT_FOLLOWED = "not followed"
+    NOTE = "note"  # It costs nothing.
+    LATER = "later"  # Nothing is wrong: the points come with later steps.
+
+
+FAULTS = (Kind.WRONG, Kind.GAP, Kind.CRASH)  # What a slip may lie behind.
+
+
 @dataclass(frozen=True)
 class Finding:
-    topic: str  # The kind of mistake, in the same words for every student who makes it.
+    topic: str  # The mistake, in the same words for every student who makes it.
     message: str  # Whole on its own: it names its file and line, if it has them.
     hand: str | None = None
     expected: str | None = None
@@ -18,14 +35,16 @@ class Finding:
     line: int | None = None
     code: str | None = None  # That line, as the student wrote it.
     paste: str | None = None  # The counterexample, as code for a test.
+    kind: Kind = Kind.WRONG
+    edit: str | None = None  # The line as it was checked.
 
     def at(self, file: str, line: int | None) -> "Finding":
         """Give the finding a place, and begin its message with that."""
-        message = f"{file}, line {line}: {self.message}"
-        return replace(self, message=message, file=file, line=line) if line else self
+        message = f"{file}, line {line}: {self.message}" if line else f"{file}: {self.message}"
+        return replace(self, message=message, file=file, line=line)
 
     def to_json(self) -> dict[str, object]:
-        keys = ("message", "hand", "expected", "got", "file", "line")
+        keys = ("message", "hand", "expected", "got", "file", "line", "edit")
         return {key: value for key in keys if (value := getattr(self, key)) is not None}
 
     @property
@@ -44,6 +63,11 @@ class Part:
     max_score: Score
     findings: list[Finding]
     checklist: dict[str, bool] = field(default_factory=dict)  # Each case, and whether it works.
+    begun: bool = True  # False while its file is still the starter's.
+
+    @property
+    def followed(self) -> bool:
+        return all(finding.kind != Kind.NOT_FOLLOWED for finding in self.findings)
 
 
 @dataclass(frozen=True)
@@ -66,7 +90,7 @@ class Report:
         return sorted(
             (part for part in self.parts if part.findings),
             key=lambda part: (
-                not any(f.urgent for f in part.findings),
+                not (part.begun and any(f.urgent for f in part.findings)),
                 part.score == part.max_score,
             ),
         )

@@ -3,17 +3,18 @@
 import random
 import sys
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
 from pokerlab.assignment.cases import CASES
 from pokerlab.assignment.settings import Assignment
 from pokerlab.assignment.starter import given
-from pokerlab.checker import observer, trials
+from pokerlab.checker import observer, roles, trials
 from pokerlab.checker.observer import Seen
-from pokerlab.checker.probe.protocol import LIBRARY, SCALE, TESTS, File, Job
+from pokerlab.checker.probe.protocol import LIBRARY, TESTS, File, Job
 from pokerlab.checker.source import Sources
 
+AT_ONCE = 4  # Probes.
 HANDS = 10_000
 
 # For each case that needs a test, the wrong answers that the test must notice.
@@ -43,17 +44,13 @@ def task_of(module: str) -> str:
     return module if module in TESTS else LIBRARY
 
 
-def _schedule(text: str, quick: bool) -> str:
+def _schedule(code: str) -> str:
     """Choose the type of each hand that test3 classifies, as digits.
 
     The nine counts all differ, and none could be a row number or a figure from the handout. They
-    depend on the script's text: the same file always gets the same ones, and cannot quote them.
+    depend on the script's code: the same file always gets the same ones, and cannot quote them.
     """
-    if quick:
-        return "".join(str(kind) * (10 - kind) for kind in range(9, 1, -1)).ljust(
-            HANDS // SCALE, "1"
-        )
-    dice = random.Random(text.encode(errors="replace"))
+    dice = random.Random(code.encode(errors="replace"))
     lowest = {9: 11, 8: 22, 7: 41, 6: 64, 5: 101, 4: 270, 3: 560, 2: 4410}
     types = "".join(str(kind) * (low + dice.randrange(3)) for kind, low in lowest.items())
     digits = list(types.ljust(HANDS, "1"))
@@ -61,67 +58,77 @@ def _schedule(text: str, quick: bool) -> str:
     return "".join(digits)
 
 
+def _job(task: str, sources: Sources, assignment: Assignment, plain: bool) -> Job:
+    files = {}
+    for module, source in sources.items():
+        file = File(source.name, source.portable, source.code, list(source.words), source.asides)
+        if plain:  # Only the name that a file really has will import it.
+            files[module if module == task else roles.stem_of(source)] = file
+        elif module not in sys.stdlib_module_names:
+            files[module] = file
+    faults: Mapping[str, Mapping[str, Sequence[bool | str]]]
+    faults = {} if plain else {"test2a": CARD_FAULTS, "test2b": HAND_FAULTS}
+    library = ("constants", "card", "deck", "pokerhand")
+    return Job(
+        task,
+        files,
+        homes={role: roles.home_of(role, sources) for role in library},
+        packages=roles.packages(sources),
+        given={module: given(f"{module}.py") for module in ("card", "deck")},
+        pairs=trials.EVERY_PAIR if task == LIBRARY else trials.SOME_PAIRS,
+        trials=trials.every_kind() if task == LIBRARY else trials.sample(),
+        faults=faults.get(task, {}),
+        schedule=_schedule(sources[task].code) if task == "test3" else "",
+        stopped={},
+        ace_low=assignment.ace_low == "required",
+        plain=plain,
+    )
+
+
 class Runs:
     """Each distinct job is run once. Several run side by side."""
 
-    def __init__(self, assignment: Assignment) -> None:
-        self.assignment = assignment
+    def __init__(
+        self,
+        assignment: Assignment,
+        at_once: int = AT_ONCE,
+        tell: Callable[[str], object] = lambda doing: None,
+    ) -> None:
+        """`tell` is given a few words on what is being done, whenever that changes."""
+        self.assignment, self.tell = assignment, tell
         self.tasks = [LIBRARY, *(name for name in TESTS if name in assignment.points)]
         self._done: dict[object, Seen] = {}
+        self._places = threading.Semaphore(at_once)
 
-    def job(self, task: str, sources: Sources, quick: bool = False, plain: bool = False) -> Job:
-        full = task == LIBRARY and not quick
-        faults: Mapping[str, list[bool] | list[str]] = {}
-        if task in ("test2a", "test2b") and not plain:
-            faults = CARD_FAULTS if task == "test2a" else HAND_FAULTS
-        return Job(
-            task,
-            # Python's own modules win over a student's file of the same name.
-            {
-                m: File(s.name, s.runnable)
-                for m, s in sources.items()
-                if m not in sys.stdlib_module_names
-            },
-            {module: given(f"{module}.py") for module in ("card", "deck")},
-            trials.EVERY_PAIR if full else trials.SOME_PAIRS,
-            trials.every_kind()
-            if full
-            else {c: h[5 * (task != LIBRARY) :] for c, h in trials.sample().items()},
-            {case: wrong[:1] if quick else wrong for case, wrong in faults.items()},
-            _schedule(sources[task].text, quick) if task == "test3" else "",
-            stopped={},
-            ace_low=self.assignment.ace_low == "required",
-            quick=quick,
-            plain=plain,
-        )
+    def __len__(self) -> int:
+        return len(self._done)
 
     def observe(
-        self, sources: Sources, tasks: Iterable[str] = (), plain: bool = False
+        self, sources: Sources, tasks: Iterable[str] | None = None, plain: bool = False
     ) -> dict[str, Seen]:
         """Run these tasks, or all of them, but for those whose file is missing."""
+        wanted = [t for t in (self.tasks if tasks is None else tasks) if t in (LIBRARY, *sources)]
+        self.prepare([(sources, task) for task in wanted], plain)
+        return {task: self._done[_key(sources, task, plain)] for task in wanted}
 
-        def key(task: str) -> object:
-            used = (m for m in sorted(sources) if task_of(m) in (LIBRARY, task))
-            return (task, plain, *((module, sources[module].runnable) for module in used))
-
-        keys = {
-            task: key(task) for task in tasks or self.tasks if task == LIBRARY or task in sources
-        }
+    def prepare(self, wanted: Sequence[tuple[Sources, str]], plain: bool = False) -> None:
+        """Run tasks, each on its own version of the program, so that `observe` need not wait."""
         errors: list[BaseException] = []
 
-        def run(task: str) -> None:
+        def run(key: object, sources: Sources, task: str) -> None:
             try:
-                self._done[keys[task]] = observer.observe(
-                    partial(self.job, task, sources, plain=plain)
-                )
+                with self._places:
+                    job = partial(_job, task, sources, self.assignment, plain)
+                    self._done[key] = observer.observe(job)
             except BaseException as error:
                 errors.append(error)
 
         observer.prepare()
+        jobs = {_key(sources, task, plain): (sources, task) for sources, task in reversed(wanted)}
         threads = [
-            threading.Thread(target=run, args=[t], daemon=True)
-            for t in reversed(keys)
-            if keys[t] not in self._done
+            threading.Thread(target=run, args=[key, *job], daemon=True)
+            for key, job in jobs.items()
+            if key not in self._done
         ]
         for thread in threads:
             thread.start()
@@ -130,4 +137,8 @@ class Runs:
                 thread.join(0.2)  # An endless wait cannot be interrupted on Windows.
         if errors:
             raise errors[0]
-        return {task: self._done[keys[task]] for task in keys}
+
+
+def _key(sources: Sources, task: str, plain: bool) -> object:
+    used = (module for module in sorted(sources) if task_of(module) in (LIBRARY, task))
+    return task, plain, *((module, sources[module]) for module in used)

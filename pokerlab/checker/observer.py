@@ -1,11 +1,10 @@
 """The parent's side of the probe: send a job, and start again past any step that ends it."""
 
-import contextlib
 import functools
 import importlib.util
 import marshal
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from importlib import resources
 
@@ -21,6 +20,8 @@ IMPATIENT_SECONDS = 0.1
 SILENT_SECONDS = 4
 # For a machine that is too busy, or code that has switched the probe's limits off.
 BACKSTOP_SECONDS = 120
+_FAILED_STARTS = 3
+_MOST_STRIKES = 100
 
 _START = """
 import marshal, os, sys
@@ -50,6 +51,7 @@ class Seen:
     job: Job
     imports: dict[str, list[Problem]] = field(default_factory=dict)
     own_names: dict[str, said.OwnName] = field(default_factory=dict)  # By the handout's name.
+    bad_hints: dict[str, Problem] = field(default_factory=dict)  # The first, by module.
     constants: said.ConstantsSeen | None = None
     card: said.CardSeen | None = None
     deck: said.DeckSeen | None = None
@@ -65,6 +67,8 @@ class Seen:
         match message:
             case said.Imported(module, problems):
                 self.imports[module] = list(problems)
+            case said.BadHint(module, problem):
+                self.bad_hints.setdefault(module, problem)
             case said.OwnName():
                 self.own_names.setdefault(message.usual, message)
             case said.ConstantsSeen():
@@ -85,20 +89,15 @@ class Seen:
                 self.script = message
 
     def problems(self) -> list[Problem]:
-        """List everything that crashed or failed in the task's own files, the earliest first."""
-        task = self.job.task
+        """List everything that crashed or failed, the earliest first."""
         found: list[object] = [
-            p for m, ps in self.imports.items() if task in (m, said.LIBRARY) for p in ps
+            problem for problems in self.imports.values() for problem in problems
         ]
-        if task == said.LIBRARY:
-            found += (
-                [self.card.init, self.card.lt.problem, self.card.eq.problem] if self.card else []
-            )
-            found += [
-                *(self.deck.faults.values() if self.deck else ()),
-                self.hand and self.hand.init,
-            ]
-            found += [outcome for trial in self.trials.values() for outcome in trial.outcomes]
+        if self.card:
+            found += [self.card.init, self.card.lt.problem, self.card.eq.problem]
+        found += self.deck.faults.values() if self.deck else []
+        found += [self.hand.init] if self.hand else []
+        found += [outcome for trial in self.trials.values() for outcome in trial.outcomes]
         found += [failure.problem for failure in self.suite.failures] if self.suite else []
         found += self.script.problems if self.script else []
         found += [*self.stopped.values(), self.cut_short]
@@ -125,22 +124,13 @@ def prepare() -> None:
     _probe()
 
 
-@contextlib.contextmanager
-def _probe_started() -> Iterator[sandbox.Child]:
-    with sandbox.started(_START) as child:
-        child.send(_probe())
-        yield child
-
-
 def _attend(child: sandbox.Child, job: Job, seen: Seen) -> tuple[said.Step | None, Problem | None]:
     """Follow one job. Return the last step begun, and what stopped it, unless the job finished."""
     child.send(said.encode(job))
     step, deadline = None, child.waited + BACKSTOP_SECONDS
     while child.waited < deadline:
         try:
-            line = child.receive(
-                SILENT_SECONDS if step or (job.quick and child.waited) else BACKSTOP_SECONDS
-            )
+            line = child.receive(SILENT_SECONDS if step else BACKSTOP_SECONDS)
         except TimeoutError:
             return step, Problem("died")
         if not line:
@@ -170,7 +160,8 @@ def observe(make_job: Callable[[], Job]) -> Seen:
     strikes: Counter[str | None] = Counter()
     spent = 0.0
     while spent <= PATIENCE:
-        with _probe_started() as child:
+        with sandbox.started(_START) as child:
+            child.send(_probe())
             seen = seen or Seen(make_job())
             job = seen.job._replace(stopped=seen.stopped)
             if any(name.startswith("trial ") for name in seen.stopped):
@@ -186,7 +177,7 @@ def observe(make_job: Callable[[], Job]) -> Seen:
         # happens again at the same step.
         name = step and step.name
         strikes[name] += 2 if problem.kind in ("time", "output") else 1
-        if strikes[None] == 3 or strikes.total() > 100:
+        if strikes[None] == _FAILED_STARTS or strikes.total() > _MOST_STRIKES:
             raise MachineFault(
                 "Python could not be started, or was ended from outside, three times"
             )
@@ -200,29 +191,3 @@ def observe(make_job: Callable[[], Job]) -> Seen:
             )
     assert seen
     return seen
-
-
-@contextlib.contextmanager
-def quick_runs() -> Iterator[Callable[[Job], Seen | None]]:
-    """Give a function that runs quick jobs in one process. None is for one that ends it twice."""
-    with contextlib.ExitStack() as stack:
-        children: list[sandbox.Child] = []
-
-        def run(job: Job) -> Seen | None:
-            for _ in range(2):
-                if not children:
-                    children.append(stack.enter_context(_probe_started()))
-                seen = Seen(job)
-                _, problem = _attend(children[0], job, seen)
-                if problem is None:
-                    return seen
-                child = children.pop()
-                killed = problem.kind == "died" and child.was_killed()
-                stack.close()
-                if problem.kind in ("time", "output"):
-                    break
-            if killed:
-                raise MachineFault("Python was ended from outside")
-            return None
-
-        yield run

@@ -1,60 +1,97 @@
-"""Recognising one of the seven files by what is in it, when it has a name of the student's own."""
+"""Which file does which job, when the files or the classes have names of the student's own."""
 
 import re
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 
+from pokerlab.checker.probe.protocol import TESTS
 from pokerlab.checker.source import Source, Sources
 
-_HAND = r"poker_?hand|\.classify|\bHand\("
-_TESTS = r"^\s*def test|TestCase"
-
-
-def _has(text: str, *patterns: str) -> bool:
-    return all(re.search(pattern, text, re.IGNORECASE | re.MULTILINE) for pattern in patterns)
-
-
-_SIGNS: dict[str, Callable[[str], bool]] = {
-    "test2b": lambda text: _has(text, _TESTS, _HAND),
-    "test2a": lambda text: _has(text, _TESTS, "card") and not _has(text, _HAND + r"|Deck\("),
-    "pokerhand": lambda text: _has(text, r"^class +(?!test)\w*(hand|poker)"),
-    "deck": lambda text: _has(text, r"^class +(?!test)\w*deck"),
-    "card": lambda text: _has(text, r"^class +(?!test)\w*card(?!\w*(test|deck))"),
-    "constants": lambda text: (
-        _has(text, r"^\s*full_?house *(:.*)?=(?!=)") and not _has(text, r"Deck\(")
-    ),
-    "test3": lambda text: _has(text, r"deck\(", r"\b(2|10)[_,]?000\b", r"^\s*(for|while) "),
+_HAND = r"poker_?hand|\. classify|\bHand \("
+_TEST = r"^ ?def test|TestCase"
+_DECK = r"Deck \("
+# For each role, what its code (as Source.code writes it) has, and what it has not.
+_SIGNS = {
+    "test2b": ([_TEST, _HAND], []),
+    "test2a": ([_TEST, "card"], [_HAND, _DECK]),
+    "pokerhand": ([r"^class (?!test)\w*(hand|poker)"], []),
+    "deck": ([r"^class (?!test)\w*deck"], []),
+    "card": ([r"^class (?!test)\w*card(?!\w*(test|deck))"], []),
+    "constants": ([r"^ ?full_?house (: .* )?= "], [r"= Deck \("]),
+    "test3": ([_DECK, r"\b(2|10)(_| , )?000\b", r"^ ?(for|while) "], []),
 }
+
+
+def plays(role: str, source: Source) -> bool:
+    def has(pattern: str) -> bool:
+        return bool(re.search(pattern, source.code, re.IGNORECASE | re.MULTILINE))
+
+    present, absent = _SIGNS[role]
+    return all(map(has, present)) and not any(map(has, absent))
 
 
 def assign(sources: Sources) -> dict[str, Source]:
     """Give each missing module the helper that does its job, as the program's imports show."""
-    cast = dict(sources)
 
-    for role, is_it in _SIGNS.items():
-        helpers = [module for module in cast if module not in _SIGNS and is_it(cast[module].text)]
+    def importers(source: Source) -> list[Source]:
+        return [other for other in sources.values() if other != source and _imports(other, source)]
+
+    cast = dict(sources)
+    for role in _SIGNS:
+        helpers = [module for module in cast if module not in _SIGNS and plays(role, cast[module])]
         if not helpers:
             continue
-        best = max(helpers, key=lambda module: (_imports(sources, cast[module]), module))
-        # A file of the right name that nothing imports, such as the starter's, gives way too.
-        if role not in cast or (
-            _imports(sources, cast[best]) and not _imports(sources, cast[role])
-        ):
+        best = max(helpers, key=lambda module: (len(importers(cast[module])), module))
+        # A file of the right name gives way if the program has left it behind, as it may the
+        # starter's.
+        users = importers(cast[best])
+        if role not in cast or (users and cast[role] not in users and not importers(cast[role])):
             cast[role] = cast.pop(best)
     return cast
 
 
-def needed(sources: Sources, modules: Iterable[str]) -> list[Source]:
+def home_of(role: str, sources: Sources) -> str:
+    """Name the module that has a class, or the constants. It need not be the one that should."""
+    if role in sources and re.search(r"(?m)^(class |\w+ =)", sources[role].code):
+        return role
+    library = (module for module in sources if module not in TESTS)
+    return next((module for module in library if plays(role, sources[module])), role)
+
+
+def needed(sources: Sources, modules: Iterable[str]) -> list[str]:
     """List these modules, and every helper that they import or that pytest would."""
-    found = [sources[module] for module in (*modules, "conftest") if module in sources]
-    for source in found:
-        helpers = (sources[m] for m in sources.keys() - sys.stdlib_module_names)
-        found += [h for h in helpers if h not in found and _imports({"": source}, h)]
+    found = [module for module in (*modules, "conftest") if module in sources]
+    helpers = sorted(sources.keys() - sys.stdlib_module_names)
+    for module in found:
+        found += [h for h in helpers if h not in found and _imports(sources[module], sources[h])]
     return found
 
 
-def _imports(sources: Sources, source: Source) -> int:
-    """Count the files that import this one."""
-    stem = re.escape(source.name.partition(".")[0])
-    pattern = re.compile(rf"(?m)^\s*(from [\w.]*\b{stem} |(from \S+ )?import .*\b{stem}\b)")
-    return sum(bool(pattern.search(other.text)) for other in sources.values() if other != source)
+def packages(sources: Sources) -> list[str]:
+    """Find `src` and `src.poker` in "from src.poker.card import Card", as an IDE writes it."""
+    modules = {*sources, *map(stem_of, sources.values())}
+    found = set()
+    for path, name in (pair for source in sources.values() for pair in _import_paths(source)):
+        if path[-1] in modules and (len(path) > 1 or name not in modules):
+            path.pop()
+        elif name not in modules or path[-1].lower() == name.lower():
+            continue
+        if path and path[0] not in sys.stdlib_module_names and path[0] not in modules:
+            found |= {".".join(path[: n + 1]) for n in range(len(path))}
+    return sorted(found)
+
+
+def stem_of(source: Source) -> str:
+    return source.name.partition(".")[0]
+
+
+def _import_paths(source: Source) -> Iterator[tuple[list[str], str]]:
+    """Yield each import's dotted path, and the first name that it takes from there, if any."""
+    pattern = r"(?m)^ ?(?:from|import) (\w+(?: \. \w+)*)(?: import (\w+))?"
+    for path, name in re.findall(pattern, source.code):
+        yield path.split(" . "), name
+
+
+def _imports(importer: Source, source: Source) -> bool:
+    stem = re.escape(stem_of(source))
+    return bool(re.search(rf"(?m)^ ?(from|import) .*\b{stem}\b", importer.code))

@@ -1,15 +1,13 @@
 """From what was seen to a report: each judge gives a verdict, and the assignment prices it."""
 
-import ast
-import re
-import sys
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from pokerlab.assignment.rubric import POINTS, WRITTEN
+from pokerlab.assignment.rubric import WRITTEN, Score
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker.findings import Finding, Part, Report
+from pokerlab.checker.findings import Finding, Kind, Part, Report
+from pokerlab.checker.jobs import Runs
 from pokerlab.checker.judges import (
     classifier,
     comparisons,
@@ -21,14 +19,16 @@ from pokerlab.checker.judges import (
 )
 from pokerlab.checker.judges.verdict import Verdict
 from pokerlab.checker.observer import Seen
-from pokerlab.checker.probe.protocol import LIBRARY, OwnName
-from pokerlab.checker.source import Source, Sources, syntax_error
+from pokerlab.checker.probe.protocol import LIBRARY, TESTS, OwnName
+from pokerlab.checker.source import Sources, is_begun
+
+_MUCH = 0.5  # Of a part. If one mistake may have cost more than this, a person is asked to look.
 
 
 class Slips(NamedTuple):
-    """What was mended in one file."""
+    """What was mended or set aside in one file."""
 
-    findings: Sequence[Finding]
+    findings: Sequence[Finding]  # One for each slip.
     loss: float  # What the file loses as it stands, and so the most that they cost.
 
 
@@ -36,90 +36,106 @@ def part_of(module: str) -> str:
     return module if module in WRITTEN else "submission"
 
 
-def report(
-    sources: Sources,
-    seen: Mapping[str, Seen],
-    assignment: Assignment,
-    slips: Mapping[str, Slips],
-) -> Report:
-    """`slips` has, by module, what was mended to make these sources."""
+def verdicts(
+    sources: Sources, seen: Mapping[str, Seen], assignment: Assignment
+) -> dict[str, Verdict]:
+    """Judge what the code does: the library's parts, and each test file that was run."""
     library = seen[LIBRARY]
-    verdicts = style.judge(sources, assignment)
-    verdicts["submission"] = files.judge(sources, library, assignment)
+    found = {}
     for name in WRITTEN:
-        verdicts[name] = _judge(name, sources, seen, assignment)
-        if name in sources and sources[name].error:
-            del verdicts[name].findings[1:]  # The rest may only miss what was set aside.
-    spared: dict[str, float] = defaultdict(float)
-    for module, (findings, loss) in slips.items():
-        part, file = part_of(module), sources[module].name
-        verdict = verdicts[part]
-        price = -assignment.slip_price(part, verdict.slips[file])
-        verdict.slips[file] += len(findings)
-        spared[part] += max(0, price + assignment.slip_price(part, verdict.slips[file]) - loss)
-        verdict.findings[:0] = findings
-        verdict.runs &= not any(finding.urgent for finding in findings)
-        for finding in (f for f in findings if "indent" in f.message and f.urgent):
-            message = f"the indentation here is a slip. It is charged under {part}, and not again."
-            verdicts["indentation"].findings.append(
-                Finding(finding.topic, message).at(file, finding.line)
-            )
-    for module, source in sources.items():
-        verdicts[part_of(module)].findings += _needs_newer_python(source)
+        source = sources.get(library.job.homes.get(name, name))
+        if source is None:
+            message = f"There is no {name}.py, so this part cannot be checked."
+            found[name] = Verdict(findings=[Finding(f"No {name}.py", message, kind=Kind.GAP)])
+        elif name == "card":
+            found[name] = comparisons.judge(source, library)
+        elif name == "pokerhand":
+            found[name] = classifier.judge(source, library, assignment)
+        elif name in seen:
+            judge = frequency_script.judge if name == "test3" else unit_tests.judge
+            found[name] = judge(source, seen[name])
+    return found | {"submission": files.judge(sources, library, assignment)}
 
-    named: Counter[str] = Counter()
-    for own in _own_names(sources, seen, assignment):
-        part = part_of(own.module)
-        message = (
-            f"The handout has {own.usual}; your program has {own.own}. It was checked your way, "
-            "for 1 point in 100."
-        )
-        verdicts[part].findings.append(Finding("A name of its own", message))
-        named[part] += 1
 
-    parts = []
+def report(sources: Sources, runs: Runs, slips: Mapping[str, Slips]) -> Report:
+    """`slips` has, by module, what was mended or set aside to make these sources."""
+    assignment, seen = runs.assignment, runs.observe(sources)
+    judged = verdicts(sources, seen, assignment)
+    if any(source.asides for source in sources.values()):
+        _say_only_what_the_code_does(judged, sources, runs)
+    refunds = _charge_slips(judged, sources, slips, assignment)
+    own_names = _charge_own_names(judged, sources, seen, assignment)
+
+    def score(name: str) -> Score:
+        earned, counts = judged[name].earned, judged[name].slips.values()
+        return assignment.score(name, earned, counts, own_names.count(name), refunds.get(name, 0))
+
+    scores = {name: score(name) for name in WRITTEN if name in assignment.points}
+    judged |= style.judge(sources, assignment, scores)
+    parts, review = [], []
     for name, full in assignment.points.items():
-        verdict = verdicts[name]
-        score = assignment.score(
-            name, verdict.earned, verdict.slips.values(), named[name], spared[name]
-        )
-        parts.append(Part(name, score, full, verdict.findings, verdict.checklist))
-    for name in (name for name in POINTS if name not in assignment.points):
+        verdict = judged[name]
+        begun = name not in WRITTEN or name not in sources or is_begun(name, sources)
+        parts.append(Part(name, score(name), full, verdict.findings, verdict.checklist, begun))
+        review += verdict.review + _doubts(parts[-1], sources)
+    for name in judged.keys() - assignment.points.keys():
         # A part that is worth nothing may still hold the reason why the program does not run.
-        parts[0].findings.extend(
-            f for f in verdicts[name].findings if f.urgent and not verdicts[name].runs
-        )
+        parts[0].findings.extend(finding for finding in judged[name].findings if finding.urgent)
 
-    review = [reason for name in assignment.points for reason in verdicts[name].review]
-    review += filter(None, (crashes.needs_a_person(p) for s in seen.values() for p in s.problems()))
+    problems = (problem for run in seen.values() for problem in run.problems())
+    review += filter(None, map(crashes.may_work_elsewhere, problems))
     if any(run.stopped for run in seen.values()):
         review.append("Its code had to be stopped (time, memory or output), so check the findings.")
-    return Report(parts, list(dict.fromkeys(review)), all(v.runs for v in verdicts.values()))
+    whole = Report(parts, list(dict.fromkeys(review)))
+    return not_followed(whole, [name for name, verdict in judged.items() if not verdict.followed])
 
 
-def _judge(
-    name: str, sources: Sources, seen: Mapping[str, Seen], assignment: Assignment
-) -> Verdict:
-    library = seen[LIBRARY]
-    source = sources.get(name)
-    found = {"card": library.card, "pokerhand": library.hand}.get(name)
-    if source is None and found and found.found:  # The class is in another file.
-        pattern = "(?im)^class +\\w*" + ("card" if name == "card" else "(hand|poker)")
-        source = next((s for s in sources.values() if re.search(pattern, s.text)), None)
-    if source is None:
-        message = f"There is no {name}.py, so this part cannot be checked."
-        return Verdict(findings=[Finding(f"No {name}.py", message)])
-    if name == "card":
-        return comparisons.judge(source, library)
-    if name == "pokerhand":
-        return classifier.judge(source, library, assignment)
-    if name not in seen:
-        return Verdict()
-    return (frequency_script.judge if name == "test3" else unit_tests.judge)(source, seen[name])
+def _say_only_what_the_code_does(judged: dict[str, Verdict], sources: Sources, runs: Runs) -> None:
+    """An answer that is given with a line set aside is the checker's, and not the student's.
+
+    So the points come from that run, but the wrong answers from one in which the line still fails.
+    """
+    failing = {module: replace(source, asides=()) for module, source in sources.items()}
+    parts = {part_of(module) for module, source in sources.items() if source.asides}
+    seen = runs.observe(failing, [LIBRARY, *(task for task in TESTS if task in parts)])
+    for name, real in verdicts(failing, seen, runs.assignment).items():
+        if name in parts:
+            wrong = [finding for finding in real.findings if finding.kind == Kind.WRONG]
+            line = min(a.line for m, s in sources.items() if part_of(m) == name for a in s.asides)
+            rest = [
+                given_that_aside(f, line) if f.kind == Kind.CRASH and f not in real.findings else f
+                for f in judged[name].findings
+                if f.kind != Kind.WRONG
+            ]
+            judged[name].findings = wrong + rest
 
 
-def _own_names(sources: Sources, seen: Mapping[str, Seen], assignment: Assignment) -> list[OwnName]:
-    """Each counts once, however many files use it."""
+def given_that_aside(finding: Finding, line: int) -> Finding:
+    """A crash that shows only once a line is set aside may be owed to that."""
+    message = f"Once line {line} is set aside, there is this. {finding.message}"
+    return replace(finding, message=message, hand=None, expected=None, got=None)
+
+
+def _charge_slips(
+    judged: dict[str, Verdict], sources: Sources, slips: Mapping[str, Slips], assignment: Assignment
+) -> dict[str, float]:
+    """Count them in each verdict. Return, by part, how far their price passes their files' loss."""
+    refunds: dict[str, float] = {}
+    for module, (findings, loss) in slips.items():
+        part, file = part_of(module), sources[module].name
+        verdict = judged[part]
+        before = assignment.slip_price(part, verdict.slips[file])
+        verdict.slips[file] += len(findings)
+        price = assignment.slip_price(part, verdict.slips[file]) - before
+        refunds[part] = refunds.get(part, 0) + max(0, price - loss)
+        verdict.findings[:0] = findings
+    return refunds
+
+
+def _charge_own_names(
+    judged: dict[str, Verdict], sources: Sources, seen: Mapping[str, Seen], assignment: Assignment
+) -> list[str]:
+    """Each counts once, however many files use it. Return the part that pays for each."""
     found = {}
     for module in assignment.files:
         if module in sources and sources[module].name != f"{module}.py":
@@ -127,27 +143,44 @@ def _own_names(sources: Sources, seen: Mapping[str, Seen], assignment: Assignmen
     for run in seen.values():
         for usual, own in run.own_names.items():
             found.setdefault(usual, own)
-    return list(found.values())
-
-
-def _needs_newer_python(source: Source) -> Iterator[Finding]:
-    """The checker runs such code on any Python, but the student's own may be this one."""
-    line = None
-    if not source.error and source.runnable != source.text:
-        line = getattr(syntax_error(source.text), "lineno", None)
-    elif sys.version_info < (3, 14) and "__future__" not in source.text:
-        for group in (node for node in source.tree.body if isinstance(node, ast.ClassDef)):
-            for method in (node for node in group.body if isinstance(node, ast.FunctionDef)):
-                hints = filter(
-                    None, [method.returns, *(arg.annotation for arg in method.args.args)]
-                )
-                if any(
-                    getattr(n, "id", "") == group.name for hint in hints for n in ast.walk(hint)
-                ):
-                    line = line or method.lineno
-    if line:
+    for module, usual, name in found.values():
         message = (
-            f"this line needs a newer Python than {crashes.PYTHON}, which checked it. No points "
-            "lost."
+            f"The handout has {usual}; your program has {name}. It was checked your way, for 1 "
+            "point in 100."
         )
-        yield Finding("Needs a newer Python", message).at(source.name, line)
+        finding = Finding(f"Differs from the handout: {usual}", message, kind=Kind.OWN_NAME)
+        if module in sources and (line := sources[module].line_of(name)):
+            finding = replace(finding, file=sources[module].name, line=line)
+        judged[part_of(module)].findings.append(finding)
+    return [part_of(own.module) for own in found.values()]
+
+
+def _doubts(part: Part, sources: Sources) -> list[str]:
+    """Ask for a person where one mistake may have taken much of a part."""
+    if part.name not in sources or not part.begun or part.score >= _MUCH * part.max_score:
+        return []
+    for finding in part.findings:
+        if finding.kind in (Kind.SET_ASIDE, Kind.CRASH):
+            where = f"{finding.file}, line {finding.line}" if finding.line else finding.file
+            return [f"Over half of {part.name} is lost, perhaps to one failing line ({where})."]
+    if part.name == "pokerhand" and classifier.looks_finished(sources[part.name]):
+        return ["pokerhand looks finished, yet over half is lost, perhaps to one mistake."]
+    return []
+
+
+def not_followed(report: Report, names: Sequence[str], why: str = "") -> Report:
+    """Make no claim about these parts, and ask for a person."""
+    names = [part.name for part in report.parts if part.name in names]
+    if not names:
+        return report
+    message = (
+        f"{why or 'The checker cannot run all of this code'}, so this part has no score yet. Ask "
+        "your teacher to look at it, or keep to the handout's names and to unittest."
+    )
+    note = [Finding("Not followed", message, kind=Kind.NOT_FOLLOWED, urgent=True)]
+    parts = [
+        replace(part, score=0, findings=note, checklist={}) if part.name in names else part
+        for part in report.parts
+    ]
+    reason = f"The checker could not follow the program. A person must score: {', '.join(names)}."
+    return Report(parts, [reason, *([] if why else report.review)], provisional=True)

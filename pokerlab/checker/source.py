@@ -1,15 +1,17 @@
-"""One file of a student's, as text, with whatever Python cannot read set aside."""
+"""One file of a student's: its text, its tokens and its syntax tree."""
 
 import ast
 import functools
+import json
 import re
 import threading
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from pokerlab.checker import dialects
-from pokerlab.text import decode
+from pokerlab.assignment.starter import given
+from pokerlab.checker import dialects, lexer
+from pokerlab.checker.probe.protocol import Aside
 
 _COMPILED_AS = "<student>"
 warnings.filterwarnings("ignore", module=_COMPILED_AS)
@@ -20,10 +22,13 @@ _parsing = threading.Lock()  # Some releases of Python 3.11 fail when two thread
 class Source:
     name: str  # As the student named it.
     text: str
+    encoding: str = "utf-8"
+    asides: tuple[Aside, ...] = ()  # The lines that are set aside when it runs.
 
     @classmethod
     def read(cls, name: str, data: bytes) -> "Source":
-        return cls(name, decode(data))
+        encoding = json.detect_encoding(data)  # UTF-8, 16 or 32, with or without a mark.
+        return cls(name, re.sub("\r\n?", "\n", data.decode(encoding, "replace")), encoding)
 
     @functools.cached_property
     def _compiled(self) -> tuple[str, SyntaxError | None]:
@@ -33,105 +38,95 @@ class Source:
         return self.text, error
 
     @property
+    def portable(self) -> str:
+        """The text in a form that every supported Python reads. Lines keep their numbers."""
+        return self._compiled[0]
+
+    @property
     def error(self) -> SyntaxError | None:
         return self._compiled[1]
-
-    @functools.cached_property
-    def runnable(self) -> str:
-        """Lines keep their numbers."""
-        text, error = self._compiled
-        for _ in range(20):
-            if error is None:
-                return text
-            number = min(error.lineno or 1, text.count("\n") + 1)
-            shorter = _without_line(text, number)
-            error = syntax_error(shorter)
-            if error and abs((error.lineno or 1) - number) < 2:
-                shorter = _without_function(text, number)
-                error = syntax_error(shorter)
-            text = shorter
-        return ""
-
-    @functools.cached_property
-    def set_aside(self) -> int:
-        """Count the lines that had to go."""
-        kept = self.runnable.split("\n") if self.error else self.lines
-        return sum(map(str.__ne__, self.lines, kept)) + len(self.lines) - len(kept)
 
     @functools.cached_property
     def lines(self) -> list[str]:
         return self.text.split("\n")
 
     @functools.cached_property
+    def statements(self) -> list[lexer.Statement]:
+        return lexer.statements(self.text)
+
+    @functools.cached_property
+    def code(self) -> str:
+        """The text without comments or docstrings, and with one space between any two tokens.
+
+        Whatever searches a student's code searches this, so that spacing cannot matter. An
+        indented line starts with one space.
+        """
+        return "\n".join(
+            " " * bool(lexer.indent_of(self.text, row[0])) + " ".join(token.text for token in row)
+            for row in lexer.rows(self.text)
+            if not (len(row) == 1 and row[0].text.endswith(('"""', "'''")))
+        )
+
+    @functools.cached_property
+    def words(self) -> frozenset[str]:
+        """Each name in the code, and each attribute with its dot too."""
+        pieces = []
+        for token in lexer.tokens(self.text):
+            if token.kind in ("name", "mark"):
+                pieces.append(token.text)
+            pieces += [field[0] for field in token.fields]
+        code = " ".join(pieces)
+        attributes = [f".{name}" for name in re.findall(r"\. *(\w+)", code)]
+        return frozenset(re.findall(r"\w+", code) + attributes)
+
+    @functools.cached_property
     def tree(self) -> ast.Module:
-        try:
-            with _parsing:
-                return ast.parse(self.runnable, _COMPILED_AS)
-        except (RecursionError, MemoryError):
-            return ast.Module([], [])
+        """Empty if Python cannot read the file."""
+        tree = parsed(self.portable)
+        return tree if isinstance(tree, ast.Module) else ast.Module([], [])
 
     @functools.cached_property
     def nodes(self) -> list[ast.AST]:
         return list(ast.walk(self.tree))
 
-    def line_of(self, function: str) -> int | None:
-        found = (n for n in self.nodes if isinstance(n, ast.FunctionDef) and n.name == function)
+    def line_of(self, name: str) -> int | None:
+        """Find where a function or a class is defined."""
+        kinds = (ast.FunctionDef, ast.ClassDef)
+        found = (node for node in self.nodes if isinstance(node, kinds) and node.name == name)
         return max((node.lineno for node in found), default=None)
 
 
 Sources = Mapping[str, Source]  # By the handout's name for the module, or a helper's own.
 
 
-def syntax_error(text: str) -> SyntaxError | None:
+@functools.cache
+def starter(module: str) -> Source:
+    return Source(f"{module}.py", given(f"{module}.py"))
+
+
+def is_begun(module: str, sources: Sources) -> bool:
+    """Say whether one of the seven files has code other than the starter's."""
+    return module in sources and sources[module].code not in ("", starter(module).code)
+
+
+def name_of(node: ast.AST) -> str:
+    """The word that a name or an attribute ends in, and "" for any other node."""
+    return str(getattr(node, "id", None) or getattr(node, "attr", ""))
+
+
+def parsed(text: str, flags: int = ast.PyCF_ONLY_AST) -> object:
+    """Give the syntax tree, or the SyntaxError. With no flags, it is compiled in full."""
     try:
-        compile(text, _COMPILED_AS, "exec", dont_inherit=True)
+        with _parsing:
+            return compile(text, _COMPILED_AS, "exec", flags, dont_inherit=True)
     except SyntaxError as error:
         return error
     except ValueError:
         return SyntaxError("this is not a text file")
     except (RecursionError, MemoryError):
         return SyntaxError("the code is nested too deeply")
-    return None
 
 
-def indent_of(line: str) -> str:
-    return line[: len(line) - len(line.lstrip(" \t"))]
-
-
-def _without_line(text: str, number: int) -> str:
-    """Replace a statement with one of its kind that does nothing."""
-    lines = text.split("\n")
-    for start in range(number, max(0, number - 8), -1):  # A condition may go on for several lines.
-        ends = (n for n in range(start, len(lines) + 1) if re.search(r": *(#.*)?$", lines[n - 1]))
-        if (
-            re.match(r"\s*(el)?if\b.*(\\|\(.*)$", lines[start - 1])
-            and number <= (end := next(ends, 0)) < start + 8
-        ):
-            lines[start:end] = [""] * (end - start)
-            number = start
-            break
-    line = lines[number - 1]
-    first, second, *_ = [*re.findall(r"\w+", line), "", ""]
-    idle = dict.fromkeys(("if", "for", "while"), "if False:") | {"class": f"class {second}:"}
-    idle |= dict.fromkeys(("elif", "else"), "elif False:")
-    lines[number - 1] = indent_of(line) + idle.get(first, "pass")
-    return "\n".join(lines)
-
-
-def _without_function(text: str, number: int) -> str:
-    """Replace the function around a line with `pass`, or drop the line."""
-    lines = text.split("\n")
-    bad = min(number, len(lines)) - 1
-    first = bad
-    while first > 0 and not re.match(r"\s*def\b|[^\s#]", lines[first]):
-        first -= 1
-    if not re.match(r"\s*def\b", lines[first]):
-        lines[bad] = ""
-        return "\n".join(lines)
-    indent = indent_of(lines[first])
-    following = re.compile(rf"[ \t]{{0,{len(indent)}}}(def\b|class\b|@)|[^\s#)]")
-    end = next((n for n in range(bad + 1, len(lines)) if following.match(lines[n])), len(lines))
-    while first > 0 and lines[first - 1].lstrip().startswith("@"):
-        first -= 1
-    lines[first:end] = [indent + "pass", *[""] * (end - first - 1)]
-    return "\n".join(lines)
+def syntax_error(text: str) -> SyntaxError | None:
+    result = parsed(text, flags=0)
+    return result if isinstance(result, SyntaxError) else None

@@ -28,11 +28,11 @@ def written(letters: str) -> str:
 
 @functools.cache
 def sample() -> dict[str, str]:
-    """For each case, its example: sorted, then out of order."""
+    """For each case, its example, which is out of order."""
     hands = {}
     for case, text in EXAMPLES.items():
         cards = [(rank_named(word[:-1]) or 0, word[-1]) for word in text.split()]
-        hands[case.name] = "".join(LETTERS[card] for card in sorted(cards) + cards)
+        hands[case.name] = "".join(LETTERS[card] for card in cards)
     return hands
 
 

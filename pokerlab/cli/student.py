@@ -44,7 +44,7 @@ def submit(options: Namespace, assignment: Assignment) -> int:
         raise ValueError(f"{options.folder} is a file; submit packs the folder that you work in")
     everything = load(options.folder, assignment.files).files
     cast = roles.assign({module: Source.read(*file) for module, file in everything.items()})
-    names = {source.name for source in roles.needed(cast, assignment.files)}
+    names = {cast[module].name for module in roles.needed(cast, assignment.files)}
     packed = {module: file for module, file in everything.items() if file[0] in names}
     report = checker.check(Submission(packed, []), assignment)
     print(_text(report, options))

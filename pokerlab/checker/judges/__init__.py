@@ -1,1 +1,1 @@
-"""The rubric, a module for each part or pair of parts. Each turns what was seen into a Part."""
+"""The rubric, a module for each part or pair of parts. Each turns what was seen into a Verdict."""

@@ -1,11 +1,10 @@
 """Sorting a classifier's answers into right, wrong, and right but for a habit."""
 
 from collections import defaultdict
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pokerlab.assignment.cases import ACE_LOW, CASES, Case
 from pokerlab.assignment.rubric import Rule
-from pokerlab.checker.findings import Finding
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import FIRST_OUTCOME, Answer, Problem
 from pokerlab.checker.trials import written
@@ -22,6 +21,16 @@ class Miss(NamedTuple):
     answer: str  # The type that was meant, however it was given.
     shown: str
     problem: Problem | None
+    gave: tuple[tuple[int, str], ...] = ()  # See Answer.
+
+    @property
+    def line(self) -> int | None:
+        """The line that gave the answer, if that is known."""
+        return next((line for line, kind in self.gave[-1:] if kind == self.answer), None)
+
+    @property
+    def is_too_strong(self) -> bool:
+        return self.answer in Category.__members__ and Category[self.answer] > self.case.type
 
     @property
     def is_false_flush(self) -> bool:
@@ -31,10 +40,11 @@ class Miss(NamedTuple):
     def is_false_straight(self) -> bool:
         return self.answer in _STRAIGHTS and self.case.type.name not in _STRAIGHTS
 
-    def finding(self, topic: str, message: str) -> Finding:
+    def shown_as_a_hand(self) -> dict[str, Any]:
+        """The fields of a Finding that make it a counterexample."""
         if not self.letters:
-            return Finding(topic, message)
-        return Finding(topic, message, written(self.letters), self.case.type.name, self.shown)
+            return {}
+        return {"hand": written(self.letters), "expected": self.case.type.name, "got": self.shown}
 
 
 class Answers(NamedTuple):
@@ -47,8 +57,7 @@ def _reading(outcome: Answer | Problem) -> tuple[Rule | None, str, str]:
     """Return the habit in an answer, the type that it means, and what hand_type then held."""
     if isinstance(outcome, Problem):
         return None, "", outcome.text.partition(":")[0] if outcome.kind == "error" else "no answer"
-    how, name = outcome.stored
-    shown = f'"{name}"' if how == "quoted" else name
+    how, name, shown = outcome.stored
     if name not in Category.__members__ and outcome.returned.name in Category.__members__:
         return Rule.RETURNED, outcome.returned.name, shown
     return Rule.QUOTED if how == "quoted" else None, name, shown
@@ -77,8 +86,8 @@ def sort_out(seen: Seen) -> Answers:
         for number, place in enumerate(places):
             habit, answer, shown = readings[place]
             outcome = trial.outcomes[place]
-            problem = outcome if isinstance(outcome, Problem) else None
-            miss = Miss(case, letters[5 * number : 5 * number + 5], answer, shown, problem)
+            problem, gave = (outcome, ()) if isinstance(outcome, Problem) else (None, outcome.gave)
+            miss = Miss(case, letters[5 * number : 5 * number + 5], answer, shown, problem, gave)
             if answer in right:
                 if habit:
                     habitual[habit].append(miss)

@@ -1,23 +1,25 @@
 """pokerhand: the parent class, __init__, and the cases."""
 
+import ast
 from fractions import Fraction
 
 from pokerlab.assignment.cases import ACE_LOW, CASES, Case
 from pokerlab.assignment.rubric import Rule
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker.findings import Finding
+from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.judges import crashes, tallies
 from pokerlab.checker.judges.answers import sort_out
-from pokerlab.checker.judges.misconceptions import diagnose
+from pokerlab.checker.judges.misconceptions import diagnose, types_written
 from pokerlab.checker.judges.verdict import Verdict
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import HandSeen
-from pokerlab.checker.source import Source
+from pokerlab.checker.source import Source, name_of
+from pokerlab.ranking import Category
 
 _HABITS = {
     Rule.UNSORTED: (
         "Does not sort first",
-        "The same cards in order of rank come out right. Sort self._cards before you compare "
+        "the same cards in order of rank come out right. Sort self._cards before you compare "
         "neighbours. (sorted() returns a new list and leaves the old one as it was.)",
     ),
     Rule.RETURNED: (
@@ -26,95 +28,116 @@ _HABITS = {
     ),
     Rule.QUOTED: (
         "Type in quotes",
-        "In quotes, a constant's name is just text. Write the name without quotes.",
+        "in quotes, a constant's name is just text. Write the name without quotes.",
     ),
 }
 _COPY_FAULTS = {
     "same list": "_cards is the caller's own list, so sorting would reorder theirs. Make a copy.",
-    "changed": "Making a PokerHand changes the list that was passed in. Work on a copy of it.",
-    "whole deck": "A new hand holds a whole deck. Deck.__init__ puts 52 cards in _cards; a hand "
-    "needs a new list with just its five.",
-    "shared": "Making a second hand changes the first one's cards: they share one list. Make a new "
+    "changed": "making a PokerHand changes the list that was passed in. Work on a copy of it.",
+    "whole deck": "a new hand holds a whole deck. Deck.__init__, which super().__init__() calls, "
+    "puts 52 cards in _cards. Give _cards a new list with just the five.",
+    "shared": "making a second hand changes the first one's cards: they share one list. Make a new "
     "list for self._cards inside __init__.",
-    "elsewhere": "A new hand should keep the five cards that it was given in a list named _cards.",
-    "lost": "A new hand should hold the five cards that it was given, in a list named _cards.",
+    "elsewhere": "a new hand should keep the five cards that it was given in a list named _cards.",
+    "lost": "a new hand should hold the five cards that it was given, in a list named _cards.",
 }
 
 
 def judge(source: Source, seen: Seen, assignment: Assignment) -> Verdict:
     verdict = Verdict()
-    crashes.on_import(verdict, source, seen.imports.get("pokerhand", []))
+    crashes.on_import(verdict, source, seen.imports.get(seen.job.homes["pokerhand"], []))
     hand = seen.hand
+    if hand is None:
+        crashes.cut_short(verdict, source, seen)
+    elif not hand.found and not verdict.findings:
+        message = f"No class named PokerHand was found in {source.name}."
+        verdict.findings.append(Finding("No PokerHand class", message, urgent=True))
     if hand is None or not hand.found:
-        missing = Finding(
-            "No PokerHand class", f"No class named PokerHand was found in {source.name}."
-        )
-        if not verdict.findings:
-            verdict.stops(missing if hand else crashes.cut_short(source.name, seen))
         return verdict
 
     misses, habitual, tried = sort_out(seen)
     _judge_init(verdict, source, hand, quotes=Rule.QUOTED in habitual)
-    faults = diagnose(misses, tried, source)
+    faults = diagnose(misses, tried, source, hand.method)
     cases = [case for case in CASES.values() if seen.job.ace_low or case.shape != ACE_LOW]
     charged = {
         case if case in cases else Case(case.type) for fault in faults for case in fault.cases
     }
     right = set(cases) & set(tried) - charged
     verdict.earned[Rule.CASES] = Fraction(len(right), len(cases))
-    wrong = charged | {miss.case for miss in misses}
-    verdict.checklist = {case.name: case in right and case not in wrong for case in cases}
+    verdict.checklist = {case.name: case in right for case in cases}
+    overclaimed = [m for m in misses if m.case.type == Category.NO_PAIR and m.is_too_strong]
+    verdict.overclaims = bool(overclaimed) and len(overclaimed) == tried[overclaimed[0].case]
     for habit, spoiled in habitual.items():
-        share = Fraction(len({miss.case for miss in spoiled} & right), len(cases))
-        verdict.charge(habit, spoiled[0].finding(*_HABITS[habit]), share or Fraction(1, 100))
-    verdict.findings += [fault.finding for fault in faults]
-    verdict.runs &= not any(miss.problem for miss in misses)
+        share = Fraction(max(1, len({miss.case for miss in spoiled} & right)), len(cases))
+        line = None if habit is Rule.UNSORTED else spoiled[0].line
+        finding = Finding(*_HABITS[habit], **spoiled[0].shown_as_a_hand())
+        verdict.charge(habit, finding.at(source.name, line or source.line_of(hand.method)), share)
+    for fault in faults:
+        if fault.problem:
+            verdict.crashed(source.name, fault.problem, fault.finding)
+        else:
+            verdict.findings.append(fault.finding)
 
     if len(tried) < len(CASES) and not any(miss.problem for miss in misses):
-        verdict.stops(crashes.cut_short(source.name, seen))
+        crashes.cut_short(verdict, source, seen)
     if any(trial.slow for trial in seen.trials.values()):
-        message = (
-            "classify() is so slow that only some of the hands could be tried. No points lost."
-        )
-        verdict.findings.append(Finding("Very slow classify", message))
+        message = "classify() is so slow that only some hands could be tried. No points lost."
+        verdict.findings.append(Finding("Very slow classify", message, kind=Kind.NOTE))
     if line := tallies.line_of_tally(source, hand.method):
         _judge_tally(verdict, source, line, required=assignment.cases == "required")
     return verdict
 
 
+def looks_finished(source: Source) -> bool:
+    """Say whether the code names most of the types, as code that is only begun does not."""
+    return len(types_written(source)) > len(Category) / 2
+
+
 def _judge_init(verdict: Verdict, source: Source, hand: HandSeen, quotes: bool) -> None:
-    def in_init(topic: str, message: str) -> Finding:
-        return Finding(topic, message).at(source.name, source.line_of("__init__"))
+    heading = source.line_of(hand.name)
+    start = next((n for n in source.nodes if getattr(n, "lineno", 0) == heading), source.tree)
+    inits = [n for n in ast.walk(start) if isinstance(n, ast.FunctionDef) and n.name == "__init__"]
+
+    def in_init(topic: str, message: str, word: str) -> Finding:
+        """Point to the first line of __init__ that has the word."""
+        nodes = (n for init in inits for n in ast.walk(init) if isinstance(n, ast.expr))
+        line = min((n.lineno for n in nodes if name_of(n) == word), default=None)
+        return Finding(topic, message).at(
+            source.name, line or (inits[-1].lineno if inits else heading)
+        )
 
     verdict.earned[Rule.INHERITS] = hand.inherits
     if not hand.inherits:
-        message = "PokerHand should inherit from Deck: name the parent on the `class` line."
-        verdict.findings.append(Finding("Does not inherit from Deck", message))
+        message = f"{hand.name} should inherit from Deck: name the parent on the `class` line."
+        finding = Finding("Does not inherit from Deck", message)
+        verdict.findings.append(finding.at(source.name, heading))
     if hand.init:
-        before = "PokerHand(cards) should make a hand from a list of five cards, but it fails."
-        fault = crashes.finding(hand.init, source.name, before)
-        if "init" not in source.runnable.replace("write __init__", ""):
-            message = (
-                "PokerHand has no __init__ of its own yet, so PokerHand(cards) fails. Write one "
-                "that keeps the five cards."
-            )
-            fault = Finding("No __init__", message)
-        verdict.breaks(source.name, fault)
+        verdict.stood_in(source.name)
+        if inits or hand.init.stack:
+            before = "PokerHand(cards) should make a hand from a list of five cards, but it fails."
+            finding = crashes.finding(hand.init, source, before, within="__init__")
+            verdict.crashed(source.name, hand.init, finding)
+        else:
+            message = f"{hand.name} has no __init__ of its own yet. Write one that keeps the cards."
+            finding = Finding("No __init__", message, kind=Kind.GAP)
+            verdict.findings.append(finding.at(source.name, heading))
         return
 
-    how, start = hand.start or ("other", "not set")
-    verdict.earned[Rule.STARTS] = start == "UNCLASSIFIED" and (how == "constant" or quotes)
+    how, name, shown = hand.start or ("other", "", "not set")
+    verdict.earned[Rule.STARTS] = name == "UNCLASSIFIED" and (how == "constant" or quotes)
     if not verdict.earned[Rule.STARTS]:
-        got = f'the text "{start}": leave out the quotes' if how == "quoted" else start
-        message = f"A new hand's hand_type should be the constant UNCLASSIFIED; yours is {got}."
-        verdict.findings.append(in_init("Does not start UNCLASSIFIED", message))
-    verdict.earned[Rule.COPIES] = hand.copy == "right"
-    if hand.copy in ("whole deck", "lost"):
-        verdict.earned[Rule.COPIES] = 1  # The slip is the whole price.
-        verdict.breaks(source.name, in_init("Does not keep the cards", _COPY_FAULTS[hand.copy]))
-    elif hand.copy != "right":
-        verdict.findings.append(in_init("Does not copy the cards", _COPY_FAULTS[hand.copy]))
-        verdict.runs &= hand.copy != "shared"
+        got = f"the text {shown}. Write the name without quotes" if how == "quoted" else shown
+        message = f"a new hand's hand_type should be the constant UNCLASSIFIED; yours is {got}."
+        verdict.findings.append(in_init("Does not start UNCLASSIFIED", message, hand.attribute))
+    # Without its cards a hand is of no use. The checker stands in, and the slip is the whole price.
+    useless = hand.copy in ("whole deck", "lost")
+    verdict.earned[Rule.COPIES] = hand.copy == "right" or useless
+    if useless:
+        verdict.stood_in(source.name)
+    if hand.copy != "right":
+        topic = "Does not keep the cards" if useless else "Does not copy the cards"
+        word = "__init__" if hand.copy == "whole deck" else "_cards"
+        verdict.findings.append(in_init(topic, _COPY_FAULTS[hand.copy], word))
 
 
 def _judge_tally(verdict: Verdict, source: Source, line: int, required: bool) -> None:
@@ -123,7 +146,9 @@ def _judge_tally(verdict: Verdict, source: Source, line: int, required: bool) ->
         "then compare neighbouring cards."
     )
     message += "" if required else " No points lost, but your teacher is told."
-    verdict.findings.append(Finding("Tallies the ranks", message).at(source.name, line))
+    verdict.findings.append(
+        Finding("Tallies the ranks", message, kind=Kind.NOTE).at(source.name, line)
+    )
     verdict.review.append(
         f"{source.name}, line {line}: classify tallies ranks instead of comparing neighbours."
     )

@@ -1,15 +1,14 @@
 """card: __lt__ and __eq__ go by rank alone."""
 
 import ast
-from dataclasses import replace
 
 from pokerlab.assignment.rubric import Rule
 from pokerlab.assignment.vocabulary import PACK, right_answers
-from pokerlab.checker.findings import Finding
+from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.judges import crashes
 from pokerlab.checker.judges.verdict import Verdict
 from pokerlab.checker.observer import Seen
-from pokerlab.checker.probe.protocol import CardSeen, Comparison
+from pokerlab.checker.probe.protocol import CardSeen
 from pokerlab.checker.source import Source
 
 SYMBOLS = {"lt": "<", "eq": "=="}
@@ -29,47 +28,47 @@ def wrong_pairs(name: str, card: CardSeen, pairs: str) -> list[tuple[str, str, s
 
 def judge(source: Source, seen: Seen) -> Verdict:
     verdict = Verdict()
-    crashes.on_import(verdict, source, seen.imports.get("card", []))
+    if seen.job.homes["card"] == "card":
+        crashes.on_import(verdict, source, seen.imports.get("card", []))
     card = seen.card
+    if card is None:
+        crashes.cut_short(verdict, source, seen)
+    elif not card.found and not verdict.findings:
+        message = f"No class named Card was found in {source.name}."
+        verdict.findings.append(Finding("No Card class", message, urgent=True))
     if card is None or not card.found:
-        missing = Finding(
-            "No Card class", f"No class named Card was found in {source.name}.", urgent=True
-        )
-        if not verdict.findings:
-            verdict.stops(missing if card else crashes.cut_short(source.name, seen))
         return verdict
     if card.init:
-        before = (
-            'Card(rank, suit) should make any card, such as Card(14, "H"), and keep both values.'
-        )
-        verdict.charge(
-            Rule.NO_CARD, replace(crashes.finding(card.init, source.name, before), urgent=True)
-        )
-        verdict.runs = False
+        before = 'Card(rank, suit) should make any card, such as Card(14, "H"), and keep both.'
+        found = crashes.finding(card.init, source, before, within="__init__")
+        verdict.crashed(source.name, card.init, found)
+        verdict.earned[Rule.NO_CARD] = 1
     for name, rule, result in (("lt", Rule.LT, card.lt), ("eq", Rule.EQ, card.eq)):
         wrong = wrong_pairs(name, card, seen.job.pairs)
         if not wrong and not result.problem:
             verdict.earned[rule] = 1
-        elif not (source.error and not result.defined):  # Or else it may be what was set aside.
-            verdict.findings.append(_fault(name, result, wrong, source))
-        verdict.runs &= not result.problem
+        elif not result.defined:
+            verdict.findings.append(_unwritten(name, source))
+        elif result.problem:
+            before = f"Comparing cards with {SYMBOLS[name]} fails."
+            found = crashes.finding(result.problem, source, before, within=f"__{name}__")
+            verdict.crashed(source.name, result.problem, found)
+        else:
+            verdict.findings.append(_wrong_answer(name, wrong, source))
     return verdict
 
 
-def _fault(
-    name: str, seen: Comparison, wrong: list[tuple[str, str, str]], source: Source
-) -> Finding:
-    symbol, method = SYMBOLS[name], f"__{name}__"
-    if not seen.defined:
-        example = 'Card(2, "S") < Card(9, "C")' if name == "lt" else 'Card(9, "C") == Card(9, "S")'
-        message = (
-            f"Card has no {method} method yet, so {example} is not True. It belongs in "
-            f"{source.name}, inside the class, and compares the two ranks."
-        )
-        return Finding(f"No {method}", message)
-    if seen.problem:
-        return crashes.finding(seen.problem, source.name, f"Comparing cards with {symbol} fails.")
+def _unwritten(name: str, source: Source) -> Finding:
+    example = 'Card(2, "S") < Card(9, "C")' if name == "lt" else 'Card(9, "C") == Card(9, "S")'
+    message = (
+        f"Card has no __{name}__ method yet, so {example} is not True. It belongs inside the "
+        "class, and compares the two ranks."
+    )
+    return Finding(f"No __{name}__", message, kind=Kind.GAP).at(source.name, source.line_of("Card"))
 
+
+def _wrong_answer(name: str, wrong: list[tuple[str, str, str]], source: Source) -> Finding:
+    symbol, method = SYMBOLS[name], f"__{name}__"
     a, b, answer = next((pair for pair in wrong if pair[0] != pair[1]), wrong[0])
     if answer == "N":
         topic, hint = "has no return", "A method that reaches its end without `return` gives None."
@@ -83,7 +82,7 @@ def _fault(
     message = f"{call(a)} {symbol} {call(b)} should be {answer != 'T'}; your {method} gave {got}."
     found = Finding(f"{method} {topic}", f"{message} {hint}")
     for node in source.nodes:
-        if isinstance(node, ast.FunctionDef) and node.name == method:
+        if isinstance(node, ast.FunctionDef) and node.lineno == source.line_of(method):
             last = node.body[-1]
             return found.at(source.name, (node if isinstance(last, ast.If) else last).lineno)
-    return found
+    return found.at(source.name, source.line_of("Card"))

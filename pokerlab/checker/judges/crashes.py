@@ -1,12 +1,11 @@
-"""Putting into words whatever stopped a student's code."""
+"""Putting into plain words whatever stopped a student's code."""
 
 import re
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 
 from pokerlab.assignment.rubric import Rule
-from pokerlab.checker.findings import Finding
+from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.judges.verdict import Verdict
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import Problem
@@ -14,26 +13,36 @@ from pokerlab.checker.source import Source
 
 PYTHON = "Python {}.{}".format(*sys.version_info)
 
-# Kind: the topic, and what to tell the student.
+# For each kind of problem that is no error of Python's: the topic, and what happened.
 _KINDS = {
     "input": ("Calls input()", "input() waits for someone to type, and the checker cannot"),
     "exit": ("Calls exit()", "exit() ends the whole program here"),
     "process": ("Starts another program", "this starts another program, which the checker cannot"),
-    "time": ("Endless loop", "the code was still running when time ran out"),
-    "waiting": ("Endless loop", "the code waits, or sleeps, and does not go on"),
-    "output": ("Endless loop", "the code prints without stopping"),
+    "time": ("Never ends", "the code was still running when time ran out"),
+    "waiting": ("Never ends", "the code waits, or sleeps, and does not go on"),
+    "output": ("Never ends", "the code prints without stopping"),
     "memory": ("Runaway memory", "the code ran out of memory"),
     "died": ("Ends Python", "Python ended abruptly, or one operation never finished"),
 }
-_HINTS = {
-    r"the code (was still|prints)": "Does a loop never end?",
-    r"the code ran out": "Does a list keep growing?",
-    r"NameError": "Check its spelling, and that it is imported or defined first.",
+_TOPICS = {"endless": "Never ends", "assertion": "A test fails", "unsupported": "Not followed"}
+# What Python says, and what that means here. Each must be true whenever Python says it.
+_MEANINGS = {
+    r"NameError: name '(\w+)'": r"Nothing named `\1` has been defined or imported at this point.",
+    r"UnboundLocalError: .*?'(\w+)'": r"`\1` is used before this function has given it a value.",
     r"ModuleNotFoundError": "Only Python's own modules and your files, spelled exactly, will do.",
-    r"IndexError: list index": "Places are counted from 0, so the fifth is [4].",
-    r".*(empty|no cards left)": "A deck has only 52 cards.",
+    r"IndexError: list index": "Places count from 0: five cards are [0] to [4], with no sixth.",
     r"RecursionError": "A function keeps calling itself.",
+    r".*'Card' object is not (subscriptable|iterable)": "A Card is one card, not a list.",
+    r"TypeError: .*('Card' and '(int|Card)'|'int' and 'Card')": "A Card is not a number.",
+    r".*'int' object has no attribute '(rank|suit)'": "This is a number, where a Card is needed.",
+    r".*type object '(\w+)' has no attribute": r"`\1` is the class itself, not one of its objects.",
+    r".*'list' object cannot be interpreted as an integer": "A list is not a number.",
+    r".*NoneType": "A value here is None, which is what a function gives if it returns nothing.",
+    r".*'(\w+)' object has no attribute '(\w+)'": r"This \1 has nothing named `\2`.",
+    r".*positional argument": "The call and the `def` disagree on how many values are passed.",
+    r".*from empty list": "There is nothing left to take.",
 }
+_RETURN_NOTHING = ("classify", "sort", "shuffle", "append")
 _NOT_IN_THIS_PYTHON = re.compile(r"(?:cannot import name '\w+' from|: module) '(\w+)'")
 
 
@@ -41,24 +50,44 @@ def cause(problem: Problem) -> str:
     return _KINDS[problem.kind][1] if problem.kind in _KINDS else problem.text.rstrip(".")
 
 
-def finding(problem: Problem, file: str, before: str = "", after: str = "") -> Finding:
-    """Place a problem in the file that is being judged. It may have shown itself in another."""
-    topic = _KINDS.get(problem.kind, [f"Crashes with {problem.text.partition(':')[0]}"])[0]
-    text = cause(problem)
-    hint = next((hint for start, hint in _HINTS.items() if re.match(start, text)), "")
+def _meaning(problem: Problem, code: str) -> str:
+    """`code` is the line that failed."""
+    for pattern, meaning in _MEANINGS.items():
+        if found := re.match(pattern, problem.text):
+            culprits = [
+                name for name in _RETURN_NOTHING if re.search(rf"\b{name} *\( *\) *\S", code)
+            ]
+            if "NoneType" in problem.text and culprits:
+                return f"`{culprits[0]}()` returns nothing, so there is no result to use."
+            return found.expand(meaning)
+    return ""
+
+
+def finding(
+    problem: Problem, source: Source, before: str = "", after: str = "", within: str = ""
+) -> Finding:
+    """Place a problem in the file that is being judged. It may have shown itself in another.
+
+    If none of the student's lines was running, the place is the definition named `within`.
+    """
+    topic = _TOPICS.get(problem.kind, f"Crashes with {problem.text.partition(':')[0]}")
+    topic = _KINDS[problem.kind][0] if problem.kind in _KINDS else topic
     stack = list(problem.stack)
-    place = next((place for place in stack if place.file == file), stack[0] if stack else None)
+    place = next((place for place in stack if place.file == source.name), None)
+    file, line = place or (stack[0] if stack else (source.name, source.line_of(within)))
     other = ""
     if place and place != stack[0]:
         other = f"That happens in {stack[0].file}, line {stack[0].line}, which this line leads to."
     elif len(stack) > 1:
         other = f"It was called from {stack[1].file}, line {stack[1].line}."
-    where = f"{place.file}, line {place.line}" if place else file
-    message = " ".join(filter(None, [before, f"{where}: {text}.", other, hint, after]))
-    return Finding(topic, message, file=place and place.file, line=place and place.line)
+    code = source.lines[place.line - 1].partition("#")[0] if place else ""
+    where = f"{file}, line {line}" if line else file
+    pieces = [before, f"{where}: {cause(problem)}.", _meaning(problem, code), other, after]
+    message = " ".join(filter(None, pieces))
+    return Finding(topic, message, kind=Kind.CRASH, urgent=True, file=file, line=line)
 
 
-def needs_a_person(problem: Problem) -> str | None:
+def may_work_elsewhere(problem: Problem) -> str | None:
     """Say why code that fails here may work on the student's own machine, if it may."""
     where = "".join(f"{place.file}, line {place.line}: " for place in problem.stack[:1])
     newer = _NOT_IN_THIS_PYTHON.search(problem.text)
@@ -66,37 +95,30 @@ def needs_a_person(problem: Problem) -> str | None:
         return f"{where}{cause(problem)}. It was checked on {PYTHON}, and may work on another."
     if problem.text.startswith("ModuleNotFoundError"):
         return f"{where}{cause(problem)}. The checker has only the standard library of {PYTHON}."
-    if problem.kind == "process" or "the checker has no" in problem.text:
+    if problem.kind in ("process", "unsupported"):
         return f"{where}{cause(problem)}."
     return None
 
 
 def on_import(verdict: Verdict, source: Source, problems: Sequence[Problem]) -> None:
-    """Charge for the first thing that goes wrong when the file is merely read or imported."""
-    if error := source.error:
-        line = error.lineno and min(error.lineno, len(source.lines))
-        message = (
-            f"{source.name}{f', line {line}' if line else ''}: {type(error).__name__}: "
-            f"{error.msg.rstrip('.')}. {PYTHON} cannot run any of the file until this is mended. "
-            "If that line looks right, look at the one before it. What it cannot read was "
-            "set aside."
-        )
-        verdict.breaks(
-            source.name, Finding("Syntax error", message, urgent=True, file=source.name, line=line)
-        )
-        verdict.review.append(f"{PYTHON} cannot read {source.name}, and no small edit mends it.")
-        return
+    """Charge for the first thing that goes wrong when the file is merely imported."""
     for problem in problems[:1]:
         after = f"This happens as soon as {source.name} is imported."
         if problem.kind in ("input", "exit"):
             after += ' A demonstration belongs under: if __name__ == "__main__":'
-        found = replace(finding(problem, source.name, after=after), urgent=True)
-        if problem.kind == "error" and not needs_a_person(problem):
-            verdict.breaks(source.name, found)
+        found = finding(problem, source, after=after)
+        if problem.kind == "error" and not may_work_elsewhere(problem):
+            verdict.crashed(source.name, problem, found)
+            verdict.stood_in(source.name)
         else:
             verdict.charge(Rule.INTERRUPTED, found)
-            verdict.runs &= problem.kind == "input" or bool(needs_a_person(problem))
 
 
-def cut_short(file: str, seen: Seen) -> Finding:
-    return finding(seen.cut_short or Problem("died"), file, "The check could not get past")
+def cut_short(verdict: Verdict, source: Source, seen: Seen) -> None:
+    """The probe never reported on this part. If it met an error of its own, nothing is known."""
+    problem = seen.cut_short or Problem("died")
+    if problem.kind == "error" and not problem.stack:
+        verdict.followed = False
+    else:
+        found = finding(problem, source, "The check could not get past")
+        verdict.crashed(source.name, problem, found)

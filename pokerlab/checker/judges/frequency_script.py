@@ -4,80 +4,59 @@ import re
 from collections import Counter
 from fractions import Fraction
 from itertools import cycle, islice, pairwise
-from typing import NamedTuple
 
 from pokerlab.assignment.rubric import Rule
 from pokerlab.assignment.vocabulary import NOT_A_CARD
-from pokerlab.checker.findings import Finding
+from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.judges import crashes
 from pokerlab.checker.judges.printout import tables
 from pokerlab.checker.judges.verdict import Verdict
 from pokerlab.checker.observer import Seen
-from pokerlab.checker.probe.protocol import Problem, ScriptSeen
 from pokerlab.checker.source import Source
 from pokerlab.frequencies import NAMES
 from pokerlab.ranking import Category
 
-DEALING = (Rule.HANDS, Rule.ROUNDS, Rule.SHUFFLED)
-_UNREAD = "Counts under names that the checker does not know"
-
-
-class Run(NamedTuple):
-    dealing: dict[Rule, Finding]
-    misprinted: list[Category]
-    printing: list[Finding]
-    problems: list[Problem]
-
-
-def assess(script: ScriptSeen, schedule: str) -> Run:
-    hands, problems = list(script.hands), list(script.problems)
-    dealing = _dealing_faults(hands, len(schedule))
-    counts = Counter(Category(int(digit)) for digit in islice(cycle(schedule), len(hands)))
-    misprinted, printing = _printing(script.output, counts, complete=len(hands) == len(schedule))
-    # Ending with exit(), or with "press Enter to close", is no fault once the work is done.
-    if not dealing and not printing and problems and problems[-1].kind in ("exit", "input"):
-        problems.pop()
-    return Run(dealing, misprinted, printing, problems)
+_DEALING = (Rule.HANDS, Rule.ROUNDS, Rule.SHUFFLED)
+_HANDS_IN_A_DECK = 10
 
 
 def judge(source: Source, seen: Seen) -> Verdict:
     verdict = Verdict()
-    crashes.on_import(verdict, source, [])
     if seen.script is None:
-        verdict.stops(crashes.cut_short(source.name, seen))
+        crashes.cut_short(verdict, source, seen)
         return verdict
-    hands = seen.script.hands
-    dealing, misprinted, printing, problems = assess(seen.script, seen.job.schedule)
-    verdict.runs &= all(p.kind == "input" or crashes.needs_a_person(p) for p in problems)
-
-    if problems and len(hands) < len(seen.job.schedule):
+    hands, problems, output = list(seen.script.hands), seen.script.problems, seen.script.output
+    due = len(seen.job.schedule)
+    if problems and len(hands) < due:
         advice = ""
-        if len(hands) in (10, 11):  # A deck that deals None when it is empty gets one further.
+        # A deck that deals None when it is empty gets one further.
+        if len(hands) in (_HANDS_IN_A_DECK, _HANDS_IN_A_DECK + 1):
             advice = "That is after ten hands: is a new Deck made inside the loop, for each round?"
         elif hands and NOT_A_CARD in hands[-1]:
             advice = "The last hand holds something that is not a Card."
-        verdict.findings.append(crashes.finding(problems[0], source.name, after=advice))
-        if hands:  # It has made a start.
-            verdict.earned = {Rule.SHUFFLED: 1, Rule.PRINTED: Fraction(not misprinted, 2)}
-    elif not hands:
-        message = (
-            f"Running {source.name} never calls classify(). It should deal 10,000 hands, and "
-            "classify each."
+        verdict.crashed(
+            source.name, problems[0], crashes.finding(problems[0], source, after=advice)
         )
-        if not source.error:
-            verdict.findings.append(Finding("test3 deals nothing", message))
-        if len(re.findall(r"(?m)\b[1-9]\d{2,3}\s*$", seen.script.output)) >= 3:
-            verdict.review.append(
-                f"{source.name} prints counts, but no call of classify() was seen."
-            )
-    else:
-        verdict.earned = {rule: rule not in dealing for rule in DEALING}
-        verdict.earned[Rule.PRINTED] = 1 - Fraction(len(misprinted), len(NAMES))
-        for problem in problems[:1]:
-            verdict.charge(Rule.INTERRUPTED, crashes.finding(problem, source.name))
-        verdict.findings += [*dealing.values(), *printing]
-        if printing and printing[0].topic == _UNREAD:
-            verdict.review.append(f"{source.name} prints the right counts, under names of its own.")
+        return verdict
+    if not hands:
+        message = f"When {source.name} runs, no hand is classified. It should classify 10,000."
+        verdict.findings.append(Finding("test3 classifies nothing", message, kind=Kind.GAP))
+        if len(re.findall(r"(?m)\b[1-9]\d{2,3}\s*$", output)) >= 3:
+            reason = f"{source.name} prints counts, but no call of classify() was seen."
+            verdict.review.append(reason)
+        return verdict
+
+    dealing = _dealing_faults(hands, due)
+    counts = Counter(Category(int(digit)) for digit in islice(cycle(seen.job.schedule), len(hands)))
+    misprinted, printing = _printing(verdict, output, counts, complete=len(hands) == due)
+    verdict.earned = {rule: rule not in dealing for rule in _DEALING}
+    verdict.earned[Rule.PRINTED] = 1 - Fraction(len(misprinted), len(NAMES))
+    # Ending with exit(), or with "press Enter to close", is no fault once the work is done.
+    if problems and (dealing or printing or problems[0].kind not in ("exit", "input")):
+        verdict.earned[Rule.INTERRUPTED] = 1
+        verdict.crashed(source.name, problems[0], crashes.finding(problems[0], source))
+        printing = []  # It may never have got that far.
+    verdict.findings += [*dealing.values(), *printing]
     return verdict
 
 
@@ -106,7 +85,7 @@ def _dealing_faults(hands: list[str], due: int) -> dict[Rule, Finding]:
 
 
 def _printing(
-    output: str, counts: Counter[Category], complete: bool
+    verdict: Verdict, output: str, counts: Counter[Category], complete: bool
 ) -> tuple[list[Category], list[Finding]]:
     """Return the types whose count was not printed beside their name, and what to say of that."""
 
@@ -138,7 +117,8 @@ def _printing(
         and complete
         and all(any(re.search(rf"\b{counts[kind]}\b", line) for line in lines) for kind in wrong)
     ):
-        topic = _UNREAD
+        verdict.review.append("test3 prints the right counts, under names of its own.")
+        topic = "Counts under names that the checker does not know"
         message = (
             "The counts are printed, but the checker found no name that it knows beside those "
             f"for: {names}. Use the handout's names."

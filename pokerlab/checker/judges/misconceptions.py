@@ -3,151 +3,201 @@
 import ast
 from collections import Counter, defaultdict
 from dataclasses import replace
-from itertools import pairwise
+from enum import Enum, auto
 from typing import NamedTuple
 
 from pokerlab.assignment.cases import ACE_LOW, CASES, Case
-from pokerlab.assignment.vocabulary import PACK
+from pokerlab.assignment.vocabulary import PACK, type_named
 from pokerlab.checker.findings import Finding
 from pokerlab.checker.judges import crashes
 from pokerlab.checker.judges.answers import Miss
-from pokerlab.checker.source import Source
+from pokerlab.checker.probe.protocol import Problem
+from pokerlab.checker.source import Source, name_of
 from pokerlab.ranking import Category
 
-_STRAIGHT, _FLUSH = Case(Category.STRAIGHT), Case(Category.FLUSH)
+
+class Cause(Enum):
+    CRASH = auto()
+    NOT_A_TYPE = auto()
+    FALSE_FLUSH = auto()
+    FALSE_STRAIGHT = auto()
+    FALSE_STRAIGHT_FLUSH = auto()
+    TOO_STRONG = auto()
+    OVERWRITTEN = auto()
+    UNWRITTEN = auto()
+    HIDDEN = auto()  # By a weaker type that is tried first.
+    NEVER = auto()  # It is written, but no hand gets it.
+    ACE_LOW = auto()
+    SHAPE = auto()
+    PARTLY = auto()
+
+
+# A test that accepts too much is one faulty branch, however many cases it takes hands from.
+_CULPRITS = {
+    Cause.FALSE_FLUSH: Case(Category.FLUSH),
+    Cause.FALSE_STRAIGHT: Case(Category.STRAIGHT),
+    Cause.FALSE_STRAIGHT_FLUSH: Case(Category.STRAIGHT_FLUSH),
+}
 
 
 class Fault(NamedTuple):
     finding: Finding
     cases: set[Case]  # Those whose points it costs.
+    problem: Problem | None
 
 
-def diagnose(misses: list[Miss], tried: dict[Case, int], source: Source) -> list[Fault]:
-    """Group the misses by their likely cause: crashes first, then in the handout's order."""
+def types_written(source: Source) -> dict[str, int]:
+    """For each type that the code names, the first line that does."""
+    lines: dict[str, int] = {}
+    for node in source.nodes:
+        if isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load):
+            word = name_of(node) if name_of(node).isupper() else ""
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+            word = node.value[:40]
+        else:
+            continue
+        if (kind := type_named(word) or "") in Category.__members__:
+            lines[kind] = min(node.lineno, lines.get(kind, node.lineno))
+    return lines
+
+
+def diagnose(
+    misses: list[Miss], tried: dict[Case, int], source: Source, method: str
+) -> list[Fault]:
+    """Group the misses by their cause: crashes first, then in the handout's order."""
+    if not misses:
+        return []
     wrong = Counter(miss.case for miss in misses)
     hopeless = {case for case in wrong if wrong[case] == tried[case]}
-    groups: dict[tuple[str, object], list[Miss]] = defaultdict(list)
-    chains = _later_chains(source) if misses else {}
-    absent = {
-        kind
-        for kind in Category
-        if all(case in hopeless for case in CASES.values() if case.type == kind)
-    }
+    written = types_written(source)
+    causes = {(m.case, m.answer, m.gave, m.problem): m for m in misses}
+    evidence = _Evidence(hopeless, written, {m.answer for m in causes.values() if m.is_too_strong})
+    cause_of = {key: evidence.cause(miss) for key, miss in causes.items()}
+    groups: dict[tuple[Cause, object], list[Miss]] = defaultdict(list)
     for miss in misses:
-        groups[_cause(miss, hopeless, absent, chains)].append(miss)
+        groups[cause_of[miss.case, miss.answer, miss.gave, miss.problem]].append(miss)
 
     faults = []
     for (cause, _), group in sorted(groups.items(), key=lambda item: not item[1][0].problem):
         charged = {miss.case for miss in group}
-        # An over-eager straight or flush is one faulty branch, however many cases it steals from.
-        if culprit := {"false straight": _STRAIGHT, "false flush": _FLUSH}.get(cause):
-            charged = {culprit} | {case for case in charged if 2 * wrong[case] > tried[case]}
-        example = group[0] if group[0].problem else _plainest(group)
+        if cause in _CULPRITS:
+            charged = {_CULPRITS[cause]} | {c for c in charged if wrong[c] > tried[c] / 2}
+        example = _plainest(group)
         if example.problem:
-            crash = crashes.finding(example.problem, source.name)
-            finding = replace(
-                example.finding(crash.topic, crash.message), file=crash.file, line=crash.line
-            )
+            crash = crashes.finding(example.problem, source, within=method)
+            finding = replace(crash, **example.shown_as_a_hand())
         else:
-            finding = example.finding(*_explain(cause, example, group))
-            finding = finding.at(
-                source.name, chains[example.case.type.name] if cause == "if" else None
-            )
-        faults.append(Fault(finding, charged))
+            finding = Finding(*_explain(cause, example, group), **example.shown_as_a_hand())
+            line = example.line or source.line_of(method)
+            if cause is Cause.OVERWRITTEN:
+                line = _second_chain(source, example) or line
+            finding = finding.at(source.name, line)
+        faults.append(Fault(finding, charged, example.problem))
     return faults
 
 
 def _plainest(group: list[Miss]) -> Miss:
     """Prefer a hand that shows one thing only, which a straight flush does not."""
-    return next(
-        (m for m in group if "STRAIGHT_FLUSH" not in (m.case.type.name, m.answer)), group[0]
-    )
+    plain = (miss for miss in group if "STRAIGHT_FLUSH" not in (miss.case.type.name, miss.answer))
+    return next(plain, group[0])
 
 
-def _cause(
-    miss: Miss, hopeless: set[Case], absent: set[Category], chains: dict[str, int]
-) -> tuple[str, object]:
-    """Return the kind of mistake, and whatever tells two of that kind apart."""
-    case, answer = miss.case, miss.answer
-    if problem := miss.problem:
-        return ("problem", problem.text.partition(":")[0] if problem.kind == "error" else None)
-    if answer != "UNCLASSIFIED" and answer not in Category.__members__:
-        return ("not a type", None)
-    if miss.is_false_flush:
-        return ("false flush", None)
-    if miss.is_false_straight:
-        return ("false straight", None)
-    if answer != "UNCLASSIFIED" and Category[answer] > case.type:
-        return ("too strong", answer)
-    if case.type == Category.STRAIGHT_FLUSH and answer in ("FLUSH", "STRAIGHT"):
-        lacking = _STRAIGHT if answer == "FLUSH" else _FLUSH
-        if lacking in hopeless:
-            return ("absent", lacking.type)
-    if case.shape == ACE_LOW and Case(case.type, "") not in hopeless:
-        return ("ace low", None)
-    if case not in hopeless:
-        return ("partly", case.type)
-    if answer != "UNCLASSIFIED" and case.type.name in chains:
-        return ("if", None)
-    if case.type not in absent:
-        return ("position", case)
-    return ("absent", case.type) if answer in ("UNCLASSIFIED", "NO_PAIR") else ("order", answer)
+class _Evidence(NamedTuple):
+    hopeless: set[Case]  # None of their hands is right.
+    written: dict[str, int]
+    overclaimed: set[str]  # Types that were given to weaker hands.
+
+    def cause(self, miss: Miss) -> tuple[Cause, object]:
+        """Return the kind of mistake, and whatever tells two of that kind apart."""
+        case, answer = miss.case, miss.answer
+        if miss.problem:
+            return Cause.CRASH, miss.problem.stack[:1]
+        if answer != "UNCLASSIFIED" and answer not in Category.__members__:
+            return Cause.NOT_A_TYPE, None
+        if answer == "STRAIGHT_FLUSH" and not self.overclaimed & {"FLUSH", "STRAIGHT"}:
+            return Cause.FALSE_STRAIGHT_FLUSH, None
+        if miss.is_false_flush:
+            return Cause.FALSE_FLUSH, None
+        if miss.is_false_straight:
+            return Cause.FALSE_STRAIGHT, None
+        if miss.is_too_strong:
+            return Cause.TOO_STRONG, answer
+        if any(kind == case.type.name for _, kind in miss.gave):
+            return Cause.OVERWRITTEN, None
+        if case.shape == ACE_LOW and Case(case.type) not in self.hopeless:
+            return Cause.ACE_LOW, None
+        if case not in self.hopeless:
+            return Cause.PARTLY, case.type
+        if not all(other in self.hopeless for other in CASES.values() if other.type == case.type):
+            return (Cause.SHAPE if case.shape else Cause.NEVER), None
+        if case.type.name not in self.written:
+            # A program that names no type at all has some other way of giving them.
+            return (Cause.UNWRITTEN if self.written else Cause.NEVER), None
+        if miss.line and miss.line < self.written[case.type.name] and len(miss.gave) == 1:
+            return Cause.HIDDEN, answer
+        return Cause.NEVER, None
 
 
-def _explain(cause: str, miss: Miss, group: list[Miss]) -> tuple[str, str]:
+def _explain(cause: Cause, miss: Miss, group: list[Miss]) -> tuple[str, str]:
     """Return the topic and the hint."""
-    kind = miss.case.type.name
+    cases = list(dict.fromkeys(other.case for other in group))
+    kinds = _or(list(dict.fromkeys(case.type.name for case in cases)))
     match cause:
-        case "if":
-            return "if for elif", (
-                "a new `if` starts a new chain, which can overwrite the answer from the one above. "
-                "Use one chain, with `elif`."
-            )
-        case "not a type":
+        case Cause.NOT_A_TYPE:
             return "Not a constant", "Set hand_type to one of the names in constants.py."
-        case "ace low":
-            return "Ace never counts low", (
-                "An ace also counts low: A-2-3-4-5 is a straight. Sorted, it is 2 3 4 5 A."
-            )
-        case "false flush":
-            return _false_flush(group)
-        case "false straight":
+        case Cause.FALSE_FLUSH:
+            return "Flush accepts too much", _false_flush(group)
+        case Cause.FALSE_STRAIGHT:
             return _false_straight(group)
-        case "too strong":
+        case Cause.FALSE_STRAIGHT_FLUSH | Cause.TOO_STRONG:
             return f"{miss.answer} accepts too much", (
                 f"One of your conditions for {miss.answer} lets this hand through. Sort the "
                 "cards on paper, and follow your comparisons one by one."
             )
-        case "position":
-            shapes = sum(case.type == miss.case.type for case in CASES.values())
-            return f"Missing case: {miss.case.name}", (
-                f"You miss every {kind} whose sorted shape is {miss.case.shape or 'a plain run'}. "
-                f"It has {shapes} cases, and each needs its own condition, above the weaker types."
+        case Cause.OVERWRITTEN:
+            return "The right type is overwritten", (
+                "The right type is set first, and then overwritten here. Use one chain, with "
+                "`elif`, so that only one type is set."
             )
-        case "absent" if miss.case.type == Category.NO_PAIR:
-            return (
-                "Missing type: NO_PAIR",
-                "No hand without a pair comes out as NO_PAIR. That is the job of the chain's "
-                "last `else`.",
+        case Cause.UNWRITTEN:
+            return "Types not written", (
+                f"Nothing gives {kinds} yet. Add each from the handout's table of cases."
             )
-        case "absent":
-            return f"Missing type: {kind}", (
-                f"No hand that should be {kind} is. If its cases from the handout's table are "
-                "there, check their conditions; if not, add them."
-            )
-        case "order":
-            kinds = " or ".join(dict.fromkeys(other.case.type.name for other in group))
+        case Cause.HIDDEN:
             return f"{miss.answer} hides a stronger type", (
-                f"No hand that should be {kinds} is. Either that case is missing, or {miss.answer} "
-                "gets in first: check from the strongest type down, in one if/elif chain."
+                f"{miss.answer} is tried before {kinds}, and takes its hands. Check from the "
+                "strongest type down."
             )
-    return f"Some {kind} hands missed", (
-        f"Some {kind} hands come out right, but not this one. Sort its cards on paper, and follow "
-        "your comparisons one by one."
+        case Cause.ACE_LOW if Case(Category.STRAIGHT, ACE_LOW) in cases:
+            return "Ace never counts low", (
+                "An ace also counts low: A-2-3-4-5 is a straight. Sorted, it is 2 3 4 5 A."
+            )
+        case Cause.ACE_LOW:
+            return "No straight flush with a low ace", (
+                "A-2-3-4-5 in one suit is a straight flush. Sorted, it is 2 3 4 5 A."
+            )
+        case Cause.SHAPE:
+            shapes = _or([f"{case.shape} ({case.type.name})" for case in cases])
+            return "A shape is missed", (
+                f"You miss every hand whose sorted shape is {shapes}. Is there a condition for "
+                "that, above the weaker types?"
+            )
+        case Cause.NEVER:
+            return "A type never comes out", (
+                f"This hand, and the others like it, never come out as {kinds}. Sort the cards on "
+                "paper, and work out what each side of your condition is for them."
+            )
+    return f"Some {kinds} hands missed", (
+        f"Some {kinds} hands come out right, but not this one. Sort its cards on paper, and "
+        "follow your comparisons one by one."
     )
 
 
-def _false_flush(group: list[Miss]) -> tuple[str, str]:
+def _or(names: list[str]) -> str:
+    return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def _false_flush(group: list[Miss]) -> str:
     odd_places = set()
     for miss in group:
         suits = [PACK[letter][1] for letter in sorted(miss.letters, key=lambda c: PACK[c][0])]
@@ -155,12 +205,10 @@ def _false_flush(group: list[Miss]) -> tuple[str, str]:
         odd_places.add(odd[0] if len(odd) == 1 else None)
     hint = "A flush needs all five cards in one suit."
     if odd_places == {4}:
-        hint += " Yours never looks at the last card: does a loop stop one early?"
-    elif None not in odd_places:
-        hint += " Yours is content with four: one card is never looked at."
-    else:
-        hint += " Check that every card is compared with its neighbour."
-    return "Flush accepts too much", hint
+        return f"{hint} Yours ignores the suit of the last card: does it stop one early?"
+    if None not in odd_places:
+        return f"{hint} Yours is content with four."
+    return f"{hint} Check that every card's suit is compared with its neighbour's."
 
 
 def _false_straight(group: list[Miss]) -> tuple[str, str]:
@@ -181,23 +229,10 @@ def _false_straight(group: list[Miss]) -> tuple[str, str]:
     )
 
 
-def _later_chains(source: Source) -> dict[str, int]:
-    """For each type that one chain sets, the line of a second chain that could overwrite it."""
-    lines: dict[str, int] = {}
-    for node in source.nodes:
-        if isinstance(node, ast.FunctionDef):
-            chains = [
-                (
-                    chain.lineno,
-                    {getattr(n, "id", None) or getattr(n, "attr", "") for n in ast.walk(chain)},
-                )
-                for chain in node.body
-                if isinstance(chain, ast.If)
-                and not any(isinstance(inner, ast.Return) for inner in ast.walk(chain))
-            ]
-            chains = [
-                (line, names & {*Category.__members__, "TWO_PAIRS"}) for line, names in chains
-            ]
-            for (_, names), (line, _) in pairwise(chain for chain in chains if chain[1]):
-                lines |= {name.replace("PAIRS", "PAIR"): line for name in names}
-    return lines
+def _second_chain(source: Source, miss: Miss) -> int | None:
+    """Find the outermost `if` that holds the line which overwrote the type, but not the first."""
+    first, last = miss.gave[0][0], miss.gave[-1][0]
+    chains = (node for node in source.nodes if isinstance(node, ast.If))
+    return min(
+        (c.lineno for c in chains if first < c.lineno <= last <= (c.end_lineno or 0)), default=None
+    )

@@ -6,15 +6,10 @@ from typing import NamedTuple
 
 from pokerlab.assignment.rubric import REQUIRED
 from pokerlab.assignment.starter import given
+from pokerlab.checker import lexer
 from pokerlab.checker.judges.header import is_field
 
-_PIECE = re.compile(
-    r"(?P<comment>#.*)"
-    r'''|(?P<string>"""(?s:\\.|[^\\])*?(?:"""|\Z)|\'\'\'(?s:\\.|[^\\])*?(?:\'\'\'|\Z)'''
-    r"""|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?)"""
-)
-_TRIPLES = ('"""', "'''")
-_FIRST_CODE = re.compile(r"^[ \t]*(?!import\b|from\b|__\w+__\s*=)[^\s\0]", re.MULTILINE)
+_LONGEST = 200  # Characters of a line that are looked at.
 _CODE = re.compile(
     r"(?:if|elif|for|while|def|class)\b.*[=(\[.].*:$|(?:from \w+ )?import [\w.*]+$"
     r"|return \S*[.(\[]\w|[\w.\[\]]+ *[-+]?= *\S*[\w)\]]$|[\w.]+\(.*\)$|[\w.]+ = \S+[(\[]"
@@ -25,44 +20,35 @@ class Remark(NamedTuple):
     line: int
     lines: list[str]
     on_top: bool  # It comes before any code but imports, where a header may be.
-    in_first_block: bool
-
-
-@functools.lru_cache(32)
-def without_remarks(text: str) -> str:
-    """Blank out comments and triple-quoted strings. Everything else stays where it is."""
-
-    def blanked(piece: re.Match[str]) -> str:
-        prose = piece["comment"] or piece[0][:3] in _TRIPLES
-        return re.sub(r"[^\n]", " ", piece[0]) if prose else piece[0]
-
-    return _PIECE.sub(blanked, text)
+    in_first_block: bool  # No blank line or code parts it from the file's first remark.
+    below_code: bool  # Even if that is only an import.
 
 
 @functools.lru_cache(32)
 def remarks(text: str) -> list[Remark]:
-    hidden = _PIECE.sub(lambda piece: re.sub(r"[^\n]", "\0", piece[0]), text)
-    code = _FIRST_CODE.search(re.sub(r"(?m)^[rRuU](?=\0)", "\0", hidden))
+    pieces = [(token, "") for token in lexer.tokens(text) if token.kind == "comment"]
+    imports, code = [len(text)], [len(text)]  # Where each starts.
+    for statement in lexer.statements(text):
+        first, *_, last = *statement.tokens, statement.tokens[-1]
+        dunder = re.fullmatch(r"__(\w+)__", first.text)
+        if first is last and first.text.endswith(('"""', "'''")):
+            pieces.append((first, ""))
+        elif dunder and last.kind == "string":
+            pieces.append((last, f"{dunder[1]}: "))
+        else:
+            (imports if first.text in ("import", "from") else code).append(first.start)
+
     found: list[Remark] = []
-    number, position, was_comment = 1, 0, False
-    for piece in _PIECE.finditer(text):
-        number += text.count("\n", position, piece.start())
-        position = piece.start()
-        before = text[max(0, position - 200) : position].rpartition("\n")[2].strip()
-        dunder = re.fullmatch(r"__(\w+)__\s*=", before)
-        if (
-            piece["string"]
-            and not dunder
-            and (before.strip("rRuU") or piece[0][:3] not in _TRIPLES)
-        ):
-            continue
-        lines = [" ".join(line.strip("#\"'*=~ \t").split()) for line in piece[0].split("\n")]
-        lines = [f"{dunder[1]}: {line}" if dunder else line for line in lines]
-        on_top = code is None or position < code.start()
-        continues = bool(found and found[-1].in_first_block and was_comment and piece["comment"])
-        first = on_top and (not found or (continues and found[-1].line == number - 1))
-        found.append(Remark(number, [line for line in lines if line], on_top, first))
-        was_comment = bool(piece["comment"])
+    was_comment, first_import, first_code = False, min(imports), min(code)
+    for token, label in sorted(pieces, key=lambda piece: piece[0].start):
+        words = token.text.lstrip("rRuU") if token.kind == "string" else token.text
+        lines = [" ".join(line.strip("#\"'*=~ \t").split()) for line in words.split("\n")]
+        on_top = token.start < first_code
+        follows = was_comment and token.kind == "comment" and found[-1].line == token.line - 1
+        first_block = on_top and (not found or (follows and found[-1].in_first_block))
+        lines = [(label + line)[:_LONGEST] for line in lines if line]
+        found.append(Remark(token.line, lines, on_top, first_block, token.start > first_import))
+        was_comment = token.kind == "comment"
     return found
 
 
@@ -73,15 +59,25 @@ def _given() -> set[str]:
 
 
 def header(text: str) -> list[str]:
-    """The lines that may make up a header. The starter's prose is never the student's name."""
-    lines = (line for remark in remarks(text) if remark.on_top for line in remark.lines)
-    return [line for line in lines if line not in _given() or is_field(line)][:100]
+    """The lines that may make up a header. The starter's prose is never the student's name.
+
+    A header stands above the imports or below them, but is not split by them, except for a line
+    that says what it is.
+    """
+    top = [remark for remark in remarks(text) if remark.on_top]
+    starts_above = any(is_field(line) for r in top if not r.below_code for line in r.lines)
+    return [
+        line
+        for remark in top[:100]
+        for line in remark.lines[:100]
+        if is_field(line) or not (line in _given() or (starts_above and remark.below_code))
+    ]
 
 
 def own_comments(text: str) -> int:
     """Count the remarks that are neither the header, nor the starter's, nor code."""
     found = remarks(text)
-    headed = any(is_field(line[:200]) for r in found if r.in_first_block for line in r.lines)
+    headed = any(is_field(line) for r in found if r.in_first_block for line in r.lines)
 
     def is_own(line: str, remark: Remark) -> bool:
         # Some languages put no spaces between their words.
@@ -91,4 +87,4 @@ def own_comments(text: str) -> int:
         in_header = (headed and remark.in_first_block) or (remark.on_top and is_field(line))
         return wordy and not in_header and line not in _given() and not _CODE.match(line)
 
-    return sum(any(is_own(line[:200], remark) for line in remark.lines) for remark in found)
+    return sum(any(is_own(line, remark) for line in remark.lines) for remark in found)

@@ -1,80 +1,88 @@
 """comments and indentation, judged on the files that the student has worked on."""
 
 import ast
-import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from itertools import pairwise
 
-from pokerlab.assignment.rubric import Rule
+from pokerlab.assignment.rubric import POINTS, Rule
 from pokerlab.assignment.settings import Assignment
-from pokerlab.assignment.starter import given
-from pokerlab.checker.findings import Finding
-from pokerlab.checker.judges.remarks import own_comments, without_remarks
+from pokerlab.checker.findings import Finding, Kind
+from pokerlab.checker.judges.remarks import own_comments
 from pokerlab.checker.judges.verdict import Verdict
-from pokerlab.checker.source import Source, Sources, indent_of
+from pokerlab.checker.lexer import Statement
+from pokerlab.checker.source import Source, Sources, is_begun, starter
 
 _ALLOWED = ("\t", *(" " * n for n in range(2, 9)))
+_FILES_FOR_FULL_MARKS = Fraction(5, 2)  # So that each of the first two opens up 4 points in 10.
+_COMMENTS_NEEDED = {"pokerhand": 3}  # One in any other file.
+_STARTERS_SHARE = {"test2a": 1 / 5, "test2b": 1 / 15}  # What the test that it gives earns.
 
 
-def is_worked_on(module: str, source: Source) -> bool:
-    code, start = (
-        re.sub(r"\s", "", without_remarks(text)) for text in (source.text, given(f"{module}.py"))
-    )
-    return code not in ("", start)
-
-
-def judge(sources: Sources, assignment: Assignment) -> dict[str, Verdict]:
-    written = assignment.written
-    files = {m: sources[m] for m in written if m in sources and is_worked_on(m, sources[m])}
+def judge(
+    sources: Sources, assignment: Assignment, scores: Mapping[str, float]
+) -> dict[str, Verdict]:
+    """`scores` are those of the parts that the student writes."""
+    files = {module: sources[module] for module in assignment.written if is_begun(module, sources)}
+    enough = min(_FILES_FOR_FULL_MARKS, Fraction(len(assignment.written)))
+    share = min(Fraction(1), len(files) / enough)
     counts = {module: own_comments(source.text) for module, source in files.items()}
-    faults = {
-        "comments": [
-            _too_few_comments(files[module], count, needed)
-            for module, count in counts.items()
-            if count < (needed := 3 if module == "pokerhand" else 1)
-        ],
-        "indentation": [fault for source in files.values() if (fault := _uneven_indent(source))],
-    }
-    share = min(Fraction(1), len(files) / min(Fraction(5, 2), Fraction(len(written))))
-    verdicts = {}
-    for part, found in faults.items():
-        earned = share if part == "indentation" or any(counts.values()) else 0
-        verdicts[part] = Verdict({Rule.WORKED_ON: earned, Rule.UNTIDY_FILE: len(found)}, found)
-        if share < 1:
-            message = f"Its marks open up as you write code in more files ({len(files)} so far)."
-            found.append(Finding("Little code written", message))
-    return verdicts
+    comments = Verdict({Rule.WORKED_ON: share if any(counts.values()) else 0})
+    indentation = Verdict({Rule.WORKED_ON: share})
+    if short := {m: files[m] for m in files if counts[m] < _COMMENTS_NEEDED.get(m, 1)}:
+        owed = sum(_owed(module, assignment, scores) for module in short)
+        comments.charge(Rule.UNTIDY_FILE, _too_few_comments(short, counts), owed)
+    for finding in filter(None, map(_uneven_indent, files.values())):
+        indentation.charge(Rule.UNTIDY_FILE, finding)
+    if share < 1:
+        message = f"Its marks open up as you write code in more files ({len(files)} so far)."
+        for verdict in (comments, indentation):
+            verdict.findings.append(Finding("Opens up with more files", message, kind=Kind.LATER))
+    return {"comments": comments, "indentation": indentation}
 
 
-def _too_few_comments(source: Source, count: int, needed: int) -> Finding:
-    blocks = [n for n in source.nodes if isinstance(n, ast.FunctionDef | ast.For)]
-    line = max((node.lineno for node in blocks), default=1)
-    named = [node.lineno for node in blocks if getattr(node, "name", "") in ("classify", "__lt__")]
-    has = f"only {count} of the {needed} comments" if count else f"none of the {needed} comments"
-    lack = "no comment of your own" if needed == 1 else f"{has} of your own that it needs"
-    message = (
-        f"{source.name} has {lack}. Say in a few words what your code does, or why; line "
-        f"{[*named, line][0]} is a good place. The header and the starter's comments do not count."
-    )
-    return Finding("Too few comments", message)
+def _owed(module: str, assignment: Assignment, scores: Mapping[str, float]) -> Fraction:
+    """A missing comment never costs more than the work in its file earns."""
+    price = -Rule.UNTIDY_FILE.worth(1) * assignment.points.get("comments", 0) / POINTS["comments"]
+    if module not in scores or not price:
+        return Fraction(1)
+    earned = scores[module] - _STARTERS_SHARE.get(module, 0) * assignment.points[module]
+    return Fraction(min(1, max(0, earned / price)))
 
 
-def _steps(source: Source) -> Iterator[tuple[int, str]]:
-    """Yield each block's first line, and how much further it is indented than its heading."""
-    lines = source.runnable.split("\n")
+def _too_few_comments(short: Sources, counts: Mapping[str, int]) -> Finding:
+    lines = {module: _first_own_block(module, source) for module, source in short.items()}
+    needs = []
+    for module, source in short.items():
+        more = _COMMENTS_NEEDED.get(module, 1) - counts[module]
+        needs.append(f"{more} in {source.name} (try line {lines[module]})")
+    message = f"Write more comments of your own, on what the code does or why: {', '.join(needs)}."
+    first = next(iter(short))
+    file, line = short[first].name, lines[first]
+    return Finding("Too few comments", message, kind=Kind.STYLE, file=file, line=line)
 
-    def line_of(node: ast.AST) -> int:
-        return int(getattr(node.pattern if isinstance(node, ast.match_case) else node, "lineno", 0))
 
-    for node in source.nodes:
-        for field in ("body", "orelse", "finalbody", "cases"):
-            block = getattr(node, field, None)
-            if isinstance(block, list) and block and line_of(node):
-                outer, inner = (indent_of(lines[line_of(n) - 1]) for n in (node, block[0]))
-                # An elif, or a body on the line of its heading, is no step.
-                if inner != outer and getattr(block[0], "col_offset", len(inner)) == len(inner):
-                    yield line_of(block[0]), inner.removeprefix(outer)
+def _first_own_block(module: str, source: Source) -> int:
+    """A good place for a comment, and never one in the header."""
+    given = {line.strip() for line in starter(module).lines}
+    blocks = [n.lineno for n in source.nodes if isinstance(n, ast.FunctionDef | ast.For | ast.If)]
+    own = [line for line in blocks if source.lines[line - 1].strip() not in given]
+    return min(own or blocks or [source.statements[-1].line])
+
+
+def steps(statements: Sequence[Statement]) -> list[tuple[int, str]]:
+    """List each block's first line, and how much further it is indented than its heading."""
+    return [
+        (inner.line, inner.indent.removeprefix(heading.indent))
+        for heading, inner in pairwise(statements)
+        if heading.opens
+    ]
+
+
+def usual_step(statements: Sequence[Statement]) -> str:
+    allowed = Counter(step for _, step in steps(statements) if step in _ALLOWED)
+    return max(allowed, key=allowed.__getitem__, default="    ")
 
 
 def _uneven_indent(source: Source) -> Finding | None:
@@ -85,15 +93,13 @@ def _uneven_indent(source: Source) -> Finding | None:
             "a tab" if step == "\t" else "tabs and spaces" if " " in step else f"{len(step)} tabs"
         )
 
-    steps = sorted(_steps(source))
-    allowed = Counter(step for _, step in steps if step in _ALLOWED)
-    usual = max(allowed, key=allowed.__getitem__, default="    ")
-    for line, step in steps:
+    found, usual = steps(source.statements), usual_step(source.statements)
+    for line, step in found:
         if step != usual:
             message = f"this block is indented by {words(step)}"
-            for other in [number for number, own in steps if own == usual][:1]:
+            for other in [number for number, own in found if own == usual][:1]:
                 message += f", but the one at line {other} by {words(usual)}"
             advice = "4 spaces" if len(usual) > 4 else words(usual)
             message += f". Indent every block in the file by {advice}."
-            return Finding("Uneven indentation", message).at(source.name, line)
+            return Finding("Uneven indentation", message, kind=Kind.STYLE).at(source.name, line)
     return None

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from pokerlab.checker.source import Source
+from pokerlab.checker.source import Source, name_of
 
 _COUNTERS = ("Counter", "groupby", "multimode", "count", "setdefault")
 _LOOPS = (ast.For, ast.comprehension)
@@ -17,7 +17,7 @@ def line_of_tally(source: Source, method: str) -> int | None:
     for name in reached:
         found = list(_without_checks(functions[name]))
         nodes += found
-        reached += sorted({_name(node) for node in found} & functions.keys() - set(reached))
+        reached += sorted({name_of(node) for node in found} & functions.keys() - set(reached))
 
     # What each variable was made from, so that `seen.count(x)` can be traced to the suits.
     origins: dict[str, list[ast.AST]] = {}
@@ -28,12 +28,12 @@ def line_of_tally(source: Source, method: str) -> int | None:
                 | ast.For(target, value)
                 | ast.comprehension(target, value)
             ):
-                origins.setdefault(_name(target), []).append(value)
+                origins.setdefault(name_of(target), []).append(value)
             case ast.Call(ast.Attribute(target, "append" | "add"), [value]):
-                origins.setdefault(_name(target), []).append(value)
+                origins.setdefault(name_of(target), []).append(value)
 
     def is_about_suits(node: ast.AST, depth: int = 2) -> bool:
-        names = {_name(inner) for inner in ast.walk(node)} - {""}
+        names = {name_of(inner) for inner in ast.walk(node)} - {""}
         if any("suit" in name.lower() for name in names):
             return True
         if not depth or any("rank" in name.lower() for name in names):
@@ -41,26 +41,26 @@ def line_of_tally(source: Source, method: str) -> int | None:
         return any(is_about_suits(o, depth - 1) for n in names for o in origins.get(n, ()))
 
     def is_set(node: ast.AST) -> bool:
-        made = [node, *origins.get(_name(node), ())]
+        made = [node, *origins.get(name_of(node), ())]
         return any(
-            isinstance(m, ast.SetComp) or _name(getattr(m, "func", m)) == "set" for m in made
+            isinstance(m, ast.SetComp) or name_of(getattr(m, "func", m)) == "set" for m in made
         )
 
     def counts_distinct(node: ast.AST) -> bool:
         return any(
-            isinstance(made, ast.Call) and _name(made.func) == "len" and is_set(made.args[0])
-            for made in [node, *origins.get(_name(node), ())]
+            isinstance(made, ast.Call) and name_of(made.func) == "len" and is_set(made.args[0])
+            for made in [node, *origins.get(name_of(node), ())]
             if getattr(made, "args", None)
         )
 
     def tallies(node: ast.AST) -> bool:
         match node:
-            case ast.Call(function, [first, *_]) if _name(function) in _COUNTERS:
+            case ast.Call(function, [first, *_]) if name_of(function) in _COUNTERS:
                 return not isinstance(first, ast.Constant)
             case ast.AugAssign(ast.Subscript(_, index), ast.Add()):
                 return not isinstance(index, ast.Constant)
             case ast.Assign([ast.Subscript(table)], ast.BinOp(left, ast.Add(), ast.Constant(1))):
-                return _name(table) in map(_name, ast.walk(left))
+                return name_of(table) in map(name_of, ast.walk(left))
             case ast.Compare(left, [ast.Eq()], [ast.Constant(2 | 3 | 4)]):
                 return counts_distinct(left)
         return _compares_every_two(node)
@@ -71,17 +71,13 @@ def line_of_tally(source: Source, method: str) -> int | None:
     )
 
 
-def _name(node: ast.AST) -> str:
-    return str(getattr(node, "id", None) or getattr(node, "attr", ""))
-
-
 def _without_checks(node: ast.AST) -> Iterator[ast.AST]:
     """Walk a function, but not what only decides whether to raise, or prints."""
     for child in ast.iter_child_nodes(node):
         refuses = (
             isinstance(child, ast.If) and isinstance(child.body[-1], ast.Raise) and not child.orelse
         )
-        prints = isinstance(child, ast.Call) and _name(child.func) == "print"
+        prints = isinstance(child, ast.Call) and name_of(child.func) == "print"
         if not (refuses or prints or isinstance(child, ast.Assert)):
             yield child
             yield from _without_checks(child)
@@ -92,12 +88,12 @@ def _compares_every_two(node: ast.AST) -> bool:
     if not isinstance(node, ast.For | ast.ListComp):
         return False
     inside = list(_without_checks(node))
-    loops = [_name(loop.target) for loop in [node, *inside] if isinstance(loop, _LOOPS)]
-    counted = any(isinstance(n, ast.AugAssign) or _name(n) in ("sum", "len") for n in inside)
+    loops = [name_of(loop.target) for loop in [node, *inside] if isinstance(loop, _LOOPS)]
+    counted = any(isinstance(n, ast.AugAssign) or name_of(n) in ("sum", "len") for n in inside)
     for test in inside if counted else ():
         if isinstance(test, ast.Compare) and isinstance(test.ops[0], ast.Eq):
             left, right = (
-                {*map(_name, ast.walk(side))} & {*loops} - {""}
+                {*map(name_of, ast.walk(side))} & {*loops} - {""}
                 for side in (test.left, test.comparators[0])
             )
             if left and right and not left & right:

@@ -1,46 +1,38 @@
 """test2a and test2b: a point for each case whose test passes on right code and fails on wrong."""
 
 import ast
-import re
 from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby
-from operator import itemgetter
 
-from pokerlab.assignment.cases import CASES, EXAMPLES
+from pokerlab.assignment.cases import CASES
 from pokerlab.assignment.rubric import Rule
-from pokerlab.checker.findings import Finding
-from pokerlab.checker.judges import crashes
+from pokerlab.checker.findings import Finding, Kind
+from pokerlab.checker.judges import crashes, naming
 from pokerlab.checker.judges.comparisons import SYMBOLS
 from pokerlab.checker.judges.verdict import Verdict
 from pokerlab.checker.observer import Seen
-from pokerlab.checker.probe.protocol import Failure, Subject
+from pokerlab.checker.probe.protocol import Failure, Subject, SuiteSeen
 from pokerlab.checker.source import Source
 
-_NEVER_CLASSIFIES = "Test never calls classify()"
-# Each case in words, and an example.
 _CARD_CASES = {
-    "lt True": ("< where it is true", "a lower card on the left"),
-    "lt False": ("< where it is false", "a higher card on the left"),
-    "eq True": ("== where it is true", "two cards of one rank"),
-    "eq False": ("== where it is false", "two cards of different ranks"),
-    "eq suits": ("== across suits", "one rank in two different suits"),
+    "lt True": "< where it is true",
+    "lt False": "< where it is false",
+    "eq True": "== where it is true",
+    "eq False": "== where it is false",
+    "eq suits": "== across suits, with one rank in two of them",
 }
-_WORDS = _CARD_CASES | {name: (name, EXAMPLES[case]) for name, case in CASES.items()}
-
-
-def covered(seen: Seen) -> set[str]:
-    failures = seen.suite.failures if seen.suite else ()
-    return seen.noticed - {failure.subject.case for failure in failures if failure.subject}
+_MOST_CRASHES = 3  # That are shown.
+_FEW_CASES = 5  # Up to here, each is written out in full.
 
 
 def judge(source: Source, seen: Seen) -> Verdict:
     verdict, name, suite, required = Verdict(), seen.job.task, seen.suite, seen.job.faults
     # A failing assertion outside any test is reported below, as a wrong expectation.
-    errors = [p for p in seen.imports.get(name, []) if not p.text.startswith("Assertion")]
+    errors = [problem for problem in seen.imports.get(name, []) if problem.kind != "assertion"]
     crashes.on_import(verdict, source, errors)
     if suite is None:
-        verdict.stops(crashes.cut_short(source.name, seen))
+        crashes.cut_short(verdict, source, seen)
         return verdict
     if suite.unguarded and suite.unguarded.file == source.name:
         message = (
@@ -50,138 +42,138 @@ def judge(source: Source, seen: Seen) -> Verdict:
         unguarded = Finding("unittest.main() has no guard", message).at(*suite.unguarded)
         verdict.charge(Rule.UNRELIABLE_TESTS, unguarded)
 
-    wrong: dict[str, Finding] = {}
-    broken: dict[str, Finding] = {}
-    for failure in suite.failures:
-        if failure.subject and failure.subject.case in required:
-            wrong.setdefault(
-                failure.subject.case, _wrong_expectation(failure, failure.subject, source)
-            )
-        elif failure.test or not errors:
-            test = failure.test.rpartition(".")[2] or "Setting up the tests"
-            found = crashes.finding(failure.problem, source.name, f"{test} does not pass.")
-            broken.setdefault(failure.problem.text, found)
-    for step, problem in seen.stopped.items():
-        if step.startswith(f"test {name}."):
-            before = f"{step.rpartition('.')[2]} does not finish."
-            broken[step] = crashes.finding(problem, source.name, before)
-
-    done = covered(seen)
-    verdict.checklist = {_WORDS[case][0]: case in done for case in required}
+    wrong = [f for f in suite.failures if f.subject and f.subject.case in required]
+    failing = {failure.subject.case for failure in wrong if failure.subject}
+    done = seen.noticed - failing
+    complete = len(done) == len(required)
     rule = Rule.CARD_TESTS if name == "test2a" else Rule.HAND_TESTS
     # Assertions outside any test earn half.
     verdict.earned[rule] = Fraction(len(done), len(required) * (1 if suite.tests else 2))
-    misnamed = _misnamed(source) if len(done) < len(required) or not suite.tests else []
-    if not suite.tests and not (errors or source.error):
-        verdict.findings.append(misnamed[0] if misnamed else _no_tests(source))
-    # A shared helper that never classifies spoils every case, and is still one mistake.
-    forgetful = [finding for finding in wrong.values() if finding.topic == _NEVER_CLASSIFIES]
-    verdict.findings += forgetful[:1] + [f for f in wrong.values() if f not in forgetful]
-    if len(done) < len(required):
-        verdict.findings += list(broken.values())[:3]
-        verdict.runs &= all(text.startswith("Assertion") for text in broken)
-        if suite.tests:
-            verdict.findings += misnamed
-        if suite.tests or done:
-            open_cases = [case for case in required if case not in done and case not in wrong]
-            verdict.findings += _gaps(open_cases, [] if broken else list(suite.touched), source)
-        return verdict
-    # A test beyond the required ones is free to fail, but not to be misspelled.
-    for finding in broken.values():
-        if finding.topic.endswith("NameError") and Rule.UNRELIABLE_TESTS not in verdict.earned:
-            verdict.charge(Rule.UNRELIABLE_TESTS, finding)
-        else:
-            free = " The other tests cover every case, so this costs no points."
-            verdict.findings.append(replace(finding, message=finding.message + free))
+    verdict.followed = complete or all(p.kind != "unsupported" for p in seen.problems())
+
+    hidden = naming.never_run(source, free=complete and bool(suite.tests))
+    if not suite.tests and not errors and not hidden:
+        message = (
+            f"python -m unittest finds no tests in {source.name}. Each test is a method whose name "
+            "starts with test_, in a class that inherits from unittest.TestCase."
+        )
+        verdict.findings.append(Finding("No unittest tests", message))
+    verdict.findings += _wrong_expectations(wrong, source)
+    broken = [f for f in suite.failures if f not in wrong and not errors]
+    for step, problem in seen.stopped.items():
+        if step.startswith(f"test {name}."):
+            broken.append(Failure(step, problem, None))
+    _judge_broken(verdict, source, broken, complete)
+    verdict.findings += hidden
+    if suite.tests or done:
+        open_cases = [case for case in required if case not in done | failing]
+        verdict.findings += _gaps(
+            open_cases, [] if broken or errors else list(suite.touched), source
+        )
+        if name == "test2b":
+            verdict.findings += naming.wrong_shapes(source, suite)
+            verdict.findings += _untested_types(source, suite)
     return verdict
 
 
-def _wrong_expectation(failure: Failure, subject: Subject, source: Source) -> Finding:
-    test = failure.test.rpartition(".")[2] or "this line"
-    line = next((place.line for place in failure.problem.stack if place.file == source.name), None)
-    if not subject.classified:
-        message = f"{test} reads hand_type, but never calls classify() on that hand."
-        return Finding(_NEVER_CLASSIFIES, message).at(source.name, line)
+def _judge_broken(verdict: Verdict, source: Source, broken: list[Failure], complete: bool) -> None:
+    """Report the tests that fail for some other reason than what they expect of a case."""
+    firsts: dict[str, Failure] = {}
+    # Python would never get past a test's first failure.
+    for failure in reversed({failure.test: failure for failure in reversed(broken)}.values()):
+        firsts.setdefault(failure.problem.text, failure)
+    for path, problem, _ in list(firsts.values())[:_MOST_CRASHES]:
+        test = path.rpartition(".")[2] or "Setting up the tests"
+        ends = problem.kind in ("error", "assertion", "unsupported", "input", "exit")
+        before = f"{test} does not {'pass' if ends else 'finish'}."
+        found = crashes.finding(problem, source, before, within=test)
+        # A test beyond the required ones is free to fail, but not to be misspelled.
+        misspelled = problem.text.startswith("NameError")
+        if complete and misspelled:
+            verdict.earned[Rule.UNRELIABLE_TESTS] = 1
+        elif complete:
+            free = " The other tests cover every case, so this costs no points."
+            found = replace(found, message=found.message + free, urgent=False)
+        if problem.kind in ("assertion", "unsupported"):
+            kind = Kind.NOTE if complete else Kind.WRONG
+            verdict.findings.append(replace(found, kind=kind, urgent=False))
+        else:
+            verdict.crashed(source.name, problem, found)
+
+
+def _wrong_expectations(failures: list[Failure], source: Source) -> list[Finding]:
+    """One for each case. A shared helper that never classifies spoils them all, and is one."""
+    findings: dict[str | None, Finding] = {}
+    for path, problem, subject in failures:
+        assert subject
+        test = path.rpartition(".")[2] or "this line"
+        line = next((place.line for place in problem.stack if place.file == source.name), None)
+        if subject.classified:
+            message = f"{test} fails even when the code is right: {_truth(subject)}."
+            found = Finding("Test expects a wrong value", f"{message} Check what the test expects.")
+        else:
+            message = f"{test} reads hand_type, but never calls classify() on that hand."
+            found = Finding("Test never calls classify()", message)
+        findings.setdefault(
+            subject.case if subject.classified else None, found.at(source.name, line)
+        )
+    return list(findings.values())
+
+
+def _truth(subject: Subject) -> str:
     kind, _, detail = subject.case.partition(" ")
-    truth = f"{subject.cards} is {kind}"
     if kind in SYMBOLS:
-        truth = f"{subject.cards.replace(' ', f' {SYMBOLS[kind]} ')} is {detail}"
-    message = f"{test} fails even when the code is right: {truth}. Check what the test expects."
-    return Finding("Test expects a wrong value", message).at(source.name, line)
+        return f"{subject.cards.replace(' ', f' {SYMBOLS[kind]} ')} is {detail}"
+    return f"{subject.cards} is {kind}"
+
+
+def _listed(cases: list[str]) -> str:
+    if len(cases) <= _FEW_CASES:
+        return "; ".join(_CARD_CASES.get(case, case) for case in cases)
+    by_type = groupby((CASES[case] for case in cases), lambda case: case.type.name)
+    return "; ".join(
+        f"{kind} {', '.join(case.shape.replace(' ', '') for case in group)}"
+        for kind, group in by_type
+    )
 
 
 def _gaps(open_cases: list[str], touched: list[str], source: Source) -> list[Finding]:
     """Name the cases that no test covers."""
     findings = []
-    if blind := [_WORDS[case][0] for case in open_cases if case in touched]:
-        tried = (
-            "every case"
-            if len(blind) == len(open_cases) > 4 and len(blind) in (5, 15)
-            else "; ".join(blind)
-        )
-        message = f"Your tests try {tried}, but still pass when the answer is wrong."
-        found = Finding(
-            "Test checks nothing", f"{message} Each needs an assertion of the exact answer."
-        )
-        if not re.search(r"(?m)^[^#\n]*assert", source.runnable):
-            hint = (
-                "Printing checks nothing: a test needs an assertion, like assertEqual(got, "
-                "expected)."
-            )
-            found = replace(found, message=f"{message} {hint}")
-        for node in source.nodes:
-            match node:
-                case ast.Call(ast.Attribute(attr="assertTrue"), [first, second]) if not (
-                    isinstance(first, ast.Compare) or isinstance(getattr(second, "value", 0), str)
-                ):
-                    hint = (
-                        "assertTrue(a, b) checks only a, and takes b for a message. Use "
-                        "assertEqual(a, b)."
-                    )
-                    found = replace(found, message=f"{hint} {message}").at(source.name, node.lineno)
-                    break
-        findings.append(found)
-    if missing := [_WORDS[case] for case in open_cases if case not in touched]:
-        listed = "; ".join(words for words, _ in missing)
-        if len(missing) > 5:  # Name each type once.
-            by_type = groupby((words.partition(" ") for words, _ in missing), itemgetter(0))
-            listed = "; ".join(
-                f"{kind} {', '.join(s.replace(' ', '') for *_, s in shapes)}"
-                for kind, shapes in by_type
-            )
+    if blind := [case for case in open_cases if case in touched]:
+        hint, line = "Each needs an assertion of the exact answer.", None
+        if not any("assert" in word for word in source.words):
+            hint = "Printing checks nothing: a test needs an assertion, like assertEqual(a, b)."
+        elif line := _assert_true_of_two(source):
+            hint = "assertTrue(a, b) checks only a, and takes b for a message. Use assertEqual."
         message = (
-            f"No working test covers {'these cases: ' if missing[1:] else ''}{listed}. Add "
-            f"{'them' if missing[1:] else 'one'} to {source.name}; start with {missing[0][1]}."
+            f"your tests try {_listed(blind)}, but still pass when the answer is wrong. {hint}"
         )
-        findings.append(Finding("Cases with no test", message))
+        findings.append(Finding("Test checks nothing", message).at(source.name, line))
+    if missing := [case for case in open_cases if case not in touched]:
+        message = f"No working test in {source.name} covers {_listed(missing)}."
+        findings.append(Finding("Cases with no test", message, kind=Kind.GAP))
     return findings
 
 
-def _no_tests(source: Source) -> Finding:
+def _assert_true_of_two(source: Source) -> int | None:
+    for node in source.nodes:
+        match node:
+            case ast.Call(ast.Attribute(attr="assertTrue"), [first, second]):
+                is_message = isinstance(getattr(second, "value", None), str)
+                if not (isinstance(first, ast.Compare) or is_message):
+                    return node.lineno
+    return None
+
+
+def _untested_types(source: Source, suite: SuiteSeen) -> list[Finding]:
+    """The handout asks for these three too, though they earn no points."""
+    tried = {CASES[case].type for case in suite.touched if case in CASES}
+    asked = dict.fromkeys(case.type for case in CASES.values() if not case.needs_a_test)
+    if not (missing := [kind.name for kind in asked if kind not in tried]):
+        return []
     message = (
-        f"python -m unittest finds no tests in {source.name}. Each test is a method whose name "
-        "starts with test_, in a class that inherits from unittest.TestCase."
+        f"No working test in {source.name} tries {', '.join(missing)}. The handout asks for one of "
+        "each, with a hand of your own. No points lost."
     )
-    return Finding("No unittest tests", message)
-
-
-def _misnamed(source: Source) -> list[Finding]:
-    """Find the first test that never runs, for its name or for having the name of a later one."""
-    used = {getattr(node, "attr", None) or getattr(node, "id", None) for node in source.nodes}
-    top = source.tree.body
-    for body in [top, *(node.body for node in top if isinstance(node, ast.ClassDef))]:
-        methods = [node for node in body if isinstance(node, ast.FunctionDef)]
-        for method in methods:
-            if any(m.name == method.name and m.lineno > method.lineno for m in methods):
-                message = f"{method.name} never runs: a later test has its name."
-                return [Finding("Two tests share a name", message).at(source.name, method.lineno)]
-            plain = not method.decorator_list and not method.name.startswith(
-                ("test", "set", "tear", "runTest", "_")
-            )
-            if plain and method.name not in used and body is not top:
-                message = (
-                    f"{method.name} never runs. unittest runs only methods whose names start with "
-                    "test_."
-                )
-                return [Finding("Test not named test_", message).at(source.name, method.lineno)]
-    return []
+    return [Finding("No test of a straight or a flush", message, kind=Kind.NOTE)]

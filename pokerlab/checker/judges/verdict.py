@@ -3,9 +3,19 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import NamedTuple
 
 from pokerlab.assignment.rubric import Rule
 from pokerlab.checker.findings import Finding
+from pokerlab.checker.probe.protocol import Problem
+
+
+class Crash(NamedTuple):
+    """Something that stops the code of the file being judged. Mending starts from these."""
+
+    file: str
+    problem: Problem
+    finding: Finding
 
 
 @dataclass
@@ -15,18 +25,18 @@ class Verdict:
     checklist: dict[str, bool] = field(default_factory=dict)
     slips: Counter[str] = field(default_factory=Counter)  # By file.
     review: list[str] = field(default_factory=list)
-    runs: bool = True
+    crashes: list[Crash] = field(default_factory=list)
+    followed: bool = True  # If not, the checker could not see what the code does.
+    overclaims: bool = False  # Every hand with no pair is taken for something better.
 
     def charge(self, rule: Rule, finding: Finding, amount: Fraction | int = 1) -> None:
         self.earned[rule] = self.earned.get(rule, 0) + amount
         self.findings.append(finding)
 
-    def stops(self, finding: Finding) -> None:
-        """Note something that the program cannot get past."""
-        self.runs = False
+    def crashed(self, file: str, problem: Problem, finding: Finding) -> None:
+        self.crashes.append(Crash(file, problem, finding))
         self.findings.append(finding)
 
-    def breaks(self, file: str, finding: Finding) -> None:
-        """The same, where the checker went on by standing in for it. That costs a slip, once."""
+    def stood_in(self, file: str) -> None:
+        """The checker could go on only by standing in for something. That costs a slip, once."""
         self.slips[file] = 1
-        self.stops(finding)

@@ -1,217 +1,249 @@
-"""The one loop that tries edits, and keeps one only if running shows that it helps.
+"""The one loop that tries ways past each mistake, and keeps what running shows to be best.
 
-A quick run, scaled down, picks an edit; the full check confirms it. Everything is bounded by a
-count of tries, so the same files always get the same mends.
+An edit is kept only if its line no longer fails, if it scores no lower than setting the line aside,
+and if it leaves nothing odd behind (oddities.py). It is shown only if no rival does as well.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from operator import itemgetter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from pokerlab.assignment.settings import Assignment
+from pokerlab.checker import roles, scoring
+from pokerlab.checker.findings import FAULTS, Finding
 from pokerlab.checker.jobs import Runs, task_of
-from pokerlab.checker.judges.answers import Miss, sort_out
-from pokerlab.checker.mending import symptoms
-from pokerlab.checker.mending.proposals import Edit, Proposer
-from pokerlab.checker.mending.symptoms import Symptoms
-from pokerlab.checker.observer import Seen
-from pokerlab.checker.probe.protocol import LIBRARY, Job, Place
-from pokerlab.checker.source import Source, Sources
+from pokerlab.checker.judges.verdict import Crash
+from pokerlab.checker.mending import asides, candidates, pieces, syntax
+from pokerlab.checker.mending.edits import Edit, Way
+from pokerlab.checker.mending.names import Names
+from pokerlab.checker.probe.protocol import LIBRARY, Place
+from pokerlab.checker.source import Sources
 
-TRIES = 500  # Quick runs for a whole submission,
-TRIES_FOR_A_CRASH = 110  # and for one slip. Twice as many if much fails.
-TRIES_OTHERWISE = 40
-COMPILES = 4000
-CONFIRMATIONS = 8
-_RIVALS = 24  # Tries after the first edit that helps, for one that helps more.
-_HOPELESS = Symptoms(frozenset(map(str, range(99))), [])  # For a run that had to be stopped.
+MAX_RUNS = 70  # For a whole submission. Bounded by a count, the same files get the same mends.
+MAX_RIVALS = 5  # With more readings than this, a slip has no plain one.
 
 
-class Mend(NamedTuple):
+@dataclass(eq=False)
+class Repair:
+    """One mistake, and the way past it that is best so far."""
+
     edit: Edit
-    before: Sources
-    symptom: SyntaxError | Symptoms
-    sure: bool  # With it, the quick run found nothing else wrong.
+    rivals: list[Edit] = field(default_factory=list)
+    unreadable: syntax.Unreadable | None = None
+    crash: Crash | None = None  # What it gets past.
+    example: Finding | None = None  # A wrong answer that it puts right.
+    is_alone: bool = False  # Its rivals have been tried, and none does as well.
+
+    @property
+    def is_plain(self) -> bool:
+        return self.is_alone or not self.rivals
 
 
-@dataclass
+class Outcome(NamedTuple):
+    worth: float  # In the usual points, and below 0 if need be, so that all progress shows.
+    crashes: list[Crash]
+    faults: list[Finding]
+    overclaims: bool
+
+    def fails_at(self, edit: Edit, sources: Sources) -> bool:
+        places = {Place(sources[edit.module].name, line) for line in (edit.line, *edit.lines)}
+        return any(places & set(crash.problem.stack[:1]) for crash in self.crashes)
+
+
 class Search:
-    runs: Runs
-    quick_run: Callable[[Job], Seen | None]
-    total: Callable[[Sources], float]  # The full check's score.
-    is_logic: Callable[[str, float], bool]  # Whether a module's loss is too small to be a slip's.
-    sources: Sources
-    mends: list[Mend] = field(default_factory=list)
-    hints: list[Edit] = field(default_factory=list)  # Where a fault is that keeps its own price.
-    tries: int = TRIES
-    compiles: int = COMPILES
-    confirmations: int = CONFIRMATIONS
-    hands: dict[str, str] = field(default_factory=dict)  # Those that the full check found wrong.
+    def __init__(self, written: Sources, runs: Runs) -> None:
+        self.written, self.runs = written, runs
+        self.repairs: list[Repair] = []
+        self._left: list[Crash] = []  # Nothing is gained by getting past these.
+        self._outcomes: dict[object, Outcome] = {}
 
-    def _run(self, task: str, sources: Sources) -> Symptoms | None:
-        job = self.runs.job(task, sources, quick=True)
-        if task == LIBRARY:
-            job = job._replace(trials={c: h + self.hands.get(c, "") for c, h in job.trials.items()})
-        seen = self.quick_run(job)
-        # Some take longer than others, and one that has to be stopped takes far longer.
-        self.tries -= (2 if task in ("test2b", "test3") else 1) if seen else 200
-        return symptoms.of(seen) if seen else None
+    def sources(self, edits: Sequence[Edit] | None = None) -> Sources:
+        sources = self.written
+        for edit in [repair.edit for repair in self.repairs] if edits is None else edits:
+            sources = edit.apply(sources)
+        return sources
 
-    def _compiles(self, source: Source) -> bool:
-        self.compiles -= 1
-        return source.error is None
+    def make_readable(self) -> None:
+        while True:
+            sources = self.sources()
+            needed = roles.needed(sources, self.runs.assignment.files)
+            if not (broken := [module for module in needed if sources[module].error]):
+                break
+            self.runs.tell(f"reading {sources[broken[0]].name}")
+            names = Names({module: pieces.nodes(sources[module]) for module in needed})
+            so_far = sum(repair.edit.module == broken[0] for repair in self.repairs)
+            fault = syntax.first_fault(broken[0], sources, names, so_far)
+            first, *rivals = fault.edits or [fault.stub]
+            self.repairs.append(Repair(first, rivals, fault))
+        for repair in self.repairs:
+            if repair.edit.way is Way.ASIDE:
+                repair.edit = next(iter(self._stubbed(repair)), repair.edit)
 
-    def mend_syntax(self, module: str) -> None:
-        """Of the edits that let Python read more of a file, keep the likeliest that runs best."""
-        while (error := self.sources[module].error) and self.tries > 0:
-            options: list[tuple[tuple[int, int, bool, int], Edit, dict[str, Source]]] = []
-            for tried, edit in enumerate(Proposer(self.sources).for_syntax(module, error)):
-                if self.compiles <= 0 or tried > (150 if options else 1200) or len(options) == 25:
-                    break
-                mended = edit.apply(self.sources)
-                if not self._compiles(mended[module]) and not _reads_more(
-                    mended[module], self.sources[module], edit
-                ):
-                    continue
-                found = self._run(task_of(module), mended) or _HOPELESS
-                here = Place(mended[module].name, edit.line)
-                fails_here = any(here in problem.stack for problem in found.problems)
-                left = (
-                    mended[module].set_aside,
-                    len(found.failed),
-                    fails_here,
-                    len(found.problems),
-                )
-                options.append((left, edit, mended))
-                if not any(left) or (
-                    len(options) >= 6 and not min(options, key=itemgetter(0))[0][3]
-                ):
-                    break
-            if not options:
-                return
-            left, edit, mended = min(options, key=itemgetter(0))
-            self.mends.append(Mend(edit, self.sources, error, sure=not any(left)))
-            self.sources = mended
+    def mend(self, task: str) -> None:
+        """The library's repairs come first, and a test file's go on from them."""
+        reviewed = [repair for repair in self.repairs if task_of(repair.edit.module) != task]
+        for repair in self.repairs:
+            if repair.rivals and repair not in reviewed:
+                self._choose(task, repair)
+        has_faults = self._outcome(task).faults
+        for module in roles.needed(self.sources(), self.runs.assignment.files):
+            if task_of(module) == task and has_faults:
+                self._add_what_is_wrong_anywhere(module)
+        self._get_past_crashes(task)
+        while waiting := [repair for repair in self.repairs if repair not in reviewed]:
+            for repair in waiting:
+                self._review(task, repair)
+            reviewed += waiting
+            self._get_past_crashes(task)
 
-    def mend_behaviour(self, task: str) -> None:
-        placed: frozenset[str] = frozenset()  # Faults of logic whose line has been found.
-        rejected: list[Edit] = []
-        retries = 3
-        while self.tries > 0 and self.confirmations > 0:
-            seen = self.runs.observe(self.sources)[task]
-            failed = symptoms.of(seen).failed
-            settled = placed | symptoms.unwritten(seen, self.sources)
-            if not failed - settled or any(p.kind != "time" for p in seen.stopped.values()):
-                return
-            misses = self._learn_from(seen)
-            path = self._find(task, self.sources, settled, misses, rejected, depth=3)
-            if not path:
-                return
-            edit, _, shown, _ = path[0]
-            mended = path[-1].edit.apply(path[-1].before)
-            self.confirmations -= 1
-            after = self.runs.observe(mended, [task])[task]
-            left, known = symptoms.of(after).failed, dict(self.hands)
-            self._learn_from(after)
-            if (
-                path[-1].sure
-                and left - settled
-                and self.hands != known
-                and (retries := retries - 1) > 0
-            ):
-                continue  # The quick run missed something. Choose again, now that it will not.
-            gain = self.total(mended) - self.total(self.sources) if left < failed else -1
-            silent = isinstance(shown, Symptoms) and not shown.crashes
-            if gain < 0 and silent and (rejected or retries < 3):
-                return
-            if gain < 0:
-                rejected.append(edit)
-            elif edit.of_value and silent and self.is_logic(edit.module, gain):
-                self.hints.append(edit)
-                placed |= failed - left
-            else:
-                self.sources = mended
-                self.mends += path
-
-    def _learn_from(self, seen: Seen) -> list[Miss]:
-        """Add hands that went wrong to the quick run, which would otherwise miss rare faults."""
-        misses = sort_out(seen).misses if seen.job.task == LIBRARY else []
-        for miss in {miss.case: miss for miss in reversed(misses)}.values():
-            if miss.letters not in (known := self.hands.get(miss.case.name, "")):
-                self.hands[miss.case.name] = known + 2 * miss.letters
-        return misses
-
-    def _find(
-        self,
-        task: str,
-        sources: Sources,
-        settled: frozenset[str],
-        misses: list[Miss],
-        rejected: list[Edit],
-        depth: int,
-    ) -> list[Mend]:
-        """Return an edit that cures something, after any that only get past a crash before it."""
-        now = self._run(task, sources)
-        if now is None or not now.failed - settled:
-            return []
-        heavy = len(now.failed - settled) > 3
-        proposer = Proposer(sources)
-        answers = {miss.answer for miss in misses[:500] if miss.case.name not in settled}
-        queue = proposer.for_behaviour(task, now._replace(failed=now.failed - settled), answers)[
-            ::-1
-        ]
-
-        cures: list[tuple[tuple[int, int], Edit]] = []
-        onward: list[Edit] = []
-        stop = self.tries - (TRIES_FOR_A_CRASH if now.crashes else TRIES_OTHERWISE) * (1 + heavy)
-        while queue and self.tries > max(0, stop) and self.compiles > 0:
-            edit = queue.pop()
-            mended = edit.apply(sources)
-            if any(edit.lines == other.lines for other in rejected) or not self._compiles(
-                mended[edit.module]
-            ):
-                continue
-            then = self._run(task, mended)
-            if not then or then.only_hides(now, Place(sources[edit.module].name, edit.line)):
-                continue
-            cured = now.failed - then.failed - settled if then.failed < now.failed else frozenset()
-            left = then.failed - settled
-            if cured and not left:
-                return [Mend(edit, sources, now, sure=True)]
-            # An edit that leaves something wrong may help by luck, or by skipping work.
-            lucky = edit.of_value and not now.crashes and len(cured) < len(left)
-            if (
-                edit.merit < 0.5
-                or lucky
-                or not (cured or then.gets_past(now))
-                or proposer.makes_idle(edit)
-            ):
-                continue
-            if cured - {"to the end"}:
-                cures.append(((len(left), len(then.problems)), edit))
-            else:
-                onward.append(edit)
-            # Another edit may help more, the more so if this one is not plainly right.
-            stop = max(
-                stop, self.tries - _RIVALS * (1 if edit.merit > 3 and not edit.of_value else 5)
+    def _outcome(self, task: str, edits: Sequence[Edit] | None = None) -> Outcome:
+        sources = self.sources(edits)
+        if (key := (task, *sources.values())) not in self._outcomes:
+            seen = self.runs.observe(sources, [LIBRARY, task])
+            judged = scoring.verdicts(sources, seen, self.runs.assignment)
+            worth = 0.0
+            for part, verdict in judged.items():
+                worth += sum(rule.worth(amount) for rule, amount in verdict.earned.items())
+                worth -= sum(Assignment().slip_price(part, n) for n in verdict.slips.values())
+            own = [verdict for part, verdict in judged.items() if task_of(part) == task]
+            self._outcomes[key] = Outcome(
+                round(worth, 6),
+                [crash for verdict in own for crash in verdict.crashes],
+                [f for verdict in own for f in verdict.findings if f.kind in FAULTS],
+                any(verdict.overclaims for verdict in own),
             )
-            if wider := proposer.everywhere(edit, now.blamed):
-                queue.append(wider)
-        if cures:
-            return [Mend(min(cures, key=itemgetter(0))[1], sources, now, sure=False)]
-        for edit in onward[:2] if depth else ():
-            if later := self._find(task, edit.apply(sources), settled, misses, rejected, depth - 1):
-                # The later edit may do as well on its own.
-                then = self._run(task, later[0].edit.apply(sources))
-                if then and then.failed < now.failed:
-                    return [later[0]._replace(before=sources, symptom=now)]
-                return [Mend(edit, sources, now, later[-1].sure), *later]
-        return []
+        return self._outcomes[key]
 
+    def _with(self, repair: Repair | None, edit: Edit | None) -> list[Edit]:
+        """List the edits, with this one in the place of a repair's, or at the end."""
+        edits = [edit if other is repair else other.edit for other in self.repairs]
+        return [found for found in (*edits, None if repair else edit) if found]
 
-def _reads_more(new: Source, old: Source, edit: Edit) -> bool:
-    """Say whether an edit gets past one error, though there is another elsewhere."""
-    at, was = ((source.error and source.error.lineno) or 0 for source in (new, old))
-    if min(was, edit.line) <= at <= max(was, edit.line) or edit.merit < 0:
+    def _try(
+        self, task: str, repair: Repair | None, edits: Sequence[Edit]
+    ) -> list[tuple[Edit, Outcome]]:
+        """Run several edits side by side, each in the place of a repair's."""
+        versions = [
+            (edit, self._with(repair, edit)) for edit in edits[: max(0, MAX_RUNS - len(self.runs))]
+        ]
+        versions = [(e, v) for e, v in versions if not self.sources(v)[e.module].error]
+        self.runs.prepare([(self.sources(version), task) for _, version in versions])
+        return [(edit, self._outcome(task, version)) for edit, version in versions]
+
+    def _add_what_is_wrong_anywhere(self, module: str) -> None:
+        """Make, on trial, each edit that needs no crash to point to it."""
+        self.runs.tell(f"looking for slips in {self.written[module].name}")
+        for first, *rivals in candidates.anywhere(module, self.sources):
+            self.repairs.append(Repair(first, rivals))
+
+    def _get_past_crashes(self, task: str) -> None:
+        while len(self.runs) < MAX_RUNS:
+            crashes = [crash for crash in self._outcome(task).crashes if crash not in self._left]
+            if not crashes:
+                return
+            if not (self._reread(task, crashes[0]) or self._get_past(task, crashes[0])):
+                self._left.append(crashes[0])
+
+    def _reread(self, task: str, crash: Crash) -> bool:
+        """A line that was edited and now fails may have been read wrongly, or needed no edit."""
+        for repair in self.repairs:
+            edit, name = repair.edit, self.written[repair.edit.module].name
+            if not any(Place(name, line) in crash.problem.stack for line in edit.lines):
+                continue
+            if repair.rivals:
+                self._choose(task, repair)
+            if repair.edit is edit and not repair.unreadable and not repair.crash:
+                without = self._outcome(task, self._with(repair, None))
+                is_needless = without.worth > self._outcome(task).worth or not without.crashes
+                if is_needless and edit.way is not Way.NAMED:
+                    self.repairs.remove(repair)
+                    return True
+            if repair.edit is not edit:
+                return True
         return False
-    return new.set_aside < old.set_aside or (new.set_aside == old.set_aside and at > was + 1)
+
+    def _get_past(self, task: str, crash: Crash) -> bool:
+        def is_past(outcome: Outcome) -> bool:
+            return all(other.problem[1:3] != crash.problem[1:3] for other in outcome.crashes)
+
+        sources = self.sources()
+        self.runs.tell(f"trying to get past a crash in {crash.file}")
+        edits = candidates.at_crash(sources, crash)[:MAX_RIVALS]
+        tried = self._try(task, None, edits)
+        edits = [e for e, outcome in tried if is_past(outcome) and not outcome.fails_at(e, sources)]
+        for edit in [] if edits else self._ways_aside(crash):
+            if any(is_past(outcome) for _, outcome in self._try(task, None, [edit])):
+                edits = [edit]
+                break
+        if edits:
+            self.repairs.append(Repair(edits[0], edits[1:], crash=crash))
+        return bool(edits)
+
+    def _ways_aside(self, crash: Crash, edits: Sequence[Edit] | None = None) -> list[Edit]:
+        sources = self.sources(edits)
+        module = next(module for module, source in sources.items() if source.name == crash.file)
+        return list(asides.of_crash(module, sources[module], crash.problem))
+
+    def _choose(self, task: str, repair: Repair) -> None:
+        """Take the best of the rival readings."""
+        edits = [repair.edit, *repair.rivals][:MAX_RIVALS]
+        sources = self.sources()
+        ranks = [
+            ((not outcome.fails_at(edit, sources), outcome.worth, -len(outcome.faults)), edit)
+            for edit, outcome in self._try(task, repair, edits)
+        ]
+        if ranks:
+            best, edit = max(ranks, key=lambda pair: pair[0])
+            repair.rivals = [other for other in (repair.edit, *repair.rivals) if other is not edit]
+            repair.is_alone = sum(rank == best for rank, _ in ranks) == 1 and len(ranks) > len(
+                repair.rivals
+            )
+            repair.edit = edit
+
+    def _review(self, task: str, repair: Repair) -> None:
+        """With the other mistakes out of the way, see whether this repair is needed, and best."""
+        later = (other.edit for other in self.repairs[self.repairs.index(repair) + 1 :])
+        if any(repair.edit.overlaps(edit) for edit in later):
+            return  # The later edit of the same line has this one in it.
+        if repair.rivals:
+            self._choose(task, repair)
+        now = self._outcome(task)
+        if repair.unreadable:
+            self._weigh_against(task, repair, self._stubbed(repair) if now.faults else [])
+            return
+
+        others = self._with(repair, None)
+        without = self._outcome(task, others)
+        repair.crash = next((c for c in without.crashes if c not in now.crashes), None)
+        still_wrong = {None, *(finding.expected for finding in now.faults)}
+        repair.example = next((f for f in without.faults if f.expected not in still_wrong), None)
+        if repair.crash and now.faults:
+            self._weigh_against(task, repair, self._ways_aside(repair.crash, others))
+        now = self._outcome(task)
+        # Mending a named mistake may gain nothing, and yet lay the next one bare.
+        is_idle = repair.edit.way is not Way.NAMED or without.faults == now.faults
+        if without.worth > now.worth or (without.worth == now.worth and is_idle):
+            self.repairs.remove(repair)
+            self._left += [crash for crash in without.crashes if crash not in now.crashes]
+
+    def _weigh_against(self, task: str, repair: Repair, ways: list[Edit]) -> None:
+        """Set the line aside, or set it aside in another way, if that loses less."""
+        best = self._outcome(task)
+        for edit, outcome in self._try(task, repair, ways):
+            if _is_better(outcome, best, repair.edit.way is Way.ASIDE):
+                repair.edit, best = edit, outcome
+
+    def _stubbed(self, repair: Repair) -> list[Edit]:
+        """An unreadable statement is set aside by putting one that crashes in its place."""
+        assert repair.unreadable
+        stub = repair.unreadable.stub
+        source = self.sources(self._with(repair, stub))[stub.module]
+        ways = asides.of_line(stub.module, source, stub.line)
+        return [replace(stub, aside=way.aside) for way in ways]
+
+
+def _is_better(aside: Outcome, now: Outcome, is_aside_now: bool) -> bool:
+    """A condition that is made true may win cases by claiming every hand. That is nobody's work."""
+    if aside.overclaims != now.overclaims and (aside.overclaims or is_aside_now):
+        return now.overclaims
+    return aside.worth > now.worth

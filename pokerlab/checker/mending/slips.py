@@ -1,85 +1,121 @@
-"""Mending a submission, and putting each mend into words."""
+"""Mending a submission, and putting each repair into words."""
 
-import re
-from collections.abc import Callable
+from collections import defaultdict
 from dataclasses import replace
-from typing import NamedTuple
 
-from pokerlab.checker import observer
-from pokerlab.checker.findings import Finding, Report
+from pokerlab.checker import lexer, scoring
+from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.jobs import Runs
 from pokerlab.checker.judges import crashes
-from pokerlab.checker.judges.remarks import without_remarks
-from pokerlab.checker.mending.search import Mend, Search
-from pokerlab.checker.scoring import Slips, part_of
-from pokerlab.checker.source import Sources
+from pokerlab.checker.mending.edits import Way
+from pokerlab.checker.mending.search import Repair, Search
+from pokerlab.checker.probe.protocol import LIBRARY
+from pokerlab.checker.source import Sources, is_begun
+from pokerlab.text import some
+
+_SET_ASIDE = "The rest was checked with this set aside, without the work that depends on it."
 
 
-class Mended(NamedTuple):
-    sources: Sources
-    slips: dict[str, Slips]  # By module.
-    hints: dict[str, int]  # By module: the line of a fault of logic, which was not mended.
+def mend(written: Sources, runs: Runs) -> tuple[Sources, dict[str, scoring.Slips]]:
+    """Return the program as it is to be judged, and the slips of each module."""
+    search = Search(written, runs)
+    search.make_readable()
+    runs.tell("running your code")
+    for task in runs.observe(search.sources()):
+        if task == LIBRARY or is_begun(task, written):
+            search.mend(task)
+            runs.observe(search.sources())
 
-
-def mend(sources: Sources, runs: Runs, judged: Callable[[Sources], Report]) -> Mended:
-    def is_logic(module: str, loss: float) -> bool:
-        return loss <= runs.assignment.slip_price(part_of(module), 1)
-
-    with observer.quick_runs() as quick_run:
-        search = Search(runs, quick_run, lambda s: judged(s).score, is_logic, sources)
-        unreadable = [m for m in sources if sources[m].error and not m.startswith("test")]
-        for module in unreadable + [
-            task for task in runs.tasks if task in sources and sources[task].error
-        ]:
-            search.mend_syntax(module)
-        readable = search.sources
-        for task in runs.observe(readable):
-            search.mend_behaviour(task)
-
-    mended, slips = search.sources, {}
-    for module in dict.fromkeys(m.edit.module for m in search.mends):
-        # A line that was edited twice holds one slip.
-        mends = {m.edit.line: m for m in reversed(search.mends) if m.edit.module == module}
-        findings = [_finding(mends[line], mended) for line in sorted(mends)]
+    mended, slips = search.sources(), {}
+    for module in dict.fromkeys(repair.edit.module for repair in search.repairs):
+        repairs = [repair for repair in search.repairs if repair.edit.module == module]
         loss = float("inf")
-        if not sources[module].error:
-            unmended = judged({**mended, module: sources[module]})
-            loss = judged(mended).score - unmended.score
-            if len(search.mends) == 1:
-                findings[0] = _with_example(findings[0], unmended, judged(mended))
-        slips[module] = Slips(findings, max(0, loss))
-    return Mended(mended, slips, {hint.module: hint.line for hint in reversed(search.hints)})
+        if not written[module].error:
+            loss = _points(mended, runs) - _points({**mended, module: written[module]}, runs)
+        findings, earlier = [], None
+        for habit in _habits(repairs):
+            finding = _finding(habit, mended)
+            if earlier and finding.kind == Kind.SET_ASIDE and not habit[0].unreadable:
+                finding = scoring.given_that_aside(finding, earlier)
+            earlier = earlier or (finding.line if finding.kind == Kind.SET_ASIDE else None)
+            findings.append(finding)
+        slips[module] = scoring.Slips(findings, max(0, loss))
+    return mended, slips
 
 
-def _finding(mend: Mend, mended: Sources) -> Finding:
-    edit, before, symptom, sure = mend
-    source = mended[edit.module]
-    seen = ""
-    if isinstance(symptom, SyntaxError):
-        seen = f" Python cannot read the file as it is ({type(symptom).__name__})."
-    elif symptom.crashes:
-        problem = symptom.crashes[0]
-        elsewhere = [p for p in problem.stack[:1] if p != (source.name, edit.line)]
-        where = "".join(f" at {file}, line {line}" for file, line in elsewhere)
-        seen = f" As it is, it stops{where}: {crashes.cause(problem)}."
-    new = without_remarks(source.lines[edit.line - 1]).strip()
-    reworded = (
-        new
-        and new != without_remarks(before[edit.module].lines[edit.line - 1]).strip()
-        and not re.search("never imported|docstring", edit.advice)
+def _points(sources: Sources, runs: Runs) -> float:
+    assignment = runs.assignment
+    judged = scoring.verdicts(sources, runs.observe(sources), assignment)
+    parts = judged.keys() & assignment.points.keys()
+    return sum(
+        assignment.score(p, judged[p].earned, judged[p].slips.values()) for p in sorted(parts)
     )
-    checked = f"It was checked as `{new[:150]}`" if reworded else "It was checked with that mended"
-    message = f"{'' if sure else 'most likely, '}{edit.advice}.{seen} {checked}."
-    topic = "A slip: " + (
-        "syntax" if isinstance(symptom, SyntaxError) else "a crash" if seen else "a wrong result"
+
+
+def _habits(repairs: list[Repair]) -> list[list[Repair]]:
+    """Group the repairs into slips. A line that is set aside is one, whatever else it needed."""
+    aside = {repair.edit.line for repair in repairs if repair.edit.way is Way.ASIDE}
+    groups = defaultdict(list)
+    for repair in repairs:
+        edit = repair.edit
+        groups[edit.line if edit.line in aside else (edit.way, edit.habit)].append(repair)
+    return list(groups.values())
+
+
+def _finding(repairs: list[Repair], mended: Sources) -> Finding:
+    first = repairs[0]
+    edit, source = first.edit, mended[first.edit.module]
+    set_aside = any(repair.edit.way is Way.ASIDE for repair in repairs)
+    if set_aside or not first.is_plain:
+        found = _what_python_said(first, source.name)
+        ending = _SET_ASIDE if set_aside else "The rest was checked as if this slip were mended."
+        kind = Kind.SET_ASIDE if set_aside else Kind.SLIP
+        return replace(found, message=f"{found.message} {ending}", kind=kind)
+
+    message = f"{edit.advice}."
+    lines = {line for repair in repairs for line in repair.edit.lines} - {edit.line}
+    if lines and edit.literal and (edit.way is not Way.INDENT or repairs[1:]):
+        message += (
+            f" Likewise at line{'s' * (len(lines) > 1)} {some([*map(str, sorted(lines))], 10)}."
+        )
+    if first.unreadable:
+        message += " Python cannot read the file as it is."
+    elif first.crash:
+        stack = first.crash.problem.stack
+        where = "".join(
+            f" at {p.file}, line {p.line}" for p in stack[:1] if p != (source.name, edit.line)
+        )
+        message += f" Without that, it stops{where}: {crashes.cause(first.crash.problem)}."
+    line = source.lines[edit.line - 1].rstrip() if edit.literal else None
+    is_worth_quoting = line and line.strip() and edit.way is not Way.INDENT
+    message += (
+        f" It was checked as `{_code_of(line or '')}`."
+        if is_worth_quoting
+        else " It was checked with that mended."
     )
-    return Finding(topic, message, urgent=bool(seen)).at(source.name, edit.line)
+    topic = edit.way.value
+    if edit.way is Way.NAMED:
+        topic = edit.advice[0].upper() + edit.advice[1:] if edit.literal else "A line is missing"
+    found = Finding(topic, message, kind=Kind.SLIP, urgent=True, edit=line).at(
+        source.name, edit.line
+    )
+    if (example := first.example) and not first.crash:
+        found = replace(found, hand=example.hand, expected=example.expected, got=example.got)
+    return found
 
 
-def _with_example(finding: Finding, unmended: Report, mended: Report) -> Finding:
-    """A slip that gives wrong answers has a hand to show for it."""
-    left = {f.hand for part in mended.parts for f in part.findings}
-    for other in (f for part in unmended.parts for f in part.findings):
-        if other.hand and other.hand not in left and not finding.urgent:
-            return replace(finding, hand=other.hand, expected=other.expected, got=other.got)
-    return finding
+def _code_of(line: str) -> str:
+    code = [token for token in lexer.tokens(line) if token.kind != "comment"]
+    return line[code[0].start : code[-1].end][:150] if code else line.strip()
+
+
+def _what_python_said(repair: Repair, file: str) -> Finding:
+    if fault := repair.unreadable:
+        message = f"Python cannot read this: {fault.complaint.split('. ')[0].rstrip('.')}."
+        lines = {edit.line for edit in (repair.edit, *repair.rivals)}
+        line = repair.edit.line if len(lines) == 1 or repair.edit.way is Way.ASIDE else fault.line
+        return Finding("Python cannot read a line", message, urgent=True).at(file, line)
+    if repair.crash:
+        return repair.crash.finding
+    message = "something here is not written as it is elsewhere, and changes the result."
+    return Finding(repair.edit.way.value, message, urgent=True).at(file, repair.edit.line)

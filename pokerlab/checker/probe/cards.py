@@ -55,7 +55,7 @@ class Cards:
             self.watch.attempt(
                 "Deck()", lambda: calls.extend(spelling.calls_made(self.Card, deck_class))
             )
-        tests = self.program.code("test2a") + self.program.code("test2b")
+        tests = self.program.file("test2a").code + self.program.file("test2b").code
         problems = []
         for number, way in enumerate(spelling.spellings(calls, tests)):
             if problem := self.watch.attempt(f"Card() {number}", partial(self._adopt, way)):
@@ -131,27 +131,25 @@ class Decks:
     def examine(self) -> DeckSeen:
         faults: dict[str, Problem | str] = {}
 
-        def attempt(job: str, test: Callable[[], str | None]) -> None:
+        def attempt(method: str, test: Callable[[], str | None]) -> None:
             def work() -> None:
                 if words := test():
-                    faults[job] = words
+                    faults[method] = words
 
-            if problem := self.cards.watch.attempt(f"Deck {job}", work):
-                faults[job] = problem
+            if problem := self.cards.watch.attempt(f"Deck {method}", work):
+                faults[method] = problem
 
-        if _arguments(self.Deck.__init__) <= 1:
-            attempt("new", self._new)
-            for job, test in {"shuffle": self._shuffle, "deal": self._deal}.items():
-                for name in self.methods(job) if self.holder and "new" not in faults else ():
-                    attempt(job, partial(test, name))
-                called = f".{job}()" in self.cards.program.code("test3")
-                if (
-                    called
-                    and self.holder
-                    and not hasattr(self.Deck, job)
-                    and not any(self.methods(job))
-                ):
-                    faults[job] = f"Deck has no method named {job}, which test3.py calls."
+        if _arguments(self.Deck.__init__) > 1:
+            return DeckSeen(faults)
+        attempt("__init__", self._new)
+        if faults or not self.holder:
+            return DeckSeen(faults)
+        for job, test in {"shuffle": self._shuffle, "deal": self._deal}.items():
+            for name in self.methods(job):
+                attempt(name, partial(test, name))
+            is_called = f". {job} ( )" in self.cards.program.file("test3").code
+            if is_called and not hasattr(self.Deck, job) and not any(self.methods(job)):
+                faults[job] = f"Deck has no method named {job}, which test3.py calls."
         return DeckSeen(faults)
 
     def _held(self, deck: object) -> list[str]:
@@ -187,6 +185,9 @@ class Decks:
         first, second = getattr(deck, name)(), getattr(deck, name)()
         if first is None or callable(first):
             return f"{name}() should return a card, but gives {first and 'a method'}."
+        is_called_bare = f". {name} ( )" in self.cards.program.file("test3").code
+        if isinstance(first, list | tuple) and len(first) == 1 and is_called_bare:
+            return f"{name}() gives a {type(first).__name__} with a card in it, not the card."
         if first is second:
             return f"{name}() gives the same card twice: it should remove the card from the deck."
         return None

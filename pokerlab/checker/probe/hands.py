@@ -9,6 +9,7 @@ from typing import Any
 
 from pokerlab.assignment.vocabulary import LETTERS, TYPES, type_named
 
+from . import rewriting
 from .cards import Cards
 from .program import Program
 from .protocol import FIRST_OUTCOME, Answer, ConstantsSeen, HandSeen, OwnName, Problem, Trial, Value
@@ -16,6 +17,9 @@ from .protocol import FIRST_OUTCOME, Answer, ConstantsSeen, HandSeen, OwnName, P
 # Two hands, out of order, for trying __init__.
 _FIRST = [LETTERS[card] for card in [(9, "C"), (2, "D"), (13, "H"), (5, "S"), (9, "D")]]
 _SECOND = [LETTERS[card] for card in [(14, "C"), (3, "D"), (7, "H"), (4, "S"), (12, "D")]]
+_MOST_CRASHES = 50  # In one case's hands. After that, the rest are not tried.
+_MOST_OUTCOMES = 100
+_SECONDS_FOR_A_CASE, _SECONDS_FOR_A_HAND = 0.2, 500e-6  # Together, what a case may take in all.
 
 
 class Types:
@@ -25,39 +29,65 @@ class Types:
         self.values: dict[str, Any] = {}
 
     def examine(self, program: Program, key: str, module: ModuleType) -> ConstantsSeen:
-        offered = dict(vars(module))
-        for group in vars(module).values():
-            if isinstance(group, type) and group.__module__ == module.__name__:
-                offered = dict(getattr(group, "__members__", None) or vars(group)) | offered
-        named: dict[str | None, list[str]] = {}
-        for name, value in offered.items():
-            if not name.startswith("_") and not callable(value):
-                named.setdefault(type_named(name), []).append(name)
-
-        renamed = []
-        for kind in TYPES:
-            names = named.get(kind, [])
-            usual = "TWO_PAIRS" if "TWO_PAIRS" in names and kind not in names else kind
-            if (name := program.own_name(key, usual, names)) in names:
-                self.values[kind] = offered[name]
-                renamed += [(usual, name)] if name != usual else []
-        for usual, name in renamed[:1]:
-            program.watch.report(OwnName("submission", usual, name))
+        """Read the constants."""
+        self._adopt(program, key, _in_classes(module) | vars(module))
         shown = [repr(value) for value in self.values.values()]
         clash = [kind for kind, value in self.values.items() if shown.count(repr(value)) > 1]
         return ConstantsSeen(clash, [kind for kind in TYPES if kind not in self.values])
 
+    def follow(self, program: Program, key: str, module: ModuleType) -> None:
+        """Prefer the types that the hand's own module defines, as in an Enum, if it uses them."""
+        words = program.file(key).words
+        own = {name: value for name, value in _in_classes(module).items() if f".{name}" in words}
+        capitals = {name: value for name, value in vars(module).items() if name.isupper()}
+        if len(set(map(type_named, own)) & set(TYPES)) > len(TYPES) / 2:
+            self.values.clear()
+            self._adopt(program, key, own, by_use=False)
+            self.values = {kind: self.values.get(kind, object()) for kind in TYPES}
+        else:
+            self.values |= {kind: capitals[kind] for kind in TYPES if kind in capitals}
+
+    def _adopt(
+        self, program: Program, key: str, offered: dict[str, Any], by_use: bool = True
+    ) -> None:
+        named: dict[str | None, list[str]] = {}
+        for name, value in offered.items():
+            if not name.startswith("_") and not callable(value):
+                named.setdefault(type_named(name), []).append(name)
+        renamed = []
+        for kind in TYPES:
+            names = named.get(kind, [])
+            usual = "TWO_PAIRS" if "TWO_PAIRS" in names and kind not in names else kind
+            name = program.own_name(key, usual, names) if by_use or not names else names[0]
+            if name in names:
+                self.values[kind] = offered[name]
+                renamed += [(usual, name)] if name != usual else []
+        for usual, name in renamed[:1]:
+            program.watch.report(OwnName("submission", usual, name))
+
     def describe(self, value: object) -> Value:
         for name, constant in self.values.items():
             if not isinstance(value, bool) and value == constant:
-                return Value("constant", name)
+                return Value("constant", name, name)
         if isinstance(value, str) and (name := type_named(value[:40]) or ""):
-            return Value("quoted", name)
+            return Value("quoted", name, f'"{value}"')
         plain = value is None or isinstance(value, str | int | float)
-        return Value("other", repr(value)[:40] if plain else f"a {type(value).__name__[:40]}")
+        return Value("other", "", repr(value)[:40] if plain else f"a {type(value).__name__[:40]}")
 
     def is_type(self, value: object) -> bool:
         return self.describe(value).name in TYPES[1:]
+
+
+def _in_classes(module: ModuleType) -> dict[str, Any]:
+    """Collect the attributes of a module's own classes, and of the classes within those."""
+    found: dict[str, Any] = {}
+    groups = [value for value in vars(module).values() if isinstance(value, type)]
+    for group in groups:
+        if group.__module__ == module.__name__:
+            members = dict(getattr(group, "__members__", None) or vars(group))
+            groups += [v for v in members.values() if isinstance(v, type) and v not in groups]
+            found |= members
+    return found
 
 
 class Hands:
@@ -132,7 +162,8 @@ class Hands:
     def examine(self, found: bool, deck_class: type) -> HandSeen:
         parents = self.PokerHand.__mro__[1:]
         inherits = any(parent.__name__ in ("Deck", deck_class.__name__) for parent in parents)
-        seen = [HandSeen(found, inherits, None, None, "lost", self.classify, self.hand_type)]
+        names = self.PokerHand.__name__, self.classify, self.hand_type
+        seen = [HandSeen(found, inherits, None, None, "lost", *names)]
         problem = self.watch.attempt("PokerHand()", lambda: seen.append(self._try_init(seen[0])))
         return seen[-1]._replace(init=problem)
 
@@ -178,38 +209,33 @@ class Hands:
         return seen._replace(start=start, copy=copy)
 
     def try_case(self, case: str, letters: str) -> Trial:
-        watch, make, card, method, attribute = (
-            self.watch,
-            self.PokerHand,
-            self.cards.make,
-            self.classify,
-            self.hand_type,
-        )
+        watch, card, gave = self.watch, self.cards.make, rewriting.GAVE
+        make, method, attribute = self.PokerHand, self.classify, self.hand_type
         outcomes: list[Answer | Problem] = []
         known: dict[object, str] = {}
         answers = []
         crashes = 0
-        deadline = watch.cpu + 0.2 + len(letters) * 100e-6
+        deadline = watch.cpu + _SECONDS_FOR_A_CASE + len(letters) / 5 * _SECONDS_FOR_A_HAND
         for start in range(0, len(letters), 5):
             watch.item = start // 5
+            gave.clear()
             key: object
             try:
                 hand = make([card[letter]() for letter in letters[start : start + 5]])
                 result = getattr(hand, method)()
-                value = getattr(hand, attribute, "no hand_type")
+                value = getattr(hand, attribute, None)
                 problem = None
-                key = (_key(value), _key(result))
+                key = (_key(value), _key(result), *gave[-len(TYPES) :])
             except BaseException as error:
                 problem = watch.problem(error)
                 key = (problem.kind, *problem.stack[:1])
-                crashes += 50 if problem.kind == "time" else 1
+                crashes += _MOST_CRASHES if problem.kind == "endless" else 1
             if key not in known:
                 known[key] = chr(FIRST_OUTCOME + len(outcomes))
-                outcomes.append(
-                    problem or Answer(self.types.describe(value), self.types.describe(result))
-                )
+                describe, lines = self.types.describe, tuple(gave[-len(TYPES) :])
+                outcomes.append(problem or Answer(describe(value), describe(result), lines))
             answers.append(known[key])
-            if crashes >= 50 or len(outcomes) == 100 or watch.cpu > deadline:
+            if crashes >= _MOST_CRASHES or len(outcomes) == _MOST_OUTCOMES or watch.cpu > deadline:
                 break
         return Trial(case, outcomes, "".join(answers), watch.cpu > deadline)
 

@@ -1,6 +1,5 @@
 """Going through constants, card, deck and pokerhand: report on each, then stand in if need be."""
 
-import re
 from collections.abc import Iterator
 from enum import Enum
 from functools import partial
@@ -13,15 +12,9 @@ from . import stand_ins
 from .cards import Cards, Decks
 from .hands import Hands, Types
 from .program import Program
-from .protocol import TESTS, DeckSeen, Imported, OwnName, Trial
+from .protocol import DeckSeen, Imported, OwnName, Trial
 
 _CLASSES = {"card": "Card", "deck": "Deck", "pokerhand": "PokerHand"}
-_SIGNS = {
-    "card": r"class +\w*card",
-    "deck": r"class +\w*deck",
-    "pokerhand": r"class +\w*(hand|poker)",
-    "constants": r" *full_?house *(:.*)?=(?!=)",
-}
 
 
 class Library:
@@ -30,18 +23,9 @@ class Library:
         self.types = Types()
         self._classes: dict[str, Any] = {}
         self._missing: set[str] = set()
-        self._homes = {role: self._home(role) for role in _SIGNS}
-        program.after = {
-            key: partial(self._imported, key) for key in [*_SIGNS, *self._homes.values()]
-        }
-
-    def _home(self, role: str) -> str:
-        """Name the module that defines something, which need not be the one that should."""
-        modules = [role, *(key for key in self.job.files if key not in TESTS)]
-        sign = re.compile(f"(?im)^{_SIGNS[role]}")
-        if role in self.job.files and re.search(r"(?m)^(class|\w+ *=)", self.program.code(role)):
-            return role
-        return next((key for key in modules if sign.search(self.program.code(key))), role)
+        self._homes = self.job.homes
+        program.after = {key: partial(self._imported, key) for key in self._homes.values()}
+        program.after |= {role: partial(self._imported, role) for role in self._homes}
 
     def _imported(self, key: str, module: ModuleType) -> None:
         """Do what cannot wait until other modules have imported from this one."""
@@ -49,6 +33,8 @@ class Library:
             seen = self.types.examine(self.program, key, module)
             self.watch.report(seen)
             stand_ins.constants(module, self.types, seen)
+        elif self._homes["pokerhand"] == key:
+            self.types.follow(self.program, key, module)
         for role, usual in _CLASSES.items():
             if self._homes[role] != key:
                 continue
@@ -112,16 +98,14 @@ class Library:
             else seen
         )
         if seen.faults:
-            stand_ins.deck(decks, list(seen.faults))
+            stand_ins.deck(decks, seen.faults.keys())
 
         hands = Hands(cards, self.types, self._class("pokerhand"))
         hands.learn()
         hand = hands.examine("pokerhand" not in self._missing, decks.Deck)
         self.watch.report(hand)
         if hand.copy != "right":
-            endless = "PokerHand()" in self.job.stopped or bool(
-                hand.init and hand.init.kind == "time"
-            )
+            endless = hand.init is not None and hand.init.kind != "error"
             stand_ins.hand_init(hands, call_original=not endless)
             hands.learn()
         return hands

@@ -1,17 +1,15 @@
-"""Read jobs, do each, and report what was seen."""
+"""Read a job, do it, and report what was seen."""
 
-import atexit
 import os
-import random
 import signal
 import sys
-from functools import partial
+from types import ModuleType
 from typing import BinaryIO
 
-from . import versions
+from . import chance, rewriting, versions
 from .library import Library
 from .program import Program
-from .protocol import LIBRARY, Failed, Finished, Job, decode
+from .protocol import LIBRARY, Failed, Finished, Imported, Job, decode
 from .stand_ins import Classifier
 from .watch import Watch
 
@@ -20,43 +18,51 @@ def main(jobs: BinaryIO) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Windows, Ctrl-C reaches every process.
     del sys.path[0]
     watch = Watch()
-    as_it_was = dict(vars(random))
-    for line in jobs:
+    rewriting.install()
+    chance.install()
+    chance.reset()
+    if line := jobs.readline():
         job = decode(line)
         assert isinstance(job, Job)
         watch.begin(job)
-        vars(random).update(as_it_was)
-        random.seed(0)
         program = Program(watch)
-        problem = watch.attempt("the job", partial(_do, job, program))
-        program.unload()
-        atexit._clear()
-        watch.screen.read()
-        if problem and problem.kind == "error" and not problem.stack and not job.quick:
+        problem = watch.attempt("the job", lambda: _do(job, program))
+        watch.screen.read()  # Whatever was printed has then reached POKERLAB_DEBUG's reader.
+        if problem and not program.has_begun:
             watch.report(Failed(f"the checker failed ({problem.text})"))
         watch.report(Finished(problem))
+        jobs.read()  # Until the parent ends this process, or is itself ended.
     watch.leave_orphaned()
 
 
 def _do(job: Job, program: Program) -> None:
     try:
-        _observe(job, program)
+        versions.level(file.text for file in job.files.values())
+        for file in job.files.values():
+            with open(file.name, "w", encoding="utf-8", errors="replace") as copy:
+                copy.write(file.text)
+        (_run_plainly if job.plain else _observe)(job, program)
     except Exception:
         if os.environ.get("POKERLAB_DEBUG"):
             sys.excepthook(*sys.exc_info())
         raise
 
 
+def _run_plainly(job: Job, program: Program) -> None:
+    """Run one test file as Python would, with nothing stood in for."""
+    from .runner import Suite
+
+    for module in job.files.keys() & sys.stdlib_module_names:
+        sys.modules.pop(module, None)  # The student's file of that name hides it.
+    if job.task == "test3":
+        sys.argv = ["test3.py"]
+        problems = program.run("test3", ModuleType("__main__"))
+        program.watch.report(Imported("test3", problems))
+    else:
+        Suite(job.task, program).observe()
+
+
 def _observe(job: Job, program: Program) -> None:
-    versions.level(file.text for file in job.files.values())
-    for file in () if job.quick else job.files.values():
-        with open(file.name, "w", encoding="utf-8", errors="replace") as copy:
-            copy.write(file.text)
-    if job.plain:
-        from .runner import Suite
-
-        return Suite(job.task, program).observe()
-
     library = Library(program)
     cards = library.cards()
     if job.task == "test2a":
@@ -68,15 +74,11 @@ def _observe(job: Job, program: Program) -> None:
         for trial in filter(None, library.trials(hands)):
             program.watch.report(trial)
         return None
-    sample = []
-    for tried in library.trials(hands):
-        sample.append(tried)
-        if tried is None:
-            break
+    classifier = Classifier(hands, library.trials(hands))
     if job.task == "test2b":
         from .spies import observe_hand_tests
 
-        return observe_hand_tests(Classifier(hands, sample))
+        return observe_hand_tests(classifier)
     from .script import observe_script
 
-    return observe_script(Classifier(hands, sample))
+    return observe_script(classifier)

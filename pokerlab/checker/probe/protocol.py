@@ -6,16 +6,32 @@ from typing import Any, Literal, NamedTuple
 
 LIBRARY = "library"  # The task for card, deck, constants and pokerhand.
 TESTS = ("test2a", "test2b", "test3")  # The other tasks.
-SCALE = 200  # A quick job divides round numbers by this, so that 2,000 decks become 10.
 STEP_SECONDS = 2.0
 SCRIPT_SECONDS = 6.0
 WAIT_SECONDS = 4
+MAX_TURNS = 30_000  # Of one `while` loop. The assignment needs 10,000 at most.
+MAX_IDLE_TURNS = 1_000  # Of a loop such as `while i < 5`, while i stays the same.
 FIRST_OUTCOME = ord("A")
+
+
+class Aside(NamedTuple):
+    """A statement that fails, and how to get past it."""
+
+    line: int
+    # What its condition, its `return` or the names that it sets become. None only skips it.
+    value: bool | None
+    leaves: bool  # Its function returns that value at once, so that it is the call that goes.
+    always: bool  # It is not even tried, since it may never end.
+    dependants: Sequence[int]  # Lines that may fail for want of it, and are then treated alike.
+    habit: str  # So is any line that fails with this very error.
 
 
 class File(NamedTuple):
     name: str  # As the student named it.
     text: str
+    code: str  # See Source for this and the next two.
+    words: Sequence[str]
+    asides: Sequence[Aside]
 
 
 class Place(NamedTuple):
@@ -23,7 +39,20 @@ class Place(NamedTuple):
     line: int
 
 
-Kind = Literal["error", "input", "exit", "process", "time", "waiting", "output", "memory", "died"]
+Kind = Literal[
+    "error",
+    "assertion",
+    "endless",  # A loop that passed its count of turns, or a recursion that passed Python's.
+    "unsupported",  # A feature of pytest's that the probe lacks.
+    "input",
+    "exit",
+    "process",
+    "time",
+    "waiting",
+    "output",
+    "memory",
+    "died",
+]
 
 
 class Problem(NamedTuple):
@@ -36,6 +65,8 @@ class Problem(NamedTuple):
 class Job(NamedTuple):
     task: str
     files: Mapping[str, File]  # By the handout's name for the module, or a helper's own.
+    homes: Mapping[str, str]  # For card, deck, pokerhand and constants, the module that has it.
+    packages: Sequence[str]  # Prefixes that the program puts on its own imports.
     given: Mapping[str, str]  # The starter's card and deck, to stand in.
     pairs: str  # Cards to compare, two letters each.
     trials: Mapping[str, str]  # For each case, hands to classify, five letters each.
@@ -44,9 +75,6 @@ class Job(NamedTuple):
     stopped: Mapping[str, Problem]  # Steps that ended an earlier process, and are passed over.
     seconds: float = STEP_SECONDS  # For one trial hand.
     ace_low: bool = True  # If not, A-2-3-4-5 is whatever the student's classify says.
-    quick: bool = (
-        False  # A trial of an edit: scaled down, and bounded by turns of loops, not by time.
-    )
     plain: bool = False  # Nothing is stood in for.
 
 
@@ -80,6 +108,13 @@ class Imported(NamedTuple):
     problems: Sequence[Problem]
 
 
+class BadHint(NamedTuple):
+    """A definition that works only if its type hints are not evaluated."""
+
+    module: str
+    problem: Problem
+
+
 class OwnName(NamedTuple):
     module: str  # Whose part pays for it.
     usual: str  # The handout's name, or what it asks for.
@@ -106,13 +141,14 @@ class ConstantsSeen(NamedTuple):
 
 
 class DeckSeen(NamedTuple):
-    # For each of "class", "new", "shuffle" and "deal" that goes wrong: the crash, or what it did.
+    # For "class", and for each method that goes wrong, by its name: the crash, or what it did.
     faults: Mapping[str, Problem | str]
 
 
 class Value(NamedTuple):
     how: Literal["constant", "quoted", "other"]
-    name: str
+    name: str  # The type that it stands for, if it does.
+    shown: str
 
 
 class HandSeen(NamedTuple):
@@ -121,13 +157,15 @@ class HandSeen(NamedTuple):
     init: Problem | None
     start: Value | None
     copy: Literal["right", "same list", "changed", "shared", "whole deck", "elsewhere", "lost"]
-    method: str  # What the student calls classify,
+    name: str  # What the student calls the class,
+    method: str  # classify,
     attribute: str  # and hand_type.
 
 
 class Answer(NamedTuple):
     stored: Value
     returned: Value
+    gave: tuple[tuple[int, str], ...]  # Each line that named a type on the way, with that type.
 
 
 class Trial(NamedTuple):
@@ -154,7 +192,7 @@ class Failure(NamedTuple):
 class SuiteSeen(NamedTuple):
     tests: Sequence[str]
     failures: Sequence[Failure]
-    touched: Sequence[str]
+    touched: Mapping[str, Sequence[str]]  # For each case, the tests that tried it.
     unguarded: Place | None
 
 
@@ -184,7 +222,12 @@ def encode(message: object) -> bytes:
 
 
 def decode(line: bytes) -> object:
+    """Lists come back as tuples, so that a message can be a key."""
+
+    def frozen(value: Any) -> Any:
+        return tuple(map(frozen, value)) if type(value) is list else value
+
     def typed(table: dict[str, Any]) -> object:
-        return _TYPES[table[""][0]](*table[""][1:]) if "" in table else table
+        return _TYPES[table[""][0]](*map(frozen, table[""][1:])) if "" in table else table
 
     return json.loads(line, object_hook=typed)

@@ -1,4 +1,7 @@
-"""Tests written for pytest. `import pytest` gives this module, so pytest need not be installed."""
+"""Tests written for pytest. `import pytest` gives this module, so pytest need not be installed.
+
+Whatever it does not do as pytest does raises Unsupported, so that nothing is guessed.
+"""
 
 import contextlib
 import itertools
@@ -8,7 +11,34 @@ from collections.abc import Callable, Iterator, Sequence
 from types import FunctionType, GeneratorType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple, NoReturn
 
+from .watch import Unsupported
+
 Table = list[dict[str, Any]]  # Each row has arguments for one run.
+_PYTESTS_OWN_FIXTURES = re.compile(r"cap\w+|tmp_?(path|dir)\w*|monkeypatch|rec\w+|mocker|subtests")
+
+
+def _lacking(name: str) -> NoReturn:
+    raise Unsupported(f"the checker does not run pytest's `{name}`")
+
+
+def __getattr__(name: str) -> NoReturn:
+    if re.fullmatch(r"[A-Z][a-z]+[A-Z]\w+|Config|warns|xfail|importorskip|exit|hook\w+", name):
+        _lacking(name)
+    raise AttributeError(f"module 'pytest' has no attribute {name!r}")
+
+
+def _only(options: dict[str, Any], *harmless: str) -> None:
+    for name in options.keys() - harmless:
+        _lacking(f"{name}=")
+
+
+class _Given(SimpleNamespace):
+    """An object that pytest gives to a test, with only some of its attributes."""
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        _lacking(name)
 
 
 class _Row(NamedTuple):
@@ -16,7 +46,8 @@ class _Row(NamedTuple):
 
 
 class _Marks:
-    def parametrize(self, argnames: Any, argvalues: Any, **_: object) -> Callable[[Any], Any]:
+    def parametrize(self, argnames: Any, argvalues: Any, **options: Any) -> Callable[[Any], Any]:
+        _only(options, "ids")
         names = re.findall(r"\w+", argnames) if isinstance(argnames, str) else list(argnames)
         alone = isinstance(argnames, str) and len(names) == 1
         rows = [
@@ -24,10 +55,8 @@ class _Marks:
         ]
 
         def mark(test: Any) -> Any:
-            test.tables = [
-                *getattr(test, "tables", []),
-                [dict(zip(names, row, strict=True)) for row in rows],
-            ]
+            table = [dict(zip(names, row, strict=True)) for row in rows]
+            test.tables = [*getattr(test, "tables", []), table]
             return test
 
         return mark
@@ -41,26 +70,32 @@ class _Marks:
                 return self.skip if args[0] else self.other
             return mark
 
-        return mark
+        return _lacking(name) if name == "usefixtures" else mark
 
 
 mark = _Marks()
 
 
-def param(*values: object, **_: object) -> _Row:
+def param(*values: object, **options: Any) -> _Row:
+    _only(options, "id")
     return _Row(values)
 
 
 def fixture(function: Any = None, **options: Any) -> Any:
+    _only(options, "scope", "params", "autouse", "ids")
     if function is None:
         return lambda function: fixture(function, **options)
     function.fixture = options
     return function
 
 
+def raises(expected: Any, *call: object, match: str = "") -> Any:
+    return _lacking("raises(error, function)") if call else _raising(expected, match)
+
+
 @contextlib.contextmanager
-def raises(expected: Any, match: str = "") -> Iterator[SimpleNamespace]:
-    caught = SimpleNamespace()
+def _raising(expected: Any, match: str) -> Iterator[_Given]:
+    caught = _Given()
     try:
         yield caught
     except expected as error:
@@ -71,6 +106,8 @@ def raises(expected: Any, match: str = "") -> Iterator[SimpleNamespace]:
 
 
 def approx(expected: float, rel: float = 1e-6, abs: float = 1e-12) -> object:
+    if not isinstance(expected, int | float):
+        _lacking("approx of several numbers")
     margin = max(rel * expected, -rel * expected, abs)
     near = {"__eq__": lambda _, other: expected - margin <= other <= expected + margin}
     return type("approx", (), near)()
@@ -90,48 +127,43 @@ def main(*_: object) -> int:
 
 def _parameters(function: Any) -> list[str]:
     code = function.__code__
-    return list(code.co_varnames[: code.co_argcount - len(function.__defaults__ or ())])
+    names = code.co_varnames[: code.co_argcount - len(function.__defaults__ or ())]
+    return [name for name in names if name != "self"]
+
+
+def _options(value: object) -> dict[str, Any] | None:
+    """Give the options of a fixture, and None for anything else."""
+    return getattr(value, "fixture", None) if isinstance(value, FunctionType) else None
 
 
 class Function(unittest.TestCase):
     """One run of a test function, or of a method of a class that is no TestCase."""
 
-    def __init__(
-        self, name: str, function: Any, group: Any, row: dict[str, Any], names: dict[str, Any]
-    ) -> None:
+    def __init__(self, path: str, test: Any, group: Any, row: Any, names: dict[str, Any]) -> None:
         super().__init__()
-        self._name, self._function, self._group, self._row, self._names = (
-            name,
-            function,
-            group,
-            row,
-            names,
-        )
+        self._path, self._test, self._group = path, test, group
+        self._row, self._names = row, names
 
     def id(self) -> str:
-        return self._name
+        return self._path
 
     def runTest(self) -> None:
-        if getattr(self._function, "skipped", False):
+        if getattr(self._test, "skipped", False) or getattr(self._group, "skipped", False):
             skip()
         made = dict(self._row)
         owner = self._group and self._group()
 
         def call(function: Any) -> Any:
-            first = [owner] if owner and function in vars(self._group).values() else []
-            request = SimpleNamespace(param=made.get(f"{function.__name__} param"))
-            return function(
-                *first,
-                *(
-                    request if n == "request" else value(n)
-                    for n in _parameters(function)[len(first) :]
-                ),
-            )
+            bound = getattr(owner, function.__name__, function)
+            request = _Given(param=made.get(f"{function.__name__} param"))
+            return bound(*(request if n == "request" else value(n) for n in _parameters(function)))
 
         def value(name: str) -> Any:
             if name not in made:
-                if not hasattr(self._names.get(name), "fixture"):
-                    raise LookupError(f"the checker has no fixture named {name}")
+                if _options(self._names.get(name)) is None:
+                    if _PYTESTS_OWN_FIXTURES.fullmatch(name):
+                        _lacking(name)
+                    raise LookupError(f"fixture {name!r} not found")
                 made[name] = call(self._names[name])
                 if isinstance(steps := made[name], GeneratorType):
                     made[name] = next(steps)
@@ -142,15 +174,16 @@ class Function(unittest.TestCase):
             if name == "setup_class":
                 getattr(found, "__func__", found)(self._group)
             elif name in ("setup_module", "setup_function", "setup_method"):
-                arguments = [owner, self._function] if name == "setup_method" else [self._function]
-                found(*arguments[: len(_parameters(found))])
-            elif isinstance(found, FunctionType) and getattr(found, "fixture", {}).get("autouse"):
+                arguments = [owner, self._test] if name == "setup_method" else [self._test]
+                found(*arguments[: found.__code__.co_argcount])
+            elif (_options(found) or {}).get("autouse"):
                 value(name)
-        call(self._function)
+        call(self._test)
 
 
 def collect(module: ModuleType, shared: Sequence[ModuleType]) -> Iterator[Function]:
     outer = {name: value for source in (*shared, module) for name, value in vars(source).items()}
+    _only({name: None for name in outer if re.match("pytest_|pytestmark", name)})
     classes = [
         value
         for name, value in vars(module).items()
@@ -159,24 +192,33 @@ def collect(module: ModuleType, shared: Sequence[ModuleType]) -> Iterator[Functi
         and not issubclass(value, unittest.TestCase)
     ]
     for group in [None, *classes]:
-        names = outer | dict(vars(group or module))
-        for name, function in list(vars(group or module).items()):
-            if not (name.startswith("test") and isinstance(function, FunctionType)) or hasattr(
-                function, "fixture"
+        owners = reversed(group.__mro__[:-1]) if group else [module]
+        own = {name: value for owner in owners for name, value in vars(owner).items()}
+        for name, test in own.items():
+            test = test.__func__ if isinstance(test, staticmethod) else test
+            if (
+                name.startswith("test")
+                and isinstance(test, FunctionType)
+                and _options(test) is None
             ):
-                continue
-            tables: list[Table] = [*getattr(function, "tables", []), *getattr(group, "tables", [])]
-            wanted = set(_parameters(function)[bool(group) :]).difference(
-                *(row for t in tables for row in t)
-            )
-            if "pytest" not in names and not all(hasattr(names.get(n), "fixture") for n in wanted):
-                continue  # A helper that the tests call, such as test_hand(cards, expected).
-            for needed in sorted(wanted):
-                if params := getattr(names.get(needed), "fixture", {}).get("params"):
-                    tables.append([{f"{needed} param": value} for value in params])
-            for number, rows in enumerate(itertools.product(*tables)):
-                row = {key: value for piece in rows for key, value in piece.items()}
-                path = [module.__name__, *([group.__name__] if group else []), name]
-                yield Function(
-                    ".".join(path) + (f"[{number}]" if tables else ""), function, group, row, names
-                )
+                path = ".".join([module.__name__, *([group.__name__] if group else []), name])
+                yield from _runs_of(path, test, group, outer | own)
+
+
+def _runs_of(path: str, test: Any, group: Any, names: dict[str, Any]) -> Iterator[Function]:
+    tables: list[Table] = [*getattr(test, "tables", []), *getattr(group, "tables", [])]
+    given = {name for table in tables for row in table for name in row}
+    wanted = [name for name in _parameters(test) if name not in given]
+    known = (_options(names.get(n)) is not None or _PYTESTS_OWN_FIXTURES.match(n) for n in wanted)
+    if "pytest" not in names and not all(known):
+        return  # A helper that the tests call, such as test_hand(cards, expected).
+    wanted += [name for name, value in names.items() if (_options(value) or {}).get("autouse")]
+    for name in wanted:
+        if (options := _options(names.get(name))) is not None:
+            wanted += [n for n in _parameters(names[name]) if n not in (*wanted, *given)]
+            if "params" in options:
+                values = [v.values[0] if isinstance(v, _Row) else v for v in options["params"]]
+                tables.append([{f"{name} param": value} for value in values])
+    for number, rows in enumerate(itertools.product(*tables)):
+        row = {key: value for piece in rows for key, value in piece.items()}
+        yield Function(f"{path}[{number}]" if tables else path, test, group, row, names)

@@ -2,7 +2,6 @@
 
 import ast
 import contextlib
-import random
 import sys
 import unittest
 from collections import Counter, defaultdict
@@ -11,13 +10,15 @@ from functools import partial
 from types import FrameType, ModuleType
 from typing import Any
 
-from . import pytest_style
+from . import chance, pytest_style, rewriting
 from .program import Program
 from .protocol import Failure, Imported, Noticed, OwnName, Place, Problem, Subject, SuiteSeen
-from .watch import OutOfFuel
+from .watch import Endless
 
 OUTSIDE = ""  # The name of the "test" while no test is running.
 _GUARD = "__statement__"
+_SLOW_SECONDS = 0.1  # A slower test is run again only for a case that it tries.
+_MOST_FAILURES = 200
 
 
 class Suite(unittest.TestResult):
@@ -51,7 +52,7 @@ class Suite(unittest.TestResult):
         self.times[line] += 1
         try:
             yield
-        except (unittest.SkipTest, OutOfFuel):
+        except (unittest.SkipTest, Endless):
             raise
         except BaseException as error:
             self._failed(self.watch.problem(error), line)
@@ -75,8 +76,8 @@ class Suite(unittest.TestResult):
             return
         self.excused.add(where)
         one = len({subject.case for subject in self.looked_at}) == 1 and not self.stale
-        subject = self.looked_at[-1] if one and problem.text.startswith("Assertion") else None
-        if len(self.found) < 200:
+        subject = self.looked_at[-1] if one and problem.kind == "assertion" else None
+        if len(self.found) < _MOST_FAILURES:
             self.found.append(Failure(self.test, problem, subject))
 
     def is_running(self, frame: FrameType) -> bool:
@@ -98,11 +99,12 @@ class Suite(unittest.TestResult):
         self.test, self.stale, self.began = test.id(), False, self.watch.cpu
         self.times.clear()
         self.looked_at.clear()
+        chance.reset()
         self.watch.enter(f"test {self.test}")
 
     def stopTest(self, test: unittest.TestCase) -> None:
         self.watch.leave()
-        if self.watch.cpu - self.began > 0.1:
+        if self.watch.cpu - self.began > _SLOW_SECONDS:
             self.slow.add(self.test)
         self.test = OUTSIDE
 
@@ -116,16 +118,22 @@ class Suite(unittest.TestResult):
             self.addFailure(test, err)
 
     def _load(self) -> list[Problem]:
-        random.seed(0)
+        chance.reset()
         self.times.clear()
         module = ModuleType(self.name)
         vars(module)[_GUARD] = self._statement
         problems = self.program.run(self.name, module, rewrite=_guard_statements)
+        self.tests = []
+
+        def collect() -> None:
+            self.tests += _flatten(unittest.TestLoader().loadTestsFromModule(module))
+            shared = [__import__("conftest")] if "conftest" in self.program.files else []
+            self.tests += pytest_style.collect(module, shared)
+
+        if problem := self.watch.attempt(f"{self.name} collect", collect):
+            problems.append(problem)
         for problem in problems:
             self._failed(problem)
-        shared = [__import__("conftest")] if "conftest" in self.program.files else []
-        self.tests = list(_flatten(unittest.TestLoader().loadTestsFromModule(module)))
-        self.tests += pytest_style.collect(module, shared)
         return problems
 
     def _run(self, tests: list[unittest.TestCase]) -> None:
@@ -139,7 +147,7 @@ class Suite(unittest.TestResult):
         self.noticed, self.shouldStop = None, False
         if OUTSIDE not in relevant:
             self._run([test for test in self.tests if test.id() in relevant])
-            if self.watch.job.quick or (self.noticed and self.noticed.text.startswith("Assertion")):
+            if self.noticed and self.noticed.kind == "assertion":
                 return
         self.noticed, self.shouldStop = None, False
         self.watch.screen.reset()
@@ -153,15 +161,16 @@ class Suite(unittest.TestResult):
         if any(isinstance(test, pytest_style.Function) for test in self.tests):
             self.watch.report(OwnName(self.name, "unittest", "pytest functions"))
         names = [test.id() for test in self.tests]
-        self.watch.report(SuiteSeen(names, self.found, list(self.touched), self.unguarded))
+        touched = {case: sorted(tests) for case, tests in self.touched.items()}
+        self.watch.report(SuiteSeen(names, self.found, touched, self.unguarded))
         for case, answers in self.watch.job.faults.items():
-            for wrong in answers if case in self.touched else ():
-                self.fault = (case, wrong)
-                step = f"{self.name} {case} {wrong}"
-                if not (self.watch.attempt(step, partial(self._notices, case)) or self.noticed):
-                    break
-                if wrong == answers[-1]:
-                    self.watch.report(Noticed(case))
+            if case in touched and all(self._fails_with(case, wrong) for wrong in answers):
+                self.watch.report(Noticed(case))
+
+    def _fails_with(self, case: str, wrong: object) -> bool:
+        self.fault = (case, wrong)
+        problem = self.watch.attempt(f"{self.name} {case} {wrong}", partial(self._notices, case))
+        return bool(problem or self.noticed)
 
 
 def _guard_statements(tree: ast.Module) -> None:
@@ -173,12 +182,9 @@ def _guard_statements(tree: ast.Module) -> None:
     def guard(block: list[ast.stmt]) -> None:
         for place, node in enumerate(block):
             if isinstance(node, ast.Expr | ast.Assert | ast.Assign):
-                at: dict[str, Any] = {"lineno": node.lineno, "col_offset": node.col_offset}
-                facts: list[ast.expr] = [
-                    ast.Constant(fact, **at) for fact in (node.lineno, isinstance(node, ast.Assign))
-                ]
-                call = ast.Call(ast.Name(_GUARD, ast.Load(), **at), facts, [], **at)
-                block[place] = ast.copy_location(ast.With([ast.withitem(call)], [node]), node)
+                call = f"{_GUARD}({node.lineno}, {isinstance(node, ast.Assign)})"
+                guarded = block[place] = rewriting.written_at(node, f"with {call}: ...")
+                guarded.body = [node]
             elif isinstance(node, ast.For | ast.If) or (
                 isinstance(node, ast.With) and "subTest" in ast.dump(node.items[-1])
             ):

@@ -3,7 +3,6 @@
 import atexit
 import gc
 import itertools
-import random
 import sys
 import threading
 from types import ModuleType
@@ -11,8 +10,11 @@ from typing import Any
 
 from pokerlab.assignment.vocabulary import NOT_A_CARD, TYPES
 
+from . import chance
 from .protocol import SCRIPT_SECONDS, ScriptSeen
 from .stand_ins import Classifier
+
+_TOO_MANY = 53  # Cards in one hand. Any more tell nothing new.
 
 
 def observe_script(classifier: Classifier) -> None:
@@ -20,32 +22,33 @@ def observe_script(classifier: Classifier) -> None:
     cards = classifier.hands.cards
     watch = cards.watch
     types = itertools.cycle([TYPES[int(digit)] for digit in watch.job.schedule])
-    dealt: dict[tuple[int, str], tuple[object, str, int, str]] = {}
+    dealt: list[tuple[int, str]] = []  # The thread, and the cards.
+    latest: dict[int, tuple[object, str, str]] = {}  # Holding a hand keeps its id from reuse.
 
     def answer(hand: object, held: list[Any]) -> str | None:
-        letters = "".join(sorted(cards.letters(held)))
-        key = (id(hand), letters)
-        if key not in dealt:  # Holding a hand keeps its id from being used again.
-            dealt[key] = (hand, letters, threading.get_ident(), next(types))
-        return None if NOT_A_CARD in letters or not letters else dealt[key][3]
+        """A hand that is classified twice counts once. One that is given new cards is a new one."""
+        letters = "".join(sorted(cards.letters(held[:_TOO_MANY])))
+        if id(hand) not in latest or latest[id(hand)][1] != letters:
+            latest[id(hand)] = (hand, letters, next(types))
+            dealt.append((threading.get_ident(), letters))
+        return None if NOT_A_CARD in letters or not letters else latest[id(hand)][2]
 
     gc.set_threshold(50_000)  # The hands that are held would be searched again and again.
     classifier.install(answer)
     watch.screen.read()
-    random.seed(0)
+    chance.reset()
     sys.argv = ["test3.py"]
     script = ModuleType("__main__")
     problems = cards.program.run("test3", script, SCRIPT_SECONDS)
 
     def finish() -> None:
         """As Python does when a script has ended."""
-        if not watch.job.quick:
-            vars(threading)["_shutdown"]()
+        vars(threading)["_shutdown"]()
         atexit._run_exitfuncs()
         vars(script).clear()
 
     if problem := watch.attempt("test3 ends", finish, SCRIPT_SECONDS):
         problems.append(problem)
     # Each thread's hands are kept together, as are the five of each of its rounds.
-    hands = [letters for _, letters, *_ in sorted(dealt.values(), key=lambda record: record[2])]
+    hands = [letters for _, letters in sorted(dealt, key=lambda record: record[0])]
     watch.report(ScriptSeen(problems, hands, watch.screen.read()))

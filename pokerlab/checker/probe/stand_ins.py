@@ -7,7 +7,7 @@ reports anything.
 import contextlib
 import operator
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable
 from types import ModuleType
 from typing import Any
 
@@ -15,7 +15,14 @@ from pokerlab.assignment.vocabulary import TYPES, type_named
 
 from .cards import Cards, Decks
 from .hands import Hands, Types
-from .protocol import Answer, ConstantsSeen, Trial
+from .protocol import Answer, ConstantsSeen, Problem, Trial
+from .watch import Endless
+
+
+def _put(owner: type, name: str, method: Callable[..., Any]) -> None:
+    """Python's messages about a method quote its name, which must be the student's and not ours."""
+    method.__name__, method.__qualname__ = name, f"{owner.__name__}.{name}"
+    setattr(owner, name, method)
 
 
 def whole_class(module: ModuleType, name: str, given: str) -> Any:
@@ -53,7 +60,7 @@ def card_init(cards: Cards) -> None:
     def init(card: Any, rank: Any, suit: Any) -> None:
         vars(card).update(dict.fromkeys(ranks, rank), **dict.fromkeys(suits, suit))
 
-    cards.Card.__init__ = init
+    _put(cards.Card, "__init__", init)
 
 
 def by_rank(cards: Cards, name: str) -> Callable[[Any, Any], Any]:
@@ -68,27 +75,24 @@ def comparison(cards: Cards, name: str, compare: Callable[[Any, Any], Any]) -> N
     def method(card: Any, other: object) -> Any:
         return (compare if isinstance(other, cards.Card) else original)(card, other)
 
-    setattr(cards.Card, f"__{name}__", method)
+    _put(cards.Card, f"__{name}__", method)
 
 
-def deck(decks: Decks, faults: Sequence[str]) -> None:
-    names = getattr(getattr(decks.Deck.__init__, "__code__", None), "co_names", ())
-    holder = (
-        decks.holder
-        if "new" not in faults
-        else next((n for n in names if n.endswith("cards")), "_cards")
-    )
-    if "new" in faults:
-        decks.Deck.__init__ = lambda deck: setattr(
-            deck, holder, [make() for make in decks.cards.make.values()]
-        )
+def deck(decks: Decks, faults: Collection[str]) -> None:
+    holder, unmade = decks.holder, "__init__" in faults
+    if unmade:
+        names = getattr(getattr(decks.Deck.__init__, "__code__", None), "co_names", ())
+        holder = next((name for name in names if name.endswith("cards")), "_cards")
+        makers = decks.cards.make.values()
+        _put(decks.Deck, "__init__", lambda deck: setattr(deck, holder, [m() for m in makers]))
     right = {
         "shuffle": lambda deck: random.shuffle(getattr(deck, holder)),
         "deal": lambda deck: getattr(deck, holder).pop(),
     }
     for job, method in right.items():
-        for name in (list(decks.methods(job)) or [job]) if {"new", job} & {*faults} else ():
-            setattr(decks.Deck, name, method)
+        for name in list(decks.methods(job)) or [job]:
+            if unmade or name in faults:
+                _put(decks.Deck, name, method)
 
 
 def hand_init(hands: Hands, call_original: bool) -> None:
@@ -104,7 +108,7 @@ def hand_init(hands: Hands, call_original: bool) -> None:
                 original(hand, list(cards))
         setattr(hand, hands.holder, cards)
 
-    hands.PokerHand.__init__ = init
+    _put(hands.PokerHand, "__init__", init)
 
 
 class _Quoted(int):
@@ -122,17 +126,20 @@ class _Quoted(int):
 class Classifier:
     """A classify() that gives the types that it is told to, in the manner of the student's own."""
 
-    def __init__(self, hands: Hands, sample: Sequence[Trial | None]) -> None:
+    def __init__(self, hands: Hands, sample: Iterable[Trial | None]) -> None:
         self.hands = hands
         self.busy = 0  # The student's own classify is running.
-        answers = [o for trial in sample if trial for o in trial.outcomes if isinstance(o, Answer)]
-        self.returns = not answers or any(a.returned.name in TYPES for a in answers)
-        self._stalls = any(trial is None or trial.slow for trial in sample) or any(
-            getattr(outcome, "kind", "") == "time"
-            for trial in sample
-            if trial
-            for outcome in trial.outcomes
-        )
+        self._hand: object = None  # On this hand.
+        self._stalls = False  # It is too slow to run for each hand.
+        answers: list[Answer] = []
+        for trial in sample:
+            outcomes = trial.outcomes if trial else []
+            answers += [outcome for outcome in outcomes if isinstance(outcome, Answer)]
+            endless = any(isinstance(o, Problem) and o.kind == "endless" for o in outcomes)
+            if trial is None or trial.slow or endless:
+                self._stalls = True
+                break
+        self.returns = not answers or any(answer.returned.name in TYPES for answer in answers)
         self._values = dict(hands.types.values)
         if any("quoted" in (answer.stored.how, answer.returned.how) for answer in answers):
             for name, value in self._values.items():
@@ -143,17 +150,20 @@ class Classifier:
     def install(self, answer: Callable[[Any, list[Any]], str | None]) -> None:
         """The student's own classify still runs first, for whatever else it does."""
         hands, kind = self.hands, self.hands.PokerHand
-        original = None if self._stalls else getattr(kind, hands.classify, None)
+        original = getattr(kind, hands.classify, None)
         if getattr(getattr(kind, hands.hand_type, None), "fset", True) is None:
             setattr(kind, hands.hand_type, self._values["UNCLASSIFIED"])  # A read-only property.
 
         def classify(hand: Any, *args: object) -> object:
-            cards, result = hands.held(hand), None
+            if self.busy and original and hand is self._hand:
+                return original(hand, *args)  # It calls itself.
+            cards, result, self._hand = hands.held(hand), None, hand
             name = answer(hand, cards)
             self.busy += 1
             try:
-                result = original(hand, *args) if original else None
-            except BaseException:
+                result = original(hand, *args) if original and not self._stalls else None
+            except BaseException as error:
+                self._stalls |= isinstance(error, Endless | RecursionError)
                 if name is None or len(set(map(hands.cards.letter, cards))) != 5:
                     raise  # Refusing a hand that is not one is no fault.
             finally:
@@ -165,4 +175,4 @@ class Classifier:
             setattr(hand, hands.hand_type, self._values[name])
             return self._values[name] if self.returns else result
 
-        setattr(kind, hands.classify, classify)
+        _put(kind, hands.classify, classify)

@@ -5,8 +5,10 @@ import signal
 import sys
 
 MEMORY = 512 << 20  # Resident, as the watchdog measures it.
-# The system refuses one request for far more. Threads reserve much that they never use.
-_RESERVED = 8 * MEMORY
+# The system refuses any request past this, however sudden. Gradescope allows 768 MB in all. A
+# free-threaded Python reserves gigabytes that it never uses, so there only the watchdog counts.
+_RESERVED = 8 * MEMORY if "t" in getattr(sys, "abiflags", "") else 600 << 20
+THREAD_STACK = 2 << 20  # Each thread's is reserved out of that.
 FILE_SIZE = 32 << 20
 _LIFETIME = 120  # Seconds of processor time, for one endless operation whose parent was killed.
 
@@ -22,7 +24,7 @@ if sys.platform == "win32":
         _kernel.CreateJobObjectW.restype = ctypes.c_void_p
         job = ctypes.c_void_p(_kernel.CreateJobObjectW(None, None))
         # JOBOBJECT_EXTENDED_LIMIT_INFORMATION. The flags: time, memory, and kill on close.
-        fields = (_LIFETIME * 10**7, 0, 0x2102, *[0] * 12, _RESERVED - 1, 0, 0, 0)
+        fields = (_LIFETIME * 10**7, 0, 0x2102, *[0] * 12, _RESERVED, 0, 0, 0)
         limits = struct.pack("qqINNINII6Q4N", *fields)
         _kernel.SetInformationJobObject(job, 9, limits, len(limits))
         _kernel.AssignProcessToJobObject(job, _THIS_PROCESS)

@@ -30,7 +30,6 @@ from .protocol import (
 from .screen import Screen
 
 SLEEP_SECONDS = 60
-FUEL = 8000  # The turns of its loops that one step of a quick job may take.
 _TICK = 0.02
 _FLOOD = 3 << 20  # Bytes in one step.
 _nap = time.sleep
@@ -43,8 +42,34 @@ class Refused(PermissionError):
     """The code asked for another process."""
 
 
-class OutOfFuel(BaseException):
-    pass
+class Endless(BaseException):
+    """A loop has passed its count of turns. `except Exception` does not catch this."""
+
+
+class Unsupported(BaseException):
+    """The code asked for a part of pytest that the probe lacks."""
+
+
+_KINDS: dict[type, Kind] = {
+    AssertionError: "assertion",
+    Endless: "endless",
+    RecursionError: "endless",
+    Unsupported: "unsupported",
+    Refused: "process",
+    SystemExit: "exit",
+    EOFError: "input",
+}
+
+
+def last_line_of(error: BaseException) -> str:
+    """Write an error as Python does, but with no path in it."""
+    if isinstance(error, Endless | Unsupported):
+        return str(error)
+    try:
+        text = f"{type(error).__name__}: {error}".splitlines()[0].rstrip(": ")
+    except Exception:
+        text = type(error).__name__
+    return text.partition(" (" + os.sep)[0][:200]
 
 
 class Watch:
@@ -54,25 +79,24 @@ class Watch:
         self.cpu = 0.0
         self.item: int | None = None  # A step that tries many things gives each the full limit.
         self._steps: list[Step] = []
-        self._turn = self._fuel = 0
+        self._turn = 0
         self._channel = os.dup(1)
         self._lock = threading.RLock()
         self._home = os.getcwd()
         self.screen = Screen()
 
         system.limit_self()
+        threading.stack_size(system.THREAD_STACK)
         # All that differs from plain Python: pauses take no time, and no program is started.
         vars(time).update(sleep=self._sleep)
         vars(os).update(system=lambda command: 0)  # Beginners clear the screen this way.
         sys.addaudithook(self._audit)
         vars(builtins).update(exit=sys.exit, quit=sys.exit)  # As the site module would have.
-        vars(builtins).update(__loop__=self.loop)
         threading.Thread(target=self._patrol, args=(threading.get_ident(),), daemon=True).start()
 
     def begin(self, job: Job) -> None:
         self.job, self.files = job, {file.name for file in job.files.values()}
         self.screen.reset()
-        os.chdir(self._home)
 
     def report(self, message: object) -> None:
         self._send(encode(message))
@@ -105,10 +129,7 @@ class Watch:
     def _announce(self) -> None:
         self._turn += 1
         self.item = None
-        if self.job.quick:
-            trial = self._steps and self._steps[-1].name.startswith("trial ")
-            self._fuel = FUEL // 8 if trial else FUEL  # A trial has only a few hands.
-        elif self._steps:
+        if self._steps:
             self.report(self._steps[-1])
 
     def attempt(
@@ -150,15 +171,7 @@ class Watch:
             self._stop(Stopped(Problem("memory", "", stack, self.item)))
         if isinstance(error, OSError) and error.errno in _SHORTAGES:
             self._stop(Failed(f"this machine is short of something: {error.strerror}"))
-        kinds: dict[type, Kind] = {Refused: "process", SystemExit: "exit", OutOfFuel: "time"}
-        kinds[EOFError] = "input"
-        try:
-            text = f"{type(error).__name__}: {error}".splitlines()[0].rstrip(": ")
-        except Exception:
-            text = type(error).__name__
-        return Problem(
-            kinds.get(type(error), "error"), text.partition(" (" + os.sep)[0][:200], stack
-        )
+        return Problem(_KINDS.get(type(error), "error"), last_line_of(error), stack)
 
     def _stop(self, message: Stopped | Failed) -> NoReturn:
         with self._lock:
@@ -193,12 +206,6 @@ class Watch:
             self._stop(
                 Stopped(Problem(kind, "", self.stack(sys._current_frames()[main]), self.item))
             )
-
-    def loop(self) -> None:
-        """Count one turn of a loop, in a quick job."""
-        self._fuel -= 1
-        if self._fuel < 0:
-            raise OutOfFuel
 
     def _sleep(self, seconds: float) -> None:
         """Only a pause that is as good as endless is stopped."""

@@ -1,0 +1,119 @@
+"""The edits worth trying on a file that Python can read."""
+
+import ast
+import re
+from collections.abc import Callable, Iterator
+
+from pokerlab.checker.judges.verdict import Crash
+from pokerlab.checker.mending import imports, indents, marks, named, oddities, spelling, syntax
+from pokerlab.checker.mending.edits import Edit, Way, least_doubtful
+from pokerlab.checker.mending.names import Names, bound_by
+from pokerlab.checker.mending.patterns import Scene
+from pokerlab.checker.source import Sources
+
+_MOST = 12  # Edits of one kind in one file.
+
+
+def _scene(module: str, sources: Sources) -> Scene:
+    names = Names({other: source.nodes for other, source in sources.items()})
+    return Scene(module, sources, names, sources[module].statements)
+
+
+def _sound(edits: list[Edit], sources: Sources) -> list[Edit]:
+    """Keep the edits that Python can read, and that leave nothing odd behind."""
+    found = []
+    for edit in edits:
+        old, new = sources[edit.module], edit.apply(sources)[edit.module]
+        if not new.error and oddities.count(new.nodes) <= oddities.count(old.nodes):
+            found.append(edit)
+    return least_doubtful(found)
+
+
+def anywhere(module: str, current: Callable[[], Sources]) -> Iterator[list[Edit]]:
+    """Yield the rival readings of each mistake that shows in the text alone.
+
+    The caller makes one of them before it asks for more, and `current` gives the result.
+    """
+    scene = _scene(module, current())
+    if len(scene.source.lines) > syntax.MAX_LINES:
+        return
+    finders: list[Callable[[Scene], Iterator[list[Edit]]]] = [
+        _misplaced,
+        lambda scene: ([edit] for mistake in named.ANYWHERE if (edit := mistake.edit(scene))),
+        lambda scene: spelling.loose_words(module, scene.sources, scene.names),
+        lambda scene: ([edit] for edit in imports.missing(scene)),
+        _odd_statements,
+    ]
+    guessed: set[int] = set()
+    for find in finders:
+        for _ in range(_MOST):
+            readings = (_sound(edits, scene.sources) for edits in find(scene))
+            # A line that has had one near miss mended gets no second guess.
+            fresh = (
+                edits
+                for edits in readings
+                if edits and (edits[0].way is Way.NAMED or edits[0].line not in guessed)
+            )
+            if not (edits := next(fresh, None)):
+                break
+            guessed.update([edits[0].line] if edits[0].way is not Way.NAMED else [])
+            yield edits
+            scene = _scene(module, current())
+
+
+def _misplaced(scene: Scene) -> Iterator[list[Edit]]:
+    """A method outside its class or within another, or a method's line at the class's depth."""
+    lines = {node.lineno for parent in scene.source.nodes for node in oddities.misplaced(parent)}
+    for place, statement in enumerate(scene.statements):
+        if statement.line in lines:
+            moves = indents.edits(scene.module, scene.source, scene.statements, place, reach=0)
+            yield [move for move in moves if _is_less_odd(move, scene)]
+
+
+def _is_less_odd(edit: Edit, scene: Scene) -> bool:
+    after = edit.apply(scene.sources)[scene.module]
+    return oddities.count(after.nodes) < oddities.count(scene.source.nodes)
+
+
+def _odd_statements(scene: Scene) -> Iterator[list[Edit]]:
+    for statement in scene.statements:
+        yield list(marks.edits(scene.module, scene.source, statement, scene.names))
+
+
+def at_crash(sources: Sources, crash: Crash) -> list[Edit]:
+    """List the readings of the statements that were running, in the file that is being judged."""
+    module = next(module for module, source in sources.items() if source.name == crash.file)
+    scene = _scene(module, sources)
+    if crash.problem.kind != "error" or len(scene.source.lines) > syntax.MAX_LINES:
+        return []
+    lines = [place.line for place in crash.problem.stack if place.file == crash.file]
+    edits = []
+    for place, statement in enumerate(scene.statements):
+        if any(line in statement.lines for line in lines):
+            here = Scene(module, sources, scene.names, [statement])
+            edits += [edit for mistake in named.FAILING if (edit := mistake.edit(here))]
+        if lines and lines[0] in statement.lines:
+            edits += _of_blamed_word(scene, place, crash.problem.text)
+    return _sound(edits, sources)
+
+
+def _of_blamed_word(scene: Scene, place: int, complaint: str) -> list[Edit]:
+    blamed = re.match(
+        r"(?:NameError: name|UnboundLocalError: .*?|AttributeError: .* attribute) '(\w+)'",
+        complaint,
+    )
+    if not blamed:
+        return []
+    word, statement = blamed[1], scene.statements[place]
+    # The word may be known in the function just above, which the line has slipped out of.
+    above = [
+        n
+        for n in scene.source.nodes
+        if isinstance(n, ast.FunctionDef)
+        and place
+        and n.end_lineno == scene.statements[place - 1].lines[-1]
+    ]
+    if any(word in bound_by(inner) for function in above for inner in ast.walk(function)):
+        moves = indents.edits(scene.module, scene.source, scene.statements, place, reach=0)
+        return [m for m in moves if len(m.lines[m.line]) > len(scene.source.lines[m.line - 1])]
+    return spelling.blamed_word(scene.module, scene.sources, scene.names, word, statement.span)

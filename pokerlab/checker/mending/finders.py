@@ -1,0 +1,256 @@
+"""The named mistakes that no form can describe. Each has its row, and an example, in named.py."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from pokerlab.assignment.vocabulary import TYPES
+from pokerlab.checker import lexer
+from pokerlab.checker.mending.edits import Change
+from pokerlab.checker.mending.names import BUILTINS, bound_by, is_near
+from pokerlab.checker.mending.patterns import Scene
+from pokerlab.checker.source import name_of
+
+_PASTED = dict(zip("“”„‘’\u00a0\u2003\u3000–−：，（）", '"""\'\'   --:,()', strict=True))
+_PASTED |= dict.fromkeys("\u200b\ufeff\0", "")
+_LIST_METHODS = ("sort", "shuffle", "pop", "copy", "split", "reverse")
+_TAKE_A_FUNCTION = ("assertRaises", "raises", "map", "filter", "register", "callable", "partial")
+
+
+def pasted_characters(scene: Scene) -> Iterator[Change]:
+    code = scene.source.code
+    for statement in scene.statements:
+        has_apostrophe = any(token.text == "’" for token in statement.tokens)
+        quote = "'" if code.count("'") > code.count('"') and not has_apostrophe else '"'
+        for token in statement.tokens:
+            if token.text in _PASTED:
+                yield Change(token.start, token.end, _PASTED[token.text].replace('"', quote))
+
+
+def docstring_quotes(scene: Scene) -> Iterator[Change]:
+    """A line that is one docstring, with a quote or three too few at one end."""
+    last = scene.statements[-1].lines[-1] if scene.statements else 0
+    pattern = r'(?m)^[ \t]*("{0,4})([A-Z][^"\n]*?)("{0,4})[ \t]*$'
+    for found in re.finditer(pattern, scene.source.text):
+        quotes = {len(found[1]), len(found[3])}
+        line = scene.source.text.count("\n", 0, found.start()) + 1
+        if 3 in quotes and not quotes <= {0, 3} and line <= last:
+            yield Change(found.start(1), found.end(3), f'"""{found[2]}"""')
+
+
+def equals_in_a_condition(scene: Scene) -> Iterator[Change]:
+    for statement in scene.statements:
+        tokens = statement.tokens
+        is_condition = statement.keyword in ("if", "elif", "while", "return", "assert")
+        for place, token in enumerate(tokens):
+            depth = lexer.depth(tokens[:place]) if token.text == "=" else 0
+            if token.text == ":" and lexer.depth(tokens[:place]) == 0:
+                break
+            if token.text == "=" and place > 1 and statement.keyword != "def":
+                opens_call = place > 2 and tokens[place - 3].text not in (
+                    statement.keyword,
+                    "and",
+                    "or",
+                )
+                is_keyword = tokens[place - 2].text == "," or (
+                    tokens[place - 2].text == "(" and opens_call
+                )
+                is_second = any(other.text == "=" for other in tokens[:place]) and "and" in [
+                    t.text for t in tokens
+                ]
+                if (is_condition or depth > 0 or is_second) and not is_keyword:
+                    yield Change(token.start, token.end, "==")
+
+
+def _methods(scene: Scene) -> Iterator[ast.FunctionDef]:
+    for node in scene.source.nodes:
+        if isinstance(node, ast.ClassDef):
+            yield from (method for method in node.body if isinstance(method, ast.FunctionDef))
+
+
+def _plain_names(function: ast.AST) -> list[ast.Name]:
+    return [node for node in ast.walk(function) if isinstance(node, ast.Name)]
+
+
+def _parameters_start(scene: Scene, function: ast.FunctionDef) -> int:
+    return scene.source.text.index("(", scene.span(function)[0]) + 1
+
+
+def _outside_classes(scene: Scene) -> set[str]:
+    """The names that Python, the imports and the file's own top level define."""
+    found = scene.names.visible(scene.module) - scene.names.variables[scene.module]
+    for statement in scene.source.tree.body:
+        parts = [statement, *getattr(statement, "names", ()), *getattr(statement, "targets", ())]
+        found.update(name for part in parts for name in bound_by(part))
+    return found
+
+
+def is_at_the_top(scene: Scene, name: str) -> bool:
+    """Say whether a name is the file's, and no object's."""
+    if name in scene.names.fields or any(method.name == name for method in _methods(scene)):
+        return False
+    return name in _outside_classes(scene) - BUILTINS
+
+
+def no_self_parameter(scene: Scene) -> Iterator[Change]:
+    for method in _methods(scene):
+        parameters = [argument.arg for argument in method.args.args]
+        used = {node.id for node in _plain_names(method)}
+        has_its_own = parameters and ("self" not in used or is_near(parameters[0], "self"))
+        if not (method.decorator_list or "self" in parameters or has_its_own):
+            start = _parameters_start(scene, method)
+            yield Change(start, start, "self, " if parameters else "self")
+
+
+def no_second_parameter(scene: Scene) -> Iterator[Change]:
+    for method in _methods(scene):
+        if method.name in ("__init__", "__lt__", "__eq__") and len(method.args.args) == 1:
+            unknown = {node.id for node in _plain_names(method)} - scene.names.visible(scene.module)
+            if len(unknown) == 1 and unknown <= {"other", "the_array"}:
+                end = scene.source.text.index(")", _parameters_start(scene, method))
+                yield Change(end, end, f", {min(unknown)}")
+
+
+def no_self_before(scene: Scene) -> Iterator[Change]:
+    """An attribute or a method that is written as a plain name."""
+    methods = {method.name for method in _methods(scene)}
+    of_self = {
+        node.attr
+        for node in scene.source.nodes
+        if isinstance(node, ast.Attribute) and name_of(node.value) == "self"
+    }
+    members = methods | of_self | ({"hand_type", "_cards"} if "classify" in methods else set())
+    outer = _outside_classes(scene)
+    for method in _methods(scene):
+        nodes = list(ast.walk(method))
+        parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
+        names = [node for node in _plain_names(method) if node.id not in parameters | outer]
+        stored = {node.id for node in names if isinstance(node.ctx, ast.Store)}
+        read = {node.id for node in names if isinstance(node.ctx, ast.Load)}
+        dotted = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+        sets_up = method.name in ("__init__", "setUp")
+        for node in names if "self" in parameters else []:
+            is_local = node.id in stored & read and (node.id in dotted or not sets_up)
+            if (node.id in members or node.id.startswith("assert")) and not is_local:
+                yield scene.before(node, "self.")
+
+
+def not_called(scene: Scene) -> Iterator[Change]:
+    names, nodes = scene.names, scene.source.nodes
+    methods = {*names.functions, *_LIST_METHODS} - names.fields
+    meant: list[ast.AST] = []  # These stand for the function itself.
+    for node in nodes:
+        if isinstance(node, ast.Call):
+            meant += [node.func, *(keyword.value for keyword in node.keywords)]
+            meant += node.args if name_of(node.func) in _TAKE_A_FUNCTION else []
+    for node in nodes:
+        match node:
+            case ast.Assign(value=ast.Name("Deck") as name) | ast.Attribute(
+                ast.Name("super") as name
+            ):
+                yield scene.after(name, "()")
+            case ast.Expr(ast.Name(word) as name) if word in names.functions:
+                yield scene.after(name, "()")
+            case ast.Attribute(owner, word, ast.Load()) if word in methods and node not in meant:
+                if name_of(owner) not in (*names.classes, "mark", "pytest"):
+                    yield scene.after(node, "()")
+
+
+def not_returned(scene: Scene) -> Iterator[Change]:
+    """The comparison and its `return` are all that __lt__ and __eq__ ask, so they are left out."""
+    for function in scene.source.nodes:
+        if isinstance(function, ast.FunctionDef) and not function.name.startswith(("__", "test")):
+            match function.body[-1]:
+                case ast.Expr(ast.Compare(ast.Attribute(attr="hand_type")) | ast.Constant(str())):
+                    pass
+                case ast.Expr(ast.Call(called)) as last if name_of(called) in ("pop", "all"):
+                    yield scene.before(last, "return ")
+                case ast.Expr(value) as last if not isinstance(value, ast.Call | ast.Yield):
+                    yield scene.before(last, "return ")
+
+
+def card_for_its_rank(scene: Scene) -> Iterator[Change]:
+    """Follow where the cards go, and find one that is added to, or compared with a rank or suit."""
+    lists, cards = {"_cards", "the_array"}, {"other"}
+
+    def is_list(node: ast.expr) -> bool:
+        match node:
+            case ast.Call(ast.Name("sorted" | "list"), [inner]) | ast.Subscript(inner, ast.Slice()):
+                return is_list(inner)
+        return name_of(node) in lists
+
+    def is_card(node: ast.expr) -> bool:
+        if isinstance(node, ast.Subscript):
+            return is_list(node.value) and not is_list(node)
+        return isinstance(node, ast.Name) and node.id in cards
+
+    for node in sorted(scene.source.nodes, key=lambda node: getattr(node, "lineno", 0)):
+        match node:
+            case ast.Assign([ast.Tuple(targets)], value) if is_list(value):
+                cards.update(map(name_of, targets))
+            case ast.Assign([ast.Name(name)], value) if is_list(value) or is_card(value):
+                (lists if is_list(value) else cards).add(name)
+            case ast.For(ast.Name(name), value) if is_list(value):
+                cards.add(name)
+
+    def field_of(node: ast.expr) -> str:
+        value = getattr(node, "value", None) if isinstance(node, ast.Constant) else None
+        if name_of(node) == "suit" or value in ("C", "D", "H", "S"):
+            return ".suit"
+        return (
+            ".rank"
+            if name_of(node) == "rank" or type(value) is int or isinstance(node, ast.BinOp)
+            else ""
+        )
+
+    for node in scene.source.nodes if "rank" in scene.names.fields else []:
+        match node:
+            case ast.BinOp(left, ast.Add() | ast.Sub(), right):
+                yield from (scene.after(side, ".rank") for side in (left, right) if is_card(side))
+            case ast.Compare(left, _, others):
+                field = max(map(field_of, [left, *others]))
+                yield from (scene.after(side, field) for side in (left, *others) if is_card(side))
+
+
+def counter_that_stands_still(scene: Scene) -> Iterator[Change]:
+    """No line may be added, so the loop is run as a `for`."""
+    for node in scene.source.nodes:
+        match node:
+            case ast.While(ast.Compare(ast.Name(counter), [ast.Lt() | ast.LtE() as sign], [limit])):
+                inside = [inner for statement in node.body for inner in ast.walk(statement)]
+                stored = [name for inner in inside for name in bound_by(inner)]
+                moves = any(name == counter or is_near(name, counter) for name in stored)
+                if not moves and not {*stored} & {*map(name_of, ast.walk(limit))}:
+                    end = ast.unparse(limit) + " + 1" * isinstance(sign, ast.LtE)
+                    start, stop = (
+                        scene.span(node)[0],
+                        scene.source.text.index(":", scene.span(node.test)[1]),
+                    )
+                    yield Change(start, stop, f"for {counter} in range({counter}, {end})")
+
+
+def circular_import(scene: Scene) -> Iterator[Change]:
+    used = {node.id for node in _plain_names(scene.source.tree)}
+    for node in scene.source.tree.body:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            other = scene.sources.get(getattr(node, "module", None) or node.names[0].name)
+            comes_back = other and re.search(rf"(?m)^(from|import) {scene.module}\b", other.code)
+            if (
+                comes_back
+                and not used & {name for a in node.names for name in bound_by(a)}
+                and node.names[0].name != "*"
+            ):
+                yield Change(*scene.span(node), "")
+
+
+def type_in_quotes(scene: Scene) -> Iterator[Change]:
+    """In pokerhand.py the rubric has a price of its own for this."""
+    for token in lexer.tokens(scene.source.text) if scene.module.startswith("test2") else []:
+        if token.kind == "string" and token.text[1:-1] in (*TYPES, "TWO_PAIRS"):
+            yield Change(token.start, token.end, token.text[1:-1])
+
+
+def commas_between_cards(scene: Scene) -> Iterator[Change]:
+    for token in lexer.tokens(scene.source.text):
+        if re.fullmatch(r"""["'](\w{1,2}[CDHS], *){4}\w{1,2}[CDHS]["']""", token.text):
+            yield Change(token.start, token.end, re.sub(", *", " ", token.text))

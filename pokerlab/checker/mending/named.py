@@ -1,0 +1,347 @@
+"""The table of named mistakes. patterns.py explains the forms, and a test tries every example."""
+
+import re
+
+from pokerlab.checker.mending import finders
+from pokerlab.checker.mending.patterns import Match, Mistake
+
+_TYPE_WORDS = ("int", "var", "let", "const", "final", "bool", "boolean", "String", "str", "double")
+
+
+def _is_undefined(match: Match, word: str) -> bool:
+    return word not in match.scene.names.visible(match.scene.module)
+
+
+def _is_only_a_field(match: Match) -> bool:
+    return match["NAME"] in match.scene.names.fields - match.scene.names.functions
+
+
+# These are tried on a statement that Python cannot read, one after another.
+UNREADABLE = [
+    Mistake(
+        "these only look like the plain quotes, spaces and signs that Python needs",
+        ("suit = “C”", 'suit = "C"'),
+        find=finders.pasted_characters,
+    ),
+    Mistake(
+        "a docstring has three quotes at each end",
+        ('"""One card.""', '"""One card."""'),
+        find=finders.docstring_quotes,
+    ),
+    Mistake(
+        "Python writes `and` and `or`, not `&&` and `||`",
+        ("x = a&&b || c", "x = a and b or c"),
+        {"& &": "and", "| |": "or"},
+    ),
+    Mistake(
+        "Python's signs are `==`, `!=`, `<=`, `>=` and `+=`, with no space inside",
+        ("x = a === b or a <> c", "x = a == b or a != c"),
+        {"== =": "==", "!= =": "!=", "= =": "==", "< >": "!=", "= <": "<=", "= >": ">="}
+        | {"< =": "<=", "> =": ">=", "! =": "!=", "+ =": "+=", "- =": "-="},
+    ),
+    Mistake(
+        "Python writes `!=`",
+        ("if a =! b: pass", "if a != b: pass"),
+        {"= !": "!="},
+        when=lambda match: match.statement.keyword in ("if", "elif", "while", "return", "assert"),
+    ),
+    Mistake("Python writes `not`, not `!`", ("x = !a", "x = not a"), {"!": "not"}),
+    Mistake(
+        "one `=` stores a value; to compare, use `==`",
+        ("if a = b: x = 1", "if a == b: x = 1"),
+        find=finders.equals_in_a_condition,
+    ),
+    Mistake(
+        "`elif` takes a condition, and `else` takes none",
+        ("if a: pass\nelse if b: pass", "if a: pass\nelif b: pass"),
+        {"START else if": "elif", "START elif :": "else:", "START else ANY : END": "elif ANY:"},
+    ),
+    Mistake(
+        "Python has no `++` or `--`",
+        ("counts[n]++", "counts[n] += 1"),
+        {"+ + END": " += 1", "- - END": " -= 1", "+ + ; END": " += 1"},
+    ),
+    Mistake(
+        "a block starts with `:` alone, and is indented: it has no `then` and no braces",
+        ("if a then:\n    pass", "if a :\n    pass"),
+        {"then :": ":", "then END": ":", ") { END": "):", "else { END": "else:", "START } END": ""},
+    ),
+    Mistake("Python has no `new`", ("deck = new Deck()", "deck = Deck()"), {"new NAME": "NAME"}),
+    Mistake(
+        "Python declares no types: a variable is made by giving it a value",
+        ("int count = 0", "count = 0"),
+        {"START NAME1 NAME2 =": "NAME2 ="},
+        when=lambda match: match["NAME1"] in (*_TYPE_WORDS, *match.scene.names.classes),
+    ),
+    Mistake(
+        "a parent class goes in brackets",
+        ("class Hand extends Deck:\n    pass", "class Hand(Deck):\n    pass"),
+        {
+            "class NAME extends VALUE": "class NAME(VALUE)",
+            "class NAME : VALUE :": "class NAME(VALUE):",
+        },
+    ),
+    Mistake(
+        "`from` comes first",
+        ("import Card from card", "from card import Card"),
+        {"START import ANY from NAME END": "from NAME import ANY"},
+    ),
+    Mistake(
+        "`print` needs brackets",
+        ('print "Flush:", n', 'print("Flush:", n)'),
+        {"START print ANY END": "print(ANY)"},
+        when=lambda match: match["ANY"][0] not in "([{9",
+    ),
+    Mistake(
+        "a comment starts with `#`",
+        ("x = 1 // the first one", "x = 1 # the first one"),
+        {"//": "#"},
+    ),
+    Mistake(
+        "a function starts with `def`",
+        ("sort(self):\n    pass", "def sort(self):\n    pass"),
+        {"START NAME ( self": "def NAME(self", "START function NAME (": "def NAME("},
+        when=lambda match: match.statement.opens and not match["NAME"].startswith("def"),
+    ),
+]
+
+# These are mistakes wherever they stand. One is kept if mending it changes what the program does.
+ANYWHERE = [
+    Mistake(
+        "a class starts with `class`, not `def`",
+        (
+            "def Hand(Deck):\n    def __init__(self): pass",
+            "class Hand(Deck):\n    def __init__(self): pass",
+        ),
+        {"START def NAME": "class NAME"},
+        when=lambda match: (
+            match["NAME"][0].isupper()
+            and not match.statement.indent
+            and "self" in match.scene.source.words
+            and "class" not in match.scene.source.words
+        ),
+    ),
+    Mistake(
+        "Python says `self`, `None` and `len`",
+        ("this.n = length(a) or null", "self.n = len(a) or None"),
+        {"this . NAME": "self.NAME", "null": "None", "length ( ANY )": "len(ANY)"},
+        when=lambda match: all(_is_undefined(match, word) for word in ("this", "null", "length")),
+    ),
+    Mistake(
+        "Python writes `len(cards)` for a length, and `==` to compare",
+        ("x = cards.size() + cards.length", "x = len(cards) + len(cards)"),
+        {
+            "VALUE . size ( )": "len(VALUE)",
+            "VALUE . length ( )": "len(VALUE)",
+            "VALUE . len ( )": "len(VALUE)",
+        }
+        | {"VALUE . length": "len(VALUE)", "VALUE . equals ( ANY )": "VALUE == ANY"},
+        when=lambda match: not {"size", "length", "equals"} & match.scene.names.attributes,
+    ),
+    Mistake(
+        "a name is joined with `_`, not `-`",
+        ("NO_PAIR = 1\nx = NO-PAIR", "NO_PAIR = 1\nx = NO_PAIR"),
+        {"NAME1 - NAME2": "NAME1_NAME2"},
+        when=lambda match: match.scene.names.is_known(f"{match['NAME1']}_{match['NAME2']}"),
+    ),
+    Mistake(
+        "a method's first parameter is `self`",
+        ("class A:\n    def f( ): return self", "class A:\n    def f(self ): return self"),
+        find=finders.no_self_parameter,
+    ),
+    Mistake(
+        "this method uses a parameter that its `def` does not have",
+        ("class A:\n    def __lt__(self): other", "class A:\n    def __lt__(self, other): other"),
+        find=finders.no_second_parameter,
+    ),
+    Mistake(
+        "this needs `self.` before it, or Python takes it for a local variable",
+        (
+            "class A:\n    def classify(self): hand_type = 1",
+            "class A:\n    def classify(self): self.hand_type = 1",
+        ),
+        find=finders.no_self_before,
+    ),
+    Mistake(
+        "Python passes `self` by itself",
+        ("super().__init__(self)", "super().__init__()"),
+        {"VALUE . NAME ( self )": "VALUE.NAME()", "VALUE . NAME ( self , ANY )": "VALUE.NAME(ANY)"},
+        when=lambda match: match["VALUE"] in ("self", "super()"),
+    ),
+    Mistake(
+        "this is no part of the object, so it takes no `self.`",
+        ("FLUSH = 6\nx = self.FLUSH", "FLUSH = 6\nx = FLUSH"),
+        {"self . NAME": "NAME"},
+        when=lambda match: finders.is_at_the_top(match.scene, match["NAME"]),
+    ),
+    Mistake(
+        "this is named, but not called: it needs `()`",
+        ("cards.sort", "cards.sort()"),
+        find=finders.not_called,
+    ),
+    Mistake(
+        "this is a value, not a method: it takes no `()`",
+        ("self.suit = 1\nx = card.suit( )", "self.suit = 1\nx = card.suit"),
+        {". NAME ( )": ".NAME"},
+        when=_is_only_a_field,
+    ),
+    Mistake(
+        "a place in a list goes in square brackets",
+        ("self._cards = []\nx = self._cards(0)", "self._cards = []\nx = self._cards[0]"),
+        {". _cards ( ANY )": "._cards[ANY]"},
+    ),
+    Mistake(
+        "this changes things in place and returns None, so do not assign its result",
+        ("cards = cards.sort()", "cards.sort()"),
+        {
+            "START VALUE1 = VALUE2 . NAME (": "VALUE2.NAME(",
+            "START VALUE1 = random . NAME ( VALUE2 )": "random.NAME(VALUE2)",
+        },
+        when=lambda match: (
+            match["VALUE1"] == match["VALUE2"]
+            and match["NAME"] in ("sort", "shuffle", "append", "extend", "classify")
+        ),
+    ),
+    Mistake(
+        "`sort()` returns None; `sorted()` gives a sorted list",
+        ("mine = cards.sort()", "mine = sorted(cards)"),
+        {"= VALUE . sort ( ) END": "= sorted(VALUE)"},
+    ),
+    Mistake(
+        "`append` puts the whole list in as one item; `extend` adds each card",
+        ("self._cards.append(the_array)", "self._cards.extend(the_array)"),
+        {". append ( the_array )": ".extend(the_array)"},
+    ),
+    Mistake(
+        "the value is worked out, but not returned",
+        ("def deal(self): self._cards.pop()", "def deal(self): return self._cards.pop()"),
+        find=finders.not_returned,
+    ),
+    Mistake(
+        "`==` only compares; to store a value, use one `=`",
+        ("self.hand_type == FLUSH", "self.hand_type = FLUSH"),
+        {"START VALUE == ANY END": "VALUE = ANY"},
+        when=lambda match: not re.search("other|<|==", match["ANY"]) and match["VALUE"][-1] != ")",
+    ),
+    Mistake(
+        "to add one, write `+= 1`",
+        ("counts[n] =+ 1", "counts[n] += 1"),
+        {"START VALUE = + 1 END": "VALUE += 1", "START VALUE + 1 END": "VALUE += 1"},
+    ),
+    Mistake(
+        "this is a card, where its rank or its suit is meant",
+        ("self.rank = self._cards[0] + 1", "self.rank = self._cards[0].rank + 1"),
+        find=finders.card_for_its_rank,
+    ),
+    Mistake(
+        "`is` asks whether two things are one object; to compare cards, use `==`",
+        ("x = cards[0] is cards[1]", "x = cards[0] == cards[1]"),
+        {"] is VALUE": "] == VALUE"},
+    ),
+    Mistake(
+        "a list never equals a range; make the range a list",
+        ("x = ranks == range(2, 7)", "x = ranks == list(range(2, 7))"),
+        {"== range ( ANY )": "== list(range(ANY))"},
+    ),
+    Mistake(
+        "a loop over numbers needs `range`",
+        ("for i in len(cards): pass", "for i in range(len(cards)): pass"),
+        {"in NUMBER :": "in range(NUMBER):", "in len ( ANY ) :": "in range(len(ANY)):"}
+        | {"in ( 2 , 15 ) :": "in range(2, 15):"},
+    ),
+    Mistake(
+        "a number is written with no comma",
+        ("range(2,000)", "range(2000)"),
+        {"2 , 000": "2000", "10 , 000": "10000"},
+    ),
+    Mistake(
+        "this loop's counter never changes, so it never ends. Add one to it inside the loop",
+        ("while i < 4: print(i)", "for i in range(i, 4): print(i)"),
+        find=finders.counter_that_stands_still,
+        literal=False,
+    ),
+    Mistake(
+        'Python names the script `"__main__"`',
+        ('x = __name__ == "main"', 'x = __name__ == "__main__"'),
+        {"__name__ == TEXT": '__name__ == "__main__"'},
+        when=lambda match: match["TEXT"][1:-1] != "__main__",
+    ),
+    Mistake(
+        "in quotes, a constant's name is just text; write it without quotes",
+        ('assert kind == "FLUSH"', "assert kind == FLUSH"),
+        find=finders.type_in_quotes,
+    ),
+    Mistake(
+        "a suit is text, so it goes in quotes",
+        ("Card(9, C)", 'Card(9, "C")'),
+        {", NAME )": ', "NAME")'},
+        when=lambda match: (
+            match["NAME"] in ("C", "D", "H", "S") and _is_undefined(match, match["NAME"])
+        ),
+    ),
+    Mistake(
+        "a class of tests inherits from `unittest.TestCase`",
+        (
+            "class Cards:\n    self.assertTrue",
+            "class Cards(unittest.TestCase):\n    self.assertTrue",
+        ),
+        {
+            "class NAME :": "class NAME(unittest.TestCase):",
+            "class NAME ( ) :": "class NAME(unittest.TestCase):",
+        }
+        | {"class NAME ( unittest ) :": "class NAME(unittest.TestCase):"},
+        when=lambda match: "self . assert" in match.scene.source.code,
+    ),
+    Mistake(
+        "unittest makes the object itself, so what the tests share goes in `setUp`",
+        (
+            "class A(TestCase):\n    def __init__(self): pass",
+            "class A(TestCase):\n    def setUp(self): pass",
+        ),
+        {"def __init__ ( self )": "def setUp(self)"},
+        when=lambda match: (
+            match.scene.source.code.count("class ") == 1 and "TestCase" in match.scene.source.words
+        ),
+    ),
+    Mistake(
+        "`setUpClass` needs the line `@classmethod` above it",
+        ("def setUpClass(cls): pass", "def setUp(cls): pass"),
+        {"def setUpClass": "def setUp"},
+        when=lambda match: "classmethod" not in match.scene.source.words,
+        literal=False,
+    ),
+    Mistake(
+        "an import names a file without its `.py`",
+        ("from card.py import Card", "from card import Card"),
+        {"from NAME . py": "from NAME", "import NAME . py": "import NAME"},
+    ),
+    Mistake(
+        "this import is not needed, and it makes two files import each other",
+        ("import test2a", ""),
+        find=finders.circular_import,
+    ),
+]
+
+# These are mistakes only in a statement that has crashed.
+FAILING = [
+    Mistake(
+        "one item is added to a list with `append`",
+        ("cards.extend(card)", "cards.append(card)"),
+        {". extend (": ".append(", ". add (": ".append(", ". push (": ".append("},
+    ),
+    Mistake(
+        "a list is sorted with `cards.sort()`",
+        ("sort(cards)", "cards.sort()"),
+        {"START sort ( VALUE ) END": "VALUE.sort()", ". sorted ( ) END": ".sort()"},
+    ),
+    Mistake(
+        "a number needs `str()` to be added to text",
+        ('print("Flush: " + counts[6])', 'print("Flush: " + str(counts[6]))'),
+        {"TEXT + VALUE )": "TEXT + str(VALUE))"},
+    ),
+    Mistake(
+        "the cards are written with spaces between them, not commas",
+        ('type_of("2C, 3C, 4C, 5C, 6C")', 'type_of("2C 3C 4C 5C 6C")'),
+        find=finders.commas_between_cards,
+    ),
+]

@@ -1,0 +1,131 @@
+"""The names that a program defines and uses, and Python's own."""
+
+import ast
+import builtins
+import functools
+import keyword
+import math
+import random
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from itertools import takewhile
+
+from pokerlab.assignment.vocabulary import TYPES
+from pokerlab.checker.source import name_of
+
+_LIBRARIES = """TestCase setUp setUpClass tearDown subTest main assertEqual assertEquals assertTrue
+assertFalse assertNotEqual assertLess assertGreater assertIs assertIn assertRaises mark parametrize
+fixture raises param Counter most_common defaultdict total_ordering dataclass Enum IntEnum auto name
+value ArgumentParser add_argument parse_args error key reverse sep end start default type help
+description verbosity msg __name__ __doc__ __class__ __len__ __bool__ __iter__ __getitem__"""
+_HANDOUTS = "Card Deck PokerHand rank suit _cards shuffle deal classify hand_type the_array self"
+
+BUILTINS = frozenset([*dir(builtins), "exit", "quit", "__file__"])
+# No word is taken for a misspelling of any other builtin: `low` is not meant for `pow`.
+_EVERYDAY = """True False None NotImplemented ValueError TypeError __name__ abs all any bool dict
+enumerate float hash int isinstance len list max min object print property range repr reversed round
+set sorted staticmethod classmethod str sum super tuple zip"""
+UNUSUAL = BUILTINS - set(_EVERYDAY.split())
+ATTRIBUTES = frozenset(
+    [
+        *_LIBRARIES.split(),
+        *dir(object),
+        *(n for owner in (list, str, dict, set, random, math) for n in dir(owner) if n[0] != "_"),
+    ]
+)
+MODULES = frozenset([*sys.stdlib_module_names, "pytest"])
+HANDOUTS = frozenset([*_HANDOUTS.split(), *TYPES, "TWO_PAIRS"])
+
+
+class Names:
+    """No account is taken of scope within a file: running an edit shows whether it holds."""
+
+    def __init__(self, nodes: Mapping[str, Iterable[ast.AST]]) -> None:
+        """Take the nodes of each module."""
+        self.modules = set(nodes)
+        self.variables: dict[str, set[str]] = {module: set() for module in nodes}
+        self.functions: set[str] = set()  # Methods too, but not properties.
+        self.classes: set[str] = set()
+        self.fields: set[str] = set()  # Attributes that are given a value.
+        self.reads: Counter[str] = Counter()
+        self._stars: dict[str, set[str]] = {module: set() for module in nodes}
+        for module, found in nodes.items():
+            for node in found:
+                self._add(module, node)
+
+    def _add(self, module: str, node: ast.AST) -> None:
+        self.variables[module].update(bound_by(node))
+        match node:
+            case ast.FunctionDef(name, decorator_list=decorators):
+                is_property = any(
+                    "property" in name_of(d) or name_of(d) == "setter" for d in decorators
+                )
+                (self.fields if is_property else self.functions).add(name)
+            case ast.ClassDef(name, body=body):
+                self.classes.add(name)
+                simple = (s for s in body if isinstance(s, ast.Assign | ast.AnnAssign))
+                self.fields.update(
+                    n for s in simple for part in ast.walk(s) for n in bound_by(part)
+                )
+            case ast.Attribute(attr=name, ctx=ast.Store()):
+                self.fields.add(name)
+            case ast.Attribute(attr=name) | ast.Name(name, ast.Load()) | ast.keyword(str(name)):
+                self.reads[name] += 1
+            case ast.ImportFrom(str(other), [ast.alias("*")]):
+                self._stars[module].add(other.rpartition(".")[2])
+
+    def visible(self, module: str) -> set[str]:
+        """What a plain name in a module may mean."""
+        reached = [module]
+        for current in reached:
+            reached += sorted(self._stars[current] & self.modules - set(reached))
+        return set(BUILTINS).union(*(self.variables[other] for other in reached))
+
+    @functools.cached_property
+    def attributes(self) -> set[str]:
+        """What may follow a dot. A module's constants and classes may."""
+        constants = (n for names in self.variables.values() for n in names if n.isupper())
+        return {*ATTRIBUTES, *self.functions, *self.classes, *self.fields, *constants}
+
+    def is_known(self, word: str) -> bool:
+        """Say whether a word means something anywhere in the program, or in Python."""
+        places = (BUILTINS, ATTRIBUTES, self.modules, self.fields, *self.variables.values())
+        return keyword.iskeyword(word) or any(word in place for place in places)
+
+
+def bound_by(node: ast.AST) -> list[str]:
+    """List the plain name that a node gives a meaning, if it does."""
+    match node:
+        case ast.Name(name, ast.Store()) | ast.arg(name) | ast.ExceptHandler(name=str(name)):
+            return [name]
+        case ast.FunctionDef(name) | ast.ClassDef(name):
+            return [name]
+        case ast.alias(name, other):
+            return [other or name.partition(".")[0]]
+    return []
+
+
+def is_near(typed: str, meant: str) -> bool:
+    """Say whether two words differ only by one slip of the fingers, or by case and underscores."""
+    plain = [word.lower().replace("_", "") for word in (typed, meant)]
+    return is_one_slip(typed, meant) or (plain[0] == plain[1] and typed != meant and len(meant) > 1)
+
+
+def is_one_slip(typed: str, meant: str) -> bool:
+    """A character is lost, added, wrong or swapped with the next.
+
+    >>> is_one_slip("clasify", "classify"), is_one_slip("ii", "i"), is_one_slip("card4", "card5")
+    (True, True, False)
+    """
+    if typed == meant or abs(len(typed) - len(meant)) > 1:
+        return False
+    same = len(list(takewhile(bool, map(str.__eq__, typed, meant))))
+    x, y = typed[same:], meant[same:]
+    if x[1:] == y and typed[same - 1 : same] == x[0]:
+        return True  # A key struck twice.
+    # A name of one or two letters is near too many others, and a numbered one near its fellows.
+    if len(meant) < 3 or re.sub(r"\d", "", typed) == re.sub(r"\d", "", meant):
+        return False
+    return x[1:] in (y, y[1:]) or x == y[1:] or x[1::-1] + x[2:] == y

@@ -1,0 +1,93 @@
+"""Splitting a file that Python cannot read into statements, so that each is mended on its own."""
+
+import ast
+import functools
+import re
+from collections.abc import Sequence
+
+from pokerlab.checker import dialects, lexer
+from pokerlab.checker.lexer import Statement, Token
+from pokerlab.checker.source import Source, parsed
+
+# What must stand before and after a statement that starts with this word, for it to be whole.
+_SURROUNDINGS = {
+    "elif": ("if _: pass\n", ""),
+    "else": ("if _: pass\n", ""),
+    "except": ("try: pass\n", ""),
+    "finally": ("try: pass\n", ""),
+    "try": ("", "\nexcept: pass"),
+    "@": ("", "\ndef _(): pass"),
+}
+_HEADINGS = ("if", "elif", "else", "for", "while", "def", "class")
+_JOINERS = ("and", "or", "\\", ",", "+", "-", "*", "==", "=")
+
+
+@functools.lru_cache(4096)
+def parse_alone(text: str) -> ast.Module | SyntaxError:
+    """Parse one statement, or one heading. What has to be added for that is left out again."""
+    first = re.match(r"\w*@?", text)
+    word = first[0] if first else ""
+    before, after = _SURROUNDINGS.get(word, ("", ""))
+    if word in ("match", "case") and text.endswith(":") and " = " not in text:
+        return ast.Module([], [])
+    whole = before + text + " pass" * text.endswith(":") + after
+    tree = parsed(whole)
+    if isinstance(tree, SyntaxError):
+        older = parsed(dialects.for_older_python(whole))
+        tree = older if isinstance(older, ast.Module) else tree
+    assert isinstance(tree, ast.Module | SyntaxError)
+    if isinstance(tree, ast.Module) and word in ("elif", "else"):
+        tree.body = getattr(tree.body[0], "orelse", [])
+    return tree
+
+
+def split(source: Source) -> Sequence[Statement]:
+    if not source.error:
+        return source.statements
+    text, rows = source.text, lexer.rows(source.text)
+
+    def indent(row: int) -> str:
+        return lexer.indent_of(text, rows[row][0]) if row < len(rows) else ""
+
+    def is_deeper(row: int, than: int) -> bool:
+        return len(indent(row).expandtabs()) > len(indent(than).expandtabs())
+
+    def is_readable(first: int, end: int) -> bool:
+        own = text[rows[first][0].start : rows[end - 1][-1].end]
+        return not isinstance(parse_alone(own), SyntaxError)
+
+    def goes_on(first: int, row: int) -> bool:
+        """Say whether a row belongs to a statement whose brackets cannot be trusted."""
+        last, start = rows[row - 1][-1].text, rows[row][0].text
+        is_heading = rows[first][0].text in _HEADINGS
+        if last in (":", ";") or (last == "{" and is_heading):
+            return False
+        if last == "\\" or start in (")", "]", "and", "or") or (start == "}" and row > first + 1):
+            return True
+        is_open = lexer.depth([token for own in rows[first:row] for token in own]) > 0
+        is_joined = start in _JOINERS or (last in _JOINERS and not (is_heading and last == ","))
+        if is_open and last in ("and", "or"):
+            return True
+        return is_deeper(row, first) and (is_open or is_joined or row > first + 1)
+
+    found, first = [], 0
+    while first < len(rows):
+        end = lexer.end_of_statement(rows, first)
+        if rows[end - 1][-1].text == "," or not is_readable(first, end):
+            end = first + 1
+            while end < len(rows) and goes_on(first, end):
+                end += 1
+        tokens: list[Token] = [token for row in rows[first:end] for token in row]
+        readable = is_readable(first, end)
+        opens = tokens[-1].text == ":" if readable else is_deeper(end, first)
+        found.append(Statement(tokens, indent(first), opens, readable))
+        first = end
+    return found
+
+
+def nodes(source: Source) -> list[ast.AST]:
+    """All that can be read of a file."""
+    if not source.error:
+        return source.nodes
+    trees = (parse_alone(source.text[statement.span]) for statement in split(source))
+    return [node for tree in trees if isinstance(tree, ast.Module) for node in ast.walk(tree)]

@@ -1,0 +1,128 @@
+"""Making a report agree with what plain Python does with the files as they were written.
+
+The score comes from runs in which slips are mended and wrong classes stood in for. Whether the
+program runs, and whether its own tests pass, must not.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from pokerlab.checker import roles
+from pokerlab.checker.findings import Finding, Kind, Report
+from pokerlab.checker.jobs import Runs, task_of
+from pokerlab.checker.judges import crashes
+from pokerlab.checker.observer import Seen
+from pokerlab.checker.probe.protocol import LIBRARY, Problem
+from pokerlab.checker.scoring import part_of
+from pokerlab.checker.source import Source, Sources, is_begun, syntax_error
+
+_TESTED = {"test2a": "card", "test2b": "pokerhand", "test3": "pokerhand"}
+_HARMLESS = (Kind.STYLE, Kind.LATER)
+
+
+def agreeing(report: Report, written: Sources, mended: Sources, runs: Runs) -> Report:
+    needed = roles.needed(written, runs.assignment.files)
+    seen = runs.observe(mended)
+    notes = [note for module in needed for note in _notes(module, mended[module], seen)]
+    stops = any(note.urgent for _, note in notes) or any(written[m].error for m in needed)
+    if not stops:
+        # What fails here only for want of a package, say, may well run for the student.
+        left = (problem for run in seen.values() for problem in run.problems())
+        excused = {problem.text for problem in left if crashes.may_work_elsewhere(problem)}
+        failures = [f for f in _failures(report, written, runs) if f.problem.text not in excused]
+        stops = any(failure.stops for failure in failures)
+        findings = [finding for part in report.parts for finding in part.findings]
+        if all(f.kind in (*_HARMLESS, Kind.NOTE, Kind.OWN_NAME) and not f.urgent for f in findings):
+            told = {(finding.file, finding.line) for finding in findings}
+            untold = (f for f in failures if f.task in written and not told & {*f.problem.stack})
+            notes += [_unexplained(written, failure) for failure in untold][:1]
+
+    parts = {part.name: replace(part, findings=list(part.findings)) for part in report.parts}
+    for module, finding in notes:
+        parts.get(part_of(module), parts[report.parts[0].name]).findings.append(finding)
+    review = report.review + [finding.message for _, finding in notes if finding.urgent]
+    return replace(report, parts=list(parts.values()), review=review, runs=not stops)
+
+
+class _Failure(NamedTuple):
+    task: str
+    problem: Problem
+    stops: bool  # If not, it is only one test that fails.
+
+
+def _failures(report: Report, written: Sources, runs: Runs) -> list[_Failure]:
+    """List what goes wrong under plain Python. Work not yet begun is left out."""
+    seen = runs.observe(written)
+    library = seen[LIBRARY]
+    problems = [*library.stopped.values()]
+    if library.card and library.card.found:
+        problems += [problem for found in library.imports.values() for problem in found]
+    failures = [_Failure(LIBRARY, problem, True) for problem in problems if problem.kind != "input"]
+    if failures and not any(crashes.may_work_elsewhere(failure.problem) for failure in failures):
+        return failures
+    begun = [task for task in seen if task in _TESTED]
+    begun = [task for task in begun if is_begun(task, written) or is_begun(_TESTED[task], written)]
+    for task in reversed(begun):  # The script is the likeliest to stop, and then that is enough.
+        if any(failure.stops for failure in failures):
+            break
+        run = runs.observe(written, [task], plain=_was_stood_in_for(task, report, library))[task]
+        # Leave out what the probe tried on the classes before it ran the file.
+        run = replace(run, card=None, deck=None, hand=None)
+        # A script may wait for Enter, be slow, or end with exit().
+        meant = ("input", "time", "exit") if task == "test3" else ("input",)
+        problems = [problem for problem in run.problems() if problem.kind not in meant]
+        failures += [_Failure(task, problem, _stops(problem, run, library)) for problem in problems]
+    return failures
+
+
+def _stops(problem: Problem, run: Seen, library: Seen) -> bool:
+    """One test may crash on its own. It counts if they all do, or if the classes crash."""
+    if not run.suite or problem.text in [other.text for other in library.problems()]:
+        return True
+    crashed = {f.test for f in run.suite.failures if f.problem.kind != "assertion"}
+    at_import = any(problem in problems for problems in run.imports.values())
+    return problem.kind != "assertion" and (at_import or crashed >= set(run.suite.tests))
+
+
+def _was_stood_in_for(task: str, report: Report, library: Seen) -> bool:
+    """If nothing that matters was, the file has already been run much as Python runs it."""
+    if not library.card or "N" in library.card.lt.answers + library.card.eq.answers:
+        return True
+    parts = [part for part in report.parts if task_of(part.name) == LIBRARY]
+    findings = [f for part in parts for f in part.findings if f.kind not in _HARMLESS]
+    # A wrong type fails a test, but only the script goes on to compute with it.
+    is_left_out = not {"card", "pokerhand", "submission"} <= {part.name for part in parts}
+    return is_left_out or any(
+        task == "test3" or not f.hand or f.kind != Kind.WRONG for f in findings
+    )
+
+
+def _unexplained(written: Sources, failure: _Failure) -> tuple[str, Finding]:
+    before = "Your classes give every answer that the rubric asks for, yet this fails under Python."
+    found = crashes.finding(failure.problem, written[failure.task], before, "No points lost.")
+    return failure.task, replace(found, kind=Kind.NOTE)
+
+
+def _notes(module: str, source: Source, seen: Mapping[str, Seen]) -> Iterator[tuple[str, Finding]]:
+    """Yield what the checker reads past. An urgent one is something that Python stops at."""
+
+    def note(topic: str, message: str, line: int | None, stops: bool) -> tuple[str, Finding]:
+        found = Finding(topic, f"{message} No points lost.", kind=Kind.NOTE, urgent=stops)
+        return module, found.at(source.name, line)
+
+    newer = f"this line needs a newer Python than {crashes.PYTHON}, which checked it."
+    if not source.encoding.startswith("utf-8"):
+        message = (
+            f"Python cannot read a file saved as {source.encoding[:6].upper()}. Save it as UTF-8."
+        )
+        yield note("Not saved as UTF-8", message, None, stops=True)
+    if source.portable != source.text and (error := syntax_error(source.text)):
+        yield note("Needs a newer Python", newer, error.lineno, stops=False)
+    for problem in [run.bad_hints[module] for run in seen.values() if module in run.bad_hints][:1]:
+        line = problem.stack[0].line if problem.stack else None
+        if any(f"'{name}'" in problem.text for name in source.words if source.line_of(name)):
+            yield note("Needs a newer Python", newer, line, stops=False)
+        else:
+            message = f"{crashes.PYTHON} stops at a type hint here: {crashes.cause(problem)}."
+            yield note("A type hint fails", message, line, stops=True)

@@ -1,0 +1,28 @@
+"""The same random numbers on every run, however a program asks for them."""
+
+import random
+from typing import Any
+
+_CHOSEN_BY_HAND = 10**8  # A larger seed, like a fraction, comes from the clock.
+
+_seed = random.Random.seed
+_unrepeatable: list[object] = []
+
+
+def _repeatable_seed(dice: random.Random, a: Any = None, version: int = 2) -> None:
+    """Number each seed that would differ from run to run, and use that number instead."""
+    if a is None or isinstance(a, float) or (isinstance(a, int) and a > _CHOSEN_BY_HAND):
+        if a is None or _unrepeatable[-1:] != [a]:
+            _unrepeatable.append(a)
+        a = len(_unrepeatable)
+    _seed(dice, a, version)
+
+
+def reset() -> None:
+    _unrepeatable.clear()
+    random.seed(0)
+
+
+def install() -> None:
+    random.Random.seed = _repeatable_seed  # type: ignore[method-assign,assignment]
+    vars(random).update(seed=vars(random)["_inst"].seed, SystemRandom=random.Random)

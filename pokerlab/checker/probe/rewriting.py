@@ -1,0 +1,160 @@
+"""What is added to a student's syntax tree before it runs. Every line keeps its number.
+
+Loops are counted, so that an endless one ends soon, and at the same point on every machine. Each
+line that gives a hand its type leaves a record. Lines that the job sets aside are guarded.
+"""
+
+import ast
+import builtins
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from pokerlab.assignment.vocabulary import TYPES, type_named
+
+from .protocol import MAX_IDLE_TURNS, MAX_TURNS, Aside
+from .watch import Endless, last_line_of
+
+GAVE: list[tuple[int, str]] = []  # Lines that have named a type, with that type.
+Change = Callable[[ast.stmt], list[ast.stmt]]
+
+
+def change_statements(parent: Any, change: Change) -> None:
+    """Put what `change` makes of each statement in its place, the innermost first."""
+    for field in ("body", "orelse", "finalbody", "handlers", "cases"):
+        block = getattr(parent, field, [])
+        for node in block:
+            change_statements(node, change)
+        if block and isinstance(block[0], ast.stmt):
+            block[:] = [new for node in block for new in change(node)]
+
+
+def written_at(node: ast.AST, code: str) -> Any:
+    """Parse one statement of ours, and give it the place of one of the student's."""
+    new = ast.parse(code).body[0]
+    for part in ast.walk(new):
+        ast.copy_location(part, node)
+    return new
+
+
+def count_turns(node: ast.stmt) -> list[ast.stmt]:
+    if isinstance(node, ast.For):
+        call = written_at(node, "__items__()").value
+        call.args, node.iter = [node.iter], call
+    if not isinstance(node, ast.While):
+        return [node]
+    counter = ""
+    match node.test:
+        case ast.Compare(ast.Name(name), [ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE()]):
+            counter = name
+    loop = f"__loop_{node.lineno}__"
+    both = written_at(node, f"{loop}({counter}) and ...").value
+    both.values[1], node.test = node.test, both
+    return [written_at(node, f"{loop} = __while__()"), node]
+
+
+def _items(items: Any) -> Any:
+    """Of what a `for` goes through, only a list can grow on the way."""
+
+    def counted() -> Iterator[Any]:
+        most = len(items) + MAX_TURNS
+        for item in items:
+            if len(items) > most:
+                raise Endless("this loop adds to the very list that it goes through, without end")
+            yield item
+
+    return counted() if type(items) is list else items
+
+
+def _while() -> Callable[..., bool]:
+    turns = idle = 0
+    before = None
+
+    def turn(counter: object = None) -> bool:
+        nonlocal turns, idle, before
+        turns += 1
+        idle = idle + 1 if type(counter) is int and counter == before else 0
+        before = counter
+        if idle > MAX_IDLE_TURNS:
+            raise Endless(f"this loop went round {idle - 1:,} times, and its counter never moved")
+        if turns > MAX_TURNS:
+            raise Endless(f"this loop went round {MAX_TURNS:,} times, and had still not ended")
+        return True
+
+    return turn
+
+
+def record_types(node: ast.stmt) -> list[ast.stmt]:
+    match node:
+        case ast.Assign(value=value) | ast.Return(value=value):
+            word = getattr(value, "id", None) or getattr(value, "attr", "")
+            text = value.value if isinstance(value, ast.Constant) else None
+            kind = type_named(text if isinstance(text, str) else word if word.isupper() else "")
+            if kind in TYPES[1:]:
+                return [written_at(node, f"__gave__(({node.lineno}, {kind!r}))"), node]
+    return [node]
+
+
+def guard(asides: Sequence[Aside]) -> Change:
+    """Let each statement ask `_way_past` what to do if it fails."""
+    always = {aside.line: aside for aside in asides if aside.always}
+    leaving = {aside.line for aside in asides if aside.leaves}
+    plain = [tuple(aside) for aside in asides]
+
+    def change(node: ast.stmt) -> list[ast.stmt]:
+        if isinstance(node, ast.ClassDef):
+            if any(aside.line == node.lineno for aside in asides):
+                node.bases = []
+            return [node]
+        has_hints = isinstance(node, ast.FunctionDef | ast.AnnAssign) and node.col_offset == 0
+        is_future = isinstance(node, ast.ImportFrom) and node.module == "__future__"
+        if is_future or (has_hints and all(aside.line != node.lineno for aside in asides)):
+            return [node]  # Program.run has to see these as they are.
+        body = getattr(node, "body", None)
+        last = max(node.lineno, body[0].lineno - 1) if body else node.end_lineno
+        way = f"__way_past__({plain!r}, __error__, {node.lineno}, {last})"
+        if node.lineno in always:
+            way = repr(always[node.lineno].value)
+
+        attempt, after = node, []
+        instead = f"return {way}" if isinstance(node, ast.Return) or node.lineno in leaving else ""
+        if isinstance(node, ast.If):
+            attempt, after = written_at(node, "__test__ = True if ... else False"), [node]
+            attempt.value.test = node.test
+            node.test = written_at(node, "__test__").value
+            instead = instead or f"__test__ = {way}"
+        elif not instead:
+            targets = "".join(f"{name} = " for name in _names_set_by(node))
+            instead = f"if (__way__ := {way}) is not None: {targets}__way__"
+        if node.lineno in always:
+            return [written_at(node, instead), *after]
+        guarded = written_at(node, f"try: ...\nexcept BaseException as __error__:\n {instead}")
+        guarded.body = [attempt]
+        return [guarded, *after]
+
+    return change
+
+
+def _names_set_by(node: ast.stmt) -> list[str]:
+    if isinstance(node, ast.FunctionDef):
+        return []
+    names = (n for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store))
+    return sorted({name.id for name in names})
+
+
+def _way_past(asides: list[Any], error: BaseException, first: int, last: int) -> bool | None:
+    """Give the value that stands for a statement that has failed, or let its error go on."""
+    assert error.__traceback__
+    if error.__traceback__.tb_lineno <= last:  # Otherwise it is a line of the block that failed.
+        is_crash = isinstance(error, Exception) and not isinstance(error, AssertionError)
+        for line, value, *_, dependants, habit in asides:
+            if line == first or (
+                is_crash and (first in dependants or last_line_of(error) == habit)
+            ):
+                return value  # type: ignore[no-any-return]
+    raise error
+
+
+def install() -> None:
+    vars(builtins).update(
+        __items__=_items, __while__=_while, __gave__=GAVE.append, __way_past__=_way_past
+    )
