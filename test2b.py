@@ -2,12 +2,13 @@
 # Project 4: Poker Hands
 # Date: December 25, 2026
 # File: test2b.py
-"""Tests of PokerHand.classify(): one for each case."""
+"""Tests of PokerHand: one for each case of classify(), and a few of what it inherits."""
 
 import unittest
 
 from card import Card
 from constants import *
+from deck import Deck
 from pokerhand import PokerHand
 
 PICTURE_RANKS = {"J": 11, "Q": 12, "K": 13, "A": 14}
@@ -113,6 +114,28 @@ class TestClassify(unittest.TestCase):
 
     def test_pair_that_is_apart_until_sorted(self) -> None:
         self.assertEqual(type_of("9C 2D KH 5S 9D"), ONE_PAIR)
+
+
+class TestInheritance(unittest.TestCase):
+    """PokerHand defines none of the methods that are used here: they come from Deck."""
+
+    def setUp(self) -> None:
+        """unittest runs this before each test."""
+        cards = [Card(9, "C"), Card(2, "D"), Card(13, "H"), Card(5, "S"), Card(7, "D")]
+        self.hand = PokerHand(cards)
+
+    def test_a_hand_is_a_deck(self) -> None:
+        self.assertIsInstance(self.hand, Deck)
+
+    def test_a_hand_has_a_length(self) -> None:
+        self.assertEqual(len(self.hand), 5)
+
+    def test_a_hand_prints_as_a_list(self) -> None:
+        self.assertEqual(str(self.hand), "[9C, 2D, KH, 5S, 7D]")
+
+    def test_a_hand_can_deal(self) -> None:
+        self.assertEqual(str(self.hand.deal()), "7D")
+        self.assertEqual(len(self.hand), 4)
 
 
 if __name__ == "__main__":

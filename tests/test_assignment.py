@@ -59,7 +59,7 @@ def test_the_seven_files_work_alone(tmp_path):
     write(tmp_path, SOLUTION)
     tests = python("-S", "-m", "unittest", cwd=tmp_path)
     assert (tests.returncode, tests.stdout) == (0, "")
-    assert "Ran 32 tests" in tests.stderr
+    assert "Ran 36 tests" in tests.stderr
 
     lines = python("-S", "test3.py", cwd=tmp_path).stdout.splitlines()
     assert lines[:2] == ["Number of Occurrences of each Hand Type", "=" * 39]

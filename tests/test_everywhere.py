@@ -127,7 +127,7 @@ main()"""
 
 
 def test_unittest_at_the_root_finds_only_the_assignment():
-    assert "Ran 32 tests" in python("-S", "-m", "unittest", cwd=ROOT).stderr
+    assert "Ran 36 tests" in python("-S", "-m", "unittest", cwd=ROOT).stderr
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends SIGINT")

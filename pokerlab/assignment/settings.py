@@ -15,6 +15,11 @@ from pokerlab.text import decode, printable
 MAX_BYTES = 64 << 10
 MAX_POINTS = 1_000_000
 MAX_TITLE = 60
+# The other columns of grades.csv, and the other words of overrides.csv.
+_RESERVED = (
+    *("student", "id", "total", "late", "review", "feedback", "submitted", "download", "override"),
+    *("part", "score", "adjust", "comment", "reviewed", "same as", "drop"),
+)
 _CHOICES = {"ace_low": ("required", "either"), "cases": ("advised", "required")}
 
 
@@ -24,12 +29,24 @@ class Assignment:
     ace_low: str = "required"
     cases: str = "advised"
     slip: float = 0.25
+    notes: str = ""
     # Only the parts that are worth something, in the rubric's order.
     points: Mapping[str, Score] = field(default_factory=lambda: MappingProxyType(POINTS))
+    by_hand: Mapping[str, Score] = field(default_factory=lambda: MappingProxyType({}))
 
     @property
     def total(self) -> Score:
+        """The points that the checker gives."""
         return tidy(sum(self.points.values()))
+
+    @property
+    def parts(self) -> dict[str, Score]:
+        """Every part, with those that a person marks."""
+        return {**self.points, **self.by_hand}
+
+    @property
+    def out_of(self) -> Score:
+        return tidy(sum(self.parts.values()))
 
     @property
     def files(self) -> list[str]:
@@ -71,7 +88,7 @@ class Assignment:
     def to_json(self) -> str:
         """All the settings, the same text for the same settings. `from_json` reads it."""
         points = {part: self.points.get(part, 0) for part in POINTS}
-        return json.dumps(vars(self) | {"points": points})
+        return json.dumps(vars(self) | {"points": points, "by_hand": dict(self.by_hand)})
 
     @classmethod
     def from_json(cls, text: str) -> "Assignment":
@@ -108,9 +125,17 @@ cases = "{usual.cases}"
 # The share of a part, from 0 to 1, that its first slip (such as a missing colon) costs.
 slip = {usual.slip}
 
+# Your own Markdown, such as the due date and the rules on help. It goes under the handout's title.
+# For several lines, put three single quotes at each end.
+notes = ""
+
 # Any number from 0 up. 0 leaves the part out everywhere.
 [points]
-{points}"""
+{points}
+# Parts that a person marks, by any name. You give their scores in overrides.csv.
+[by_hand]
+# design = 10
+"""
 
 
 def load(path: Path | None) -> Assignment:
@@ -169,8 +194,31 @@ def _validated(table: dict[str, Any]) -> Assignment:
     if not any(points.values()):
         raise ValueError("points: at least one part must be worth something")
     settings["points"] = MappingProxyType({part: n for part, n in points.items() if n})
+    if not isinstance(settings["notes"], str):
+        raise ValueError("notes must be text in quotes")
+    settings["notes"] = "\n".join(
+        map(printable, settings["notes"].expandtabs(4).strip().splitlines())
+    )
+    settings["by_hand"] = MappingProxyType(_parts_by_hand(settings["by_hand"]))
     settings["title"], settings["slip"] = title, _number("slip", settings["slip"], 1)
     return Assignment(**settings)
+
+
+def _parts_by_hand(table: object) -> dict[str, Score]:
+    if not isinstance(table, Mapping):
+        raise ValueError("by_hand is a table: write [by_hand], then lines such as design = 10")
+    parts: dict[str, Score] = {}
+    for name, points in table.items():
+        if name in (key.name for key in fields(Assignment)):
+            raise ValueError(f"{name} is a setting, which goes above the line [points]")
+        if name.casefold() in (*POINTS, *_RESERVED, *map(str.casefold, parts)):
+            raise ValueError(f"by_hand.{name}: that name has another meaning; choose a new one")
+        if not (printable(name) == name == name.strip() and 0 < len(name) <= MAX_TITLE):
+            raise ValueError(
+                f"by_hand: a part's name is plain text, of 1 to {MAX_TITLE} characters"
+            )
+        parts[name] = _number(f"by_hand.{name}", points, MAX_POINTS)
+    return {name: points for name, points in parts.items() if points}
 
 
 def _number(key: str, value: Any, most: int) -> Score:

@@ -38,6 +38,8 @@ def handout(assignment: Assignment) -> str:
     holds = {*assignment.points, f"ace {assignment.ace_low}", f"cases {assignment.cases}"}
     if assignment.points != POINTS:
         holds.add("scaled")
+    holds |= {"notes"} if assignment.notes else set()
+    holds |= {"by hand"} if assignment.by_hand else set()
     lines = []
     for line in given(HANDOUT).splitlines(keepends=True):
         condition = re.match(r"\[\[(.*?)\]\]", line)
@@ -51,8 +53,13 @@ def handout(assignment: Assignment) -> str:
         return str(_shown(full * int(found[2]) / POINTS[found[1]]) if found[2] else full)
 
     return Template(re.sub(r"\{\{(\w+) ?(\d*)\}\}", scaled, text)).substitute(
-        title=re.sub(r"[\\`*_\[\]<>&#]", r"\\\g<0>", assignment.title),
-        total=assignment.total,
+        title=_as_text(assignment.title),
+        notes=assignment.notes,
+        by_hand="\n".join(
+            f"| {_as_text(part)} | {points} | Marked by your teacher. The checker leaves it out. |"
+            for part, points in assignment.by_hand.items()
+        ),
+        total=assignment.out_of,
         point=_shown(assignment.total / 100),
         slip=f"{tidy(100 * assignment.slip)}%",
         zip=assignment.zip_name.removesuffix(".zip"),
@@ -60,6 +67,11 @@ def handout(assignment: Assignment) -> str:
         all=_NUMBERS[len(assignment.files)],
         written=_NUMBERS[len(assignment.written)],
     )
+
+
+def _as_text(text: str) -> str:
+    """Keep Markdown from reading anything into it."""
+    return re.sub(r"[\\`*_\[\]<>&#|]", r"\\\g<0>", text)
 
 
 def _shown(points: float) -> Score:
