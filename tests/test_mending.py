@@ -81,7 +81,8 @@ AND = hand(re.compile(r"(?<=\)) and (?=self)"), " && ")
 COUNTING_LOOP = hand(
     f"return {FLUSH_TEST}",
     "i = 0\n        while i < 5:\n            print(i)\n"
-    "            if self._cards[i].suit != a.suit:\n                return False\n        return True",
+    "            if self._cards[i].suit != a.suit:\n"
+    "                return False\n        return True",
 )
 AT_CLASS_LEVEL = suite(
     "\n\nif __name__",

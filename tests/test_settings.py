@@ -53,6 +53,9 @@ def test_as_people_save_it(tmp_path, encoding):
         ("pokerhand = 3", "pokerhand, which goes under the line"),
         ("[points]\nslip = 0.5", "slip, which goes above the line"),
         ("[point]\ncard = 1", "the nearest is points"),
+        ("[by_hand]\nTotal = 5", "by_hand.Total: that name has another meaning"),
+        ("[by_hand]\nnotes = 'x'", "notes is a setting, which goes above"),
+        ("notes = 5", "notes must be text"),
         ("points = 50", "points is a table"),
         ("[points]\ncard = -1", "points.card must be a number from 0"),
         ('[points]\ncard = "5"', "points.card must be a number"),
@@ -123,3 +126,16 @@ def test_one_file_changes_everything(cli, tmp_path):
     results = json.loads((tmp_path / "results/results.json").read_bytes())
     assert (results["score"], len(results["tests"])) == (50, 7)
     assert set(SOLUTION) == set(zipfile.ZipFile(folder / "project6.zip").namelist())
+
+
+def test_notes_and_parts_by_hand(cli, tmp_path):
+    text = "notes = '''\n**Due** $5 {{card}}\n\n1. Ask\n'''\n[by_hand]\n'design|s' = 10\nunused = 0"
+    settings = read(tmp_path, text)
+    page = handout(settings)
+    assert page.startswith("# Project 4: Poker Hands\n\n**Due** $5 {{card}}\n\n1. Ask\n\nTeach")
+    assert "worth 110 points" in page and "| design\\|s | 10 |" in page and "unused" not in page
+    assert Assignment.from_json(settings.to_json()) == settings
+    status, out, _ = cli(
+        "check", write(tmp_path / "a", SOLUTION), "--settings", tmp_path / "s.toml"
+    )
+    assert status == 0 and "100/100" in out and "not in this score: design|s (10)" in out

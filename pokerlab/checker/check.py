@@ -1,6 +1,7 @@
 """Scoring one submission: observe its code, mend or set aside what fails, and judge the rest."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import examples, following, plain, roles, scoring
@@ -22,8 +23,8 @@ def check(
         report = _check(submission, Runs(assignment, at_once, tell))
     except (LookupError, TypeError, AttributeError, ValueError, RecursionError) as error:
         raise ValueError(f"the checker could not judge this submission ({error!r})") from error
-    report.review[:0] = submission.flags
-    return report
+    review = submission.flags + report.review
+    return replace(report, review=review, by_hand=dict(assignment.by_hand))
 
 
 def _check(submission: Submission, runs: Runs) -> Report:

@@ -66,6 +66,11 @@ def opening(report: Report) -> list[str]:
     return [PROVISIONAL] if report.provisional else [] if report.runs else [DOES_NOT_RUN]
 
 
+def left_to_a_person(report: Report) -> list[str]:
+    parts = ", ".join(f"{name} ({points})" for name, points in report.by_hand.items())
+    return [f"Marked by your teacher, and not in this score: {parts}."] if parts else []
+
+
 class _Detail(Enum):
     """How much is shown of the parts other than the one in hand."""
 
@@ -73,6 +78,7 @@ class _Detail(Enum):
     ALL_THAT_IS_BEGUN = auto()
     FIRST_FINDINGS = auto()
     ONE_LINE = auto()
+    NO_CHECKLIST = auto()  # Nor has the one in hand its checklist.
 
 
 def render(report: Report, brief: bool = False, colour: bool = False, width: int = WIDTH) -> str:
@@ -84,8 +90,8 @@ def render(report: Report, brief: bool = False, colour: bool = False, width: int
     if not brief:
         return _render(report, _Detail.EVERYTHING, colour, width)
     in_trouble = [part for part in report.parts if part.begun and _has_faults(part)]
-    details = [_Detail.ALL_THAT_IS_BEGUN, _Detail.FIRST_FINDINGS, _Detail.ONE_LINE]
-    for detail in details[:-1] if len(in_trouble) > 1 else details:
+    details = list(_Detail)[1:]
+    for detail in details[:2] if len(in_trouble) > 1 else details:
         text = _render(report, detail, colour, width)
         if text.count("\n") <= _SCREEN:
             break
@@ -109,7 +115,7 @@ def _render(report: Report, detail: _Detail, colour: bool, width: int) -> str:
         heading = f"{part.name}  {score}"
         in_full = place == 0 or detail is _Detail.EVERYTHING
         waits = not part.begun or all(finding.kind == Kind.LATER for finding in part.findings)
-        if not in_full and (waits or detail is _Detail.ONE_LINE):
+        if not in_full and (waits or detail in (_Detail.ONE_LINE, _Detail.NO_CHECKLIST)):
             topic = part.findings[0].topic if part.begun else "Not begun"
             summary += _wrapped(f"{heading}  {topic}", width)
             left_out |= not waits
@@ -120,11 +126,13 @@ def _render(report: Report, detail: _Detail, colour: bool, width: int) -> str:
         pieces = [
             styled(heading, _RED if part.score < part.max_score else _YELLOW),
             paragraphs(shown, width),
-            checklist(part, width) if in_full else "",
+            checklist(part, width) if in_full and detail is not _Detail.NO_CHECKLIST else "",
         ]
         blocks.append("\n".join(filter(None, pieces)))
     if full := [f"{p.name} {p.score}/{p.max_score}" for p in report.parts if not p.findings]:
         summary.append(styled("Full marks: " + ", ".join(full), _GREEN))
+    for line in left_to_a_person(report):
+        summary += _wrapped(line, width)
     if left_out:
         summary += _wrapped("Start at the top. Add --all to see every finding.", width)
     return "\n\n".join([*blocks, *filter(None, ["\n".join(summary)])]) + "\n"

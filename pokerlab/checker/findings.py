@@ -76,6 +76,7 @@ class Report:
     review: list[str]  # Reasons for a person to look before trusting the score.
     runs: bool = True  # False if the program was seen to fail as it stands.
     provisional: bool = False  # Some part could not be judged, so the score is no grade yet.
+    by_hand: dict[str, Score] = field(default_factory=dict)  # Parts left to a person: their points.
 
     @property
     def score(self) -> Score:
@@ -106,4 +107,5 @@ class Report:
             for part in self.parts
         ]
         scores = {"score": self.score, "max_score": self.max_score}
-        return {**scores, "parts": parts, "review": self.review}
+        by_hand = {"by_hand": self.by_hand} if self.by_hand else {}
+        return {**scores, "parts": parts, "review": self.review, **by_hand}

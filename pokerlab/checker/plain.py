@@ -18,6 +18,7 @@ from pokerlab.checker.scoring import part_of
 from pokerlab.checker.source import Source, Sources, is_begun, syntax_error
 
 _TESTED = {"test2a": "card", "test2b": "pokerhand", "test3": "pokerhand"}
+_BREAKS = (Kind.CRASH, Kind.SLIP, Kind.SET_ASIDE)
 _HARMLESS = (Kind.STYLE, Kind.LATER)
 
 
@@ -62,7 +63,8 @@ def _failures(report: Report, written: Sources, runs: Runs) -> list[_Failure]:
     if failures and not any(crashes.may_work_elsewhere(failure.problem) for failure in failures):
         return failures
     begun = [task for task in seen if task in _TESTED]
-    begun = [task for task in begun if is_begun(task, written) or is_begun(_TESTED[task], written)]
+    broken = {p.name for p in report.parts for f in p.findings if f.kind in _BREAKS}
+    begun = [task for task in begun if is_begun(task, written) or _TESTED[task] in broken]
     for task in reversed(begun):  # The script is the likeliest to stop, and then that is enough.
         if any(failure.stops for failure in failures):
             break

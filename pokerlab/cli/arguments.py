@@ -5,6 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
+_GROUPS = {
+    "for students": ("check", "submit"),
+    "for teachers": ("settings", "starter", "grade", "gradescope"),
+    "poker tools": ("classify", "compare", "showdown", "frequencies", "play"),
+}
+
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -23,18 +29,34 @@ def _between(low: int, high: int) -> Callable[[str], int]:
 
 def _commands(top: argparse.ArgumentParser) -> Callable[..., Callable[..., object]]:
     """Return a function that adds a command, and gives the function that adds its arguments."""
-    commands = top.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    commands = top.add_subparsers(
+        dest="command", metavar="COMMAND", required=True, prog=top.prog, help=argparse.SUPPRESS
+    )
+    top.usage = "%(prog)s COMMAND ...  (each has its own --help)"
+    top.formatter_class = argparse.RawDescriptionHelpFormatter
+    opening, summaries = top.description, {}
 
     def command(
         name: str, module: str, summary: str, settings: bool = False
     ) -> Callable[..., object]:
-        sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        sub = commands.add_parser(name, description=summary, allow_abbrev=False)
         sub.set_defaults(module=module)
+        summaries[name] = summary
+        top.description = f"{opening}\n\n{_grouped(summaries)}"
         if settings:
             sub.add_argument("--settings", type=Path, metavar="FILE.toml", help="a teacher's own")
         return sub.add_argument
 
     return command
+
+
+def _grouped(summaries: dict[str, str]) -> str:
+    """argparse can list commands only in one group."""
+    blocks = []
+    for heading, names in _GROUPS.items():
+        if lines := [f"  {name:13}{summaries[name]}" for name in names if name in summaries]:
+            blocks.append("\n".join([f"{heading}:", *lines]))
+    return "\n\n".join(blocks)
 
 
 def _add_student_commands(
@@ -53,7 +75,7 @@ def _add_student_commands(
 
 def pyz_parser(folder: Path) -> argparse.ArgumentParser:
     summary = (
-        "Checks the files beside it. With no command, it runs check; add --all for everything."
+        "Checks the files beside it. With no command, it runs check.\nAdd --all for everything."
     )
     top = _Parser(prog="check.pyz", description=summary)
     _add_student_commands(_commands(top), folder, settings=False)

@@ -15,7 +15,7 @@ from pokerlab.checker.findings import Report
 from pokerlab.checker.saving import save
 from pokerlab.checker.source import Source
 from pokerlab.checker.submission import Submission, load
-from pokerlab.cli.terminal import wants_colour, warn, width
+from pokerlab.cli.terminal import show, wants_colour, warn, width, working
 from pokerlab.text import printable
 
 
@@ -29,11 +29,12 @@ def check(
     load: Callable[[Path, Collection[str]], Submission] = load,
 ) -> int:
     submission = load(options.path, assignment.files)
-    report = checker.check(submission, assignment)
+    with working() as tell:
+        report = checker.check(submission, assignment, tell=tell)
     if options.json:
         print(json.dumps(report.to_json()))
     else:
-        print(_text(report, options), end="")
+        show(_text(report, options))
     for flag in submission.flags:
         warn(flag)
     return int(report.score < report.max_score)
@@ -46,8 +47,9 @@ def submit(options: Namespace, assignment: Assignment) -> int:
     cast = roles.assign({module: Source.read(*file) for module, file in everything.items()})
     names = {cast[module].name for module in roles.needed(cast, assignment.files)}
     packed = {module: file for module, file in everything.items() if file[0] in names}
-    report = checker.check(Submission(packed, []), assignment)
-    print(_text(report, options))
+    with working() as tell:
+        report = checker.check(Submission(packed, []), assignment, tell=tell)
+    show(_text(report, options) + "\n")
     path = save(options.folder / assignment.zip_name, zipped(dict(sorted(packed.values()))))
     if missing := [f"{module}.py" for module in assignment.files if module not in cast]:
         print(f"Warning: the zip is missing {', '.join(missing)}.")

@@ -1,20 +1,59 @@
 """What every command needs from the terminal."""
 
+import contextlib
 import io
 import os
 import shutil
 import sys
+import threading
 import time
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import TypeVar
 
 from pokerlab.text import printable
 
 T = TypeVar("T")
+_PATIENCE = 1.0  # Seconds of work before anything is said about it.
 
 
 def warn(message: str) -> None:
     print(f"pokerlab: {printable(message)}", file=sys.stderr)
+
+
+def show(text: str) -> None:
+    """Write a line at a time: IDLE folds one long write away behind a button."""
+    for line in text.splitlines():
+        print(line)
+
+
+@contextlib.contextmanager
+def working() -> Iterator[Callable[[str], None]]:
+    """Give a function to tell what is being done. A terminal shows that, if it takes a while."""
+    doing, finished = [""], threading.Event()
+    # IDLE's window claims to be a terminal, but cannot take a line back.
+    can_erase = isinstance(sys.stderr, io.TextIOWrapper)
+
+    def keep_showing() -> None:
+        shown, pause = "", _PATIENCE
+        while not finished.wait(pause):
+            line, pause = f"Checking: {doing[-1]}..."[: width(100)], _PATIENCE / 5
+            if can_erase:
+                print(line.ljust(len(shown)), end="\r", file=sys.stderr, flush=True)
+            elif not shown:
+                print(line)
+            shown = line
+        if shown and can_erase:
+            print(" " * len(shown), end="\r", file=sys.stderr, flush=True)
+
+    thread = threading.Thread(target=keep_showing, daemon=True)
+    if sys.stderr.isatty():
+        thread.start()
+    try:
+        yield lambda text: doing.append(printable(text))
+    finally:
+        finished.set()
+        if thread.is_alive():
+            thread.join()
 
 
 def wants_colour() -> bool:
@@ -29,7 +68,8 @@ def wants_colour() -> bool:
 
 def width(most: int) -> int:
     """The columns to fill. The last is left empty, since some consoles wrap a full line."""
-    columns = shutil.get_terminal_size((most + 1, 24)).columns
+    # A window that does not tell its size, such as IDLE's, has the usual one.
+    columns = shutil.get_terminal_size((80 if sys.stdout.isatty() else most + 1, 24)).columns
     return max(30, min(most, columns - 1))
 
 

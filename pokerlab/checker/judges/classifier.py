@@ -1,6 +1,7 @@
 """pokerhand: the parent class, __init__, and the cases."""
 
 import ast
+from dataclasses import replace
 from fractions import Fraction
 
 from pokerlab.assignment.cases import ACE_LOW, CASES, Case
@@ -75,6 +76,8 @@ def judge(source: Source, seen: Seen, assignment: Assignment) -> Verdict:
     for fault in faults:
         if fault.problem:
             verdict.crashed(source.name, fault.problem, fault.finding)
+        elif hand.init:  # No hand can be made to show it yet.
+            verdict.findings.append(replace(fault.finding, hand=None, expected=None, got=None))
         else:
             verdict.findings.append(fault.finding)
 
@@ -118,7 +121,10 @@ def _judge_init(verdict: Verdict, source: Source, hand: HandSeen, quotes: bool) 
             finding = crashes.finding(hand.init, source, before, within="__init__")
             verdict.crashed(source.name, hand.init, finding)
         else:
-            message = f"{hand.name} has no __init__ of its own yet. Write one that keeps the cards."
+            message = (
+                f"{hand.name} has no __init__ of its own yet. Write one that keeps the cards: "
+                "until then no hand can be made, and the part loses a slip."
+            )
             finding = Finding("No __init__", message, kind=Kind.GAP)
             verdict.findings.append(finding.at(source.name, heading))
         return

@@ -1,0 +1,168 @@
+"""The assignment done step by step, as the handout has it, and the report on the way."""
+
+import io
+import os
+import re
+import sys
+import time
+
+import pytest
+from corpus import NO_SORT, STRAIGHT, checked, edited, hand, lost, suite
+from support import ROOT, SOLUTION, python, write
+
+from pokerlab.assignment.settings import Assignment
+from pokerlab.assignment.starter import starter_files
+from pokerlab.checker.feedback import DOES_NOT_RUN, render
+from pokerlab.checker.findings import Kind
+from pokerlab.cli import terminal
+
+SIGN = [("YOUR NAME", "Sample Student"), ("TODAY'S DATE", "24 Sept")]
+LT = "    def __lt__(self, other):\n        return self.rank < other.rank\n"
+EQ = "    def __eq__(self, other):\n        # By rank\n        return self.rank == other.rank\n"
+CARD_TESTS = """    def test_more(self):
+        # Each way round
+        self.assertFalse(Card(9, "S") < Card(2, "C"))
+        self.assertTrue(Card(9, "S") == Card(9, "C"))
+        self.assertFalse(Card(9, "S") == Card(8, "S"))
+"""
+INIT = """    def __init__(self, the_array):
+        super().__init__()
+        self._cards = list(the_array)
+        self.hand_type = UNCLASSIFIED
+"""
+FULL_HOUSE = """        elif a == c and d == e or a == b and c == e:
+            self.hand_type = FULL_HOUSE
+        else:
+            self.hand_type = NO_PAIR
+"""
+ONE_MORE_TEST = """    def test_no_pair(self):
+        self.assertEqual(type_of("KC 2D 9H 4S 7C"), NO_PAIR)
+"""
+DECKS = "    for _ in range(2000):\n        deck = Deck()\n        deck.shuffle()\n"
+HANDS = (
+    "        for _ in range(5):\n            hand = PokerHand([deck.deal() for _ in range(5)])\n"
+)
+COUNT = "            hand.classify()\n            counts[hand.hand_type] += 1\n"
+# The file, its next TODO's new text (None for the whole answer), and the part then in hand.
+STEPS = [
+    ("card.py", LT, "card"),
+    ("card.py", EQ, "test2a"),
+    ("test2a.py", CARD_TESTS, "pokerhand"),
+    ("pokerhand.py", "", "pokerhand"),
+    ("pokerhand.py", INIT, "pokerhand"),
+    ("pokerhand.py", "", "pokerhand"),
+    ("pokerhand.py", FULL_HOUSE, "pokerhand"),
+    ("pokerhand.py", None, "test2b"),
+    ("test2b.py", ONE_MORE_TEST, "test2b"),
+    ("test2b.py", None, "test3"),
+    ("test3.py", DECKS, "test3"),
+    ("test3.py", HANDS, "test3"),
+    ("test3.py", COUNT, "test3"),
+]
+
+
+def on_the_way():
+    files = {name: text for name, text in starter_files(Assignment()).items() if name in SOLUTION}
+    for name, new, in_hand in STEPS:
+        text = re.sub(r" *# TODO.*\n", lambda _, new=new: new or "", files[name], count=1)
+        text = text.replace("class PokerHand:", "class PokerHand(Deck):")
+        for placeholder, own in SIGN:
+            text = text.replace(placeholder, own)
+        files[name] = SOLUTION[name] if new is None else text
+        yield dict(files), in_hand
+
+
+def test_each_step_fits_a_screen_and_none_lowers_the_score():
+    scores = [7]
+    for files, in_hand in on_the_way():
+        report = checked(files)
+        text = render(report, brief=True, width=79)
+        scores.append(report.score)
+        assert text.count("\n") <= 25 and text.split("\n")[2].startswith(in_hand), text
+        assert DOES_NOT_RUN not in text
+        whole = " ".join(render(report).split())
+        assert all(f.message in whole for part in report.parts for f in part.findings)
+    assert scores == sorted(scores) and scores[-1] > 90
+
+
+def test_the_handouts_examples_print_what_they_say():
+    page = (ROOT / "docs/assignment.md").read_text(encoding="utf-8")
+    examples = re.findall(r"(?s)```python\n(.*?)```", page)
+    for code in examples:
+        said = re.findall(r"(?m)^print.*  # (.*)", code)
+        assert python("-c", code, cwd=ROOT).stdout.splitlines() == said
+    assert len(examples) == 2
+
+
+def test_step_fours_other_tests_and_names_are_looked_at_for_nothing():
+    files = edited(
+        suite(re.compile(r"    def test_(straight|flush).*\n.*\n"), ""),
+        suite("two_pair_xxyyz", "two_pair_xyzzz"),
+        suite(
+            "def test_no_pair", "def test_a(self): pass\n    def test_a(self): pass\n    def test_a"
+        ),
+    )
+    report = checked(files)
+    hidden, shape, missing = report.parts[3].findings
+    assert report.score == 100 and {hidden.kind, shape.kind, missing.kind} == {Kind.NOTE}
+    assert "Nor does test_a at line" in hidden.message
+    assert "shape x y z z z, but its hand, once sorted, is x x y y z" in shape.message
+    assert "STRAIGHT_FLUSH, FLUSH, STRAIGHT." in missing.message
+
+
+@pytest.mark.sampled
+@pytest.mark.parametrize(
+    ("edit", "code", "words"),
+    [
+        (NO_SORT, "def classify", "Sort self._cards"),
+        (hand("PokerHand(Deck)", "PokerHand"), "class PokerHand", "inherit"),
+        (hand("= TWO_PAIR", "= FULL_HOUSE"), "= FULL_HOUSE", "conditions for FULL_HOUSE"),
+        (
+            hand("self._is_straight() and", "self._is_straight() and e.rank - a.rank == 4 and"),
+            "= FLUSH",
+            "in one suit is a straight flush",
+        ),
+        (
+            hand(
+                STRAIGHT, "[x.rank for x in self._cards] == range(a.rank, a.rank + 5) or ace_is_low"
+            ),
+            "== range(",
+            "never equals a range",
+        ),
+    ],
+)
+def test_a_wrong_answer_has_a_place_and_a_hint_that_fits(edit, code, words):
+    report = checked(edited(edit))
+    part = report.parts[2]
+    assert code in part.findings[0].code and words in part.findings[0].message
+    if part.findings[0].kind == Kind.WRONG and part.findings[0].hand and edit != NO_SORT:
+        assert lost(report)["pokerhand"] == round(1.6 * [*part.checklist.values()].count(False), 2)
+
+
+class Terminal(io.TextIOWrapper):
+    def isatty(self):
+        return True
+
+
+@pytest.mark.parametrize("seconds", [0, 0.5])
+def test_a_long_check_says_what_it_is_doing(seconds, monkeypatch):
+    monkeypatch.setattr(terminal, "_PATIENCE", 0.1)
+    monkeypatch.setattr(sys, "stderr", Terminal(screen := io.BytesIO(), "utf-8"))
+    with terminal.working() as tell:
+        tell("looking for slips in card.py")
+        time.sleep(seconds)
+    assert (b"Checking: looking for slips in card.py" in screen.getvalue()) == bool(seconds)
+
+
+def test_the_report_is_written_a_line_at_a_time(cli, tmp_path, monkeypatch):
+    writes = []
+    monkeypatch.setattr(sys, "stdout", io.StringIO())
+    monkeypatch.setattr(sys.stdout, "write", writes.append)
+    cli("check", write(tmp_path, {"card.py": ""}), "--all")
+    assert len(writes) > 20 and max(text.count(os.linesep[-1]) for text in writes) == 1
+
+
+def test_help_puts_the_course_first(cli):
+    words = re.findall(r"(?m)^(?:for \w+|poker tools|  \w+)", cli("--help")[1])
+    assert words[:5] == ["for students", "  check", "  submit", "for teachers", "  settings"]
+    assert len(words) == 3 + 11 and words.index("poker tools") == 8
