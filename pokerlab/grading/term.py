@@ -8,7 +8,7 @@ from pathlib import Path
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.archives import listing
 from pokerlab.checker.submission import gather
-from pokerlab.grading import copies, format1, gradebooks, overrides, review, sheets, uploads
+from pokerlab.grading import copies, gradebooks, migrations, overrides, review, sheets, uploads
 from pokerlab.grading.downloads import Student, roster
 from pokerlab.grading.gradebooks import Gradebook
 from pokerlab.grading.headers import author
@@ -51,7 +51,7 @@ def grade(
     """Whatever can stop the run does so before anything is checked or any output is written."""
     _check_places(request)
     store, outcome = Store(request.out, assignment), Outcome()
-    memory = store.open() or Memory(format1.students(store))
+    memory = store.open() or Memory(migrations.students(store))
     outcome.first_run = not memory.students
     regrades = overrides.read(request.out, assignment)
     book = _gradebook(request, memory, store, outcome)
