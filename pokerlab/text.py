@@ -1,40 +1,15 @@
 """Other people's text: decoding it as it was saved, and showing it as nothing but text."""
 
-import codecs
-import io
+import json
 import re
 import unicodedata
-from typing import BinaryIO
 
 JOINERS = "\u200c\u200d"
 
 
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("pokerlab.cp1252", _as_windows_1252)
-
-
-def encoding_of(start: bytes) -> str:
-    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if start.count(0) > len(start) // 4:
-        return "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
-    return "utf-8-sig"
-
-
-def open_text(stream: BinaryIO) -> io.TextIOWrapper:
-    """Read UTF-8, UTF-16, UTF-32 or Windows-1252, with any kind of line end."""
-    buffered = io.BufferedReader(stream)  # type: ignore[type-var]
-    return io.TextIOWrapper(buffered, encoding_of(buffered.peek(64)[:64]), "pokerlab.cp1252")
-
-
 def decode(data: bytes) -> str:
-    return open_text(io.BytesIO(data)).read()
+    """Read UTF-8, UTF-16 or UTF-32, with any kind of line end."""
+    return re.sub("\r\n?", "\n", data.decode(json.detect_encoding(data), "replace"))
 
 
 def printable(text: str) -> str:

@@ -22,12 +22,12 @@ sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
 
 from corpus import MISBEHAVIOUR, edited  # noqa: E402
 from slip_corpus import AS_PYTHON_RUNS_IT, SLIPS  # noqa: E402
-from support import SOLUTION, under, write  # noqa: E402
+from support import SOLUTION, under, with_libraries, write  # noqa: E402
 
 CACHE = ROOT / "build" / ".ci_cache"
 WINDOWS = CACHE / "python-windows"
+LIBRARIES = CACHE / "libraries"
 ENVIRONMENT = os.environ | {
-    "PYTHONPATH": str(ROOT),
     "LC_ALL": "C.UTF-8",
     "WINEPREFIX": str(CACHE / "wine"),
     "WINEPATH": f"Z:{WINDOWS}/Library/bin",
@@ -76,11 +76,14 @@ def as_a_teacher(names, python, folder):
 
 
 def results(interpreter, names):
+    # Windows parts the entries of a path with semicolons.
+    path = (";" if interpreter[0] == "wine" else os.pathsep).join([str(ROOT), str(LIBRARIES)])
+
     def python(*words, cwd):
         done = subprocess.run(
             [*interpreter, *words],
             cwd=cwd,
-            env=ENVIRONMENT,
+            env=ENVIRONMENT | {"PYTHONPATH": path},
             input="",
             capture_output=True,
             encoding="utf-8",
@@ -99,6 +102,7 @@ def main():
     if not (WINDOWS / "python.exe").exists():
         create = ["micromamba", "create", "-qy", "--platform", "win-64", "-c", "conda-forge"]
         subprocess.run([*create, "-p", WINDOWS, "python=3.12"], check=True, timeout=300)
+    with_libraries(LIBRARIES)
     names = sys.argv[1:] or FEW
     wine = ["wine", WINDOWS / "python.exe"]
     # Wine takes seconds to start, and stops with its last program. This one lasts as long as we do.

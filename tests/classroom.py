@@ -10,6 +10,7 @@ from support import write, zip_of
 from pokerlab.assignment.rubric import tidy
 from pokerlab.checker.findings import Finding, Part, Report
 from pokerlab.checker.scoring import not_followed
+from pokerlab.grading import store
 
 
 def work(lost=0, note=""):
@@ -23,6 +24,10 @@ def handed_in(students):
         for prefix, what in students.items()
         for name, content in (what if isinstance(what, dict) else work(what)).items()
     }
+
+
+class Killed(BaseException):
+    pass
 
 
 class Classroom:
@@ -82,6 +87,31 @@ class Classroom:
         with zipfile.ZipFile(self.out / "upload" / "feedback.zip") as archive:
             return {name: archive.read(name) for name in archive.namelist()}
 
+    def outputs(self):
+        """All that the inputs settle. The report also tells what the last run changed."""
+        files = {str(p.relative_to(self.out)): data for p, data in self.everything().items()}
+        left_out = (".pokerlab", "report.html", "overrides.csv")
+        return {name: data for name, data in files.items() if not name.startswith(left_out)}
+
+    def killed_after(self, moves, *words):
+        """Stop a run dead when it has moved so many files into place. Say whether it had more."""
+        move, left = store._move, iter(range(moves))
+
+        def move_or_die(*paths):
+            if next(left, None) is None:
+                raise Killed
+            move(*paths)
+
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(store, "_move", move_or_die)
+            patch.setattr(store.Store, "clear_scratch", lambda _: None)
+            try:
+                self.grade(*words)
+            except Killed:
+                self.cli("--version")  # To take what was printed.
+                return True
+        return False
+
     def everything(self):
         return {path: path.read_bytes() for path in self.out.rglob("*") if path.is_file()}
 
@@ -91,5 +121,5 @@ def room_fixture(cli, tmp_path, monkeypatch):
     room = Classroom(cli, tmp_path)
     monkeypatch.setattr("pokerlab.grading.run.check", room.check)
     # It stands for the checker's version, and collecting it takes longer than the rest of a run.
-    monkeypatch.setattr("pokerlab.grading.store.package_files", dict)
+    monkeypatch.setattr("pokerlab.grading.run.package_files", dict)
     return room

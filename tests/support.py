@@ -1,12 +1,15 @@
 """What several test files share."""
 
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
+from importlib.util import find_spec
 from io import BytesIO
 from pathlib import Path
 
+LIBRARIES = ("charset_normalizer", "jinja2", "markupsafe", "pygments")
 ROOT = Path(__file__).resolve().parent.parent
 SOLUTION = {path.name: path.read_text(encoding="utf-8") for path in sorted(ROOT.glob("*.py"))}
 # Whole right submissions in other styles.
@@ -69,3 +72,12 @@ def zip_of(files, compression=zipfile.ZIP_DEFLATED):
 
 def under(prefix, files):
     return {prefix + name: content for name, content in files.items()}
+
+
+def with_libraries(folder):
+    """Copy grade's libraries, without compiled parts, for any Python to import. Return a path."""
+    for name in LIBRARIES:
+        (source,) = find_spec(name).submodule_search_locations
+        compiled = shutil.ignore_patterns("*.so", "*.pyd", "__pycache__")
+        shutil.copytree(source, folder / name, ignore=compiled, dirs_exist_ok=True)
+    return folder

@@ -76,9 +76,9 @@ def test_no_honest_answer_is_flagged(room):
 def test_a_disguised_copy_is_flagged_and_costs_nothing(room, files):
     status, printed = room.grade({"ann/": files, "bo/": disguised(files), "cy/": honest.answer(2)})
     review = room.column("review")
-    assert "same work as bo," in review["ann"] and "same work as ann," in review["bo"]
+    assert "to bo: pokerhand.py 100%" in review["ann"] and "to ann: " in review["bo"]
     assert review["cy"] == "" and set(room.column("total").values()) == {"100"}
-    assert status == 0 and "alike" in printed and "same work" in room.text("report.html")
+    assert status == 0 and "alike" in printed and "100% in form" in room.text("report.html")
     assert "ann" not in room.text("feedback/bo.txt")
 
 
@@ -86,15 +86,15 @@ def test_one_copied_file_even_with_a_syntax_error_and_from_an_earlier_download(r
     theirs = VOICES["one_method"]["test2b.py"]
     room.grade({"ann/": honest.answer(1) | {"test2b.py": theirs + "oops("}})
     room.grade({"bo/": honest.answer(2) | {"test2b.py": "oops(\n" + theirs}})
-    assert "same test2b.py as ann" in room.column("review")["bo"]
+    assert "to ann: test2b.py 100%, pokerhand.py 7" in room.column("review")["bo"]
 
 
 def test_the_public_answer_is_flagged(room):
     one_file = honest.answer(1) | disguised({"pokerhand.py": SOLUTION["pokerhand.py"]})
     room.grade({"ann/": disguised(SOLUTION), "bo/": one_file})
     review = room.column("review")
-    assert "same work as the public model answer" in review["ann"]
-    assert "same pokerhand.py as the public model answer" in review["bo"]
+    assert "model answer: pokerhand.py 100%, test2a.py 100%" in review["ann"]
+    assert "model answer: pokerhand.py 100%" in review["bo"] and review["bo"].count("100%") == 1
 
 
 @pytest.mark.parametrize(

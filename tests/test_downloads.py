@@ -26,13 +26,13 @@ def summary(student):
     except ValueError as error:
         return str(error)
     assert {name: data.decode() for name, data in found.files.values()} == SEVEN
-    return " ".join(student.flags + found.flags) or "ok"
+    return " ".join(student.doubts + found.flags) or "ok"
 
 
 def sorted_out(path, look=summary, site=None):
     with listing(path) as entries, ExitStack() as stack:
-        found = roster({"download": entries}, stack, site)
-        seen = [((s.owner.name, s.owner.id, s.owner.late), look(s)) for s in found.students]
+        found = roster("download", entries, stack, site)
+        seen = [((s.owner.name, s.owner.id, s.owner.late), look(s)) for s in found.uploads]
     return sorted(seen), found.strays
 
 

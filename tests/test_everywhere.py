@@ -12,7 +12,7 @@ from itertools import cycle
 import pytest
 from corpus import card, edited
 from slip_corpus import AS_PYTHON_RUNS_IT, SLIPS
-from support import ROOT, SOLUTION, python, run, under, write
+from support import ROOT, SOLUTION, python, run, under, with_libraries, write
 
 from pokerlab.checker.probe import system
 
@@ -41,7 +41,9 @@ def use_every_command(pokerlab, interpreter, folder, env):
     command("starter", "départ")
     assert "Score: 7/100" in run(interpreter, folder / "départ" / "check.pyz", env=env).stdout
     assert "Score: 100/100" in command("check", "class/示例 é")
-    assert "Graded 1 of 1" in command("grade", "class", "--out", "résultats ♠")
+    path = os.pathsep.join([str(with_libraries(folder / "libraries")), env["PYTHONPATH"]])
+    grade = [*pokerlab, "grade", "class", "--out", "résultats ♠"]
+    assert "Graded 1 of 1" in succeeds(*grade, cwd=folder, env=env | {"PYTHONPATH": path})
     assert "示例 é,,100," in (folder / "résultats ♠" / "grades.csv").read_text(encoding="utf-8")
     assert "Player 2 wins: 1" in command("showdown", "deals é.txt")
     assert "1,302,540" in command("frequencies", "--exact")
@@ -82,7 +84,8 @@ def test_installed(source, tmp_path):
     succeeds(sys.executable, "-m", "venv", "--without-pip", folder / "env")
     scripts = folder / "env" / ("Scripts" if os.name == "nt" else "bin")
     interpreter = shutil.which("python", path=scripts)
-    succeeds(*pip, "--python", interpreter, "install", "--no-index", wheel, env={"PYTHONPATH": ""})
+    install = ("install", "--no-index", "--no-deps", wheel)
+    succeeds(*pip, "--python", interpreter, *install, env={"PYTHONPATH": ""})
     use_every_command([scripts / "pokerlab"], interpreter, folder, {"PYTHONPATH": ""})
 
 
@@ -124,6 +127,11 @@ main()"""
     assert not done.stderr
     report = json.loads(done.stdout)
     assert (report["score"], report["review"]) == (100 - price, [])
+
+
+def test_without_its_libraries_grade_says_how_to_install_them(tmp_path):
+    done = python("-S", "-m", "pokerlab", "grade", tmp_path, "--out", tmp_path / "out", cwd=ROOT)
+    assert done.returncode == 2 and done.stderr.count("\n") == 1 and "pip install ." in done.stderr
 
 
 def test_unittest_at_the_root_finds_only_the_assignment():

@@ -22,8 +22,7 @@ from pokerlab.checker.mending.search import Search
 from pokerlab.checker.source import Source
 from pokerlab.checker.submission import gather
 from pokerlab.grading.downloads import roster
-from pokerlab.showdown import count_wins, read_deals
-from pokerlab.text import open_text
+from pokerlab.showdown import count_wins, open_text, read_deals
 
 ROUNDS = 300 * int(os.environ.get("POKERLAB_FUZZ", "1"))
 ODD = [*"\0\t\n\r\x0c\x1b _-.,:/\\#'\"(){}0189²٣İßſK♦\ufe0f\ufeff\u202f示", '"""', " - ", "    "]
@@ -77,9 +76,9 @@ def test_download_names():
     for name in garbled(samples):
         entries = [entry(name), entry("ann/card.py"), entry("bo/card.py")]
         with contextlib.ExitStack() as stack:
-            found = roster({"download": entries}, stack)
-        assert name.startswith("._") or len(found.students) + len(found.strays) == 3
-        for student in found.students:
+            found = roster("download", entries, stack)
+        assert name.startswith("._") or len(found.uploads) + len(found.strays) == 3
+        for student in found.uploads:
             with contextlib.suppress(ValueError):
                 gather(student.entries)
 

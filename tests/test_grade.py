@@ -49,7 +49,7 @@ def test_a_mixed_class(cli, tmp_path):
     feedback = {n: (out / row["feedback"]).read_text(encoding="utf-8") for n, row in table.items()}
     assert "no pokerhand.py" in feedback["2"] and "Not graded" in feedback["3"]
     page = (out / "report.html").read_text(encoding="utf-8")
-    assert "Missing file" in page and "No test3.py" not in page and "readme.txt" in page
+    assert page.count("No test3.py") == 1 and "readme.txt" in page
     assert "http" not in page.replace("http-", "")
 
 
@@ -83,7 +83,7 @@ def test_an_interrupted_run_goes_on(cli, tmp_path):
     command = [sys.executable, "-m", "pokerlab", "grade", download, "--out", out, "--jobs", "1"]
     with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE) as process:
         deadline = time.monotonic() + 60
-        while process.poll() is None and not list(out.glob(".pokerlab/results-2/*.json")):
+        while process.poll() is None and not list(out.glob(".pokerlab/cache/*.json")):
             assert time.monotonic() < deadline
             time.sleep(0.02)
         process.send_signal(signal.SIGINT)

@@ -130,8 +130,8 @@ TWO_ANNS = BRIGHTSPACE.replace("Sample,Cy", "Sample,Ann")
     ("students", "text", "words"),
     [
         ({"sampleann_4242_9001_": 0}, CANVAS.replace("@", "EX"), "excused"),
-        ({"sampleann_4242_9001_": {"p.rar": ""}}, CANVAS.replace("@", "55"), "no grade"),
-        ({"sampleann_4242_9001_": work(0, "provisional")}, CANVAS, "no grade"),
+        ({"sampleann_4242_9001_": {"p.rar": ""}}, CANVAS.replace("@", "55"), "Not graded"),
+        ({"sampleann_4242_9001_": work(0, "provisional")}, CANVAS, "No grade"),
         ({"team_3_4242_9001_": 0}, CANVAS, "group"),
         ({"sampleann_4300_9001_": 0}, CANVAS, "nobody"),
         ({"anon_4242_9001_": 0}, CANVAS, "nobody"),
@@ -149,30 +149,12 @@ def test_it_never_guesses(room, students, text, words):
     assert all(words in review for review in room.column("review").values())
 
 
-def test_a_score_that_fell_with_vanished_files_waits_for_a_person(room):
-    room.grade({ON_CANVAS[0]: 4})
-    again = {"sampleann_4242_9100_": {"card-1.py": ""}}
-    assert filled(room, again, CANVAS) == export(CANVAS)
-    room.override("id,part,score\n4242,comments,9\n")
-    assert filled(room, again, CANVAS) == export(CANVAS)
-    assert "not your grade yet" in room.text("feedback/sampleann_4242.txt")
-    room.override("id,part,score\n4242,total,96\n")
-    assert filled(room, again, CANVAS) == export(CANVAS, "96")
-
-
-def test_both_downloads_together_bring_vanished_files_back(room):
-    filled(room, {ON_CANVAS[0]: 4}, CANVAS)
-    late = room.download({"sampleann_4242_9100_": {"card-1.py": "new = 1"}}, "late.zip")
-    assert "give both downloads together" in room.grade(late)[1]
-    assert "vanished" not in room.grade(room.folder / "submissions.zip", late)[1]
-    assert room.text("upload/export.csv") == export(CANVAS, "96")
-    assert room.text("submissions/sampleann_4242/card.py") == "new = 1"
-
-
-def test_work_sent_by_mail_stands_in_only_for_work_that_could_not_be_read(room):
-    filled(room, {ON_CANVAS[0]: {"p.rar": ""}, ON_CANVAS[1]: 1}, CANVAS)
+def test_mail_under_an_exact_name_is_that_students_and_is_flagged_if_it_replaces_work(room):
+    filled(room, {ON_CANVAS[0]: {"p.rar": ""}, ON_CANVAS[1]: 3}, CANVAS)
     room.grade(room.download({"Ann Sample/": 4, "bsample/": 2}, "mail.zip"))
-    assert room.text("upload/export.csv") == export(CANVAS, "96")
+    assert room.text("upload/export.csv") == export(CANVAS, "96", "98")
+    review = room.column("review")
+    assert review["4242"] == "" and "taken as theirs by its name" in review["4243"]
 
 
 def test_nobody_is_said_to_have_handed_in_nothing_while_work_is_unmatched(room):
@@ -267,3 +249,39 @@ def test_blackboards_feedback_goes_in_a_second_copy_of_the_gradebook(room):
     filled(room, {ON_BLACKBOARD[0]: work(4, "topic: <b>"), ON_BLACKBOARD[1]: 0}, BLACKBOARD)
     text = room.text("upload/with-feedback/export.csv")
     assert "Score: 96/100" in text and "&lt;b&gt;" in text and '"100","","","Mine"' in text
+
+
+@pytest.mark.parametrize("maximum", ["100,0", "100"])
+def test_a_translated_worksheet_with_other_decimals(room, maximum):
+    text = GERMAN.replace("100,00", maximum)
+    assert filled(room, {ON_MOODLE[0]: 4}, text) == export(text, "96")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (
+            BRIGHTSPACE.replace("Points Grade <Numeric MaxPoints:100 Weight:10>", "Scheme Symbol"),
+            "Points grade ticked",
+        ),
+        (CANVAS.replace(" (5150)", ""), "number in brackets"),
+    ],
+    ids=["brightspace", "canvas"],
+)
+def test_a_column_that_cannot_be_filled_is_refused_with_the_cause(room, text, words):
+    assert words in room.grade({"ann/": 0}, "--gradebook", room.file("e.csv", export(text)))[1]
+
+
+def test_scale_is_remembered(room):
+    text = CANVAS.replace("100.00,(", "20.00,(")
+    assert filled(room, {ON_CANVAS[0]: 4}, text, "--scale") == export(text, "19.2")
+    assert filled(room, {ON_CANVAS[1]: 0}, text) == export(text, "19.2", "20")
+    assert room.column("total")["4242"] == "96"
+
+
+def test_an_old_export_and_the_grades_that_would_be_replaced_are_told(room):
+    book = room.file("e.csv", export(CANVAS, "50"))
+    for words, is_old in [(["--gradebook", book], False), ([], True)]:
+        printed = room.grade({ON_CANVAS[0]: 4}, *words)[1]
+        for text in (printed, room.text("report.html")):
+            assert ("remembered export" in text) == is_old and "had 50, and gets 96" in text

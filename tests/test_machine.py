@@ -44,7 +44,7 @@ def grade(cli, tmp_path):
 def outcome(out):
     with open(out / "grades.csv", encoding="utf-8-sig") as file:
         (row,) = csv.DictReader(file)
-    return row["total"], len(list(out.glob(".pokerlab/results-2/*")))
+    return row["total"], len(list(out.glob(".pokerlab/cache/*")))
 
 
 def in_card_py(line):

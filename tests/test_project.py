@@ -7,7 +7,7 @@ import re
 import sys
 
 import pytest
-from support import ROOT, SOLUTION, run, under, write, zip_of
+from support import LIBRARIES, ROOT, SOLUTION, run, under, write, zip_of
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 MAY_IMPORT = {
@@ -43,6 +43,8 @@ def test_imports_run_one_way():
                 assert name[1:3] == ["assignment", "vocabulary"], (path, name)
             elif name[0] == "pokerlab":
                 assert layer(name) in MAY_IMPORT[mine], (path, name)
+            elif name[0] in LIBRARIES:
+                assert mine == "grading", (path, name)
             elif (path.name, name[0]) not in [("plot.py", "matplotlib"), ("settings.py", "tomli")]:
                 assert name[0] in sys.stdlib_module_names, (path, name)
 

@@ -147,7 +147,9 @@ def load(path: Path | None) -> Assignment:
     try:
         if len(data) > MAX_BYTES:
             raise ValueError(f"it is over the limit of {MAX_BYTES >> 10} KB for settings")
-        return _validated(_parse(decode(data)))
+        text = decode(data)
+        # TOML is UTF-8, but released versions also read a file that was saved as Windows-1252.
+        return _validated(_parse(data.decode("cp1252") if "\ufffd" in text else text))
     except (ValueError, RecursionError) as error:
         raise ValueError(f"{path}: {error}") from None
 

@@ -14,24 +14,18 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import IO
 
 MAX_LISTING = 64 << 20  # Bytes in a zip's table of contents.
+_UTF_8 = 0x800  # The flag on a member whose name is.
 
 CLUTTER = re.compile(
     r"\._.*|\.(?:DS_Store|git\w*|hg|svn|idea|vs|vscode|venv|tox|hypothesis|pokerlab|\w+_cache)"
     r"|\.ipynb_checkpoints|__MACOSX|__pycache__|site-packages|node_modules|Thumbs\.db|desktop\.ini"
 )
-# The encodings in which Windows writes a zip's names in East Asia, and the bytes of their
-# everyday characters.
-_WIDE = {
-    "gbk": rb"[\xb0-\xd7][\xa1-\xfe]",
-    "cp932": rb"[\x82\x83\x88-\x98].",
-    "cp950": rb"[\xa4-\xc6].",
-}
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -45,6 +39,9 @@ _DAMAGE = (
 # Some versions of zipfile lose their place when two threads read from one archive.
 _turn = threading.Lock()
 
+# Turns the names that a zip does not mark as UTF-8, one to a line, into text.
+NameReader = Callable[[bytes], str]
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -52,8 +49,7 @@ class Entry:
     size: int
     modified: tuple[int, ...]
     open: Callable[[], IO[bytes]] | None  # None for a link, which is never followed.
-    # When the site says it was sent, which download is the later, and the site's number for it.
-    upload: tuple[int, ...] = ()
+    read_names: NameReader | None = None  # For the names within it, if it is a zip.
 
     @property
     def name(self) -> str:
@@ -80,13 +76,16 @@ def readable(name: str) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def listing(path: Path, leaving_out: Path | None = None) -> Iterator[Iterator[Entry]]:
+def listing(
+    path: Path, leaving_out: Path | None = None, read_names: NameReader | None = None
+) -> Iterator[Iterator[Entry]]:
     """List a folder or a zip. The entries can be read for as long as this lasts."""
     if path.is_dir():
-        yield _walk(path.resolve(), (), leaving_out and leaving_out.resolve())
+        entries = _walk(path.resolve(), (), leaving_out and leaving_out.resolve())
+        yield (replace(entry, read_names=read_names) for entry in entries)
     else:
         with path.open("rb", buffering=0) as file:
-            yield _zipped(file, path.name)
+            yield _zipped(file, path.name, read_names)
 
 
 def unzip(entry: Entry, stack: contextlib.ExitStack) -> Iterator[Entry]:
@@ -100,7 +99,7 @@ def unzip(entry: Entry, stack: contextlib.ExitStack) -> Iterator[Entry]:
             shutil.copyfileobj(file, copy)
             copy.flush()
             file = copy
-    return _zipped(file, entry.name)
+    return _zipped(file, entry.name, entry.read_names)
 
 
 def _walk(folder: Path, parents: tuple[str, ...], leaving_out: Path | None) -> Iterator[Entry]:
@@ -133,62 +132,28 @@ class _SmallReads(io.BufferedReader):
         return super().read(size)
 
 
-def _zipped(file: IO[bytes], name: str) -> Iterator[Entry]:
+def _zipped(file: IO[bytes], name: str, read_names: NameReader | None) -> Iterator[Entry]:
     with readable(name):
         archive = zipfile.ZipFile(_SmallReads(io.FileIO(file.fileno(), closefd=False)))
-    return _members(archive)
+    names = {info: info.orig_filename for info in archive.infolist()}
+    unmarked = [i for i in names if not i.flag_bits & _UTF_8 and not names[i].isascii()]
+    if unmarked and read_names:
+        # zipfile has read them as code page 437, which keeps every byte.
+        raw = "\n".join(names[info].replace("\n", " ") for info in unmarked).encode("cp437")
+        names |= zip(unmarked, read_names(raw).split("\n"), strict=True)
+    return (_member(archive, info, text, read_names) for info, text in names.items())
 
 
-def _as_utf8(info: zipfile.ZipInfo) -> str | None:
-    """Read a member's name, unless it is in the code page of the machine that made the zip."""
-    if info.flag_bits & 0x800:
-        return info.orig_filename
-    name = info.orig_filename.encode("cp437")  # macOS writes UTF-8 without saying so.
-    # Some programs add the name in UTF-8, after its length and a checksum of the other name.
-    if (place := info.extra.find(struct.pack("<BL", 1, zlib.crc32(name)))) >= 4:
-        name = info.extra[
-            place + 5 : place + int.from_bytes(info.extra[place - 2 : place], "little")
-        ]
-    try:
-        return name.decode()
-    except UnicodeError:
-        return None
-
-
-def _code_page(names: bytes) -> str:
-    """Choose the encoding in which the names read best, all together."""
-
-    def fit(encoding: str) -> float:
-        try:
-            text = names.decode(encoding)
-        except UnicodeError:
-            return 0
-        # What stands within a Latin word is an accented letter, misread.
-        apart = re.findall(r"(?<![A-Za-z])[^\0-\x7f](?![a-z])", text)
-        usual = sum(bool(re.fullmatch(_WIDE[encoding], char.encode(encoding))) for char in apart)
-        return usual / max(1, len(re.findall(r"[^\0-\x7f]", text)))
-
-    best = max(_WIDE, key=fit)
-    return best if fit(best) > 0.5 else "cp437"
-
-
-def _members(archive: zipfile.ZipFile) -> Iterator[Entry]:
-    members = [(info, _as_utf8(info)) for info in archive.infolist()]
-    unread = "\n".join(info.orig_filename for info, text in members if text is None)
-    encoding = _code_page(unread.encode("cp437")) if unread else "cp437"
-    # In a code page that was not recognised, a character's second byte may look like a backslash.
-    unsure = encoding == "cp437" and "/" in unread
-    separator = re.compile(r"/|(?<![^\0-\x7f])\\" if unsure else r"[/\\]")
-    for info, text in members:
-        text = text or info.orig_filename.encode("cp437").decode(encoding, "replace")
-        parts = separator.split(unicodedata.normalize("NFC", text.partition("\0")[0]))
-        path = tuple(part for part in parts if part not in ("", ".", ".."))
-        if not parts[-1] or not path:
-            yield Entry((*path, "."), 0, (), None)
-        else:
-            link = stat.S_ISLNK(info.external_attr >> 16)
-            opener = None if link else partial(_open_member, archive, info)
-            yield Entry(path, info.file_size, info.date_time, opener)
+def _member(
+    archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str, read_names: NameReader | None
+) -> Entry:
+    parts = re.split(r"[/\\]", unicodedata.normalize("NFC", name.partition("\0")[0]))
+    path = tuple(part for part in parts if part not in ("", ".", ".."))
+    if not parts[-1] or not path:
+        return Entry((*path, "."), 0, (), None)
+    is_link = stat.S_ISLNK(info.external_attr >> 16)
+    opener = None if is_link else partial(_open_member, archive, info)
+    return Entry(path, info.file_size, info.date_time, opener, read_names)
 
 
 def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:

@@ -46,7 +46,7 @@ def results(folder: Path, assignment: Assignment) -> dict[str, object]:
 
 if __name__ == "__main__":
     root = Path(sys.argv[1])
-    print(sandbox.DESCRIPTIONS[sandbox.isolation()])  # Only the teacher sees stdout.
+    print(f"Isolation: {sandbox.isolation()}")  # Only the teacher sees stdout.
     settings = (root / "source" / "settings.json").read_text(encoding="ascii")
     content = json.dumps(results(root / "submission", Assignment.from_json(settings)))
     (root / "results" / "results.json").write_text(content, encoding="ascii")

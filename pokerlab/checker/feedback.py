@@ -98,35 +98,42 @@ def render(report: Report, brief: bool = False, colour: bool = False, width: int
     return text
 
 
+def in_full(report: Report, top: list[str]) -> str:
+    """Write every finding, under these lines in place of the score."""
+    return _render(report, _Detail.EVERYTHING, False, WIDTH, top)
+
+
 def _has_faults(part: Part) -> bool:
     return any(f.kind not in (Kind.STYLE, Kind.LATER, Kind.NOTE) for f in part.findings)
 
 
-def _render(report: Report, detail: _Detail, colour: bool, width: int) -> str:
+def _render(
+    report: Report, detail: _Detail, colour: bool, width: int, top: Sequence[str] = ()
+) -> str:
     def styled(text: str, code: int) -> str:
         text = "\n".join(_wrapped(text, width))
         return f"\x1b[1;{code}m{text}\x1b[0m" if colour else text
 
-    top = [styled(line, _RED) for line in opening(report)]
-    blocks = ["\n".join([*top, styled(f"Score: {report.score}/{report.max_score}", _PLAIN)])]
+    *warnings, score = top or [*opening(report), f"Score: {report.score}/{report.max_score}"]
+    blocks = ["\n".join([*(styled(line, _RED) for line in warnings), styled(score, _PLAIN)])]
     summary, left_out = [], False
     for place, part in enumerate(report.by_urgency()):
         score = f"{part.score}/{part.max_score}" if part.followed else "no score yet"
         heading = f"{part.name}  {score}"
-        in_full = place == 0 or detail is _Detail.EVERYTHING
+        whole = place == 0 or detail is _Detail.EVERYTHING
         waits = not part.begun or all(finding.kind == Kind.LATER for finding in part.findings)
-        if not in_full and (waits or detail in (_Detail.ONE_LINE, _Detail.NO_CHECKLIST)):
+        if not whole and (waits or detail in (_Detail.ONE_LINE, _Detail.NO_CHECKLIST)):
             topic = part.findings[0].topic if part.begun else "Not begun"
             summary += _wrapped(f"{heading}  {topic}", width)
             left_out |= not waits
             continue
-        in_full |= detail is _Detail.ALL_THAT_IS_BEGUN
-        shown = part.findings if in_full else part.findings[:1]
+        whole |= detail is _Detail.ALL_THAT_IS_BEGUN
+        shown = part.findings if whole else part.findings[:1]
         left_out |= shown != part.findings
         pieces = [
             styled(heading, _RED if part.score < part.max_score else _YELLOW),
             paragraphs(shown, width),
-            checklist(part, width) if in_full and detail is not _Detail.NO_CHECKLIST else "",
+            checklist(part, width) if whole and detail is not _Detail.NO_CHECKLIST else "",
         ]
         blocks.append("\n".join(filter(None, pieces)))
     if full := [f"{p.name} {p.score}/{p.max_score}" for p in report.parts if not p.findings]:

@@ -40,8 +40,17 @@ class Finding:
 
     def at(self, file: str, line: int | None) -> "Finding":
         """Give the finding a place, and begin its message with that."""
-        message = f"{file}, line {line}: {self.message}" if line else f"{file}: {self.message}"
-        return replace(self, message=message, file=file, line=line)
+        placed = replace(self, file=file, line=line)
+        return replace(placed, message=f"{placed.place}: {self.message}")
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}, line {self.line}" if self.line else self.file or ""
+
+    @property
+    def without_place(self) -> "Finding":
+        """Undo `at`, for a view that shows the place in its own way."""
+        return replace(self, message=self.message.removeprefix(f"{self.place}: "))
 
     def to_json(self) -> dict[str, object]:
         keys = ("message", "hand", "expected", "got", "file", "line", "edit")

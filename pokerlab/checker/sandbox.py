@@ -21,17 +21,8 @@ from pokerlab.text import printable
 
 NOBODY = 65534
 MAX_LINE = 32 << 20
-SCRATCH_BYTES = 256 << 20  # In bubblewrap.
+SCRATCH_BYTES = 256 << 20  # In bubblewrap from 0.7.0. An older one cannot set a size.
 STALE_SECONDS = 600  # No child lives this long, so an older scratch folder is a killed run's.
-
-DESCRIPTIONS = {
-    "bubblewrap": "Students' code runs in bubblewrap: no network, and none of your files.",
-    "nobody": "bubblewrap is missing or does not work here. Students' code runs as the user "
-    "'nobody', with limits on time, memory and output; it can reach the network and any file "
-    "that every user can.",
-    "limits": "bubblewrap is missing or does not work here. Students' code runs with limits on "
-    "time, memory and output only: it can read and change your files, and reach the network.",
-}
 
 _PYTHON = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
 _TIME_ZONES = sysconfig.get_config_var("TZPATH") or ""  # Threads that ask at once may get None.
@@ -50,6 +41,12 @@ def isolation() -> str:
             if child.receive(60).strip() == b"ok":
                 return kind
     return "limits"
+
+
+def bubblewraps_reason() -> str:
+    """Give the last thing that bubblewrap says as it fails to start Python."""
+    done = subprocess.run([*_bubblewrap(), _PYTHON, "-S", "-c", _HELLO], capture_output=True)
+    return done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
 
 
 @contextlib.contextmanager

@@ -2,21 +2,17 @@
 
 import itertools
 import os
-from collections.abc import Callable
 from pathlib import Path
 
 
-def save(path: Path, content: bytes, is_ours: Callable[[bytes], bool] = lambda _: False) -> Path:
+def save(path: Path, content: bytes) -> Path:
     """Write to the path, or to name-2, name-3... if something else is there. Return which."""
     for number in itertools.count(1):
         target = path if number == 1 else path.with_stem(f"{path.stem}-{number}")
         if not os.path.lexists(target):
             break
-        if target.is_file():
-            if (old := target.read_bytes()) == content:
-                return target
-            if is_ours(old):
-                break
+        if target.is_file() and target.read_bytes() == content:
+            return target
     # In one step, so that an interruption never leaves half a file.
     unfinished = target.with_name(f".{os.urandom(8).hex()}.tmp")
     try:

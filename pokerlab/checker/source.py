@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pokerlab.assignment.starter import given
 from pokerlab.checker import dialects, lexer
 from pokerlab.checker.probe.protocol import Aside
+from pokerlab.text import decode
 
 _COMPILED_AS = "<student>"
 warnings.filterwarnings("ignore", module=_COMPILED_AS)
@@ -27,8 +28,7 @@ class Source:
 
     @classmethod
     def read(cls, name: str, data: bytes) -> "Source":
-        encoding = json.detect_encoding(data)  # UTF-8, 16 or 32, with or without a mark.
-        return cls(name, re.sub("\r\n?", "\n", data.decode(encoding, "replace")), encoding)
+        return cls(name, decode(data), json.detect_encoding(data))
 
     @functools.cached_property
     def _compiled(self) -> tuple[str, SyntaxError | None]:

@@ -11,7 +11,9 @@ from pathlib import Path
 
 from pokerlab.assignment.rubric import REQUIRED, WRITTEN
 from pokerlab.assignment.starter import given
+from pokerlab.checker import roles
 from pokerlab.checker.archives import CLUTTER, Entry, listing, unzip
+from pokerlab.checker.source import Source
 from pokerlab.text import decode, some
 
 MAX_FILES = 50_000
@@ -28,7 +30,6 @@ ARCHIVE = re.compile(r"(?:\.tar)?\.(?:zip|rar|7z|tar|tgz|gz|bz2|xz|zipx)$", re.I
 PYTHON = re.compile(r"\.py(?:\.txt)?$", re.IGNORECASE)
 _CARDS = re.compile(r"card|deck", re.IGNORECASE)
 _HANDS = re.compile(r"poker|full.?house|of.?a.?kind|two.?pair|straight.?flush", re.IGNORECASE)
-_HAND_CLASS = re.compile(r"(?m)^class Poker_?[Hh]and\b")
 _ENVIRONMENT = {"bin", "scripts", "lib", "lib64", "include", "share", "etc", "pyvenv.cfg"}
 
 
@@ -88,7 +89,7 @@ def gather(entries: Iterable[Entry], wanted: Collection[str] = REQUIRED) -> Subm
                 flags.append(f"Several versions of {module}.py; {used} was used, not {unused}.")
         flags += _borrowed(chosen.values())
         if "pokerhand" not in chosen:
-            hands = sorted(e.name for e in helpers.values() if _mentions(e, _HAND_CLASS))
+            hands = sorted(e.name for e in helpers.values() if _plays("pokerhand", e))
             if len(hands) > 1:
                 flags.append(f"Several files could be pokerhand.py: {some(hands)}.")
         if missing:
@@ -100,34 +101,30 @@ def gather(entries: Iterable[Entry], wanted: Collection[str] = REQUIRED) -> Subm
 
 
 def _choose(versions: Mapping[str, list[Entry]]) -> dict[str, Entry]:
-    """Take each file from the newest upload, and within that from the project's own folder."""
+    """Take each file from the project's own folder, and there the one that was worked on."""
     if all(len(group) == 1 for group in versions.values()):
         return {module: group[0] for module, group in versions.items()}
     folders = defaultdict(list)
     for entry in (entry for group in versions.values() for entry in group):
-        folders[entry.upload[:2], entry.folder].append(entry)
-    homes = {(e.upload[:2], e.folder) for e in versions.get("pokerhand", []) if _is_own_work(e)}
+        folders[entry.folder].append(entry)
+    homes = {entry.folder for entry in versions.get("pokerhand", []) if _is_own_work(entry)}
     # A file sent beside the project's zip is meant to replace the one in it.
-    at_home = homes | {(upload, _outside_zips(folder)) for upload, folder in homes}
+    at_home = homes | set(map(_outside_zips, homes))
 
     @functools.cache
-    def standing(upload: tuple[int, ...], folder: tuple[str, ...]) -> tuple[object, ...]:
-        outer, inside = _outside_zips(folder), folders[upload, folder]
+    def standing(folder: tuple[str, ...]) -> tuple[object, ...]:
+        outer, inside = _outside_zips(folder), folders[folder]
         number = math.inf
         if outer != folder:  # `submit` numbers its zips, and so does a browser.
             digits = re.search(r"[-(](\d{1,3})\)?\.zip$", folder[len(outer)], re.IGNORECASE)
             number = int(digits[1]) if digits else 0
-        newest = max(e.upload for e in inside), max(e.modified for e in inside)
-        depth = len(folder[: len(outer) + 1])
-        return (upload, folder) in at_home, -depth, number, -len(folder), len(inside), newest
+        depth, newest = len(folder[: len(outer) + 1]), max(entry.modified for entry in inside)
+        return folder in at_home, -depth, number, -len(folder), len(inside), newest
 
     def preference(module: str, entry: Entry) -> tuple[object, ...]:
-        given_there = module not in WRITTEN and (entry.upload[:2], entry.folder) in homes
-        worked_on = given_there or _is_own_work(entry)
-        place = standing(entry.upload[:2], entry.folder), entry.folder
-        exact = entry.name == f"{module}.py"
-        name = len(entry.name), entry.name
-        return entry.upload[:2], worked_on, place, entry.upload, exact, entry.modified, name
+        worked_on = (module not in WRITTEN and entry.folder in homes) or _is_own_work(entry)
+        is_exact = entry.name == f"{module}.py"
+        return worked_on, standing(entry.folder), entry.folder, is_exact, entry.modified, entry.name
 
     return {m: max(group, key=lambda e: preference(m, e)) for m, group in versions.items()}
 
@@ -138,11 +135,11 @@ def _outside_zips(folder: tuple[str, ...]) -> tuple[str, ...]:
 
 def _borrowed(chosen: Collection[Entry]) -> Iterator[str]:
     """Say which files came out of a zip that lies among the others, and so may be older."""
-    places = {(entry.upload, entry.folder) for entry in chosen}
+    places = {entry.folder for entry in chosen}
     taken = defaultdict(list)
     for entry in chosen:
         outer = _outside_zips(entry.folder)
-        if outer != entry.folder and (entry.upload, outer) in places:
+        if outer != entry.folder and outer in places:
             taken[entry.folder[len(outer)]].append(entry.name)
     for archive, names in taken.items():
         yield f"Taken from {archive}, not from the files beside it: {', '.join(sorted(names))}."
@@ -155,14 +152,13 @@ def _is_below(entry: Entry, other: Entry) -> bool:
 def _competes(other: Entry, chosen: Entry, module: str) -> bool:
     """A file that is only named alike, down among a project's other things, is no version."""
     aside = _is_below(other, chosen) and other.name != chosen.name == f"{module}.py"
-    return other is not chosen and other.upload[:1] == chosen.upload[:1] and not aside
+    return other is not chosen and not aside
 
 
 def _is_spare(entry: Entry, chosen: Iterable[Entry]) -> bool:
     """Say whether something that could not be opened lies within a project that is whole."""
     return all(
-        entry.upload == other.upload
-        and (_is_below(entry, other) or (entry.folder == other.folder and _is_zip(entry)))
+        _is_below(entry, other) or (entry.folder == other.folder and _is_zip(entry))
         for other in chosen
     )
 
@@ -186,6 +182,10 @@ def _differs(other: Entry, content: bytes) -> bool:
     return _text(other) != decode(content) and _is_own_work(other)
 
 
+def _plays(role: str, entry: Entry) -> bool:
+    return roles.plays(role, Source(entry.name, _text(entry)))
+
+
 def _mentions(entry: Entry, *topics: re.Pattern[str]) -> bool:
     text = _text(entry)
     return all(topic.search(text) for topic in topics)
@@ -194,7 +194,7 @@ def _mentions(entry: Entry, *topics: re.Pattern[str]) -> bool:
 def _helpers(others: list[Entry], chosen: Collection[Entry], search: bool) -> dict[str, Entry]:
     """Take the modules beside the seven and, if some of those are missing, what may stand in."""
     code = [e for e in others if PYTHON.search(e.name) and e.size <= MAX_SOURCE]
-    code.sort(key=lambda entry: (entry.upload, -len(entry.path)), reverse=True)
+    code.sort(key=lambda entry: (-len(entry.path), entry.modified), reverse=True)
     stand_ins = [e for e in code[: 10 * MAX_HELPERS] if search and _mentions(e, _CARDS)]
     anchors = chosen or [entry for entry in stand_ins if _mentions(entry, _HANDS)][:1]
     folders = {entry.folder for entry in anchors}
@@ -202,7 +202,7 @@ def _helpers(others: list[Entry], chosen: Collection[Entry], search: bool) -> di
     near = {folder[:-1] for folder in folders} | folders
     about_cards = set(stand_ins)
     helpers: dict[str, Entry] = {}
-    for entry in sorted(code, key=lambda e: (e.upload[:2], e.folder in folders), reverse=True):
+    for entry in sorted(code, key=lambda entry: entry.folder not in folders):
         stem = PYTHON.sub("", entry.name)
         stands_in = (entry.folder in near or entry.folder[:-1] in near) and entry in about_cards
         if stands_in or (entry.folder in folders and stem.isidentifier()):
@@ -225,10 +225,13 @@ def _is_zip(entry: Entry) -> bool:
 def _without_clutter(entries: Iterable[Entry], total: Counter[str]) -> list[Entry]:
     files = []
     for entry in entries:
-        total.update(files=1, bytes=entry.size)
+        if _is_zip(entry):  # What it holds is counted when it is opened.
+            total.update(packed=entry.size)
+        elif entry.name != ".":
+            total.update(files=1, bytes=entry.size)
         if total["files"] > MAX_FILES:
             raise ValueError(f"it is over the limit of {MAX_FILES:,} files")
-        if total["bytes"] > MAX_BYTES:
+        if total["bytes"] > MAX_BYTES or total["packed"] > (MAX_NESTING + 1) * MAX_BYTES:
             raise ValueError(f"it is over the limit of {MAX_BYTES >> 20:,} MB, unpacked")
         if not any(name.startswith(".") or CLUTTER.fullmatch(name) for name in entry.path):
             files.append(entry)
@@ -252,12 +255,7 @@ def _unpacked(
     depth: int,
 ) -> Iterator[Entry]:
     """Yield the files, and those inside zips, within the limits."""
-    files = _without_clutter(entries, total)
-    loose: dict[object, dict[str, Entry]] = defaultdict(dict)
-    for entry in files:
-        if entry.open and (module := module_of(entry.name)):
-            loose[entry.upload, entry.folder][module] = entry
-    for entry in files:
+    for entry in _without_clutter(entries, total):
         if entry.open is None:
             unread.append(
                 (entry, f"{entry.name} is a link, or cannot be opened, and was left out.")
@@ -269,25 +267,13 @@ def _unpacked(
         else:
             if depth == MAX_NESTING:
                 raise ValueError(f"it is over the limit of {MAX_NESTING} zips within each other")
-            with contextlib.ExitStack() as opened:
-                try:
-                    inside = list(unzip(entry, opened))
-                except ValueError as error:
-                    unread.append((entry, f"{error}."))
-                    continue
-                if _is_backup(inside, loose[entry.upload, entry.folder]):
-                    continue
-                stack.push(opened.pop_all())
+            try:
+                inside = list(unzip(entry, stack))
+            except ValueError as error:
+                unread.append((entry, f"{error}."))
+                continue
             total.update(zips=1)
             if total["zips"] > MAX_ZIPS:
                 raise ValueError(f"it is over the limit of {MAX_ZIPS} zips")
-            placed = (replace(e, path=entry.path + e.path, upload=entry.upload) for e in inside)
+            placed = (replace(e, path=entry.path + e.path) for e in inside)
             yield from _unpacked(placed, stack, total, unread, depth + 1)
-
-
-def _is_backup(inside: list[Entry], beside: Mapping[str, Entry]) -> bool:
-    """A zip that adds nothing to the work lying loose beside it is an earlier hand-in."""
-    if "pokerhand" not in beside or not _is_own_work(beside["pokerhand"]):
-        return False
-    modules = {module for entry in inside if (module := module_of(entry.name))}
-    return len(beside) == len(REQUIRED) or (bool(modules) and modules <= beside.keys())

@@ -2,19 +2,20 @@
 
 import functools
 import json
-from collections import defaultdict
+import sys
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from importlib import resources
-from itertools import chain, combinations
 from typing import Any
 
 from pokerlab.assignment.rubric import WRITTEN
 from pokerlab.assignment.starter import HANDOUT, given
 from pokerlab.grading.fingerprints import Fingerprint, fingerprint
+from pokerlab.grading.hand_ins import Files, digest
 from pokerlab.grading.headers import classmates_named, header_of
-from pokerlab.grading.records import Record, digest
-from pokerlab.grading.rows import Row
 from pokerlab.grading.store import Store
+from pokerlab.grading.students import Student
 from pokerlab.text import decode, some
 
 ALIKE = 0.85  # The share of their free choices that two files must have in common.
@@ -25,6 +26,32 @@ ENOUGH_IN_ALL = 150
 ENOUGH_TO_DIFFER = 230  # Up to here, all of the work is the same only if nothing differs.
 # A class has many pairs that might agree by chance, but there is only one model answer.
 ENOUGH_OF_THE_MODEL = 100
+_LEEWAY = 1 / 4  # Of the weight beyond that.
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """How one student's work is like a classmate's, or the public model answer."""
+
+    other: Student | None
+    shares: Mapping[str, int | None]  # By file, per cent; None where only one of them has it.
+    header: str = ""  # If it is only that these files' headers have the other's name.
+
+    @property
+    def is_a_pair(self) -> bool:
+        """Say whether there are two students' files to compare."""
+        return bool(self.other and self.shares)
+
+    @property
+    def measures(self) -> str:
+        shares = sorted(self.shares.items(), key=lambda item: -(item[1] or 0))
+        return ", ".join(f"{file} {'in only one' if n is None else f'{n}%'}" for file, n in shares)
+
+    def __str__(self) -> str:
+        other = self.other.who if self.other else "the public model answer"
+        if self.header:
+            return f"The header of {self.header} has a classmate's name: {other}."
+        return f"Alike in form to {other}: {self.measures}."
 
 
 @functools.cache
@@ -51,56 +78,73 @@ class Work:
         self.files = {}
         for kind, marks in whole.items():
             supplied = {mark for starter in _starters() for mark in starter.get(kind, ())}
-            if free := {mark: weight for mark, weight in marks.items() if mark not in supplied}:
+            if free := {sys.intern(m): weight for m, weight in marks.items() if m not in supplied}:
                 self.files[kind] = free
         self.weights = {kind: sum(free.values()) for kind, free in self.files.items()}
         self.weight = sum(self.weights.values())
-        self.largest = max(self.weights.values(), default=0)
+        self.kinds = whole.keys()
 
-    def shared_with(self, other: "Work", enough: int = ENOUGH_IN_ONE_FILE) -> str:
-        """Name what is the same in both: "work" for all of it, some files, or nothing."""
-        if self.largest < enough and abs(self.weight - other.weight) > _leeway(self.weight):
-            return ""  # Most pairs end here.
-        shared = {
-            kind: sum(map(mine.__getitem__, mine.keys() & other.files[kind].keys()))
+    def shared_with(self, other: "Work") -> dict[str, int]:
+        return {
+            kind: sum(map(mine.__getitem__, mine.keys() & other.files.get(kind, {}).keys()))
             for kind, mine in self.files.items()
-            if kind in other.files
         }
-        alike = [
-            kind
-            for kind, weight in sorted(shared.items())
-            if weight >= ALIKE * (self.weights[kind] + other.weights[kind] - weight)
-        ]
+
+    def share_of(self, other: "Work", kind: str, shared: int) -> float:
+        return shared / max(1, self.weights.get(kind, 0) + other.weights.get(kind, 0) - shared)
+
+    def is_like(self, other: "Work", enough: int = ENOUGH_IN_ONE_FILE) -> bool:
+        shared = self.shared_with(other)
+        alike = [kind for kind in shared if self.share_of(other, kind, shared[kind]) >= ALIKE]
         both = sum(shared.values())
         differing = self.weight + other.weight - 2 * both
         # Honest answers do agree in a file or two, where the handout leaves little choice.
-        if len(alike) > 2 and both >= ENOUGH_IN_ALL and differing <= _leeway(both):
-            return "work"
-        return " and ".join(f"{kind}.py" for kind in alike if shared[kind] >= enough)
+        is_whole = len(alike) > 2 and both >= ENOUGH_IN_ALL and differing <= _leeway(both)
+        return is_whole or any(shared[kind] >= enough for kind in alike)
+
+    def shares(self, other: "Work") -> dict[str, int | None]:
+        """Rounded down, so that 100 is never said of files that differ in form."""
+        shared = self.shared_with(other)
+        return {
+            f"{kind}.py": int(100 * self.share_of(other, kind, shared.get(kind, 0)))
+            if kind in self.kinds and kind in other.kinds
+            else None
+            for kind in sorted({*self.files, *other.files})
+        }
+
+    def telltales(self, counts: Counter[str]) -> set[str]:
+        """Give its rarest choices: so many that any work like it must share one of them."""
+        everything = {mark: weight for free in self.files.values() for mark, weight in free.items()}
+        groups = [(everything, _leeway(self.weight))] if self.weight >= ENOUGH_IN_ALL else []
+        for kind, free in self.files.items():
+            if self.weights[kind] >= ENOUGH_IN_ONE_FILE:
+                groups.append((free, (1 - ALIKE) * self.weights[kind]))
+        found = set()
+        for marks, may_differ in groups:
+            for mark in sorted(marks, key=lambda mark: (counts[mark], mark)):
+                if may_differ >= 0:
+                    found.add(mark)
+                    may_differ -= marks[mark]
+        return found
 
 
 def _leeway(shared: int) -> float:
-    return max(0, shared - ENOUGH_TO_DIFFER) / 4
+    return max(0, shared - ENOUGH_TO_DIFFER) * _LEEWAY
 
 
-def traces(record: Record, store: Store) -> tuple[Fingerprint, dict[str, str]]:
-    """Give a student's fingerprint, and the header of each file."""
+def traces(files: Files, store: Store) -> tuple[Fingerprint, dict[str, str]]:
+    """Give the fingerprint of a student's files, and the header of each."""
 
     def compute() -> object:
-        files = store.submission(record).files
-        texts = {module: decode(content) for module, (_, content) in files.items()}
+        texts = {module: decode(data) for module, (_, data) in store.files(files).items()}
         return fingerprint(texts), {files[m][0]: header_of(text) for m, text in texts.items()}
 
     def read(saved: Any) -> tuple[Fingerprint, dict[str, str]]:
         return dict(saved[0]), dict(saved[1])
 
-    if not record.files:
-        return {}, {}
     try:
-        return store.cached(f"traces-2/{digest((_method(), record.version))}.json", compute, read)[
-            0
-        ]
-    except ValueError:  # A saved file is damaged, which the student's row says.
+        return store.cached((_method(), sorted(files.items())), compute, read)[0]
+    except ValueError:  # A saved file is damaged, which the student's page says.
         return {}, {}
 
 
@@ -109,51 +153,86 @@ def _method() -> str:
     return digest((_resource("fingerprints.py"), _resource("headers.py"), given(HANDOUT)))
 
 
-def point_out(rows: Sequence[Row], store: Store) -> None:
-    works, headers = [], []
-    for row in rows:
-        whole, tops = traces(row.record, store)
-        works.append(Work(whole))
+def alike(students: Sequence[Student], store: Store) -> dict[Student, list[Likeness]]:
+    works, headers = {}, []
+    for student in students:
+        whole, tops = traces(student.files, store)
+        works[student] = Work(whole)
         headers.append(tops)
+    found = defaultdict(list)
     models = [Work(model) for model in _public()["models"].values()]
-    for row, work in zip(rows, works, strict=True):
-        if what := max((work.shared_with(m, ENOUGH_OF_THE_MODEL) for m in models), key=_extent):
-            row.likenesses.append(f"The same {what} as the public model answer.")
-    for place, others in _alike(works):
-        for what, places in others.items():
-            row, names = rows[place], some([rows[other].who for other in sorted(places)], 3)
-            row.likenesses.append(
-                f"The same {what} as {names}, apart from names, comments and layout."
-            )
+    for student, work in works.items():
+        if like := [model for model in models if work.is_like(model, ENOUGH_OF_THE_MODEL)]:
+            closest = max(like, key=lambda model: sum(work.shared_with(model).values()))
+            found[student].append(Likeness(None, work.shares(closest)))
+    for one, other in _pairs(works):
+        shares = works[one].shares(works[other])
+        found[one].append(Likeness(other, shares))
+        found[other].append(Likeness(one, shares))
 
-    names_of = [(row.record.name, row.record.full_name) for row in rows]
-    named: dict[int, dict[int, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
-    for place, file, other in classmates_named(names_of, headers):
-        named[place][other][file] = None
-    for place, classmates in named.items():
-        files = some(list({file: None for found in classmates.values() for file in found}))
-        people = some([rows[other].who for other in classmates], 3)
-        rows[place].likenesses.append(f"The header of {files} has a classmate's name: {people}.")
-
-
-def _extent(what: str) -> tuple[bool, int]:
-    return what == "work", len(what)
+    names = [[s.name, *(given.hand_in.owner.name for given in s.history)] for s in students]
+    named: dict[tuple[int, int], dict[str, None]] = defaultdict(dict)
+    for place, file, other_place in classmates_named(names, headers):
+        named[place, other_place][file] = None
+    for (place, other_place), files in named.items():
+        if not _share_a_hand_in(students[place], students[other_place]):
+            found[students[place]].append(Likeness(students[other_place], {}, some(list(files))))
+    return dict(found)
 
 
-def _alike(works: Sequence[Work]) -> Iterator[tuple[int, Mapping[str, list[int]]]]:
-    """Yield each student who is like others, with those others by what they share."""
-    twins = defaultdict(list)  # Compared once for all, so that a class of copies stays quick.
-    for place, work in enumerate(works):
-        twins[digest(sorted((kind, sorted(free)) for kind, free in work.files.items()))].append(
-            place
+def _share_a_hand_in(one: Student, other: Student) -> bool:
+    """As the members of a group do."""
+    return any(given in other.given for given in one.given)
+
+
+def _pairs(works: Mapping[Student, Work]) -> Iterator[tuple[Student, Student]]:
+    """Yield enough pairs to join up each group: one for each student that it gains.
+
+    So a class of copies gives as many pairs as students, and not their square.
+    """
+    counts = Counter(
+        mark for work in works.values() for free in work.files.values() for mark in free
+    )
+    holders: dict[str, dict[Student, None]] = defaultdict(dict)
+    group_of: dict[Student, list[Student]] = {}
+    seen: dict[object, Student] = {}
+    for student, work in works.items():
+        group_of[student] = [student]
+        twin = seen.setdefault(
+            digest([(k, sorted(f)) for k, f in sorted(work.files.items())]), student
         )
-    groups = list(twins.values())
-    links: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for one, other in chain(combinations(groups, 2), ((g, g) for g in groups if len(g) > 1)):
-        if what := works[one[0]].shared_with(works[other[0]]):
-            links[one[0]][what] += other
-            if one is not other:
-                links[other[0]][what] += one
-    for group in (group for group in groups if group[0] in links):
-        for place in group:
-            yield place, {w: [p for p in ps if p != place] for w, ps in links[group[0]].items()}
+        candidates = {twin: None}
+        for mark in sorted(work.telltales(counts)) if twin is student else []:
+            candidates |= holders[mark]
+            holders[mark][student] = None
+        for other in candidates:
+            is_apart = group_of[other] is not group_of[student]
+            if is_apart and work.is_like(works[other]) and not _share_a_hand_in(student, other):
+                yield other, student
+                joining = group_of[student]
+                group_of[other] += joining
+                group_of |= dict.fromkeys(joining, group_of[other])
+
+
+@dataclass(frozen=True)
+class Group:
+    students: list[Student]
+    pairs: list[tuple[Student, Likeness]]  # Those that join it up.
+
+
+def groups(likenesses: Mapping[Student, Sequence[Likeness]]) -> list[Group]:
+    found, seen = [], set()
+    for first in sorted(likenesses, key=lambda student: student.stem):
+        if first in seen:
+            continue
+        group = Group([first], [])
+        seen.add(first)
+        for student in group.students:  # The list grows as it is read.
+            for likeness in likenesses[student]:
+                if likeness.other and likeness.is_a_pair and likeness.other not in seen:
+                    seen.add(likeness.other)
+                    group.students.append(likeness.other)
+                    group.pairs.append((student, likeness))
+        if group.pairs:
+            found.append(group)
+    return found

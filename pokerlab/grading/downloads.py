@@ -4,14 +4,16 @@ import itertools
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pokerlab.assignment.rubric import REQUIRED
 from pokerlab.checker.archives import Entry, listing
 from pokerlab.checker.submission import ARCHIVE, Submission, gather, load
 from pokerlab.grading.names import is_generic, names_a_class
-from pokerlab.grading.sites import PLAIN, Owner, decide
+from pokerlab.grading.sites import decide
+from pokerlab.grading.sites.canvas import CANVAS
+from pokerlab.grading.sites.site import PLAIN, Owner
 from pokerlab.grading.tree import Item, items_of
 
 MAX_WRAPPING = 30  # Folders and zips within each other, down to a student's files.
@@ -19,27 +21,28 @@ _MOST_PEEKS = 100  # Zips opened within one thing, to see whether it is a class.
 
 
 @dataclass
-class Student:
+class Upload:
+    """What one student sent at one time, not yet opened."""
+
     site: str
-    owner: Owner  # As the latest upload has it.
-    download: str
-    section: str  # The folder or zip that it lies in.
-    entries: list[Entry] = field(default_factory=list)
-    flags: list[str] = field(default_factory=list)
+    owner: Owner
+    section: str  # The folder or zip, within the download, that it lies in.
+    entries: list[Entry]
+    doubts: list[str]  # About whose it is.
 
 
 @dataclass
 class Roster:
-    students: list[Student]
+    uploads: list[Upload]
     strays: list[str]  # What belongs to nobody, and is not known to be clutter.
-    decisions: list[str]
+    decisions: list[tuple[str, str]]  # Each place within the download, and how it was read.
 
 
 @dataclass(frozen=True)
 class _Level:
     """One folder or zip whose names are students'."""
 
-    place: tuple[str, ...]  # The download, then each wrapper.
+    place: tuple[str, ...]  # Each wrapper, from the download down.
     site: str
     owners: Mapping[Item, Owner]
     doubts: Mapping[Item, str]
@@ -119,7 +122,7 @@ def _levels(
 ) -> Iterator[_Level]:
     site, named = decide(items, told)
     bundles = [item for item in items if item.is_bundle and item not in named]
-    surveys = {item: _survey(item, told, itertools.count(), len(place)) for item in bundles}
+    surveys = {item: _survey(item, told, itertools.count(), len(place) + 1) for item in bundles}
     if named:
         wrappers = [item for item in bundles if surveys[item].students > 1 or surveys[item].keys]
     else:
@@ -145,11 +148,21 @@ def _levels(
             doubts[item] = f"Not named as {site} names things. Is it a student's?"
         elif wrappers:
             doubts[item] = f"It lies beside {wrappers[0].name}, a class. Is it a student's?"
-    expected = ["index.html"] if site == "Brightspace" else []
-    left = [i for i in items if not (i in owners or i in wrappers or i.name in expected)]
+    if not named and not told:
+        doubts |= _perhaps_one_students([item for item in owners if item not in doubts])
+    index = ["index.html"] if named else []  # A site's own list of the download.
+    left = [i for i in items if not (i in owners or i in wrappers or i.name in index)]
     yield _Level(place, site if named else PLAIN, owners, doubts, left)
     for item in wrappers:
         yield from _levels(item.inside(stack), (*place, item.name), told, stack)
+
+
+def _perhaps_one_students(items: list[Item]) -> dict[Item, str]:
+    """Ask about names that people may have chosen, but that Canvas may have given one student."""
+    readings = CANVAS.read_names(items)
+    counts = Counter(owner.key for owner in readings.values())
+    doubt = "Its name may be Canvas's, for one of a student's files. If so, give --site canvas."
+    return {item: doubt for item, owner in readings.items() if counts[owner.key] > 1}
 
 
 def _is_one_project(items: list[Item], surveys: Mapping[Item, _Survey]) -> bool:
@@ -162,49 +175,39 @@ def _is_one_project(items: list[Item], surveys: Mapping[Item, _Survey]) -> bool:
 
 
 def roster(
-    downloads: Mapping[str, Iterable[Entry]], stack: ExitStack, told: str | None = None
+    name: str, entries: Iterable[Entry], stack: ExitStack, told: str | None = None
 ) -> Roster:
-    """Sort the entries of each download, by its name, among students.
+    """Sort a download's entries among students.
 
-    Zips within a download are open for as long as the stack is. A download in which nobody is
-    found is an error, since it is probably not the file that was meant.
+    Zips within it are open for as long as the stack is. A download in which nobody is found is an
+    error, since it is probably not the file that was meant.
     """
-    levels: list[_Level] = []
-    for name, entries in downloads.items():
-        found = list(_levels(items_of(entries), (name,), told, stack))
-        sites = {level.site for level in found if level.owners}
-        if not sites:
-            raise ValueError(
-                f"{name}: found no students. Give the course site's download, or a folder with a "
-                "folder or zip for each. For one submission, use pokerlab check."
-            )
-        if told and told not in sites:
-            raise ValueError(f"{name}: nothing in it is named as {told} names things (--site)")
-        levels += found
+    levels = list(_levels(items_of(entries), (), told, stack))
+    sites = {level.site for level in levels if level.owners}
+    if not sites:
+        raise ValueError(
+            f"{name}: found no students. Give the course site's download, or a folder with a "
+            "folder or zip for each. For one submission, use pokerlab check."
+        )
+    if told and told not in sites:
+        raise ValueError(f"{name}: nothing in it is named as {told} names things (--site)")
 
-    students: dict[tuple[object, ...], Student] = {}
     result = Roster([], [], [])
     sections = _sections([level.place for level in levels if level.owners])
-    for number, level in enumerate(levels):
-        here = defaultdict(list)
+    for level in levels:
+        together = defaultdict(list)
         for item, owner in level.owners.items():
-            site = level.site if owner.id else PLAIN
-            # A group's number in Moodle may be some participant's too.
-            also = {PLAIN: number, "Moodle": owner.name}.get(site)
-            here[site, owner.key, also].append(item)
-        for key, items in here.items():
-            new = _student(key[0], items, level, number, sections[level.place])
-            if old := students.get(key):
-                newer = max(old, new, key=lambda s: max((e.upload for e in s.entries), default=()))
-                new = replace(newer, entries=old.entries + new.entries)
-            students[key] = new
-        inner = level.place[len(downloads) == 1 :]
-        result.strays += ["/".join((*inner, i.name)) + "/" * i.is_folder for i in level.strays]
-        if here:
+            together[owner.key, owner.sent].append(item)
+        result.uploads += [
+            _upload(items, level, sections[level.place]) for items in together.values()
+        ]
+        result.strays += [
+            "/".join((*level.place, i.name)) + "/" * i.is_folder for i in level.strays
+        ]
+        if count := len({key for key, _ in together}):
             what = "a folder or zip each" if level.site == PLAIN else f"named by {level.site}"
-            count = f"{len(here)} student{'s' * (len(here) > 1)}"
-            result.decisions.append(f"{'/'.join(level.place)}: {count}, {what}.")
-    result.students = list(students.values())
+            place = "".join(f"/{part}" for part in level.place)
+            result.decisions.append((place, f"{count} student{'s' * (count > 1)}, {what}"))
     return result
 
 
@@ -217,25 +220,22 @@ def _sections(places: list[tuple[str, ...]]) -> dict[tuple[str, ...], str]:
     return names
 
 
-def _student(site: str, items: list[Item], level: _Level, number: int, section: str) -> Student:
+def _upload(items: list[Item], level: _Level, section: str) -> Upload:
     owners = {item: level.owners[item] for item in items}
-    timed = all(owner.sent for owner in owners.values())
-    latest = max(owners.values(), key=lambda owner: (owner.sent, owner.order))
+    latest = max(owners.values(), key=lambda owner: owner.order)
     # A text file is the easiest answer for a student to open.
-    answered = max(owners.values(), key=lambda o: (o.reply.endswith(".txt"), o.reply != "", o.sent))
-    late = any(owner.late for owner in owners.values())
-    summary = replace(latest, reply=answered.reply, late=late, sent=latest.sent if timed else "")
-    student = Student(site, summary, level.place[0], section)
+    reply = max((o.reply for o in owners.values()), key=lambda r: (r.endswith(".txt"), r != ""))
+    summary = replace(latest, reply=reply, late=any(owner.late for owner in owners.values()))
+    entries = []
     for item, owner in owners.items():
-        sent = int("".join(filter(str.isdigit, owner.sent))) if timed else 0
-        upload = sent, 0 if timed else latest.order or number, owner.order
         for entry in item.entries if owner.rest is not None else []:
             path = entry.path if item.is_folder else ()
             path = (owner.rest, *path) if owner.rest else path or (item.name,)
-            student.entries.append(replace(entry, path=path, upload=upload))
-        if item in level.doubts:
-            student.flags.append(level.doubts[item])
-    return student
+            # Where the site numbers its files, that tells the newer of two with one name.
+            modified = (owner.order,) if owner.order else entry.modified
+            entries.append(replace(entry, path=path, modified=modified))
+    doubts = [level.doubts[item] for item in items if item in level.doubts]
+    return Upload(level.site if latest.id else PLAIN, summary, section, entries, doubts)
 
 
 def load_one(path: Path, wanted: Collection[str] = REQUIRED) -> Submission:
@@ -245,16 +245,17 @@ def load_one(path: Path, wanted: Collection[str] = REQUIRED) -> Submission:
     with listing(path) as entries, ExitStack() as stack:
         found = list(entries)
         items = items_of(found)
-        if not any(item.module == "pokerhand" for item in items):
-            survey = _survey_of(items, path.resolve().name, None, itertools.count(), 0)
-            students = roster({str(path): found}, stack).students if survey.keys else []
-            if (count := max(survey.students, len(students))) > 1:
-                raise ValueError(
-                    f"{path} holds the work of {count} students. Name one student's folder or "
-                    "zip, or use pokerlab grade."
-                )
-            found = students[0].entries if students else found
+        if any(item.module == "pokerhand" for item in items):
+            return load(path, wanted)
+        survey = _survey_of(items, path.resolve().name, None, itertools.count(), 0)
+        uploads = roster(str(path), found, stack).uploads if survey.keys else []
+        if (count := max(survey.students, len({upload.owner.key for upload in uploads}))) > 1:
+            raise ValueError(
+                f"{path} holds the work of {count} students. Name one student's folder or zip, or "
+                "use pokerlab grade."
+            )
         try:
-            return gather(found, wanted)
+            newest = max(uploads, key=lambda upload: upload.owner.sent, default=None)
+            return gather(newest.entries if newest else found, wanted)
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None

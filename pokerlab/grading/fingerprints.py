@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from pokerlab.assignment.starter import HANDOUT, LAUNCHER, given
-from pokerlab.grading.records import digest
+from pokerlab.grading.hand_ins import digest
 
 # For each kind of file, the shapes of its statements and its hands, each with its weight.
 Fingerprint = dict[str, dict[str, int]]

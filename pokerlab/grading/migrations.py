@@ -1,46 +1,168 @@
-"""Reading the class out of a format-1 folder, which kept no list of students and no files."""
+"""Opening a results folder of stored format 1 or 2. Nothing else knows of those.
+
+Each student's row becomes a hand-in. The old files in .pokerlab are left as they are.
+"""
 
 import contextlib
 import json
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import asdict
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import asdict, replace
 from pathlib import PurePosixPath
+from typing import Any
 
-from pokerlab.assignment.rubric import POINTS, Score
+from pokerlab.assignment.rubric import POINTS, Score, tidy
+from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.findings import Finding, Part, Report
-from pokerlab.grading import sheets
+from pokerlab.grading import gradebooks, sheets
+from pokerlab.grading.hand_ins import Download, HandIn, digest
 from pokerlab.grading.names import file_stem
-from pokerlab.grading.records import Record, digest
-from pokerlab.grading.store import Store, read_report
+from pokerlab.grading.run import read_report
+from pokerlab.grading.sites.site import PLAIN, Owner
+from pokerlab.grading.store import Export, Kept, Memory, Store, read_or_nothing
+from pokerlab.grading.students import Given, Student
 from pokerlab.text import decode
 
 Cells = Mapping[str, str]
 _SUMMARY = re.compile(r"(?i)(?:class )?(?:mean|average|avg|median|total|minimum|maximum):?")
+_EARLIER = "earlier"  # Format 1 did not keep the downloads' names.
+_ENOUGH_OF_A_DIGEST = 16  # The last line of the log may be torn.
 
 
-def students(store: Store) -> list[Record]:
+def migrate(store: Store, saved: dict[str, Any] | None) -> Memory:
+    """`saved` is format 2's class.json. Format 1 has none, and nor has a new folder."""
+    log = read_or_nothing(store.home / "written-1.txt").decode("ascii", "replace")
+    if saved is None and not (store.home / "results-1").is_dir():
+        return Memory()
+
+    def when_written(content: bytes) -> int:
+        return log.find(digest(content)[:_ENOUGH_OF_A_DIGEST])
+
+    memory = Memory(revision=1)
+    rows = _format_2(store, saved, memory) if saved else _format_1(store, when_written)
+    downloads = defaultdict(list)
+    for name, hand_in, _ in sorted(rows, key=lambda row: row[1].site == PLAIN):
+        downloads[name].append(hand_in)
+    for name, hand_ins in downloads.items():
+        decision = ("", f"{len(hand_ins)} from before this version of pokerlab")
+        memory.downloads.append(
+            Kept(name, store.keep(Download(name, hand_ins, [], [decision]).to_bytes()))
+        )
+    totals = {one.stem: [one.owner.name, total, ""] for _, one, total in rows}
+    memory.reported = {"settings": memory.settings, "students": totals}
+    for path in (path for path in store.out.rglob("*") if store.home not in path.parents):
+        if re.fullmatch(r"\.[0-9a-f]{16}\.tmp", path.name):
+            path.unlink()  # A killed run left it.
+        elif path.is_file() and when_written(content := path.read_bytes()) >= 0:
+            memory.outputs[path.relative_to(store.out).as_posix()] = [digest(content)]
+    return memory
+
+
+Row = tuple[str, HandIn, Score | None]  # With its download's name, and its last total.
+
+
+def _format_2(store: Store, saved: dict[str, Any], memory: Memory) -> list[Row]:
+    def kept_again(name: str) -> str:
+        if digest(content := read_or_nothing(store.home / "files-2" / name)) == name:
+            store.keep(content)
+        return name
+
+    assignment = Assignment.from_json(saved["settings"])
+    memory.settings = assignment.to_json()
+    rows, versions = [], {"none": digest([])}
+    for old in saved["students"]:
+        site = old["site"] or PLAIN
+        key = f"{old['id']} {old['name']}" if site == "Moodle" else old["key"]
+        file_id = re.search(r"_(\d+)_feedback\.\w+$", old["reply"])
+        owner = Owner(
+            old["name"], old["id"] * (old["site"] != PLAIN), key, "", old["reply"], old["sent"]
+        )
+        owner = replace(
+            owner, order=int(file_id[1]) if file_id else 0, late=old["late"], number=old["number"]
+        )
+        files = {module: [name, kept_again(sha)] for module, (name, sha) in old["files"].items()}
+        hand_in = HandIn(
+            site,
+            owner,
+            old["section"],
+            files,
+            old["unread"],
+            old["remarks"],
+            old["doubts"],
+            old["stem"],
+            old["kept"],
+        )
+        if old["fell"]:
+            best = tidy(round(old["best"] * assignment.total, 2))
+            gone = "".join(f" {module}.py vanished." for module in old["vanished"])
+            (hand_in.owner_flags if gone else hand_in.file_flags).append(
+                f"The score fell from {best}.{gone}"
+            )
+        if old["by_hand"] is not None and (not old["site"] or old["by_hand"] != old["total"]):
+            hand_in = _edited_to(hand_in, old["by_hand"], stands=not old["site"])
+        versions[old["version"]] = Student(
+            "", "", "", [Given(hand_in, "", 0)], None, "", False
+        ).version
+        rows.append((old["download"] or _EARLIER, hand_in, old["total"]))
+    # Namesakes must share a download, since that is what makes them two students.
+    homes = {one.owner.key: name for name, one, _ in rows if one.site == PLAIN}
+    rows = [
+        (homes[one.owner.key] if one.site == PLAIN else name, one, total)
+        for name, one, total in rows
+    ]
+    memory.occasions = {m: [versions.get(v, v), ""] for m, v in saved["overrides"].items()}
+
+    if saved["gradebook"]:
+        name, content, column = saved["gradebook"]
+        memory.export, memory.first_export = Export(name, kept_again(content), column), content
+        with contextlib.suppress(ValueError):
+            filled = read_or_nothing(store.out / "upload" / name)
+            book = gradebooks.read(name, filled, column, False, assignment, None)
+            grades = (
+                (one.id, sheets.number_in(book.grade_of(one))) for one in book.listed.everyone
+            )
+            totals = {old["total"] for old in saved["students"]}
+            memory.uploaded = {key: [n] for key, n in grades if n is not None and n in totals}
+    return rows
+
+
+def _edited_to(hand_in: HandIn, total: Score, stands: bool = True) -> HandIn:
+    flag = f"grades.csv was edited to give {total}. Set that as the total, if it still holds."
+    return replace(
+        hand_in, total=total if stands else None, owner_flags=[*hand_in.owner_flags, flag]
+    )
+
+
+def _format_1(store: Store, when_written: Callable[[bytes], int]) -> list[Row]:
     """Take each student from the newest table that has them, with the findings that were saved."""
-    if not (store.home / "results-1").is_dir():
-        return []
     feedback = {p.name: decode(p.read_bytes()) for p in sorted(store.out.glob("feedback/*.txt"))}
     reports = []
     for path in sorted(store.home.glob("results-1/*.json")):
         with contextlib.suppress(ValueError, LookupError, TypeError):
-            reports.append(read_report(json.loads(path.read_bytes())))
-    tables = list(_tables(store)) or [(True, [_row_of(*file) for file in feedback.items()])]
+            parts = json.loads(path.read_bytes())["parts"]
+            reports.append(
+                read_report({"parts": [p | {"max_score": 0} for p in parts], "review": []})
+            )
+    tables = list(_tables(store, when_written)) or [
+        (True, [_row_of(*file) for file in feedback.items()])
+    ]
 
-    records: dict[tuple[str, str], Record] = {}
+    found: dict[tuple[str, str], Row] = {}
     for edited, rows in tables:
         for row in (row for row in rows if row.get("student") or row.get("id")):
             if not row.get("feedback") and _SUMMARY.fullmatch(row.get("student", "")):
                 continue
             text = feedback.get(PurePosixPath(row.get("feedback", "")).name, "")
-            record = _record(row, text, reports)
-            newest = records.setdefault((record.key, record.name), record)
-            if edited and _was_corrected(row, text, reports if newest is not record else []):
-                newest.by_hand = record.total
-    return list(records.values())
+            hand_in, total = _hand_in(row, text, reports), sheets.number_in(row.get("total", ""))
+            key = hand_in.owner.key, hand_in.owner.name
+            _, newest, _ = found.setdefault(key, (_EARLIER, hand_in, total))
+            is_corrected = edited and _was_corrected(
+                row, text, reports if newest is not hand_in else []
+            )
+            if is_corrected and total is not None:
+                found[key] = _EARLIER, _edited_to(replace(newest, owner_flags=[]), total), total
+    return list(found.values())
 
 
 def _was_corrected(row: Cells, feedback: str, earlier: list[Report]) -> bool:
@@ -53,16 +175,17 @@ def _was_corrected(row: Cells, feedback: str, earlier: list[Report]) -> bool:
     return total != told and all(parts != [p.score for p in report.parts] for report in earlier)
 
 
-def _tables(store: Store) -> Iterator[tuple[bool, list[Cells]]]:
+def _tables(
+    store: Store, when_written: Callable[[bytes], int]
+) -> Iterator[tuple[bool, list[Cells]]]:
     """Yield whether each table was edited, and its rows: untouched ones first, the newest first."""
-    order = {sha: place for place, sha in enumerate(store.written)}
     paths = [p for p in store.out.glob("grades*.csv") if re.fullmatch(r"grades(-\d+)?", p.stem)]
     tables = [sheets.read_bytes(path) for path in sorted(paths, reverse=True)]
-    for data in sorted(tables, key=lambda data: -order.get(digest(data), -1)):
+    for data in sorted(tables, key=lambda data: -when_written(data)):
         with contextlib.suppress(ValueError):
             if sheet := sheets.parse(data, lambda cells: {"student", "total"} <= set(cells)):
                 rows = [dict(zip(sheet.header.cells, r.cells, strict=False)) for r in sheet.rows]
-                yield not store.is_ours(data), list(rows)
+                yield when_written(data) < 0, list(rows)
 
 
 def _row_of(name: str, feedback: str) -> Cells:
@@ -75,24 +198,25 @@ def _row_of(name: str, feedback: str) -> Cells:
     return {"student": who[1], "id": who[2] or "", "feedback": name, **cells}
 
 
-def _record(row: Cells, feedback: str, reports: list[Report]) -> Record:
+def _hand_in(row: Cells, feedback: str, reports: list[Report]) -> HandIn:
     def as_typed(cell: str) -> str:
         escape = r"\\(?:x([0-9a-f]{2})|u([0-9a-f]{4}))"
         return re.sub(escape, lambda code: chr(int(code[1] or code[2], 16)), sheets.from_cell(cell))
 
     name, number = as_typed(row.get("student", "")), as_typed(row.get("id", ""))
-    record = Record("", number.lstrip("0") or name, name, number, late=bool(row.get("late")))
-    if stem := re.sub(r"-\d+$", "", PurePosixPath(row.get("feedback", "")).stem):
-        record.stem = stem if re.fullmatch(r"\w+", stem) else file_stem(stem)
-    record.total = sheets.number_in(row.get("total", ""))
+    owner = Owner(name, number, number.lstrip("0") or name, "", late=bool(row.get("late")))
+    stem = re.sub(r"-\d+$", "", PurePosixPath(row.get("feedback", "")).stem)
+    hand_in = HandIn(
+        PLAIN, owner, stem=stem and (stem if re.fullmatch(r"\w+", stem) else file_stem(stem))
+    )
     review = as_typed(row.get("review", ""))
     scores = {part: s for part in POINTS if (s := sheets.number_in(row.get(part, ""))) is not None}
     if len(scores) < len(POINTS):
-        record.unread = review.removeprefix("Not graded: ") or "its row has no scores."
-    else:
-        report = Report(_parts(scores, feedback, reports), [review] if review else [])
-        record.kept, record.best = asdict(report), report.score / report.max_score
-    return record
+        return replace(
+            hand_in, unread=review.removeprefix("Not graded: ") or "its row has no scores."
+        )
+    report = Report(_parts(scores, feedback, reports), [review] if review else [])
+    return replace(hand_in, report=asdict(report))
 
 
 def _parts(scores: Mapping[str, Score], feedback: str, reports: list[Report]) -> list[Part]:

@@ -1,4 +1,4 @@
-"""People's names: telling them from the names of projects, comparing them, and filing by them."""
+"""Telling people's names from those of projects, and filing by them."""
 
 import re
 import sys
@@ -42,28 +42,6 @@ def is_generic(name: str, within: str = "") -> bool:
 
 def names_a_class(name: str) -> bool:
     return any(_CLASS.fullmatch(word) for word in words_of(name))
-
-
-def same_words(one: str, other: str) -> bool:
-    return sorted(words_of(one)) == sorted(words_of(other)) != []
-
-
-def may_be(short: str, full: str) -> bool:
-    """Say whether a name in a download fits a full name. Canvas runs the words together.
-
-    >>> may_be("sampleann", "Sample, Ann B."), may_be("team_3", "Sample, Ann")
-    (True, False)
-    """
-    in_ascii = re.sub(r"[^\0-\x7f]", "", full)  # Some sites drop every other letter.
-    for name in (full, in_ascii):
-        words = sorted(words_of(name), key=len, reverse=True)
-        rest, found = "".join(words_of(short)), 0
-        for word in words:
-            found += word in rest
-            rest = rest.replace(word, "", 1)
-        if not rest or found == len(words) > 1:
-            return True
-    return False
 
 
 def file_stem(text: str) -> str:

@@ -1,53 +1,75 @@
-"""grades.csv, and for each student the feedback, the files and the page."""
+"""Writing the results. Nothing is decided here."""
 
+import contextlib
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping
+from dataclasses import replace
 
-from pokerlab.checker.submission import Submission
+from pokerlab.grading import overrides, uploads
+from pokerlab.grading.feedback import feedback
+from pokerlab.grading.flags import Flag, Reason
+from pokerlab.grading.grades import Grade
 from pokerlab.grading.names import portable
-from pokerlab.grading.page import Overview, class_page, student_page
-from pokerlab.grading.rows import Row
+from pokerlab.grading.pages import pages
+from pokerlab.grading.results import Run
 from pokerlab.grading.sheets import as_cell
-from pokerlab.grading.store import Store
+from pokerlab.grading.store import Memory, Store
 
-FOLDERS = ("feedback", "students", "submissions", "upload")
+FOLDERS = ("feedback", "students", "pairs", "submissions", "upload")
+_NOTES = ("late", "review", "feedback", "submitted", "download", "override")
 
 
-def write_all(rows: Sequence[Row], overview: Overview, store: Store) -> None:
+def write(run: Run, store: Store, memory: Memory) -> Run:
+    """Return the run, with what there is to say about the files that were written."""
+
+    def stage(name: str, content: bytes) -> str:
+        return store.stage(name, content, memory)
+
+    results = run.results
+    texts = {one: feedback(one, results.assignment) for one in results.grades}
+    notes = uploads.gradebook(results, texts, run.is_export_old, stage)
+    notes += uploads.feedback_zip(results, texts, stage)
+    # Someone may upload the file of the usual name without a thought.
+    stale = [
+        Flag(Reason.GRADEBOOK, f"{usual} was edited, so it has old grades. Upload {used} instead.")
+        for usual, used in store.renamed.items()
+    ]
+    run = replace(run, uploads=notes, results=replace(results, flags=[*results.flags, *stale]))
+
+    names = {one: stage(f"feedback/{one.student.stem}.txt", texts[one].encode()) for one in texts}
+    for one in results.grades:
+        with contextlib.suppress(ValueError):  # A saved file is damaged, which its page says.
+            for module, (_, content) in store.files(one.student.files).items():
+                stage(f"submissions/{one.student.stem}/{portable(module)}.py", content)
+    # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
+    stage("grades.csv", _table(run, names).encode("utf-8-sig"))
+    for name, page in pages(run, store):
+        stage(name, page.encode())
+    store.publish(memory)
+    overrides.start(store.out, by_id=any(one.student.id for one in results.grades))
+    return replace(run, renamed=store.renamed)
+
+
+def _table(run: Run, feedback_names: Mapping[Grade, str]) -> str:
     table = io.StringIO()
     sheet = csv.writer(table)
-    notes = ["late", "review", "feedback", "submitted", "download", "override"]
-    sheet.writerow(["student", "id", "total", *store.assignment.points, *notes])
-    pages = []
-    for row in rows:
-        record = row.record
-        feedback = store.write(f"feedback/{record.stem}.txt", row.feedback.encode())
-        pages.append(_write_work(row, store))
-        regrades = (f"{p} {o.score}: {o.comment}".rstrip(": ") for p, o in row.overrides.items())
+    sheet.writerow(["student", "id", "total", *map(as_cell, run.results.assignment.parts), *_NOTES])
+    for one in run.results.grades:
+        student = one.student
+        said = (
+            f"{o.part} {o.value}".strip() + f": {o.comment}" * bool(o.comment)
+            for o in student.overrides
+        )
+        review = [*map(str, one.flags), *map(str, run.likenesses.get(student, ()))]
         notes = [
-            "late" if record.late else "",
-            " ".join(row.flags + row.likenesses),
-            feedback,
-            record.sent,
-            f"earlier: {record.download}".rstrip(": ") if row.earlier else record.download,
-            " | ".join(" ".join(text.split()) for text in regrades),
+            "late" if student.late else "",
+            " ".join(review),
+            feedback_names[one],
+            student.sent,
+            student.history[-1].download if student.history else "",
+            " | ".join(" ".join(text.split()) for text in said),
         ]
-        who = map(as_cell, (record.shown_name, record.id))
-        sheet.writerow([*who, row.total, *row.scores.values(), *map(as_cell, notes)])
-    # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
-    store.write("grades.csv", table.getvalue().encode("utf-8-sig"))
-    store.write("report.html", class_page(rows, pages, overview, store.assignment).encode())
-
-
-def _write_work(row: Row, store: Store) -> str:
-    """Write a student's files and page, and return the page's name."""
-    try:
-        submission = store.submission(row.record)
-    except ValueError as error:
-        submission = Submission({}, [])
-        if str(error) != row.failure:
-            row.flags.append(f"The work cannot be shown: {error}.")
-    for module, (_, content) in submission.files.items():
-        store.write(f"submissions/{row.record.stem}/{portable(module)}.py", content)
-    return store.write(f"students/{row.record.stem}.html", student_page(row, submission).encode())
+        who = map(as_cell, (student.name, student.id))
+        sheet.writerow([*who, one.total, *one.scores.values(), *map(as_cell, notes)])
+    return table.getvalue()

@@ -1,21 +1,22 @@
-"""overrides.csv: the scores that a teacher sets by hand."""
+"""overrides.csv: what the teacher says of a student."""
 
 import contextlib
+import csv
+import io
 import re
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pokerlab.assignment.rubric import POINTS, Score
-from pokerlab.assignment.settings import Assignment
+from pokerlab.assignment.settings import MAX_POINTS, Assignment
 from pokerlab.grading import sheets
-from pokerlab.grading.names import same_words
-from pokerlab.grading.records import Record, digest
-from pokerlab.text import decode, some
+from pokerlab.grading.hand_ins import digest
 
 NAME = "overrides.csv"
-TOTAL = "total"
+_COLUMNS = "part,score,comment"  # After the one that says who.
+TOTAL, ADJUST, COMMENT, REVIEWED, SAME_AS, DROP = WORDS = (
+    *("total", "adjust", "comment", "reviewed", "same as", "drop"),
+)
 
 
 @dataclass(frozen=True)
@@ -23,27 +24,53 @@ class Override:
     line: int
     id: str
     student: str
-    part: str
-    score: Score
-    comment: str
+    part: str  # A part's name, or one of WORDS.
+    score: Score = 0
+    comment: str = ""
+    text: str = ""  # For `same as` the other student, and for `adjust` its unit: "%" or "".
 
     @property
     def mark(self) -> str:
         """Stays the same while the row does, wherever it moves to."""
-        return digest((self.id, self.student, self.part, self.score, self.comment))
+        cells = (self.id, self.student, self.part, self.score, self.comment)
+        return digest((*cells, self.text) if self.text else cells)
+
+    @property
+    def sets_a_score(self) -> bool:
+        return self.part == TOTAL or self.part not in WORDS
+
+    @property
+    def changes_a_score(self) -> bool:
+        return self.sets_a_score or self.part == ADJUST
+
+    @property
+    def value(self) -> str:
+        """What stands under `score`."""
+        if self.part == ADJUST:
+            return f"{self.score:+}{self.text}"
+        return str(self.score) if self.sets_a_score else self.text
+
+    def error(self, why: str) -> ValueError:
+        return ValueError(f"{NAME}: line {self.line}: {why}")
 
 
-def start(out: Path, records: Sequence[Record]) -> None:
+def row(who: str, part: str, score: object = "", comment: str = "") -> str:
+    """Write a row for the teacher to paste in."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="").writerow([sheets.as_cell(who), part, score, comment])
+    return text.getvalue()
+
+
+def start(out: Path, by_id: bool) -> None:
     """Write the file's first line, unless there is a file."""
-    who = "id" if any(record.id for record in records) else "student"
     with contextlib.suppress(FileExistsError), (out / NAME).open("xb") as file:
-        file.write(f"{who},part,score,comment\r\n".encode("utf-8-sig"))
+        file.write(f"{'id' if by_id else 'student'},{_COLUMNS}\r\n".encode("utf-8-sig"))
 
 
 def read(out: Path, assignment: Assignment) -> list[Override]:
     data = sheets.read_bytes(out / NAME) if (out / NAME).exists() else b""
     try:
-        if not decode(data).strip():
+        if not re.search(rb"\w", data):
             return []
         sheet = sheets.parse(data, _is_header)
         if sheet is None:
@@ -51,10 +78,15 @@ def read(out: Path, assignment: Assignment) -> list[Override]:
         for name in ("id", "student", "part", "score", TOTAL):
             if sheet.headings.count(name) > 1:
                 raise ValueError(f"line {sheet.header.number}: two columns are called {name}")
-        rows = [row for row in sheet.rows if row.cells != sheet.header.cells]
-        return [override for row in rows for override in _read_row(sheet, row, assignment)]
+        found = []
+        for line in (line for line in sheet.rows if line.cells != sheet.header.cells):
+            try:
+                found += _read_line(*_unpasted(sheet, line), assignment)
+            except ValueError as error:
+                raise ValueError(f"line {line.number}: {error}") from None
     except ValueError as error:
         raise ValueError(f"{out / NAME}: {error}") from None
+    return list({override.mark: override for override in found}.values())
 
 
 def _is_header(cells: list[str]) -> bool:
@@ -62,99 +94,70 @@ def _is_header(cells: list[str]) -> bool:
     return bool(names & {"id", "student"}) and (names >= {"part", "score"} or TOTAL in names)
 
 
-def _read_row(sheet: sheets.Sheet, row: sheets.Line, assignment: Assignment) -> list[Override]:
-    def cell(*names: str) -> str:
-        return sheets.from_cell(row[sheet.column(*names)])
+def _unpasted(sheet: sheets.Sheet, line: sheets.Line) -> tuple[sheets.Sheet, sheets.Line]:
+    """A row that `row` wrote lands in one cell when it is pasted into a spreadsheet."""
+    if not any(line.cells[1:]):
+        pasted = sheets.parse(f"id,{_COLUMNS}\n{line[0]}".encode("utf-8-sig"), _is_header)
+        if pasted and pasted.rows and pasted.rows[0].cells[2:]:
+            return pasted, replace(pasted.rows[0], number=line.number)
+    return sheet, line
 
-    def wrong(why: str) -> ValueError:
-        return ValueError(f"line {row.number}: {why}")
+
+def _read_line(sheet: sheets.Sheet, line: sheets.Line, assignment: Assignment) -> list[Override]:
+    def cell(*names: str) -> str:
+        return sheets.from_cell(line[sheet.column(*names)])
 
     if not (cell("id") or cell("student")):
-        raise wrong("it names no student")
+        raise ValueError("it names no student")
     # A score may also stand in a column that is named for its part, as in grades.csv.
-    parts = [part for part in (TOTAL, *POINTS) if sheet.column(part) is not None]
-    scores = [(part, cell(part)) for part in parts if cell(part)]
-    if sheet.column("score") is not None and (cell("part") or cell("score")):
-        marked = TOTAL if sheet.column("part") is None else cell("part")
-        scores = [(marked, cell("score")), *(scores if sheet.column("part") is not None else [])]
+    scores = [(part, cell(part)) for part in (TOTAL, *POINTS, *assignment.by_hand) if cell(part)]
+    if sheet.column("part") is None and cell("score"):
+        scores = [(TOTAL, cell("score"))]
+    elif cell("part") or cell("score"):
+        scores.insert(0, (cell("part"), cell("score")))
     if not scores:
-        raise wrong("it gives no score")
+        raise ValueError("it gives no score")
 
     comment, last = cell("comment", "comments"), len(sheet.header.cells) - 1
-    beyond = [text for text in row.cells[last + 1 :] if text]
-    following = row[(sheet.column("score", TOTAL) or 0) + 1]
-    if (
-        sheet.separator == ","
-        and re.fullmatch(r"\d\d?", following)
-        and following in (comment, *beyond)
-    ):
-        raise wrong(f"is that {scores[0][1]}.{following}? Write a decimal point, or use quotes")
+    beyond = [text for text in line.cells[last + 1 :] if text]
+    following = line[(sheet.column("score", TOTAL) or 0) + 1]
+    is_split = re.fullmatch(r"\d\d?%?", following) and following in (comment, *beyond)
+    if sheet.separator == "," and is_split and scores[0][1]:
+        raise ValueError(
+            f"is that {scores[0][1]}.{following}? Write a decimal point, or use quotes"
+        )
     if beyond and sheet.column("comment", "comments") != last:
-        raise wrong("it has more cells than there are columns")
+        raise ValueError("it has more cells than there are columns")
     comment = f"{sheet.separator} ".join([comment, *beyond])
 
-    overrides = []
+    found = []
     for name, text in scores:
-        part = name.casefold().removesuffix(".py")
-        most = {TOTAL: assignment.total, **assignment.points}
-        if part not in most:
-            raise wrong(f"there is no part {name!r}; write one of: {', '.join(most)}")
-        score = sheets.number_in(re.sub(rf" ?/ ?{most[part]}$", "", text))
-        if score is None or not 0 <= score <= most[part]:
-            raise wrong(
-                f"the score for {part} must be a number from 0 to {most[part]}, not {text!r}"
-            )
-        overrides.append(Override(row.number, cell("id"), cell("student"), part, score, comment))
-    return overrides
+        part, score, rest = _meaning(name, text, assignment)
+        found.append(Override(line.number, cell("id"), cell("student"), part, score, comment, rest))
+    return found
 
 
-def assign(
-    overrides: Sequence[Override], records: Sequence[Record], out: Path
-) -> dict[int, dict[str, Override]]:
-    """Give the overrides by their student's place in the list, and then by part."""
-    assigned: dict[int, dict[str, Override]] = defaultdict(dict)
-    for override in overrides:
-        where = f"{out / NAME}: line {override.line}"
-        given = [text for text in (override.id, override.student) if text]
-        places = _named(given[0], records)
-        if len(given) > 1:
-            places = [place for place in places if _has_name(records[place], given[1])]
-        if not places:
-            raise ValueError(f"{where}: nobody in the class is {' '.join(given)!r}; see grades.csv")
-        if len(places) > 1:
-            people = some([f"{records[p].shown_name} ({records[p].id})" for p in places])
-            files = some(sorted(f"{records[p].stem}.txt" for p in places))
-            raise ValueError(
-                f"{where}: {given[0]!r} could be {people}. Write their feedback file's name "
-                f"instead: {files}"
-            )
-        earlier = assigned[places[0]].get(override.part)
-        if earlier and earlier.score != override.score:
-            raise ValueError(
-                f"{where}: line {earlier.line} sets that student's {override.part} too"
-            )
-        assigned[places[0]][override.part] = override
-    return dict(assigned)
-
-
-def _named(text: str, records: Sequence[Record]) -> list[int]:
-    def bare(number: str) -> str:
-        """A spreadsheet takes an id for a number: it drops zeros in front, and may add decimals."""
-        return re.sub(r"^[#']|^0+(?=\d+$)|(?<=\d)[.,]0+$", "", number).casefold()
-
-    if filed := [p for p, r in enumerate(records) if text == f"{r.stem}.txt" and r.stem]:
-        return filed
-    by_id = [p for p, r in enumerate(records) if text in (r.id, r.number)]
-    exact = [p for p, r in enumerate(records) if p in by_id or text == r.name]
-    if by_id or (exact and not any(record.full_name for record in records)):
-        return exact
-    return [
-        place
-        for place, record in enumerate(records)
-        if bare(text) in {bare(record.id), bare(record.number), bare(record.name)} - {""}
-        or _has_name(record, text)
-    ]
-
-
-def _has_name(record: Record, text: str) -> bool:
-    return any(text == name or same_words(text, name) for name in (record.name, record.full_name))
+def _meaning(name: str, text: str, assignment: Assignment) -> tuple[str, Score, str]:
+    """Read a row's part and score as an Override's part, score and text."""
+    known = {part.casefold(): part for part in (*assignment.parts, *WORDS)}
+    typed = " ".join(name.casefold().removesuffix(".py").split())
+    if not (part := known.get(typed) or known.get(re.sub("[_-]", " ", typed))):
+        raise ValueError(f"there is no part {name!r}; write one of: {', '.join(known.values())}")
+    if part == SAME_AS:
+        if not text:
+            raise ValueError("`same as` needs the other student's id or name, under score")
+        return part, 0, text
+    if part in (COMMENT, REVIEWED, DROP):
+        if text:
+            raise ValueError(f"`{part}` takes no score. Leave that empty; words go under comment")
+        return part, 0, ""
+    if part == ADJUST:
+        score = sheets.number_in(text.removesuffix("%").strip())
+        if score is None or abs(score) > MAX_POINTS:
+            raise ValueError(f"`adjust` takes a change such as -10%, -5 or 3, not {text!r}")
+        return part, score, "%" * text.endswith("%")
+    most = assignment.out_of if part == TOTAL else assignment.parts[part]
+    score = sheets.number_in(re.sub(rf" ?/ ?{most}$", "", text))
+    if score is None or not 0 <= score <= most:
+        raise ValueError(f"the score for {part} must be a number from 0 to {most}, not {text!r}")
+    return part, score, ""

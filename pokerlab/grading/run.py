@@ -1,56 +1,91 @@
-"""Checking every student, several at a time."""
+"""Checking every student, several at a time. Each report is saved, so none is made twice."""
 
+import sys
 from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import replace
+from dataclasses import asdict, replace
+from typing import Any
 
 from pokerlab.assignment.rubric import tidy
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import sandbox
+from pokerlab.checker.bundle import package_files
 from pokerlab.checker.check import check
-from pokerlab.checker.findings import Part, Report
-from pokerlab.grading.records import Member
-from pokerlab.grading.rows import Row
-from pokerlab.grading.store import Store, read_report
+from pokerlab.checker.findings import Finding, Kind, Part, Report
+from pokerlab.checker.submission import Submission
+from pokerlab.grading import copies
+from pokerlab.grading.grades import Checked
+from pokerlab.grading.hand_ins import Files, digest
+from pokerlab.grading.headers import author
+from pokerlab.grading.sites.site import PLAIN
+from pokerlab.grading.store import Store
+from pokerlab.grading.students import Student, files_of
 
 
-def _grade_one(member: Member, store: Store) -> Row:
-    record, assignment = member.record, store.assignment
-    if record.kept:
-        return Row(member, assignment, _scaled(read_report(record.kept), assignment))
-    if record.unread:
-        return Row(member, assignment, None, record.unread)
-    try:
-        report, recalled = store.report(record, check)
-    except (ValueError, OSError) as error:
-        return Row(member, assignment, None, str(error))
-    return Row(member, assignment, report, recalled=recalled)
+class Checker:
+    def __init__(self, store: Store, assignment: Assignment) -> None:
+        self.store = store
+        self.assignment = replace(assignment, notes="", by_hand={})  # Neither changes a report.
+        # Another checker may give another score, so nothing that it saved is used again.
+        self._version = digest((sys.version_info[:2], package_files(), self.assignment.to_json()))
+        self.recalled: set[Student] = set()  # Their files had been checked before.
+
+    def all(
+        self, students: Sequence[Student], jobs: int
+    ) -> Generator[tuple[Student, Checked], None, None]:
+        """Threads are enough: nearly all the work is done in the probes, which are processes."""
+        pool = ThreadPoolExecutor(jobs)
+        try:
+            futures = {pool.submit(self._one, student): student for student in students}
+            for future in as_completed(futures):
+                yield futures[future], future.result()
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+            with sandbox.abandoning():
+                pool.shutdown()
+
+    def _one(self, student: Student) -> Checked:
+        hand_ins = [given.hand_in for given in student.history]
+        reports = [self._scaled(read_report(one.report)) for one in hand_ins if one.report]
+        try:
+            for state in student.states:
+                report, was_saved = self._report(files_of(state))
+                reports.append(report)
+        except (ValueError, OSError) as error:
+            return Checked(None, str(error))
+        if not reports:
+            return Checked(None, hand_ins[-1].unread if hand_ins else "nothing was handed in.")
+        if student.states and was_saved:
+            self.recalled.add(student)
+        best = max(
+            (report.score for report in reports[:-1] if not report.provisional), default=None
+        )
+        folders = [one.files for one in hand_ins if one.site == PLAIN and hand_ins[1:]]
+        signatures = [author(copies.traces(files, self.store)[1]) for files in folders]
+        return Checked(reports[-1], "", best, signatures)
+
+    def _report(self, files: Files) -> tuple[Report, bool]:
+        def compute() -> object:
+            return asdict(check(Submission(self.store.files(files), []), self.assignment))
+
+        return self.store.cached((self._version, sorted(files.items())), compute, read_report)
+
+    def _scaled(self, report: Report) -> Report:
+        """With no files to check again, this is as far as a report can follow the settings."""
+        points, parts = self.assignment.points, []
+        for part in (part for part in report.parts if part.name in points):
+            score = tidy(round(part.score * points[part.name] / part.max_score, 2))
+            parts.append(replace(part, score=score, max_score=points[part.name]))
+        review = report.review
+        if self.assignment != Assignment(title=self.assignment.title):
+            review = [*review, "It has no files, so its scores are only scaled. Give them again."]
+        return replace(report, parts=parts, review=review)
 
 
-def _scaled(report: Report, assignment: Assignment) -> Report:
-    """With no files to check again, this is as far as a report can follow the settings."""
-
-    def scaled(part: Part) -> Part:
-        points = assignment.points[part.name]
-        score = tidy(min(points, round(part.score * points / part.max_score, 2)))
-        return replace(part, score=score, max_score=points)
-
-    return replace(report, parts=[scaled(p) for p in report.parts if p.name in assignment.points])
-
-
-def grade_all(
-    members: Sequence[Member], store: Store, jobs: int
-) -> Generator[tuple[int, Row], None, None]:
-    """Yield each student's place in the list and row, as it is finished and saved.
-
-    Threads are enough: nearly all the work is done in the probes, which are processes.
-    """
-    pool = ThreadPoolExecutor(jobs)
-    try:
-        places = {pool.submit(_grade_one, m, store): place for place, m in enumerate(members)}
-        for future in as_completed(places):
-            yield places[future], future.result()
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-        with sandbox.abandoning():
-            pool.shutdown()
+def read_report(saved: dict[str, Any]) -> Report:
+    parts = []
+    for part in saved["parts"]:
+        findings = [Finding(**one) for one in part["findings"]]
+        findings = [replace(one, kind=Kind(one.kind)) for one in findings]
+        parts.append(replace(Part(**part), findings=findings))
+    return replace(Report(**saved), parts=parts)

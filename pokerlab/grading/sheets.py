@@ -1,6 +1,5 @@
 """Tables as sites and spreadsheets save them: reading one, and changing a cell and nothing else."""
 
-import codecs
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
@@ -9,9 +8,10 @@ from functools import cached_property
 from pathlib import Path
 
 from pokerlab.assignment.rubric import Score, tidy
-from pokerlab.text import encoding_of, printable
+from pokerlab.text import printable
 
 MAX_BYTES = 16 << 20
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Sheet:
                 lacking = self.separator * (column + 1 - len(row.spans))
                 pieces += [self.text[done:start], lacking, text]
                 done = end
-        return "".join([*pieces, self.text[done:]]).encode(self.encoding, "surrogateescape")
+        return "".join([*pieces, self.text[done:]]).encode(self.encoding)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -81,17 +81,15 @@ def parse(data: bytes, is_header: Callable[[list[str]], object]) -> Sheet | None
 
 
 def _decoded(data: bytes) -> tuple[str, str]:
-    """Decode so that encoding gives the same bytes, the byte-order mark included."""
-    encoding = encoding_of(data[:64]).removesuffix("-sig")
-    if encoding in ("utf-16", "utf-32"):
-        encoding += "-le" if data.startswith(codecs.BOM_UTF16_LE) else "-be"
-    try:
-        return data.decode(encoding), encoding
-    except UnicodeError:
-        if encoding != "utf-8":
-            raise ValueError(f"it is cut short or damaged, as {encoding.upper()} text") from None
-    encoding = "utf-8" if data.startswith(codecs.BOM_UTF8) else "cp1252"
-    return data.decode(encoding, "surrogateescape"), encoding
+    """Give the text, and the encoding that writes it back as it was."""
+    from charset_normalizer import from_bytes  # `check` reads no table, and works without it.
+
+    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
+    if found is None:
+        raise ValueError(
+            "it is damaged, or not UTF-8, UTF-16 or Windows-1252; save it as CSV UTF-8"
+        )
+    return str(found), "utf-8-sig" if found.bom and found.encoding == "utf_8" else found.encoding
 
 
 def _lines(text: str, separator: str) -> Iterator[Line]:

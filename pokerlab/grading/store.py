@@ -1,154 +1,193 @@
-"""The results folder's memory, in stored format 2. docs/results.md describes it."""
+"""The results folder's memory, in stored format 3. docs/results.md describes it."""
 
 import contextlib
+import itertools
 import json
-import sys
+import os
+import re
+import shutil
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pokerlab.assignment.rubric import POINTS
+from pokerlab.assignment.rubric import Score
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker.bundle import package_files
-from pokerlab.checker.findings import Finding, Part, Report
-from pokerlab.checker.saving import save
-from pokerlab.checker.submission import Submission
-from pokerlab.grading.records import Record, digest
+from pokerlab.grading.hand_ins import Download, Files, digest
 
-FORMAT = 2
+FORMAT = 3
+REPORT = "report.html"
 T = TypeVar("T")
+
+
+@dataclass
+class Kept:
+    """A download that the teacher gave."""
+
+    name: str
+    content: str  # The digest of what was read in it.
+    names: str = ""  # The digest of its list of files.
+    site: str | None = None  # If --site was given.
+
+
+@dataclass
+class Export:
+    name: str
+    content: str
+    column: str
+    scale: bool = False
 
 
 @dataclass
 class Memory:
     """class.json."""
 
-    students: list[Record] = field(default_factory=list)
+    downloads: list[Kept] = field(default_factory=list)
     settings: str = Assignment().to_json()
-    overrides: dict[str, str] = field(default_factory=dict)
-    gradebook: list[str] = field(default_factory=list)
-    outputs: list[str] = field(default_factory=list)
+    export: Export | None = None
+    first_export: str = ""
+    uploaded: dict[str, list[Score]] = field(default_factory=dict)
+    occasions: dict[str, list[str]] = field(default_factory=dict)
+    reported: dict[str, Any] = field(default_factory=dict)
+    outputs: dict[str, list[str]] = field(default_factory=dict)
+    revision: int = 0
 
 
 class Store:
-    def __init__(self, out: Path, assignment: Assignment) -> None:
-        self.out, self.assignment = out, assignment
-        self.home = out / ".pokerlab"
-        self._log = self.home / "written-1.txt"
-        # In the order of writing, which tells the newest of a format-1 folder's tables.
-        self.written = dict.fromkeys(_read(self._log).decode("ascii", "replace").split())
-        self._class = _read(self.home / "class.json")
-        # Another checker may give another score, so nothing that it saved is used again.
-        self._checker = digest((sys.version_info[:2], package_files(), assignment.to_json()))
-        self.outputs: dict[str, str] = {}  # The name used in this run, by the usual name.
+    def __init__(self, out: Path) -> None:
+        self.out, self.home = out, out / ".pokerlab"
+        self._saved = read_or_nothing(self.home / "class.json")
+        self._scratch = self.home / "unfinished"
+        self._staged: dict[str, Path | None] = {}  # None for an output that is right already.
+        self._digests: dict[str, str] = {}
+        self.renamed: dict[str, str] = {}  # The name used, for each output that was edited.
 
-    def open(self) -> Memory | None:
-        path = self.home / "class.json"
-        if not path.exists():
-            return None
+    def open(self, migrate: Callable[["Store", dict[str, Any] | None], Memory]) -> Memory:
+        """Raise ValueError unless the memory can be trusted to know what is in the folder."""
+        path, cure = self.home / "class.json", "or grade every download into a new folder"
+        if not path.exists() and (self.out / "students").is_dir() and (self.out / REPORT).exists():
+            raise ValueError(f"{path} is missing, but results are there. Put it back, {cure}.")
         try:
-            saved = json.loads(self._class)
-            if (version := saved.pop("format")) == FORMAT:
-                return Memory(**saved | {"students": [Record(**s) for s in saved["students"]]})
-        except (ValueError, LookupError, TypeError, AttributeError):
+            saved = json.loads(self._saved) if path.exists() else None
+            version = saved.pop("format") if saved is not None else 1
+            if version < FORMAT:
+                memory = migrate(self, saved)
+            elif version == FORMAT:
+                assert saved
+                export = saved["export"] and Export(**saved["export"])
+                downloads = [Kept(**download) for download in saved["downloads"]]
+                memory = Memory(**saved | {"export": export, "downloads": downloads})
+        except (ValueError, LookupError, TypeError, AttributeError, AssertionError):
+            raise ValueError(f"{path} is damaged. Put back a copy, {cure}.") from None
+        if version > FORMAT:
+            raise ValueError(f"{self.out} is in format {version}, which needs a newer pokerlab")
+        stamp = re.search(rb'name="revision" content="(\d+)"', read_or_nothing(self.out / REPORT))
+        if stamp and int(stamp[1]) > memory.revision:
             raise ValueError(
-                f"{path} is damaged. Put back a copy, or grade every download into a new folder."
-            ) from None
-        raise ValueError(f"{self.out} is in format {version}, which needs a newer pokerlab")
+                f"{path} is older than {REPORT}, as after a sync that has not finished. Put back "
+                f"the newer one, {cure}."
+            )
+        return memory
 
     def commit(self, memory: Memory) -> None:
-        if _read(self.home / "class.json") != self._class:
+        if read_or_nothing(self.home / "class.json") != self._saved:
             raise ValueError(f"another run changed {self.out} meanwhile; run this one again")
-        students = [vars(record) for record in memory.students]
-        self._class = json.dumps({"format": FORMAT, **vars(memory), "students": students}).encode()
-        self._put("class.json", self._class)
+        self._saved = json.dumps({"format": FORMAT, **asdict(memory)}).encode()
+        self._put("class.json", self._saved)
+
+    def _draft(self, content: bytes) -> Path:
+        """Every file is written here and then moved, so that a kill leaves none half written."""
+        self._scratch.mkdir(parents=True, exist_ok=True)
+        path = self._scratch / os.urandom(8).hex()
+        path.write_bytes(content)
+        return path
 
     def _put(self, name: str, content: bytes) -> None:
-        (self.home / name).parent.mkdir(parents=True, exist_ok=True)
-        save(self.home / name, content, lambda _: True)
+        if read_or_nothing(self.home / name) != content or not content:
+            _move(self._draft(content), self.home / name)
 
     def keep(self, content: bytes) -> str:
-        name = digest(content)
-        self._put(f"files-2/{name}", content)
-        return name
+        self._put(f"files/{digest(content)}", content)
+        return digest(content)
 
-    def fetch(self, name: str) -> bytes:
-        content = _read(self.home / "files-2" / name)
+    def fetch(self, name: str, what: str = "a saved file") -> bytes:
+        content = read_or_nothing(self.home / "files" / name)
         if digest(content) != name:
-            raise ValueError("a saved file is missing or damaged; give its download again")
+            raise ValueError(f"{what} is missing or damaged in {self.home.name}; give it again")
         return content
 
-    def submission(self, record: Record) -> Submission:
-        files = {module: (name, self.fetch(sha)) for module, (name, sha) in record.files.items()}
-        return Submission(files, list(record.remarks))
+    def download(self, kept: Kept) -> Download:
+        return Download.from_bytes(kept.name, self.fetch(kept.content, f"the download {kept.name}"))
+
+    def files(self, files: Files) -> dict[str, tuple[str, bytes]]:
+        what = "a file of this download"
+        return {module: (name, self.fetch(sha, what)) for module, (name, sha) in files.items()}
 
     def cached(
-        self, name: str, compute: Callable[[], object], read: Callable[[Any], T]
+        self, key: object, compute: Callable[[], object], read: Callable[[Any], T]
     ) -> tuple[T, bool]:
         """Give a saved value, or else compute and save it; and say whether it was saved."""
+        name = f"cache/{digest(key)}.json"
         with contextlib.suppress(ValueError, LookupError, TypeError, AttributeError):
-            return read(json.loads(_read(self.home / name))), True
+            return read(json.loads(read_or_nothing(self.home / name))), True
         content = json.dumps(compute()).encode()
         self._put(name, content)
         return read(json.loads(content)), False
 
-    def report(
-        self, record: Record, check: Callable[[Submission, Assignment], Report]
-    ) -> tuple[Report, bool]:
-        name = f"results-2/{digest((self._checker, record.version, record.remarks))}.json"
-        return self.cached(
-            name, lambda: asdict(check(self.submission(record), self.assignment)), read_report
-        )
+    def stage(self, usual: str, content: bytes, memory: Memory) -> str:
+        """Get an output ready. Return its name, which is a new one if the old file was edited."""
+        stem, ending = os.path.splitext(usual)
+        for number in itertools.count(1):
+            name = usual if number == 1 else f"{stem}-{number}{ending}"
+            old = read_or_nothing(self.out / name) if (self.out / name).is_file() else None
+            is_ours = old is not None and (
+                old == content or digest(old) in memory.outputs.get(name, ())
+            )
+            if name not in self._staged and (is_ours or not os.path.lexists(self.out / name)):
+                break
+        self._staged[name] = None if old == content else self._draft(content)
+        self._digests[name] = digest(content)
+        if name != usual:
+            self.renamed[usual] = name
+        return name
 
-    def write(self, name: str, content: bytes) -> str:
-        """Write an output file, beside the old one if someone has edited that. Return its name."""
-        if (sha := digest(content)) not in self.written:
-            self.written[sha] = None
-            self.home.mkdir(parents=True, exist_ok=True)
-            with self._log.open("a", encoding="ascii") as log:
-                print(sha, file=log)
-        path = self.out / name
-        if not path.parent.is_dir():
-            path.parent.mkdir(parents=True)
-        used = save(path, content, self.is_ours).name
-        self.outputs[name] = name.removesuffix(path.name) + used
-        return self.outputs[name]
+    def publish(self, memory: Memory) -> None:
+        """Put the staged outputs in place, and remove those of ours that are no longer due.
 
-    def is_ours(self, content: bytes) -> bool:
-        return digest(content) in self.written
-
-    def sweep(self, earlier: list[str]) -> None:
-        """Remove what an earlier run wrote and this one did not, unless it has been edited."""
-        current = {name.casefold() for name in self.outputs.values()}
-        for path in (self.out / name for name in earlier if name.casefold() not in current):
-            if path.is_file() and self.is_ours(path.read_bytes()):
+        The memory goes first, and knows each file both as it was and as it will be. So whenever
+        this is stopped, the next run takes neither for one that the teacher has edited.
+        """
+        earlier = memory.outputs
+        memory.outputs = earlier | {
+            n: sorted({*earlier.get(n, ()), d}) for n, d in self._digests.items()
+        }
+        self.commit(memory)
+        for name in earlier.keys() - self._digests.keys():
+            path = self.out / name
+            if path.is_file() and digest(path.read_bytes()) in earlier[name]:
                 path.unlink()
                 with contextlib.suppress(OSError):
                     path.parent.rmdir()
+        # The report goes first, since its revision is what shows a memory to be too old.
+        for name, draft in sorted(self._staged.items(), key=lambda item: item[0] != REPORT):
+            if draft:
+                _move(draft, self.out / name)
+        memory.outputs = {name: [sha] for name, sha in self._digests.items()}
+
+    def clear_scratch(self) -> None:
+        shutil.rmtree(self._scratch, ignore_errors=True)
 
 
-def _read(path: Path) -> bytes:
+def _move(draft: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        draft.replace(target)
+    except OSError as error:  # Such as a file that is open in Excel.
+        raise OSError(error.errno, error.strerror, str(target)) from None
+
+
+def read_or_nothing(path: Path) -> bytes:
     try:
         return path.read_bytes()
-    except FileNotFoundError:
+    except (FileNotFoundError, IsADirectoryError):
         return b""
-
-
-def read_report(saved: dict[str, Any]) -> Report:
-    parts = [
-        Part(
-            part["name"],
-            part["score"],
-            part["max_score"] if "max_score" in part else POINTS[part["name"]],
-            [Finding(**finding) for finding in part["findings"]],
-            part.get("checklist", {}),
-        )
-        for part in saved["parts"]
-    ]
-    return Report(
-        parts,
-        saved["review"] if "review" in saved else saved["flags"],
-        saved.get("runs", True),
-        saved.get("provisional", False),
-    )

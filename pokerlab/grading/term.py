@@ -1,193 +1,174 @@
-"""One run of grade, from the downloads and the folder's memory to every output."""
+"""One run of grade: add what is given to the folder's memory, work out the class, and write it."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
-from contextlib import ExitStack, closing
-from dataclasses import dataclass, field
+import contextlib
+import copy
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker.archives import listing
-from pokerlab.checker.submission import gather
-from pokerlab.grading import copies, gradebooks, migrations, overrides, review, sheets, uploads
-from pokerlab.grading.downloads import Student, roster
+from pokerlab.grading import copies, gradebooks, hand_ins, migrations, outputs, overrides, sheets
 from pokerlab.grading.gradebooks import Gradebook
-from pokerlab.grading.headers import author
-from pokerlab.grading.matching import Matching, match
-from pokerlab.grading.outputs import FOLDERS, write_all
-from pokerlab.grading.overrides import Override
-from pokerlab.grading.page import Overview
-from pokerlab.grading.records import Member, Record, digest, merge, stem_for
-from pokerlab.grading.rows import Row
-from pokerlab.grading.run import grade_all
-from pokerlab.grading.store import Memory, Store
+from pokerlab.grading.grades import Checked, Occasion, grade
+from pokerlab.grading.results import Inputs, Run, changes, standing, work_out
+from pokerlab.grading.roll import Roll, roll
+from pokerlab.grading.run import Checker
+from pokerlab.grading.store import Export, Kept, Memory, Store
+from pokerlab.grading.students import Student
 
-Finished = Iterable[tuple[int, Row]]
+Finished = Iterable[tuple[Student, Checked]]
 
 
 @dataclass(frozen=True)
 class Request:
-    downloads: Sequence[Path]
     out: Path
     jobs: int
+    downloads: Sequence[Path] = ()
+    forget: Sequence[str] = ()
     site: str | None = None
+    settings: Assignment | None = None
     gradebook: Path | None = None
     column: str | None = None
+    scale: bool = False
 
 
-@dataclass
-class Outcome:
-    decisions: list[str] = field(default_factory=list)
-    rows: list[Row] = field(default_factory=list)
-    overview: Overview = field(default_factory=lambda: Overview([], [], []))
-    first_run: bool = True
-    problems: list[str] = field(default_factory=list)  # That are no one student's.
-    uploads: list[str] = field(default_factory=list)
-    written: dict[str, str] = field(default_factory=dict)  # The name used, by the usual name.
+@contextlib.contextmanager
+def grade_class(request: Request, watch: Callable[[Finished, int], Finished]) -> Iterator[Run]:
+    """Whatever can stop the run does so before anything is checked or any output is written.
 
-
-def grade(
-    request: Request, assignment: Assignment, watch: Callable[[Finished, int], Finished]
-) -> Outcome:
-    """Whatever can stop the run does so before anything is checked or any output is written."""
+    What has changed counts as told only once the caller's `with` has ended.
+    """
     _check_places(request)
-    store, outcome = Store(request.out, assignment), Outcome()
-    memory = store.open() or Memory(migrations.students(store))
-    outcome.first_run = not memory.students
-    regrades = overrides.read(request.out, assignment)
-    book = _gradebook(request, memory, store, outcome)
-
-    arrived = _arrivals(request, store, outcome)
-    members, misread = merge(memory.students, arrived, lambda r: author(copies.traces(r, store)[1]))
-    remembered = [member.record for member in members]
-    matching = match(book, remembered) if book else Matching()
-    _learn_from(matching, remembered, fresh=bool(request.gradebook))
-    assigned = _regraded(regrades, members, matching, request.out)
-    if matching.unclaimed:
-        outcome.overview.absent_heading += ", or under another name"
-    for person in matching.absent:
-        excused = ", excused" if book and uploads.is_excused(book, person) else ""
-        outcome.overview.absent.append(f"{person.name} ({person.id}{excused})".strip())
-
-    with closing(grade_all(members, store, request.jobs)) as finished:
-        by_place = dict(watch(finished, len(members)))
-    rows = [by_place[place] for place in range(len(members))]
-    for place, mine in assigned.items():
-        rows[place].overrides = mine
-    same_settings = memory.settings == assignment.to_json()
-    memory.overrides = review.review(rows, memory.overrides, same_settings)
-    outcome.rows = sorted(rows, key=lambda row: (row.who.casefold(), row.who, row.record.stem))
-    copies.point_out(outcome.rows, store)
-    if not outcome.first_run:
-        outcome.overview.changes.extend(review.changes(outcome.rows, misread, same_settings))
-
-    for row in rows:
-        row.record.total = row.total
-    memory.students, memory.settings = remembered, assignment.to_json()
-    store.commit(memory)  # First, so that a file held open in Excel cannot cost anyone their row.
-    if book:
-        outcome.uploads += uploads.write_gradebook(book, matching, rows, store)
-    outcome.uploads += uploads.write_feedback(rows, matching.groups, store)
-    write_all(outcome.rows, outcome.overview, store)
-    overrides.start(request.out, remembered)
-    store.sweep(memory.outputs)
-    memory.outputs = sorted(store.outputs.values())
-    store.commit(memory)
-    outcome.written = store.outputs
-    return outcome
-
-
-def _regraded(
-    regrades: Sequence[Override], members: list[Member], matching: Matching, out: Path
-) -> dict[int, dict[str, Override]]:
-    """Give the overrides by place in the class, which someone absent joins by being given one."""
-    absent = {
-        p: Record("", "", p.name, p.id, unread="nothing was handed in.") for p in matching.absent
-    }
-    records = [*(member.record for member in members), *absent.values()]
-    assigned = overrides.assign(regrades, records, out)
-    for place, (person, record) in enumerate(absent.items(), len(members)):
-        if place in assigned:
-            record.stem = stem_for(record, {member.record.stem.casefold() for member in members})
-            assigned[len(members)], matching.people[len(members)] = assigned.pop(place), person
-            matching.absent.remove(person)
-            members.append(Member(record))
-    return assigned
+    store = Store(request.out)
+    memory = store.open(migrations.migrate)
+    before = copy.deepcopy(memory)
+    store.clear_scratch()
+    try:
+        inputs, notes = _inputs(request, memory, before, store)
+        checker, students = Checker(store, inputs.assignment), inputs.roll.students
+        with contextlib.closing(checker.all(students, request.jobs)) as finished:
+            results = work_out(inputs, dict(watch(finished, len(students))))
+        for one in results.grades:
+            if one.student.listed and one.cell is not None:
+                known = memory.uploaded.get(one.student.listed.id, [])
+                memory.uploaded[one.student.listed.id] = sorted({*known, one.cell})
+        memory.revision += memory != before or standing(results) != memory.reported
+        run = Run(
+            results,
+            copies.alike([one.student for one in results.grades], store),
+            notes,
+            changes(results, memory.reported) if memory.reported else None,
+            is_export_old=not request.gradebook,
+            recalled=len(checker.recalled),
+            revision=memory.revision,
+        )
+        run = outputs.write(run, store, memory)
+        yield run
+        memory.reported = standing(results)
+        store.commit(memory)
+    finally:
+        store.clear_scratch()
 
 
 def _check_places(request: Request) -> None:
     out = request.out.resolve()
-    if request.column and not request.gradebook:
-        raise ValueError("--column names a column of the gradebook, so it needs --gradebook")
     if out.exists() and not out.is_dir():
         raise ValueError(f"{request.out} is a file; --out names a folder")
     for path in request.downloads:
         if path.resolve() == out:
             raise ValueError("--out must differ from the folder of submissions")
-        for name in FOLDERS:
+        for name in outputs.FOLDERS:
             if path.resolve().is_relative_to(out / name):
                 raise ValueError(f"{path} is where the results' {name}/ goes; choose another --out")
 
 
+def _inputs(
+    request: Request, memory: Memory, before: Memory, store: Store
+) -> tuple[Inputs, list[str]]:
+    """Bring the memory up to date. With the inputs come notes on what was given."""
+    if not (request.downloads or memory.downloads or memory.revision):
+        raise ValueError(f"nothing has been graded into {request.out} yet, so name a download")
+    assignment = request.settings or Assignment.from_json(memory.settings)
+    memory.settings = assignment.to_json()
+    said = overrides.read(request.out, assignment)
+    book = _gradebook(request, memory, store, assignment)
+    notes = [_forget(name, memory) for name in request.forget]
+    notes += filter(
+        None, [_add(path, request, memory, store, assignment) for path in request.downloads]
+    )
+    downloads = [store.download(kept) for kept in memory.downloads]
+    everyone = roll(downloads, book, said)
+
+    # A new override was written before this run, and so about the files as they then were.
+    earlier = everyone
+    if memory.downloads != before.downloads and any(o.mark not in memory.occasions for o in said):
+        with contextlib.suppress(ValueError):  # Then it names someone who has only now come.
+            earlier = roll([store.download(kept) for kept in before.downloads], book, said)
+    occasions = _occasions(everyone, book) | _occasions(earlier, book)
+    occasions |= {
+        mark: Occasion(*memory.occasions[mark]) for mark in occasions & memory.occasions.keys()
+    }
+    memory.occasions = {mark: list(occasion) for mark, occasion in occasions.items()}
+    for student in everyone.students:
+        grade(student, Checked(None), assignment, occasions)  # Two rows may disagree.
+
+    is_first = not memory.export or memory.export.content == memory.first_export
+    uploaded = None if is_first else before.uploaded
+    return Inputs(assignment, downloads, everyone, occasions, book, uploaded), notes
+
+
+def _occasions(everyone: Roll, book: Gradebook | None) -> dict[str, Occasion]:
+    return {
+        override.mark: Occasion(
+            one.version, book.grade_of(one.listed) if book and one.listed else ""
+        )
+        for one in everyone.students
+        for override in one.overrides
+    }
+
+
+def _forget(name: str, memory: Memory) -> str:
+    names = [kept.name for kept in memory.downloads]
+    if not (places := [n for n, known in enumerate(names) if known in (name, Path(name).name)]):
+        known = f"It has: {', '.join(names)}" if names else "It has none"
+        raise ValueError(f"--forget: this folder has no download named {name}. {known}")
+    return f"Forgot {memory.downloads.pop(places[-1]).name} (no. {places[-1] + 1})."
+
+
+def _add(path: Path, request: Request, memory: Memory, store: Store, assignment: Assignment) -> str:
+    def site_for(names: str) -> str | None:
+        told = (kept.site for kept in memory.downloads if kept.names == names)
+        return request.site or next(told, None)
+
+    download, names = hand_ins.read(path, request.out, site_for, store.keep, assignment.files)
+    new = Kept(download.name, store.keep(download.to_bytes()), names, site_for(names))
+    for place, kept in enumerate(memory.downloads):
+        if kept.content == new.content:
+            is_last = kept is memory.downloads[-1]
+            return "" if is_last else f"{new.name} was given before, and stays no. {place + 1}."
+        if kept.names == names and kept.site != new.site:
+            memory.downloads[place] = new
+            return f"{new.name} is now read as {new.site}."
+    memory.downloads.append(new)
+    return ""
+
+
 def _gradebook(
-    request: Request, memory: Memory, store: Store, outcome: Outcome
+    request: Request, memory: Memory, store: Store, assignment: Assignment
 ) -> Gradebook | None:
     """Read the export that is given, or else the last one, so that its filled copy never lags."""
+    last = memory.export
     if request.gradebook:
-        data = sheets.read_bytes(request.gradebook)
-        book = gradebooks.read(request.gradebook.name, data, request.column, store.assignment)
-        memory.gradebook = [book.name, store.keep(data), book.heading]
-        return book
-    if not memory.gradebook:
-        return None
-    name, kept, column = memory.gradebook
-    try:
-        return gradebooks.read(name, store.fetch(kept), column, store.assignment)
-    except ValueError as error:
-        outcome.problems.append(f"The last gradebook was not filled again. {error}")
-        return None
-
-
-def _arrivals(request: Request, store: Store, outcome: Outcome) -> list[Record]:
-    """Read the downloads, and keep each student's files."""
-    paths = list({path.resolve(): path for path in request.downloads}.values())
-    distinct = len({path.resolve().name for path in paths}) == len(paths)
-    named = {path.resolve().name if distinct else path.as_posix(): path for path in paths}
-    with ExitStack() as stack:
-        entries = {
-            name: list(stack.enter_context(listing(path, leaving_out=request.out)))
-            for name, path in named.items()
-        }
-        found = roster(entries, stack, request.site)
-        outcome.decisions += found.decisions
-        export = request.gradebook and request.gradebook.name
-        outcome.overview.strays += [s for s in found.strays if s.split("/")[-1] != export]
-        sources = {name: digest(str(path.resolve())) for name, path in named.items()}
-        listings = {name: digest([(e.path, e.size) for e in entries[name]]) for name in named}
-        records = [_record(student, store, store.assignment.files) for student in found.students]
-    for record in records:
-        record.source, record.listing = sources[record.download], listings[record.download]
-    return records
-
-
-def _record(student: Student, store: Store, wanted: Collection[str]) -> Record:
-    owner = student.owner
-    record = Record(student.site, owner.key, owner.name, owner.id, owner.number, student.section)
-    record.reply, record.sent, record.late = owner.reply, owner.sent, owner.late
-    record.download, record.doubts = student.download, student.flags
-    try:
-        submission = gather(student.entries, wanted)
-    except (ValueError, OSError) as error:
-        record.unread = str(error)
-        record.version = digest(sorted({(e.name, e.size) for e in student.entries if e.open}))
+        name, data = request.gradebook.name, sheets.read_bytes(request.gradebook)
+    elif last:
+        name, data = last.name, store.fetch(last.content, "the export")
+    elif request.column or request.scale:
+        raise ValueError("--column and --scale are about the gradebook, so they need --gradebook")
     else:
-        record.files = {m: [name, store.keep(data)] for m, (name, data) in submission.files.items()}
-        record.remarks, record.version = submission.flags, digest(sorted(record.files.items()))
-    return record
-
-
-def _learn_from(matching: Matching, records: Sequence[Record], fresh: bool) -> None:
-    for place, person in matching.people.items():
-        record = records[place]
-        record.full_name = person.name or record.full_name
-        if fresh:  # An old export's times may be those of an earlier submission.
-            record.sent, record.late = person.sent or record.sent, person.late or record.late
+        return None
+    book = gradebooks.read(name, data, request.column, request.scale, assignment, last)
+    if book.misfit and (request.gradebook or request.column or request.scale):
+        raise ValueError(book.misfit)
+    memory.export = Export(name, store.keep(data), book.heading, book.factor != 1)
+    memory.first_export = memory.first_export if memory.uploaded else memory.export.content
+    return book

@@ -1,104 +1,76 @@
 """upload/: what goes back to the course site."""
 
-import html
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping
 
 from pokerlab.checker.bundle import zipped
-from pokerlab.grading import sheets
-from pokerlab.grading.gradebooks import Gradebook, Person
-from pokerlab.grading.matching import Matching
-from pokerlab.grading.rows import Row
-from pokerlab.grading.store import Store
+from pokerlab.grading.grades import Grade
+from pokerlab.grading.results import Results
+from pokerlab.grading.sites import SITES
 from pokerlab.text import printable, some
 
-FEEDBACK = "upload/feedback.zip"
-_EXCUSED = re.compile(r"ex|excused|exempt(?:ed)?|n/a", re.IGNORECASE)
+Stage = Callable[[str, bytes], str]  # Takes an output's usual name, and gives the name used.
 
 
-def is_excused(book: Gradebook, person: Person) -> bool:
-    return bool(_EXCUSED.fullmatch(person.row[book.column]))
-
-
-def write_gradebook(
-    book: Gradebook, matching: Matching, rows: Sequence[Row], store: Store
+def gradebook(
+    results: Results, feedback: Mapping[Grade, str], is_old: bool, stage: Stage
 ) -> list[str]:
-    """Fill the column, flag each student whose cell stays as it was, and say what was done."""
-    filled: dict[Person, Row] = {}
-    for place, row in enumerate(rows):
-        person = matching.people.get(place)
-        why = matching.doubts[place] if person is None else _obstacle(book, person, row)
-        if why:
-            row.flags.append(f"Left as it was in the gradebook: {why}.")
-        elif person:
-            filled[person] = row
-            if person.draft:
-                row.flags.append("The site has this as a draft, not as submitted.")
-    cells = {
-        (person.row.number, book.column): str(row.total).replace(".", book.decimal_mark)
-        for person, row in filled.items()
-    }
-    name = store.write(f"upload/{book.name}", book.sheet.changed(cells))
-    notes = [f"{name}: filled {len(filled)} of {len(book.people)} cells under {book.heading!r}."]
-    if book.maximum is None:
+    """Fill the column, and say what was done."""
+    if not (book := results.book) or book.misfit:
+        return []
+    cells: dict[tuple[int, int], str] = {}
+    comments: dict[tuple[int, int], str] = {}
+    for one in results.grades:
+        if one.student.listed and one.cell is not None:
+            line = one.student.listed.line
+            cells[line.number, book.column] = str(one.cell).replace(".", book.decimal_mark)
+            if book.site.feedback_cells:
+                own = book.site.feedback_cells(book.sheet, line, feedback[one])
+                comments |= {(line.number, column): text for column, text in own.items()}
+    name = stage(f"upload/{book.name}", book.sheet.changed(cells))
+    count = f"{len(cells)} of {len(book.listed.everyone)}"
+    scaled = f", scaled to {book.maximum}" * (book.factor != 1)
+    notes = [f"{name}: filled {count} cells under {book.heading!r}{scaled}."]
+    if is_old:
         notes.append(
-            f"The export gives no maximum: see that the site's is {store.assignment.total}."
+            "It is filled from a remembered export, whose other columns may put back old grades. "
+            "Export afresh, and give that with --gradebook, before you upload."
         )
-    replaced = [
-        f"{row.who} had {person.row[book.column]}"
-        for person, row in filled.items()
-        if sheets.number_in(person.row[book.column]) not in (None, row.total)
-    ]
-    if replaced:
-        notes.append(f"It replaces grades that the site has ({len(replaced)}): {some(replaced)}.")
-    if comments := _comments(book, filled):
-        name = store.write(
-            f"upload/with-feedback/{book.name}", book.sheet.changed(cells | comments)
-        )
+    if book.maximum is None:
+        out_of = results.assignment.out_of
+        notes.append(f"The export gives no maximum: see that the site's is {out_of}.")
+    if comments:
+        name = stage(f"upload/with-feedback/{book.name}", book.sheet.changed(cells | comments))
         notes.append(f"{name}: the same, with each student's feedback in it.")
     return notes
 
 
-def _obstacle(book: Gradebook, person: Person, row: Row) -> str:
-    if is_excused(book, person):
-        return f"it has this student as excused ({person.row[book.column]})"
-    if person.locked:
-        return "the site says that this grade cannot be changed"
-    return "there is no grade" if row.total is None else row.held
-
-
-def _comments(book: Gradebook, filled: dict[Person, Row]) -> dict[tuple[int, int], str]:
-    """Blackboard takes no files of feedback, but its export may have two columns for it."""
-    column = book.sheet.column("Feedback to Learner")
-    if column is None or book.sheet.column("Feedback Format") != column + 1:
-        return {}
-    cells = {}
-    for person, row in filled.items():
-        text = html.escape(row.feedback).replace("\n", "<br>")
-        text = f"<pre>{text.encode('ascii', 'xmlcharrefreplace').decode()}</pre>"
-        if not person.row[column] or person.row[column].startswith(text.partition(":")[0]):
-            cells[person.row.number, column] = text
-            cells[person.row.number, column + 1] = "HTML"
-    return cells
-
-
-def write_feedback(rows: Sequence[Row], groups: set[int], store: Store) -> list[str]:
+def feedback_zip(results: Results, feedback: Mapping[Grade, str], stage: Stage) -> list[str]:
     """Zip the feedback under the names that reach each student, and say who is left out."""
-    # Moodle goes by the number alone, so a group's feedback could reach somebody else.
-    numbers = Counter(row.record.id for row in rows if row.record.site == "Moodle")
-    names = Counter(row.record.reply for row in rows)
-    files, left_out = {}, []
-    for place, row in enumerate(rows):
-        record, content = row.record, row.feedback.encode()
-        name = re.sub(r"[\\:]", "_", printable(record.reply))
-        unsure = record.site == "Moodle" and (numbers[record.id] > 1 or place in groups)
-        if name and names[record.reply] == 1 and not unsure:
-            files[name] = zipped({"feedback.txt": content}) if name.endswith(".zip") else content
-        elif record.site != "Blackboard":
-            left_out.append(row.who)
-    if not files:
+    students = [one.student for one in results.grades]
+    has_a_site = bool(results.book) or any(student.on_the_site for student in students)
+    replies, numbers = {}, Counter(student.id for student in students)
+    for one in results.grades:
+        student = one.student
+        # A site can match only a name that it gave.
+        hand_ins = student.on_the_site if has_a_site else [g.hand_in for g in student.history]
+        for hand_in in (hand_in for hand_in in hand_ins if hand_in.owner.reply):
+            site = SITES.get(hand_in.site)
+            is_shared = (
+                student.is_group or numbers[student.id] > 1 or hand_in.owner.id != student.id
+            )
+            if not (site and site.feedback_by_number and is_shared):
+                replies[one] = re.sub(r"[\\:]", "_", printable(hand_in.owner.reply))
+    uses = Counter(replies.values())
+    replies = {one: name for one, name in replies.items() if uses[name] == 1}
+    if not replies:
         return []
-    name = store.write(FEEDBACK, zipped(files))
-    note = f"{name}: feedback for {len(files)} of {len(rows)} students."
+    files = {}
+    for one, name in replies.items():
+        content = feedback[one].encode()
+        files[name] = zipped({"feedback.txt": content}) if name.endswith(".zip") else content
+    name = stage("upload/feedback.zip", zipped(files))
+    note = f"{name}: feedback for {len(files)} of {len(students)} students."
+    left_out = [one.student.who for one in results.grades if one not in replies]
     return [f"{note} Send the rest from feedback/: {some(left_out)}." if left_out else note]

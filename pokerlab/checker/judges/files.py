@@ -36,7 +36,7 @@ def judge(sources: Sources, seen: Seen, assignment: Assignment) -> Verdict:
         verdict.findings.append(Finding(topic, message, kind=Kind.NOTE, urgent=True))
     for module in assignment.files:
         if module not in sources:
-            missing = Finding("Missing file", f"{module}.py is missing.", kind=Kind.GAP)
+            missing = Finding(f"No {module}.py", f"{module}.py is missing.", kind=Kind.GAP)
             verdict.charge(Rule.FILE_FAULT, missing)
     _judge_headers(verdict, sources, assignment)
     return verdict

@@ -1,0 +1,99 @@
+"""A download as it is remembered: who handed in which files. It is known by its content."""
+
+import hashlib
+import json
+from collections.abc import Callable, Collection, Mapping
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from pokerlab.assignment.rubric import Score
+from pokerlab.checker.archives import listing
+from pokerlab.checker.submission import gather
+from pokerlab.grading.downloads import Upload, roster
+from pokerlab.grading.sites.site import Owner
+
+# What Windows, and programs that do not mark UTF-8, write a zip's names in.
+_CODE_PAGES = ["utf_8", "cp850", "cp866", "cp1251", "cp949", "gbk", "cp932", "cp950"]
+
+Files = Mapping[str, list[str]]  # By module: the student's name for the file, and its digest.
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(value if isinstance(value, bytes) else ascii(value).encode()).hexdigest()
+
+
+@dataclass(frozen=True, eq=False)
+class HandIn:
+    site: str
+    owner: Owner
+    section: str = ""
+    files: Files = field(default_factory=dict)
+    unread: str = ""  # Why it has no files.
+    file_flags: list[str] = field(default_factory=list)  # On which files were chosen.
+    owner_flags: list[str] = field(default_factory=list)  # These hold its grade back.
+    stem: str = ""  # The name of its owner's outputs, if that is settled already.
+    # For work of which only the result is known, in the points of the usual assignment.
+    report: dict[str, Any] | None = None
+    total: Score | None = None
+
+    @cached_property
+    def content(self) -> str:
+        """The same whenever this hand-in comes again."""
+        return digest((self.owner.sent, self.owner.order, sorted(self.files.items()), self.unread))
+
+
+@dataclass(frozen=True)
+class Download:
+    name: str
+    hand_ins: list[HandIn]
+    strays: list[str]
+    decisions: list[tuple[str, str]]
+
+    def to_bytes(self) -> bytes:
+        """All but its name, which is no part of what it is."""
+        return json.dumps([list(map(asdict, self.hand_ins)), self.strays, self.decisions]).encode()
+
+    @classmethod
+    def from_bytes(cls, name: str, data: bytes) -> "Download":
+        saved, strays, decisions = json.loads(data)
+        hand_ins = [HandIn(**one | {"owner": Owner(**one["owner"])}) for one in saved]
+        return cls(name, hand_ins, strays, decisions)
+
+
+def read(
+    path: Path,
+    leaving_out: Path,
+    site_for: Callable[[str], str | None],
+    keep: Callable[[bytes], str],
+    wanted: Collection[str],
+) -> tuple[Download, str]:
+    """Read a download and keep its files. With it comes a digest of its list of names.
+
+    `site_for` is given that digest, and says which site's names to expect, if that is known.
+    """
+    name = path.resolve().name
+    with ExitStack() as stack:
+        entries = list(stack.enter_context(listing(path, leaving_out, _zip_names)))
+        names = digest(sorted((entry.path, entry.size) for entry in entries if entry.open))
+        found = roster(name, entries, stack, site_for(names))
+        hand_ins = [_hand_in(upload, keep, wanted) for upload in found.uploads]
+    return Download(name, hand_ins, found.strays, found.decisions), names
+
+
+def _zip_names(raw: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    return str(from_bytes(raw, cp_isolation=_CODE_PAGES, threshold=1).best() or raw.decode("cp437"))
+
+
+def _hand_in(upload: Upload, keep: Callable[[bytes], str], wanted: Collection[str]) -> HandIn:
+    who = upload.site, upload.owner, upload.section
+    try:
+        submission = gather(upload.entries, wanted)
+    except (ValueError, OSError) as error:
+        return HandIn(*who, unread=str(error), owner_flags=upload.doubts)
+    files = {module: [name, keep(data)] for module, (name, data) in submission.files.items()}
+    return HandIn(*who, files, file_flags=submission.flags, owner_flags=upload.doubts)

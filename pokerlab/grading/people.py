@@ -1,0 +1,59 @@
+"""The one answer to "is this the same person?"."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Generic, TypeVar
+
+from pokerlab.text import words_of
+
+T = TypeVar("T")
+
+
+class Directory(Generic[T]):
+    """Things, by the ids and names of their owners."""
+
+    def __init__(self, labelled: Iterable[tuple[T, Iterable[str]]]) -> None:
+        self._exactly: dict[str, dict[T, None]] = defaultdict(dict)
+        self._loosely: dict[str, dict[T, None]] = defaultdict(dict)
+        for thing, labels in labelled:
+            for label in filter(None, labels):
+                self._exactly[label][thing] = None
+                self._loosely[_plainly(label)][thing] = None
+
+    def find(self, label: str) -> list[T]:
+        """List all that have this id or name. Which of several is meant is for a person to say."""
+        exact = self._exactly.get(label, {})
+        # Two people may differ only in the order of their names, but two ids never by a zero.
+        is_a_name = len(words_of(label)) > 1
+        loose = self._loosely.get(_plainly(label), {}) if _plainly(label) else {}
+        return list(exact | loose if is_a_name else exact or loose)
+
+
+def _plainly(label: str) -> str:
+    """Sites differ on which name comes first, and a spreadsheet takes an id for a number.
+
+    >>> _plainly("Sámple, Ann") == _plainly("ann sample"), _plainly("#0042.0")
+    (True, '42')
+    """
+    if number := re.fullmatch(r"[#']?0*(\d+)(?:[.,]0+)?", label.strip()):
+        return number[1]
+    return " ".join(sorted(words_of(label)))
+
+
+def may_be(short: str, full: str) -> bool:
+    """Say whether a name could be a form of another. That is a reason to ask, never to decide.
+
+    >>> may_be("sampleann", "Sample, Ann B."), may_be("team_3", "Sample, Ann")
+    (True, False)
+    """
+    in_ascii = re.sub(r"[^\0-\x7f]", "", full)  # Some sites drop every other letter.
+    for name in (full, in_ascii):
+        words = sorted(words_of(name), key=len, reverse=True)
+        rest, found = "".join(words_of(short)), 0
+        for word in words:
+            found += word in rest
+            rest = rest.replace(word, "", 1)
+        if not rest or found == len(words) > 1:
+            return True
+    return False

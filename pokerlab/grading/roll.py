@@ -1,0 +1,278 @@
+"""Who is in the class, from the downloads, the gradebook and the overrides. Nothing is guessed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from pokerlab.grading import overrides
+from pokerlab.grading.flags import Flag, Reason
+from pokerlab.grading.gradebooks import Gradebook
+from pokerlab.grading.hand_ins import Download
+from pokerlab.grading.names import file_stem
+from pokerlab.grading.overrides import DROP, REVIEWED, SAME_AS, Override
+from pokerlab.grading.people import Directory, may_be
+from pokerlab.grading.sites.site import PLAIN, Listed
+from pokerlab.grading.students import Given, Student
+from pokerlab.text import some
+
+
+@dataclass(eq=False)
+class _Entry:
+    """A student while the roll is being made."""
+
+    given: list[Given] = field(default_factory=list)
+    listed: Listed | None = None
+    unlisted: str = ""  # Why no line of the gradebook is theirs.
+    is_group: bool = False
+    has_namesake: bool = False
+    section: str = ""  # If that is what tells them from the namesake.
+    stem: str = ""
+    joined_by_name: list[Given] = field(default_factory=list)
+    overrides: list[Override] = field(default_factory=list)
+
+    @property
+    def is_plain(self) -> bool:
+        return bool(self.given) and self.given[0].hand_in.site == PLAIN
+
+    @property
+    def has_a_settled_stem(self) -> bool:
+        return any(given.hand_in.stem for given in self.given)
+
+    def as_student(self) -> Student:
+        # A site's latest word on a name counts, as when grading is no longer anonymous.
+        own = [g.hand_in for g in self.given if g.hand_in.site == self.given[0].hand_in.site]
+        owner = own[0 if self.is_plain else -1].owner if own else None
+        name = (self.listed and self.listed.name) or (owner and owner.name) or ""
+        number = (owner and owner.id) or (self.listed and self.listed.id) or self.section
+        return Student(
+            name, number, self.stem, self.given, self.listed, self.unlisted, self.is_group
+        )
+
+    @property
+    def labels(self) -> list[str]:
+        """All that they may be called in overrides.csv, or on a folder."""
+        owners = [given.hand_in.owner for given in self.given]
+        found = [label for owner in owners for label in (owner.id, owner.number, owner.name)]
+        if self.listed:
+            found += [self.listed.id, self.listed.name, *self.listed.aliases]
+        return [*found, self.section, f"{self.stem}.txt"]
+
+
+@dataclass(frozen=True)
+class Roll:
+    students: list[Student]
+    absent: list[Listed]
+    flags: list[Flag]  # That are no one student's.
+
+
+def roll(downloads: Sequence[Download], book: Gradebook | None, said: Sequence[Override]) -> Roll:
+    """Raise ValueError if an override or the gradebook does not fit the class."""
+    senders = _senders(downloads)
+    entries = senders + (_match(senders, book) if book else [])
+    _name_files(entries)
+    told = _told_whose(entries, [override for override in said if override.part == SAME_AS])
+    entries = _joined(entries, told)
+
+    directory = _directory(entries)
+    strays = _strays(downloads, book)
+    flags = []
+    for override in said:
+        if override.part == DROP and (override.id or override.student) in strays:
+            del strays[override.id or override.student]
+        elif override.part == DROP and not _candidates(override, directory):
+            text = f"Line {override.line} of {overrides.NAME} drops nobody. Correct or delete it."
+            flags.append(Flag(Reason.STRAY, text))
+        elif override.part != SAME_AS:
+            _the_one(override, _candidates(override, directory)).overrides.append(override)
+    for name, download in strays.items():
+        text = f"{name}, in {download}, belongs to no student."
+        flags.append(Flag(Reason.STRAY, text, (overrides.row(name, DROP),)))
+
+    entries = [entry for entry in entries if all(o.part != DROP for o in entry.overrides)]
+    present = [entry for entry in entries if entry.given or entry.overrides]
+    absent = [
+        entry.listed for entry in entries if entry.listed and not (entry.given or entry.overrides)
+    ]
+    return Roll(_students(present, directory), absent, flags)
+
+
+def _directory(entries: Iterable[_Entry]) -> Directory[_Entry]:
+    return Directory((entry, entry.labels) for entry in entries)
+
+
+def _strays(downloads: Sequence[Download], book: Gradebook | None) -> dict[str, str]:
+    """A later download of the same name, such as a folder that was tidied, has the last word."""
+    latest = {download.name: download for download in downloads}
+    found = {stray: name for name, download in latest.items() for stray in download.strays}
+    return {s: name for s, name in found.items() if not book or s.split("/")[-1] != book.name}
+
+
+def _senders(downloads: Sequence[Download]) -> list[_Entry]:
+    """Group the hand-ins by the site's key for a student, or by a folder's name."""
+    # Two folders of one name in one download are two students, so their sections count too.
+    shared = set()
+    for download in downloads:
+        names = Counter(one.owner.key for one in download.hand_ins if one.site == PLAIN)
+        shared |= {name for name, count in names.items() if count > 1}
+    entries: dict[tuple[str, str, str], _Entry] = {}
+    keys: dict[tuple[str, str, str], str] = {}
+    for place, download in enumerate(downloads):
+        for hand_in in download.hand_ins:
+            has_namesake = hand_in.site == PLAIN and hand_in.owner.key in shared
+            section = (hand_in.section or download.name.removesuffix(".zip")) * has_namesake
+            new = _Entry(has_namesake=has_namesake, section=section)
+            key = hand_in.owner.key
+            if hand_in.owner.id and hand_in.files:  # The same work again, whatever its name now.
+                key = keys.setdefault((hand_in.site, hand_in.owner.id, hand_in.content), key)
+            entry = entries.setdefault((hand_in.site, key, section), new)
+            entry.given.append(Given(hand_in, download.name, place))
+    return list(entries.values())
+
+
+def _match(senders: list[_Entry], book: Gradebook) -> list[_Entry]:
+    """Give each of the site's senders their line. Return an entry for each line that is left."""
+    sites = {entry.given[0].hand_in.site for entry in senders}
+    if sites and not sites & {book.site.name, PLAIN}:
+        raise ValueError(
+            f"{book.name} is from {book.site.name}, but the class is from {min(sites)}"
+        )
+    claims = defaultdict(list)
+    for entry in senders:
+        hand_in = entry.given[0].hand_in
+        owner = hand_in.owner
+        found = book.site.find(owner, book.listed) if hand_in.site == book.site.name else []
+        if len(found) != 1:
+            lines = some([str(one.line.number) for one in found])
+            entry.unlisted = (
+                f"it could be any of lines {lines}" if found else "nobody in it matches"
+            )
+            continue
+        (one,) = found
+        fits = any(may_be(owner.name, name) for name in (one.name, one.anonymous, *one.aliases))
+        if book.site.has_groups and not fits:
+            entry.unlisted = f"this may be a group, as the number is {one.name or 'a student'}'s"
+            entry.is_group = True
+        else:
+            claims[one].append(entry)
+    for one, entries in claims.items():
+        if len({entry.given[0].hand_in.owner.id for entry in entries}) == 1:
+            for entry in entries:
+                entry.listed = one
+        else:
+            for entry in entries:
+                entry.unlisted = f"{len(entries)} rows match its line {one.line.number}"
+    taken = {entry.listed for entry in senders}
+    return [_Entry(listed=one) for one in book.listed.everyone if one not in taken]
+
+
+def _name_files(entries: list[_Entry]) -> None:
+    """Whoever came first keeps a name. Neither Windows nor macOS tells upper case from lower."""
+    taken: set[str] = set()
+    for entry in entries:
+        if entry.given:
+            first = entry.given[0].hand_in
+            name, number = first.owner.name, first.owner.id or entry.section
+        else:
+            name, number = entry.as_student().name, entry.as_student().id
+        usual = (entry.given and first.stem) or file_stem(f"{name[:40]} {number[:20]}")
+        entry.stem, count = usual, 1
+        while entry.stem.casefold() in taken:
+            count += 1
+            entry.stem = f"{usual}__{count}"
+        taken.add(entry.stem.casefold())
+
+
+def _candidates(override: Override, directory: Directory[_Entry]) -> list[_Entry]:
+    found = directory.find(override.id or override.student)
+    both = override.id and override.student
+    return [entry for entry in found if not both or entry in directory.find(override.student)]
+
+
+def _the_one(override: Override, found: list[_Entry], label: str = "") -> _Entry:
+    label = label or f"{override.id} {override.student}".strip()
+    if not found:
+        raise override.error(f"nobody in the class is {label!r}; see grades.csv")
+    if found[1:]:
+        people = some([entry.as_student().who for entry in found])
+        files = some(sorted(f"{entry.stem}.txt" for entry in found))
+        raise override.error(
+            f"{label!r} could be {people}. Write their feedback file's name instead: {files}"
+        )
+    return found[0]
+
+
+def _told_whose(entries: list[_Entry], rows: list[Override]) -> dict[_Entry, list[_Entry]]:
+    """Read the `same as` rows. Several for one entry give its work to each, as for a group."""
+    directory = _directory(entries)
+    told = defaultdict(list)
+    for override in rows:
+        found = [entry for entry in _candidates(override, directory) if entry.given]
+        # A folder that is named for a student is what is meant, rather than that student.
+        source = _the_one(override, [entry for entry in found if entry.is_plain] or found)
+        others = [entry for entry in directory.find(override.text) if entry is not source]
+        others = [entry for entry in others if not entry.is_plain] or others
+        if others or source not in directory.find(override.text):
+            told[source].append(_the_one(override, others, override.text))
+        if any(target in told for targets in told.values() for target in targets):
+            raise override.error("it makes a chain of `same as`. Name the last student in each")
+    return told
+
+
+def _joined(entries: list[_Entry], told: dict[_Entry, list[_Entry]]) -> list[_Entry]:
+    """Put together what is one student's: as told, by one line, or by a folder's exact name."""
+    known = _directory(entry for entry in entries if not entry.is_plain and entry not in told)
+    by_line: dict[Listed, _Entry] = {}
+    moves = dict(told)
+    for entry in (entry for entry in entries if entry not in told):
+        if entry.listed and by_line.setdefault(entry.listed, entry) is not entry:
+            moves[entry] = [by_line[entry.listed]]
+        elif entry.is_plain and not entry.has_namesake:
+            owner = entry.given[0].hand_in.owner
+            if len(found := known.find(owner.id or owner.name)) == 1:
+                moves[entry] = found
+                found[0].joined_by_name += [] if owner.id else entry.given
+
+    def hand_over(given: list[Given], entry: _Entry) -> None:
+        for target in moves.get(entry, []):
+            hand_over(given, target)
+        if entry not in moves:
+            entry.given = entry.given + given
+
+    for entry, (first, *_) in moves.items():
+        if entry.has_a_settled_stem and not first.has_a_settled_stem:
+            first.stem = entry.stem
+        hand_over(entry.given, entry)
+    return [entry for entry in entries if entry not in moves]
+
+
+def _students(entries: list[_Entry], directory: Directory[_Entry]) -> list[Student]:
+    """Freeze each entry, with the shortest label that means it, and the questions about it."""
+    students = []
+    for entry in entries:
+        student = entry.as_student()
+        labels = [student.id, student.name, f"{student.stem}.txt"]
+        label = next((text for text in labels if directory.find(text) == [entry]), labels[-1])
+        students.append(replace(student, label=label, overrides=entry.overrides))
+
+    namesakes = defaultdict(list)
+    for entry, student in zip(entries, students, strict=True):
+        if entry.given:
+            owner = entry.given[0].hand_in.owner
+            namesakes[entry.given[0].hand_in.site, owner.id or owner.name].append(student)
+    flags = defaultdict(list)
+    for twins in namesakes.values():
+        for student in twins if twins[1:] else []:
+            other = next(twin for twin in twins if twin is not student)
+            text = f"Another row has this name or id: {other.who}. Are they two students?"
+            rows = student.row(SAME_AS, other.label), student.row(REVIEWED)
+            flags[student].append(Flag(Reason.FILES, text, rows))
+    for entry, student in zip(entries, students, strict=True):
+        from_the_site = any(
+            given.hand_in.site != PLAIN and given.hand_in.files for given in entry.given
+        )
+        for given in entry.joined_by_name[:1] if from_the_site else []:
+            text = (
+                f"{given.hand_in.owner.name}, in {given.download}, is taken as theirs by its name."
+            )
+            flags[student].append(Flag(Reason.FILES, text, (student.row(REVIEWED),)))
+    return [replace(student, flags=flags[student]) for student in students]

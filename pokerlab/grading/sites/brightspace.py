@@ -1,0 +1,75 @@
+"""Brightspace: its downloads, its gradebook, and its names for feedback."""
+
+from pokerlab.checker.submission import ARCHIVE
+from pokerlab.grading.sheets import Sheet
+from pokerlab.grading.sites.site import (
+    ClassList,
+    Column,
+    Contents,
+    Listed,
+    Owner,
+    Site,
+    headings_like,
+    matching,
+    moment,
+)
+from pokerlab.grading.tree import Item
+
+_HEADING = r"(?si)(.*?)(?: Points Grade)? <[^<>]*?MaxPoints: ?([\d.,]+)[^<>]*>"
+
+
+def _read_export(sheet: Sheet) -> Contents:
+    keys = [n for name in ("OrgDefinedId", "Username") if (n := sheet.column(name)) is not None]
+    first, last = sheet.column("First Name"), sheet.column("Last Name")
+    people = []
+    for row in sheet.rows:
+        ids = tuple(row[n].removeprefix("#") for n in keys)
+        name = f"{row[first]} {row[last]}".strip()
+        people.append(Listed(row, name, next(filter(None, ids), ""), ids))
+    return people, {
+        n: Column(m[1], m[2]) for n, m in headings_like(_HEADING, sheet.header.cells).items()
+    }
+
+
+def _read_names(items: list[Item]) -> dict[Item, Owner]:
+    pattern = (
+        r"(?P<upload>(?P<key>(?P<id>\d+)-\d+) - (?:(?P<number>[A-Za-z]*\d{4,}\w*) - )?"
+        r"(?P<name>.+?) ?- (?P<date>(?:(?!- ).)*\d{4}.*?))(?: - (?P<rest>.+))?"
+    )
+    return {
+        item: Owner(
+            found["name"],
+            found["id"],
+            found["key"],
+            rest=found["rest"] or "",
+            reply=f"{ARCHIVE.sub('', found['upload'])}/feedback.txt",
+            sent=moment(ARCHIVE.sub("", found["date"])),
+            number=found["number"] or "",
+        )
+        for item, found in matching(pattern, items).items()
+    }
+
+
+def _is_export(headings: list[str]) -> object:
+    return "end-of-line indicator" in map(str.casefold, headings) or headings_like(
+        _HEADING, headings
+    )
+
+
+def _find(owner: Owner, listed: ClassList) -> list[Listed]:
+    """The number that starts a download's names is in no gradebook."""
+    by_name = listed.by_name.find(owner.name)
+    if not owner.number:
+        return by_name
+    # A student number outweighs the name, unless the gradebook has none to compare it with.
+    return listed.by_any_id.find(owner.number) or [one for one in by_name if not one.aliases[1:]]
+
+
+BRIGHTSPACE = Site(
+    "Brightspace",
+    _read_names,
+    _is_export,
+    _read_export,
+    "it does not hold points. Export it again with Points grade ticked",
+    find=_find,
+)

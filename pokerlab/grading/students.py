@@ -1,0 +1,106 @@
+"""One student, and which of all the files that they handed in count."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from pokerlab.grading import overrides
+from pokerlab.grading.flags import Flag
+from pokerlab.grading.hand_ins import Files, HandIn, digest
+from pokerlab.grading.overrides import Override
+from pokerlab.grading.sites.site import PLAIN, Listed
+from pokerlab.text import printable
+
+
+class Given(NamedTuple):
+    """A hand-in, in one of the downloads."""
+
+    hand_in: HandIn
+    download: str
+    place: int  # The download's, in the order given.
+
+
+@dataclass(frozen=True, eq=False)
+class Student:
+    name: str
+    id: str
+    stem: str  # The name of their outputs.
+    given: Sequence[Given]
+    listed: Listed | None
+    unlisted: str  # Why no line of the gradebook is theirs.
+    is_group: bool
+    label: str = ""  # What means them, and only them, in overrides.csv.
+    overrides: Sequence[Override] = ()
+    flags: Sequence[Flag] = field(default_factory=list)  # On who they are.
+
+    @property
+    def who(self) -> str:
+        return printable(f"{self.name} ({self.id})" if self.id else self.name).strip()
+
+    def row(self, part: str, score: object = "") -> str:
+        return overrides.row(self.label, part, score)
+
+    @cached_property
+    def history(self) -> list[Given]:
+        """Each hand-in once, the oldest first.
+
+        One that is given again keeps its first place, but says what its latest download does, as
+        of lateness. Where a site gives times or numbers, its hand-ins take their places by those.
+        """
+        first: dict[tuple[str, str], Given] = {}
+        for given in sorted(self.given, key=lambda given: given.place):
+            key = given.hand_in.site, given.hand_in.content
+            first[key] = first.get(key, given)._replace(hand_in=given.hand_in)
+        found = list(first.values())
+        places = defaultdict(list)
+        for place, given in enumerate(found):
+            if any(_time_of(given)):
+                places[given.hand_in.site].append(place)
+        for own in places.values():
+            for place, given in zip(
+                own, sorted((found[n] for n in own), key=_time_of), strict=True
+            ):
+                found[place] = given
+        return found
+
+    @cached_property
+    def states(self) -> list[dict[str, Given]]:
+        """After each hand-in that had files, where each module then came from."""
+        found: list[dict[str, Given]] = [{}]
+        for given in self.history:
+            if given.hand_in.files:
+                found.append(found[-1] | dict.fromkeys(given.hand_in.files, given))
+        return found[1:]
+
+    @cached_property
+    def files(self) -> Files:
+        return files_of(self.states[-1]) if self.states else {}
+
+    @cached_property
+    def version(self) -> str:
+        """Changes when their work does."""
+        return digest(sorted(self.files.items()) or [g.hand_in.content for g in self.history])
+
+    @cached_property
+    def on_the_site(self) -> list[HandIn]:
+        return [given.hand_in for given in self.history if given.hand_in.site != PLAIN]
+
+    @property
+    def late(self) -> bool:
+        hand_ins = self.on_the_site or [given.hand_in for given in self.history]
+        return bool(self.listed and self.listed.late) or any(h.owner.late for h in hand_ins[-1:])
+
+    @property
+    def sent(self) -> str:
+        times = (hand_in.owner.sent for hand_in in self.on_the_site[-1:])
+        return (self.listed and self.listed.sent) or next(times, "")
+
+
+def files_of(state: dict[str, Given]) -> Files:
+    return {module: given.hand_in.files[module] for module, given in state.items()}
+
+
+def _time_of(given: Given) -> tuple[str, int]:
+    return given.hand_in.owner.sent, given.hand_in.owner.order

@@ -1,0 +1,75 @@
+"""Results folders that earlier releases wrote."""
+
+import hashlib
+import json
+import zipfile
+
+import pytest
+from classroom import room_fixture  # noqa: F401
+from support import ROOT, write
+from test_term import HEADER
+
+
+@pytest.fixture
+def old_room(room):
+    """As commit ec98080 wrote it. Then Dee's total, and Bo's feedback, were edited by hand."""
+    with zipfile.ZipFile(ROOT / "tests" / "format1.zip") as archive:
+        archive.extractall(room.out)
+    return room
+
+
+def test_a_format_1_folder_opens_whole(old_room):
+    room = old_room
+    edited = {name: room.text(name) for name in ("grades.csv", "feedback/samplebo_4243.txt")}
+    for _ in range(2):
+        room.grade({"sampleed_4246_9005_": 1, "sampleann_4242_9100_": 2})
+        rows = room.rows("grades-2.csv")
+        totals = {number: row["total"] for number, row in rows.items()}
+        assert totals == {"4242": "98", "4243": "96", "4244": "", "4245": "99", "4246": "99"}
+        assert {name: room.text(name) for name in edited} == edited
+    assert (rows["4243"]["late"], rows["4243"]["download"]) == ("late", "earlier")
+    assert rows["4245"]["student"] == "sample\u3000dee" and "edited" in rows["4245"]["review"]
+    assert "fell from 100 to 98" in rows["4242"]["review"] and "p.rar" in rows["4244"]["review"]
+    assert "ace also counts low" in room.text(rows["4243"]["feedback"])
+    assert "98/100" in room.text("feedback/sampleann_4242.txt")
+    assert json.loads(room.text(".pokerlab/class.json"))["format"] == 3
+
+
+def test_a_total_typed_in_for_unread_work_stands_and_an_average_is_no_student(old_room):
+    room = old_room
+    table = room.text("grades.csv").replace(",4244,,", ",4244,70,") + "Average,,88.5\n"
+    write(room.out, {"grades.csv": table})
+    room.grade({"sampleed_4246_9005_": 0})
+    rows = room.rows("grades-2.csv")
+    assert rows["4244"]["total"] == "70" and "edited to give 70" in rows["4244"]["review"]
+    assert len(rows) == 5
+
+
+def test_an_old_score_in_an_edited_format_1_table_is_not_taken_for_a_correction(old_room):
+    room = old_room
+    newer = room.text("grades.csv").replace("4243,96,5,5,31", "4243,100,5,5,35").encode()
+    log = room.text(".pokerlab/written-1.txt") + hashlib.sha256(newer).hexdigest() + "\n"
+    feedback = "Project 4: samplebo (4243)\n\nScore: 100/100\n"
+    write(room.out, {"grades-2.csv": newer, ".pokerlab/written-1.txt": log})
+    write(room.out, {"feedback/samplebo_4243.txt": feedback})
+    room.grade({"sampleed_4246_9005_": 0})
+    assert room.rows("grades-2.csv")["4243"]["total"] == "100"
+
+
+def test_format_1_rows_take_overrides_and_settings(old_room):
+    room = old_room
+    (room.out / "grades.csv").unlink()  # The feedback files still know everyone.
+    room.override(HEADER + "4243,card,1,\n")
+    room.grade(
+        {"sampleed_4246_9005_": 0}, "--settings", room.file("s.toml", "points.pokerhand = 70")
+    )
+    assert list(room.column("total").values()) == ["135", "123", "", "135", "127"]
+    assert "only scaled" in room.column("review")["4242"]
+
+
+@pytest.fixture
+def second_room(room):
+    """As commit ed60384 wrote it, over several runs. Then Ann's feedback was edited by hand."""
+    with zipfile.ZipFile(ROOT / "tests" / "format2.zip") as archive:
+        archive.extractall(room.out)
+    return room

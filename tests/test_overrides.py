@@ -1,0 +1,214 @@
+"""What a teacher says in overrides.csv."""
+
+import pytest
+from classroom import room_fixture, work  # noqa: F401
+from test_gradebooks import CANVAS, export, filled
+from test_term import ANN, BO, CY, HEADER
+
+
+def test_overrides_reach_every_output_and_last(room):
+    room.grade({ANN: 4, BO: 4, CY: {"p.rar": ""}})
+    assert room.text("overrides.csv").lstrip("\ufeff") == HEADER
+    text = HEADER + "4242,pokerhand,33.5,Nearly\n4243,total,80,Two days late\n4244,total,70,\n"
+    room.override(text)
+    for download in ({ANN: 4, BO: 4, CY: {"p.rar": ""}}, {"sampledee_4245_9004_": 0}):
+        assert room.grade(download)[0] == 0
+        assert list(room.column("total").values())[:3] == ["98.5", "80", "70"]
+        assert room.column("pokerhand")["4242"] == "33.5" and room.text("overrides.csv") == text
+        for name in ("feedback/samplebo_4243.txt", "students/samplebo_4243.html"):
+            assert "80/100" in room.text(name) and "Two days late" in room.text(name)
+        assert "98.5/100" in room.text("report.html")
+        assert b"Score: 98.5/100" in room.feedback_zip()["sampleann_4242_9001_feedback.txt"]
+        assert "Score: 70/100" in room.text("feedback/samplecy_4244.txt")
+    room.override(HEADER)
+    room.grade({ANN: 4})
+    assert list(room.column("total").values())[:3] == ["96", "96", ""]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "id;part;score;comment\r\n;;;\r\n\r\n4242;total;92,5;très bien\r\n".encode("cp1252"),
+        '\ufeffID , Part,Score,Comment\n4242 , Total ,"92,5",très bien'.encode(),
+        "id\tpart\tscore\tcomment\r\n4242\ttotal\t92.5\ttrès bien\r\n".encode("utf-16"),
+        "sep=;\nMine\nstudent;part;score;comment\rsampleann;total;92.5/100;très bien\r".encode(),
+        "comment,score,part,id\ntrès bien,9.25E+01,total,4242\n".encode(),
+        "student,id,total,comment\nsampleann,4242.0,92.5,très bien, merci\n".encode(),
+    ],
+)
+def test_overrides_as_spreadsheets_save_them(room, content):
+    room.override(content)
+    assert room.grade({ANN: 4, BO: 0})[0] == 0
+    assert room.column("total") == {"4242": "92.5", "4243": "100"}
+    assert "très bien" in room.text("feedback/sampleann_4242.txt")
+
+
+@pytest.mark.parametrize(
+    ("row", "words"),
+    [
+        ("9999,total,90,", "nobody in the class is '9999'"),
+        ("sampleann,total,90,", "could be sampleann (4242), sampleann (4250)"),
+        ("4242,total,101,", "from 0 to 100"),
+        ("4242,card,-1,", "from 0 to 5"),
+        ("4242,card,nan,", "not 'nan'"),
+        ("4242,card,,Good", "not ''"),
+        ("4242,style,1,", "no part 'style'"),
+        ("4242,,1,", "no part ''"),
+        (",total,1,", "names no student"),
+        ("4242,total,92,5", "is that 92.5?"),
+        ("4243,total,51,", "line 2 sets"),
+        ('4242,total,1,"open', "never closed"),
+    ],
+)
+def test_a_bad_override_stops_the_run_with_its_line(room, row, words):
+    download = room.download({ANN: 0, BO: 0, "sampleann_4250_9050_": 0})
+    room.grade(download)
+    room.override(f"{HEADER}4243,total,50,\n\n{row}\n")
+    before = room.everything()
+    status, printed = room.grade(download)
+    assert status == 2 and "overrides.csv: line 4: " in printed and words in printed
+    assert room.everything() == before
+
+
+def test_an_override_is_flagged_when_the_files_change_until_it_is_edited(room):
+    room.grade({ANN: 9, BO: 9})
+    room.override(HEADER + "4242,total,95,\n4243,total,95,\n")
+    for _ in range(2):  # The override was written before this download came.
+        room.grade({ANN: 1, BO: 9})
+        review = room.column("review")
+        assert "changed since the override" in review["4242"] and review["4243"] == ""
+    assert room.column("total")["4242"] == "95"
+    room.override(HEADER + "4242,total,95,Seen again\n")
+    assert room.grade({ANN: 1})[0] == 0
+
+
+def test_a_provisional_score_is_no_grade_until_a_person_gives_one(room):
+    download = room.download({ANN: work(5, "provisional"), BO: {"p.rar": ""}})
+    room.override(HEADER + "4242,comments,9,\n4243,card,5,\n")
+    assert room.grade(download)[0] == 1 and room.column("total") == {"4242": "", "4243": ""}
+    assert room.text("feedback/sampleann_4242.txt").count("not your grade yet") == 1
+    assert room.column("pokerhand")["4242"] == "" and "Not followed" not in room.text("report.html")
+    room.override(HEADER + "4242,pokerhand,34,\n")
+    room.grade(download)
+    assert room.column("total")["4242"] == "" and "you mark test3" in room.column("review")["4242"]
+    for rows in ("4242,pokerhand,34,\n4242,test3,10,\n", "4242,total,99,\n"):
+        room.override(HEADER + rows)
+        room.grade(download)
+        assert (room.column("total")["4242"], room.column("review")["4242"]) == ("99", "")
+        told = room.text("feedback/sampleann_4242.txt") + room.text("students/sampleann_4242.html")
+        assert " yet" not in told and "pokerhand  0/35" not in told and "Score: 99/100" in told
+
+
+def test_a_flag_on_the_files_is_said_once(room):
+    printed = room.grade({"ann/": work(0) | {"card (1).py": "x = 2"}, "bo/": 0})[1]
+    assert printed.count("Several versions of card.py; card.py was used, not card (1).py.") == 1
+
+
+def test_a_row_with_no_id_of_its_own_is_named_by_its_feedback_file(room):
+    room.override(HEADER + "ann,total,50,\n")
+    sections = {"mon/ann/": 1, "mon/bo/": 2, "tue/ann/": 3, "tue/cy/": 4}
+    assert "ann_mon.txt, ann_tue.txt" in room.grade(sections)[1]
+    room.override(HEADER + "ann_tue.txt,total,50,\n")
+    room.grade(sections)
+    assert (room.column("total")["mon"], room.column("total")["tue"]) == ("99", "50")
+
+
+@pytest.mark.parametrize(
+    ("rows", "totals"),
+    [
+        ("4242,adjust,-10%,Late\n", ("81", "90")),
+        ("4242,adjust,3,\n4242,adjust,-10%,\n", ("84", "93")),
+        ("4242,adjust,+5,\n", ("95", "105")),
+        ("4242,adjust,-95,\n", ("0", "5")),
+        ("4242,total,50,\n4242,adjust,-5,\n", ("45", "45")),
+    ],
+)
+def test_adjust_follows_the_total(room, rows, totals):
+    room.override(HEADER + rows)
+    for students, total in zip(({ANN: 10}, {"sampleann_4242_9100_": 0}), totals, strict=True):
+        assert filled(room, students, CANVAS) == export(CANVAS, total)
+        assert f"Score: {total}/100" in room.text("feedback/sampleann_4242.txt")
+
+
+def test_a_comment_changes_nothing_else(room):
+    room.override(HEADER + "4242,comment,,Neat work\n")
+    assert room.grade({ANN: 4})[0] == 0 and room.column("total") == {"4242": "96"}
+    assert "Your teacher says: Neat work" in room.text("feedback/sampleann_4242.txt")
+
+
+@pytest.mark.parametrize(
+    "text", [HEADER + '"4242,total,90,""Yes, fine"""', 'id;part;score\n4242,total,90,"Yes, fine"']
+)
+def test_a_row_pasted_into_one_cell(room, text):
+    room.override(text)
+    room.grade({ANN: 4})
+    assert "total to 90. Yes, fine" in room.text("feedback/sampleann_4242.txt")
+
+
+def test_a_part_marked_by_hand(room):
+    settings = room.file("s.toml", "[by_hand]\ndesign = 10\n")
+    status, printed = room.grade({ANN: 4}, "--settings", settings)
+    assert status == 1 and "`4242,design,SCORE,`" in printed and room.column("total")["4242"] == ""
+    assert "Score:" not in room.text("feedback/sampleann_4242.txt")
+    room.override(HEADER + "4242,design,7,\n")
+    assert room.grade()[0] == 0 and "Score: 103/110" in room.text("feedback/sampleann_4242.txt")
+
+
+def test_an_override_holds_for_work_that_comes_twice(room):
+    filled(room, {ANN: {"p.rar": ""}}, CANVAS)
+    room.grade(room.download({"Ann Sample/": 0}, "mail.zip"))
+    room.override(HEADER + "4242,total,90,\n")
+    assert room.grade()[0] == 0 and room.text("upload/export.csv") == export(CANVAS, "90")
+    assert room.column("total") == {"4242": "90"}
+
+
+def test_work_that_comes_for_someone_who_was_given_a_zero(room):
+    room.override(HEADER + "4243,total,0,\n")
+    filled(room, {ANN: 0}, CANVAS)
+    status, printed = room.grade(room.download({"Bo Sámple/": 2}, "mail.zip"))
+    assert status == 1 and "changed since the override" in printed
+    room.override(HEADER)
+    assert room.grade()[0] == 0 and room.text("upload/export.csv") == export(CANVAS, "100", "98")
+
+
+def test_same_as(room):
+    filled(room, {ANN: 9}, CANVAS)
+    printed = room.grade(room.download({"ann-mended/": 1, "lab-7-bo/": 2}, "mail.zip"))[1]
+    assert "`lab-7-bo,same as,THEIR ID,`" in printed and len(room.rows()) == 3
+    room.override(HEADER + 'ann-mended,same as,4242,\nlab-7-bo,same as,"Sámple, Bo",\n')
+    status, printed = room.grade()
+    assert status == 0 and room.text("upload/export.csv") == export(CANVAS, "99", "98")
+    assert room.column("total") == {"4242": "99", "4243": "98"}
+    # Canvas could match no name for Bo.
+    assert list(room.feedback_zip()) == ["sampleann_4242_9001_feedback.txt"]
+    assert "Send the rest from feedback/: Sámple, Bo" in printed
+
+
+def test_a_groups_work_is_given_to_each_member(room):
+    room.override(HEADER + "team,same as,4242,\nteam,same as,4243,\n4243,adjust,-1,\n")
+    assert filled(room, {"team/": 4}, CANVAS) == export(CANVAS, "96", "95")
+
+
+def test_drop_and_bring_back(room):
+    assert room.grade({ANN: 0, BO: {"p.rar": ""}, "notes": {".txt": ""}})[0] == 1
+    before = room.outputs()
+    room.override(HEADER + "4243,drop,,\nnotes.txt,drop,,\n")
+    assert room.grade()[0] == 0
+    room.grade()
+    assert "samplebo" not in f"{room.outputs()} {room.text('report.html')}"
+    room.override(HEADER)
+    room.grade()
+    assert room.outputs() == before
+
+
+@pytest.mark.parametrize(("row", "cell"), [("4242,reviewed,,", "96"), ("4242,total,98,", "98")])
+def test_a_grade_changed_on_the_site_is_left_until_the_teacher_says(room, row, cell):
+    filled(room, {ANN: 4, BO: 1}, CANVAS)
+    fresh = room.file("export.csv", export(CANVAS, "98.00", "99.00"))
+    for words in (["--gradebook", fresh], []):
+        status, printed = room.grade(*words)
+        assert status == 1 and f"`{row}`" in printed and "samplebo" not in printed
+        assert room.text("upload/export.csv") == export(CANVAS, "98.00", "99")
+        assert "someone gave 98.00 on the site" in room.text("students/sampleann_4242.html")
+    room.override(HEADER + row)
+    assert room.grade()[0] == 0 and room.text("upload/export.csv") == export(CANVAS, cell, "99")
