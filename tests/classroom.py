@@ -108,7 +108,7 @@ class Classroom:
             try:
                 self.grade(*words)
             except Killed:
-                self.cli("--version")  # To take what was printed.
+                self.cli("classify", "2C 3C 4C 5C 6C")  # To take what was printed.
                 return True
         return False
 

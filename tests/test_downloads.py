@@ -4,8 +4,10 @@ import random
 import stat
 import zipfile
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
+from classroom import room_fixture  # noqa: F401
 from support import ROOT, SOLUTION, under, write, zip_of
 
 from pokerlab.assignment.settings import Assignment
@@ -14,6 +16,7 @@ from pokerlab.checker import submission
 from pokerlab.checker.archives import listing
 from pokerlab.checker.bundle import package_files
 from pokerlab.checker.submission import gather, load, module_of
+from pokerlab.grading.decoding import zip_names
 from pokerlab.grading.downloads import load_one, roster
 
 SEVEN = dict.fromkeys(SOLUTION, "new")
@@ -30,7 +33,7 @@ def summary(student):
 
 
 def sorted_out(path, look=summary, site=None):
-    with listing(path) as entries, ExitStack() as stack:
+    with listing(path, None, zip_names) as entries, ExitStack() as stack:
         found = roster("download", entries, stack, site)
         seen = [((s.owner.name, s.owner.id, s.owner.late), look(s)) for s in found.uploads]
     return sorted(seen), found.strays
@@ -80,23 +83,29 @@ def test_canvas(read):
     assert [key for key in found if expected[key] not in found[key]] == []
 
 
-def test_brightspace(read):
+def graded(room, files):
+    """Give each student's name, and the files that were graded of all their hand-ins."""
+    room.grade(room.file("d.zip", zip_of(files)))
+    found = {}
+    for number, row in room.rows().items():
+        folder = room.out / "submissions" / Path(row["feedback"]).stem
+        found[number] = row["student"], {p.name: p.read_text("utf-8") for p in folder.glob("*")}
+    return found
+
+
+def test_brightspace(room):
     one = "101-77 - Sample A - "
-    assert read(
+    found = graded(
+        room,
         under(f"{one}Sep 30, 2026 1159 PM/", OLD)
         | under(f"{one}Oct 1, 2026 1205 AM/", OLD)
         | under(f"{one}Oct 1, 2026 926 AM/", SEVEN | {"card.py": "old"})
         | {f"{one}Oct 1, 2026 1201\u202fPM/card.py": "new", "index.html": ""}
         | under("102-77 - Sample A - 24 September, 2026 2126/", SEVEN)
-        | under("103-77 - Sample - Two - Sep 24, 2026 926 PM - ", SEVEN)
-    ) == (
-        {
-            ("Sample A", "101", False): "ok",
-            ("Sample A", "102", False): "ok",
-            ("Sample - Two", "103", False): "ok",
-        },
-        [],
+        | under("103-77 - Sample - Two - Sep 24, 2026 926 PM - ", SEVEN),
     )
+    names = {"101": "Sample A", "102": "Sample A", "103": "Sample - Two"}
+    assert found == {number: (name, SEVEN) for number, name in names.items()}
 
 
 def test_moodle(read):
@@ -111,17 +120,18 @@ def test_moodle(read):
     assert found == {(name, str(n), False): "ok" for n, name in enumerate(names, 1)}
 
 
-def test_blackboard(read):
+def test_blackboard(room):
     one = "Project_4_sample_a_attempt_2026-09-24-"
-    found, _ = read(
+    found = graded(
+        room,
         under(f"{one}09-00-00_", OLD)
         | under(f"{one}21-26-05_", SEVEN)
         | {f"{one}21-26-05.txt": "Name: Sample A (sample_a)\r\nAssignment: Project_4\r\n"}
         | under("Project_4_other2_attempt_2026-09-24-21-26-05_", SEVEN)
-        | {"Project_4_other3_attempt_2026-09-24-21-26-05.txt": ""}
+        | {"Project_4_other3_attempt_2026-09-24-21-26-05.txt": ""},
     )
-    assert found.pop(("other3", "other3", False)).endswith("There are no files.")
-    assert found == {("Sample A", "sample_a", False): "ok", ("other2", "other2", False): "ok"}
+    assert found.pop("other3") == ("other3", {})
+    assert found == {"sample_a": ("Sample A", SEVEN), "other2": ("other2", SEVEN)}
 
 
 def test_plain_with_clutter(read):
@@ -138,7 +148,7 @@ def test_plain_with_clutter(read):
     )
     assert strays == [] and [name for name, *_ in found] == list("abcde")
     a, b, c, d, e = found.values()
-    assert (a, b) == ("ok", "ok")
+    assert a.endswith("card.py was used, not project4.zip/card.py, and so on.") and b == "ok"
     assert c == "Several versions of card.py; project4/card.py was used, not card.py."
     assert "no files" in d and "not opened" in e
 
@@ -504,7 +514,7 @@ ENVIRONMENT = {"pyvenv.cfg": "", "bin/card.py": "old", "lib/x/constants.py": "ol
         ({"project4-9.zip": zip_of(OLD), "project4-10.zip": ZIPPED}, True),
         ({"project4.zip": zip_of(OLD), "project4 (1).zip": ZIPPED}, True),
         (STARTER | {"project4.zip": ZIPPED}, False),
-        (SEVEN | {"project4.zip": zip_of(OLD), "broken.zip": "PK"}, False),
+        (SEVEN | {"project4.zip": zip_of(OLD), "broken.zip": "PK"}, True),
         ({"p.zip": zip_of(SEVEN | ENVIRONMENT)}, False),
         ({"p.zip": zip_of(under("venv/", SEVEN | ENVIRONMENT))}, False),
         ({"p.zip": zip_of(STARTER | under("mine/", SEVEN))}, False),
@@ -512,8 +522,6 @@ ENVIRONMENT = {"pyvenv.cfg": "", "bin/card.py": "old", "lib/x/constants.py": "ol
 )
 @pytest.mark.parametrize("prefix", ["ann/", "ann_1_{}_"])
 def test_which_version_counts(tmp_path, files, flagged, prefix):
-    if prefix != "ann/" and "broken.zip" in files:
-        flagged = True  # On a site they are separate uploads, and none is known to be a backup.
     numbered = {prefix.format(n) + name: data for n, (name, data) in enumerate(files.items(), 10)}
     ((_, flags),), _ = sorted_out(write(tmp_path, numbered))
     assert ("Several versions" in flags) if flagged else flags == "ok"
@@ -566,3 +574,11 @@ def test_the_students_checker_knows_nothing_of_grading():
 def test_check_reads_one_students_files_under_a_sites_names(cli, tmp_path):
     status, out, err = cli("check", write(tmp_path, under("sampleann_4242_9001_", SOLUTION)))
     assert (status, err) == (0, "") and out.startswith("Score: 100/100")
+
+
+def test_a_zip_at_the_limits_counts_only_what_is_in_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(submission, "MAX_FILES", len(SEVEN))
+    monkeypatch.setattr(submission, "MAX_BYTES", 1000 * len(SEVEN))
+    write(tmp_path, {"ann.zip": zip_of(dict.fromkeys(SEVEN, "x" * 1000))})
+    ((_, count),), _ = sorted_out(tmp_path, lambda upload: len(gather(upload.entries).files))
+    assert count == len(SEVEN)

@@ -130,3 +130,14 @@ def test_gradescope(cli, tmp_path, files, broken, score, words):
     for test in results["tests"]:
         assert test.keys() >= {"name", "score", "max_score", "output", "visibility"}
     assert (tmp_path / "results").stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.skipif(os.name == "nt", reason="stands a shell script in for bubblewrap")
+def test_when_bubblewrap_fails_its_reason_is_given(tmp_path):
+    script = "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2\nexit 1\n"
+    write(tmp_path, {"bin/bwrap": script, **under("class/a/", QUICK), **under("class/b/", QUICK)})
+    (tmp_path / "bin" / "bwrap").chmod(0o755)
+    command = ("-m", "pokerlab", "grade", tmp_path / "class", "--out", tmp_path / "out")
+    done = run(sys.executable, *command, cwd=ROOT, env={"PATH": str(tmp_path / "bin")})
+    assert "Graded 2 of 2" in done.stdout
+    assert "uid map: Permission denied" in done.stderr and "sysctl" in done.stderr

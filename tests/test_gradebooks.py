@@ -1,6 +1,7 @@
 """What goes back to each site: the filled gradebook, and feedback.zip."""
 
 import io
+import re
 import zipfile
 
 import pytest
@@ -260,10 +261,7 @@ def test_a_translated_worksheet_with_other_decimals(room, maximum):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (
-            BRIGHTSPACE.replace("Points Grade <Numeric MaxPoints:100 Weight:10>", "Scheme Symbol"),
-            "Points grade ticked",
-        ),
+        (re.sub("Points Grade <.*>", "Scheme Symbol", BRIGHTSPACE), "Points grade ticked"),
         (CANVAS.replace(" (5150)", ""), "number in brackets"),
     ],
     ids=["brightspace", "canvas"],

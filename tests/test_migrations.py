@@ -5,7 +5,7 @@ import json
 import zipfile
 
 import pytest
-from classroom import room_fixture  # noqa: F401
+from classroom import room_fixture, work  # noqa: F401
 from support import ROOT, write
 from test_term import HEADER
 
@@ -73,3 +73,42 @@ def second_room(room):
     with zipfile.ZipFile(ROOT / "tests" / "format2.zip") as archive:
         archive.extractall(room.out)
     return room
+
+
+def test_a_format_2_folder_opens_whole(second_room):
+    room = second_room
+    edited = room.text("feedback/sampleann_4242.txt")
+    (log,) = room.out.glob(".pokerlab/written-*")
+    log.write_bytes(log.read_bytes()[:-20])  # Its last line is torn.
+    for _ in range(2):
+        printed = room.grade()[1]
+        totals = {"4242": "100", "4244": "100", "4245": "65", "4246": "50", "4243": "98"}
+        assert room.column("total") == totals  # As the stand-in for the checker scores them.
+        assert (
+            printed.count("was edited") == 1 and room.text("feedback/sampleann_4242.txt") == edited
+        )
+    assert room.column("late")["4243"] == "late" and "Nearly" in room.column("override")["4243"]
+    assert [number for number, text in room.column("review").items() if "settle" in text] == [
+        "4245"
+    ]
+    assert "dsample,CS 101,,,0.00" in room.text("upload/export.csv")
+    assert json.loads(json.loads(room.text(".pokerlab/class.json"))["settings"])["slip"] == 0.2
+    assert "sampleann_4242_9001_feedback.txt" in room.feedback_zip()
+
+
+def test_format_2_knows_its_own_grades_on_the_site(second_room):
+    room = second_room
+    fresh = room.text("upload/export.csv").replace("7.50,100,", "7.50,77,")
+    room.grade("--gradebook", room.file("fresh.csv", fresh))
+    review = room.column("review")
+    assert "someone gave 77" in review["4242"] and "someone" not in review["4244"]
+
+
+def test_older_work_that_format_2_had_seen_does_not_come_back(second_room):
+    room, older = second_room, work(9)
+    for text in older.values():
+        write(room.out, {f".pokerlab/files-2/{hashlib.sha256(text.encode()).hexdigest()}": text})
+    room.grade({"Cy Sample/": older})
+    assert room.column("total")["4244"] == "100"
+    room.grade({"Cy Sample/": work(8)})
+    assert room.column("total")["4244"] == "92"

@@ -212,3 +212,11 @@ def test_a_grade_changed_on_the_site_is_left_until_the_teacher_says(room, row, c
         assert "someone gave 98.00 on the site" in room.text("students/sampleann_4242.html")
     room.override(HEADER + row)
     assert room.grade()[0] == 0 and room.text("upload/export.csv") == export(CANVAS, cell, "99")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])
+@pytest.mark.parametrize("comment", ["مثال → €5 ½", "😀✓ Ýr 示例", "a\x1bb"])
+def test_any_script_is_read_as_it_was_written(room, comment, encoding):
+    room.override(f"{HEADER}4242,total,9,{comment}\n".encode(encoding))
+    room.grade({ANN: 4})
+    assert room.column("override")["4242"] == f"total 9: {comment}".replace("\x1b", "\\x1b")

@@ -1,95 +1,201 @@
-"""report.html and the students' pages."""
+"""The pages, as a teacher uses them in a browser."""
 
-import html
-import json
-import os
+import io
 import re
 import shutil
-import subprocess
 
 import pytest
 from classroom import room_fixture, work  # noqa: F401
+from playwright.sync_api import sync_playwright
+from pypdf import PdfReader
+from support import VOICES
+from test_gradebooks import CANVAS, export
+
+from pokerlab.assignment.rubric import POINTS
 
 NASTY = "</code><img src=x onerror=alert(1)>{{title}}\x1b[2J"
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+CLASS = {f"sample{n:03}/": 33 if n == 57 else n % 5 for n in range(80)}
+ROWS = ".scores tbody tr:visible a"
 
 
-def test_a_finding_stands_beside_its_line(room):
-    room.grade(
-        {"ann/": {"Poker Hand.py": "a\r\nb\r\n"}, "bo/": work(4) | {"deck.py": "\n" * 6000 + "x"}}
-    )
-    page = room.text("students/bo.html")
-    assert re.search(r"lost = 4</code></div>\s*<div class=\"note\"><p>Mind: Lost points", page)
-    (anchor,) = re.findall(r'href="#([^"]+)">pokerhand.py, line 2', page)
-    assert f'id="{anchor}"><span>2</span><code>lost = 4' in page
-    assert page.count("pokerhand.py, line 2") == 1
-    assert "The other 1001 lines" in page
-    assert (room.out / "submissions/ann/pokerhand.py").read_bytes() == b"a\r\nb\r\n"
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("needs chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
-def test_a_mistake_counts_once_for_each_student(room):
-    many = "\n".join(f"topic: No test of shape {n}" for n in range(15))
-    twice = "topic: Low ace\ntopic: Low ace"
+@pytest.fixture
+def visit(browser, room):
+    """Open a page. It fails the test if the browser complains, or fetches anything but a page."""
+    page, troubles = browser.new_page(), []
+    page.set_default_timeout(20_000)
+    for event in ("console", "pageerror", "dialog"):
+        page.on(event, lambda trouble: troubles.append(trouble))
+    page.on("request", lambda r: r.is_navigation_request() or troubles.append(r))
+
+    def go(name="report.html"):
+        page.goto((room.out / name).as_uri())
+        return page
+
+    yield go
+    page.close()
+    assert troubles == []
+
+
+def test_from_a_mistake_to_a_students_line(room, visit):
+    many = "\n".join(f"topic: Mistake {n}" for n in range(15))
+    twice = "topic: Low `ace`\ntopic: Low `ace`"
     room.grade({"ann/": work(9, many), "bo/": work(4, twice), "cy/": work(4, twice), "dee/": 0})
-    table = room.text("report.html").partition("What to teach again")[2].partition("</table>")[0]
-    rows = [re.findall(r"<td[^>]*>(.*?)</td>", row) for row in table.split("<tr>")[2:]]
-    assert rows[0] == ["2 (50%)", "pokerhand", "Low ace"]
-    assert len(rows) == 2 and rows[1][0] == "1 (25%)" and "and 12 more" in rows[1][2]
+    page = visit()
+    rows = page.locator("summary").all_inner_texts()
+    assert rows[0] == "2 of 4 · Low ace" and len(rows) == 16
+    page.click("summary")
+    assert page.locator("details[open] a").all_inner_texts() == ["bo", "cy"]
+    page.click("details[open] a")
+    assert page.inner_text(":target .topic") == "Low ace" and "`" not in page.inner_text(
+        ".findings"
+    )
+    page.click(":target a")
+    assert page.inner_text(":target code") == "lost = 4"
+    assert page.inner_text(":target + .note") == "Mind: Low ace"
+    colour = "element => getComputedStyle(element).color"
+    assert page.locator(":target .mi").evaluate(colour) != page.locator(":target .n").evaluate(
+        colour
+    )
+
+
+def test_finding_the_lowest_scorer_and_coming_back(room, visit):
+    room.grade(CLASS | {"Zoë/": {"p.rar": ""}})
+    page = visit()
+    page.get_by_role("button", name="pokerhand").click()
+    assert page.locator(ROWS).all_inner_texts()[:2] == ["Zoë", "sample057"]
+    page.get_by_role("button", name="pokerhand").press("Enter")
+    assert page.locator(ROWS).all_inner_texts()[-2] == "sample057"
+    page.locator(ROWS).last.scroll_into_view_if_needed()
+    assert -1 < page.locator(".scores thead th").first.bounding_box()["y"] < 5
+
+    page.get_by_label("Name").fill("zoe")
+    assert page.locator(ROWS).all_inner_texts() == ["Zoë"]
+    page.get_by_role("link", name="60 to 69%").click()
+    assert page.locator(ROWS).all_inner_texts() == ["sample057"]
+    page.select_option("select", "review")
+    assert page.locator(ROWS).all_inner_texts() == ["Zoë"]
+
+    page.click(ROWS)
+    page.click("[rel=prev]")
+    page.click("[rel=prev]")
+    page.click("[rel=next]")
+    page.get_by_text("Back to the class").click()
+    assert page.inner_text(":target a") == "sample079"
+    assert 40 < page.locator(":target").bounding_box()["y"] < page.viewport_size["height"]
+
+
+def test_a_group_is_listed_once_and_compared_exactly(room, visit):
+    files = VOICES["while_loops"]
+    changed = files | {"pokerhand.py": files["pokerhand.py"].replace("[4]", "[3]", 1)}
+    lacking = {name: text for name, text in files.items() if name != "test3.py"}
+    room.grade({"ann/": files, "bo/": changed, "cy/": lacking, "dee/": 0})
+    page = visit()
+    assert page.locator(".group h3").all_inner_texts() == ["ann; bo; cy"]
+    first, second = page.locator(".group li").all_inner_texts()
+    same, of = re.search(r"pokerhand.py \d+% in form, (\d+) of (\d+) lines", first).groups()
+    assert int(of) - int(same) == 1 and "test3.py 100% in form, identical" in first
+    assert "test3.py only one has it" in second
+    page.click(".group li a")
+    assert page.locator("ins").all_inner_texts() == ["4", "3"]
+    left, right = (page.locator("ins").nth(n).bounding_box() for n in range(2))
+    assert left["y"] == right["y"] and left["x"] < right["x"]
+
+
+def test_a_regrade_from_the_page_is_shown_for_as_long_as_it_stands(room, visit):
+    room.grade({"Sample, Ann/": 4, "bo/": 0})
+    assert "overrides.csv" not in visit().inner_text("body")
+    row = visit("students/Sample_Ann.html").locator("code.row").nth(1).text_content()
+    room.override(room.text("overrides.csv") + row.replace("31,your reason", "33,Nearly"))
+    for _ in range(2):
+        room.grade()
+        assert "98/100\t\n\npokerhand 33: Nearly" in visit().inner_text("#regrades + table")
+
+
+def test_all_that_needs_a_person_is_on_the_page(room, visit):
+    students = {"sampleann_4242_9001_": {"p.rar": ""}, "notes": {".txt": ""}}
+    room.grade(students, "--gradebook", room.file("e.csv", export(CANVAS)))
+    printed = room.grade("--settings", room.file("s.toml", "points.card = 6"))[1]
+    needs = re.findall(
+        r"(?m)^  (?:Sample, Ann \(4242\): )?(.*)", printed.split("a person (3):")[1]
+    )[:3]
+    text = visit().inner_text("body")
+    assert "not filled again" in text and [n for n in needs if n.replace("`", "") not in text] == []
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_print(room, visit, paper):
+    settings = room.file("s.toml", "[by_hand]\npresentation = 17")
+    room.override(
+        "student,part,score\n" + "".join(f"{n}\t,presentation,13.25\n" for n in ("ann", "Z" * 60))
+    )
+    room.grade({"ann/": 3.75, f"{'Z' * 60}/": 20}, "--settings", settings)
+    page = visit()
+    margins = dict.fromkeys(("left", "right", "top", "bottom"), "1cm")
+
+    def printed():
+        return PdfReader(io.BytesIO(page.pdf(format=paper, margin=margins))).pages
+
+    sheets = printed()
+    text = " ".join(" ".join(sheet.extract_text() for sheet in sheets).split())
+    assert all(part in text.partition("Each student")[2] for part in (*POINTS, "presentation"))
+    assert re.search(r"109.5 ?5 5 31.25 15 10 10 10 10 13.25\*", text)
+
+    def blue_boxes():
+        box = rb"0?\.043\d* 0?\.36\d* 0?\.678\d* rg\n(?:/G\d+ gs\n)?[\d. ]+ re\nf"
+        return sum(len(re.findall(box, sheet.get_contents().get_data())) for sheet in printed())
+
+    with_bars = blue_boxes()
+    page.evaluate("document.querySelectorAll('.spread .bar').forEach(bar => bar.remove())")
+    assert with_bars > blue_boxes()
+
+
+def test_a_right_to_left_name_keeps_its_place(room, visit):
+    room.grade({"مثال_4242_9001_": 4})
+    page = visit("students/مثال_4242.html")
+    name, number = (page.locator("h1 bdi").nth(n).bounding_box() for n in range(2))
+    assert name["x"] - page.locator("h1").bounding_box()["x"] < 1 < number["x"] - name["x"]
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(360, "dark"), (1200, "light")])
+def test_phones_and_dark_mode(room, visit, width, scheme):
+    long, files = "x" * 300, VOICES["while_loops"]
+    faulty = work(4, f"topic: {NASTY}{long}")
+    room.grade({"ann/": faulty, f"{long[:90]}/": {"p.rar": ""}, "bo/": files, "cy/": files})
+    for name in ("report.html", "students/ann.html", *room.out.glob("pairs/*")):
+        page = visit(name)
+        page.set_viewport_size({"width": width, "height": 700})
+        page.emulate_media(color_scheme=scheme)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        style = page.evaluate("({...getComputedStyle(document.body)})")
+        ink, paper = (int(re.search(r"\d+", style[k])[0]) for k in ("color", "backgroundColor"))
+        assert (ink - paper if scheme == "dark" else paper - ink) > 150
+
+
+def test_a_long_file_is_cut_on_the_page_and_whole_beside_it(room):
+    room.grade({"ann/": {"Poker Hand.py": "a\r\nb\r\n"}, "bo/": {"deck.py": "\n" * 6000 + "x"}})
+    assert "The other 1001 lines" in room.text("students/bo.html")
+    assert (room.out / "submissions/ann/pokerhand.py").read_bytes() == b"a\r\nb\r\n"
 
 
 def test_students_text_stays_text(room):
     name = "=1+1 <b>\x1b[2J#%"
     room.override(f'student,part,score,comment\nbo,total,9,"=2+2 {NASTY}"\n')
-    files = work(1, f"topic: {NASTY}") | {"con.py": ""}
-    _, printed = room.grade({f"{name}/": files, "bo/": 0, "<i>.txt": {"": ""}})
+    files = VOICES["while_loops"] | {"card.py": f"lost = 1 # topic: {NASTY}", "con.py": ""}
+    copy = files | {"card.py": f"# {NASTY}"}
+    _, printed = room.grade({f"{name}/": files, "bo/": copy, "<i>x.txt": {"": ""}})
     pages = "".join(path.read_text(encoding="utf-8") for path in room.out.rglob("*.html"))
-    assert not re.search("<img|<i>|=1\\+1 <b>", pages) and "{{title}}" in pages
+    assert (
+        not re.search("<img|<i>x|=1\\+1 <b>", pages) and "{{title}}" in pages and "<ins>" in pages
+    )
     assert "\x1b" not in pages + printed + room.text("grades.csv") + "".join(room.feedback_zip())
     assert not any(cell.startswith("=") for row in room.rows().values() for cell in row.values())
     assert (room.out / "submissions/1_1_b_2J/con_.py").exists()
-
-
-# It opens each page in a frame of each width, and writes down what the browser made of it.
-PROBE = """<pre id="seen"></pre><script>
-const seen = [];
-for (const [width, scheme] of [[360, "dark"], [1200, "light"]])
-for (const name of ["report.html", "students/ann.html"]) {
-  const frame = Object.assign(document.createElement("iframe"), {src: `results/${name}`, width});
-  frame.style.colorScheme = scheme;
-  frame.onload = () => {
-    const page = frame.contentDocument, root = page.documentElement;
-    const note = page.querySelector(".source .note"), style = getComputedStyle(page.body);
-    seen.push({
-      overflow: root.scrollWidth - root.clientWidth,
-      foreign: page.querySelectorAll("img, script, link, [src]").length,
-      links: [...page.links].filter(link => !link.hash).map(link => link.getAttribute("href")),
-      gap: note && note.offsetTop - note.previousElementSibling.offsetTop,
-      scheme,
-      colours: [style.color, style.backgroundColor],
-    });
-    document.getElementById("seen").textContent = JSON.stringify(seen);
-  };
-  document.documentElement.append(frame);
-}
-</script>"""
-
-
-@pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH")
-def test_in_a_browser(room, tmp_path):
-    long = "x" * 300
-    room.grade({"ann/": work(4, f"topic: {NASTY}{long}"), f"{long[:90]}/": {"p.rar": ""}})
-    flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
-    flags += ["--disable-background-networking", "--disable-component-update"]
-    flags += ["--allow-file-access-from-files", f"--user-data-dir={tmp_path / 'profile'}"]
-    flags += ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    command = [CHROMIUM, *flags, "--dump-dom", room.file("probe.html", PROBE).as_uri()]
-    dom = subprocess.run(command, capture_output=True, timeout=90, check=True).stdout.decode()
-    seen = json.loads(html.unescape(re.search('id="seen">(.*?)</pre>', dom)[1]))
-
-    assert len(seen) == 4 and {(page["overflow"], page["foreign"]) for page in seen} == {(0, 0)}
-    assert [0 < page["gap"] < 30 for page in seen if page["gap"] is not None] == [True, True]
-    links = {link.removeprefix("../") for page in seen for link in page["links"]}
-    assert len(links) == 3 and all((room.out / link).is_file() for link in links)
-    for page in seen:
-        ink, paper = (int(re.search(r"\d+", colour)[0]) for colour in page["colours"])
-        assert (ink - paper if page["scheme"] == "dark" else paper - ink) > 150

@@ -66,7 +66,7 @@ def test_links():
 
 def examples(page):
     """Yield each command, and the output shown for it, if any."""
-    for kind, block in re.findall(r"(?ms)^```(sh|console)\n(.*?)^```", page.read_text("utf-8")):
+    for kind, block in re.findall(r"(?ms)^ *```(sh|console)\n(.*?)^ *```", page.read_text("utf-8")):
         if kind == "sh":
             yield from ((line, None) for line in block.splitlines())
         else:

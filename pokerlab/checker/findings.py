@@ -57,12 +57,15 @@ class Finding:
         return {key: value for key in keys if (value := getattr(self, key)) is not None}
 
     @property
+    def call(self) -> str:
+        return f"PokerHand([{(self.hand or '').replace(' ', ', ')}]).classify()"
+
+    @property
     def lines(self) -> list[str]:
         """The finding in words, a paragraph each."""
         if not self.hand:
             return [self.message]
-        call = f"PokerHand([{self.hand.replace(' ', ', ')}]).classify()"
-        return [f"{call} should give {self.expected}; yours gave {self.got}.", self.message]
+        return [f"{self.call} should give {self.expected}; yours gave {self.got}.", self.message]
 
 
 @dataclass(frozen=True)

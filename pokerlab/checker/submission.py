@@ -10,13 +10,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pokerlab.assignment.rubric import REQUIRED, WRITTEN
-from pokerlab.assignment.starter import given
+from pokerlab.assignment.starter import LAUNCHER, given
 from pokerlab.checker import roles
 from pokerlab.checker.archives import CLUTTER, Entry, listing, unzip
 from pokerlab.checker.source import Source
 from pokerlab.text import decode, some
 
 MAX_FILES = 50_000
+_MOST_RIVALS = 10  # Other versions of one file that are read.
 MAX_BYTES = 1 << 30  # Unpacked.
 MAX_NESTING = 3  # Zips within zips.
 MAX_SOURCE = 256 << 10
@@ -82,11 +83,7 @@ def gather(entries: Iterable[Entry], wanted: Collection[str] = REQUIRED) -> Subm
             names = ", ".join(entry.name for entry in found[:5])
             instead = f"Found only: {names}." if found else "There are no files."
             raise ValueError(" ".join(flags) or f"none of the seven files is there. {instead}")
-        for module, entry in chosen.items():
-            rivals = [other for other in versions[module] if _competes(other, entry, module)]
-            if rival := next((e for e in rivals[:10] if _differs(e, files[module][1])), None):
-                used, unused = "/".join(entry.path), "/".join(rival.path)
-                flags.append(f"Several versions of {module}.py; {used} was used, not {unused}.")
+        flags += _rivalries(chosen, versions)
         flags += _borrowed(chosen.values())
         if "pokerhand" not in chosen:
             hands = sorted(e.name for e in helpers.values() if _plays("pokerhand", e))
@@ -94,7 +91,7 @@ def gather(entries: Iterable[Entry], wanted: Collection[str] = REQUIRED) -> Subm
                 flags.append(f"Several files could be pokerhand.py: {some(hands)}.")
         if missing:
             known = {entry.name for entry in helpers.values() if _mentions(entry, _CARDS)}
-            names_sent = (e.name for e in others if not e.name.endswith((".md", ".pyz")))
+            names_sent = (e.name for e in others if not e.name.endswith((".md", ".pyz", LAUNCHER)))
             if strays := [name for name in names_sent if name not in known]:
                 flags.append(f"No {', '.join(missing)}, but also sent: {', '.join(strays[:5])}.")
     return Submission(files, flags)
@@ -127,6 +124,20 @@ def _choose(versions: Mapping[str, list[Entry]]) -> dict[str, Entry]:
         return worked_on, standing(entry.folder), entry.folder, is_exact, entry.modified, entry.name
 
     return {m: max(group, key=lambda e: preference(m, e)) for m, group in versions.items()}
+
+
+def _rivalries(chosen: Mapping[str, Entry], versions: Mapping[str, list[Entry]]) -> Iterator[str]:
+    """Say which files have another version that differs, once for each two folders."""
+    found = defaultdict(list)
+    for module, entry in chosen.items():
+        rivals = [other for other in versions[module] if _competes(other, entry, module)]
+        if rival := next((e for e in rivals[:_MOST_RIVALS] if _differs(e, entry)), None):
+            found[entry.folder, rival.folder].append((f"{module}.py", entry, rival))
+    for group in found.values():
+        names = ", ".join(name for name, _, _ in group)
+        used, unused = ("/".join(entry.path) for entry in group[0][1:])
+        rest = ", and so on" if group[1:] else ""
+        yield f"Several versions of {names}; {used} was used, not {unused}{rest}."
 
 
 def _outside_zips(folder: tuple[str, ...]) -> tuple[str, ...]:
@@ -178,8 +189,8 @@ def _is_own_work(entry: Entry) -> bool:
     return theirs != starters
 
 
-def _differs(other: Entry, content: bytes) -> bool:
-    return _text(other) != decode(content) and _is_own_work(other)
+def _differs(other: Entry, chosen: Entry) -> bool:
+    return _text(other) != _text(chosen) and _is_own_work(other)
 
 
 def _plays(role: str, entry: Entry) -> bool:

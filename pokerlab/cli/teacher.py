@@ -11,6 +11,7 @@ from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import sandbox
 from pokerlab.cli import student
 from pokerlab.cli.terminal import progress, warn
+from pokerlab.grading.copies import groups
 from pokerlab.grading.downloads import load_one
 from pokerlab.grading.sites import SITES
 from pokerlab.grading.sites.site import PLAIN
@@ -90,8 +91,10 @@ def _summary(run: "Run", needs: list[str], out: object) -> Iterator[str]:
         changes = _listed("Changes since the last run", run.changes)
         yield from changes or ["Nothing changed since the last run."]
     yield from _listed("Needs a person", needs)
-    alike = [f"{one.who}: {own[0]}" for one, own in run.likenesses.items()]
-    yield from _listed("Work that is alike, at no cost in points", sorted(alike))
+    alike = ["; ".join(one.who for one in group.students) for group in groups(run.likenesses)]
+    for one, own in run.likenesses.items():
+        alike += [f"{one.who}: {likeness}" for likeness in own if not likeness.is_a_pair]
+    yield from _listed("Work that is alike, at no cost in points", alike)
     yield from _listed(results.absent_heading, results.absent)
     replaced = [
         f"{one.student.who} had {old}, and gets {one.cell}." for one, old in results.replaced

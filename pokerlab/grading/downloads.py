@@ -245,7 +245,7 @@ def load_one(path: Path, wanted: Collection[str] = REQUIRED) -> Submission:
     with listing(path) as entries, ExitStack() as stack:
         found = list(entries)
         items = items_of(found)
-        if any(item.module == "pokerhand" for item in items):
+        if {item.module for item in items} >= set(wanted):  # A zip beside them is submit's.
             return load(path, wanted)
         survey = _survey_of(items, path.resolve().name, None, itertools.count(), 0)
         uploads = roster(str(path), found, stack).uploads if survey.keys else []

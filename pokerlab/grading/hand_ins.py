@@ -12,11 +12,9 @@ from typing import Any
 from pokerlab.assignment.rubric import Score
 from pokerlab.checker.archives import listing
 from pokerlab.checker.submission import gather
+from pokerlab.grading.decoding import zip_names
 from pokerlab.grading.downloads import Upload, roster
 from pokerlab.grading.sites.site import Owner
-
-# What Windows, and programs that do not mark UTF-8, write a zip's names in.
-_CODE_PAGES = ["utf_8", "cp850", "cp866", "cp1251", "cp949", "gbk", "cp932", "cp950"]
 
 Files = Mapping[str, list[str]]  # By module: the student's name for the file, and its digest.
 
@@ -51,16 +49,22 @@ class Download:
     hand_ins: list[HandIn]
     strays: list[str]
     decisions: list[tuple[str, str]]
+    # The digests of files that came in downloads before this one, of which nothing else is known.
+    earlier_files: list[str] = field(default_factory=list)
 
     def to_bytes(self) -> bytes:
         """All but its name, which is no part of what it is."""
-        return json.dumps([list(map(asdict, self.hand_ins)), self.strays, self.decisions]).encode()
+        saved = asdict(self)
+        del saved["name"]
+        return json.dumps(saved).encode()
 
     @classmethod
     def from_bytes(cls, name: str, data: bytes) -> "Download":
-        saved, strays, decisions = json.loads(data)
-        hand_ins = [HandIn(**one | {"owner": Owner(**one["owner"])}) for one in saved]
-        return cls(name, hand_ins, strays, decisions)
+        saved = json.loads(data)
+        hand_ins = [
+            HandIn(**one | {"owner": Owner(**one["owner"])}) for one in saved.pop("hand_ins")
+        ]
+        return cls(name, hand_ins, **saved)
 
 
 def read(
@@ -76,17 +80,11 @@ def read(
     """
     name = path.resolve().name
     with ExitStack() as stack:
-        entries = list(stack.enter_context(listing(path, leaving_out, _zip_names)))
+        entries = list(stack.enter_context(listing(path, leaving_out, zip_names)))
         names = digest(sorted((entry.path, entry.size) for entry in entries if entry.open))
         found = roster(name, entries, stack, site_for(names))
         hand_ins = [_hand_in(upload, keep, wanted) for upload in found.uploads]
     return Download(name, hand_ins, found.strays, found.decisions), names
-
-
-def _zip_names(raw: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    return str(from_bytes(raw, cp_isolation=_CODE_PAGES, threshold=1).best() or raw.decode("cp437"))
 
 
 def _hand_in(upload: Upload, keep: Callable[[bytes], str], wanted: Collection[str]) -> HandIn:

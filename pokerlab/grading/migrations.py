@@ -21,7 +21,7 @@ from pokerlab.grading.names import file_stem
 from pokerlab.grading.run import read_report
 from pokerlab.grading.sites.site import PLAIN, Owner
 from pokerlab.grading.store import Export, Kept, Memory, Store, read_or_nothing
-from pokerlab.grading.students import Given, Student
+from pokerlab.grading.students import version_of
 from pokerlab.text import decode
 
 Cells = Mapping[str, str]
@@ -44,11 +44,11 @@ def migrate(store: Store, saved: dict[str, Any] | None) -> Memory:
     downloads = defaultdict(list)
     for name, hand_in, _ in sorted(rows, key=lambda row: row[1].site == PLAIN):
         downloads[name].append(hand_in)
+    earlier_files = sorted(path.name for path in store.home.glob("files-2/*"))
     for name, hand_ins in downloads.items():
         decision = ("", f"{len(hand_ins)} from before this version of pokerlab")
-        memory.downloads.append(
-            Kept(name, store.keep(Download(name, hand_ins, [], [decision]).to_bytes()))
-        )
+        download = Download(name, hand_ins, [], [decision], earlier_files)
+        memory.downloads.append(Kept(name, store.keep(download.to_bytes())))
     totals = {one.stem: [one.owner.name, total, ""] for _, one, total in rows}
     memory.reported = {"settings": memory.settings, "students": totals}
     for path in (path for path in store.out.rglob("*") if store.home not in path.parents):
@@ -63,68 +63,65 @@ Row = tuple[str, HandIn, Score | None]  # With its download's name, and its last
 
 
 def _format_2(store: Store, saved: dict[str, Any], memory: Memory) -> list[Row]:
-    def kept_again(name: str) -> str:
-        if digest(content := read_or_nothing(store.home / "files-2" / name)) == name:
-            store.keep(content)
-        return name
-
     assignment = Assignment.from_json(saved["settings"])
     memory.settings = assignment.to_json()
-    rows, versions = [], {"none": digest([])}
-    for old in saved["students"]:
-        site = old["site"] or PLAIN
-        key = f"{old['id']} {old['name']}" if site == "Moodle" else old["key"]
-        file_id = re.search(r"_(\d+)_feedback\.\w+$", old["reply"])
-        owner = Owner(
-            old["name"], old["id"] * (old["site"] != PLAIN), key, "", old["reply"], old["sent"]
-        )
-        owner = replace(
-            owner, order=int(file_id[1]) if file_id else 0, late=old["late"], number=old["number"]
-        )
-        files = {module: [name, kept_again(sha)] for module, (name, sha) in old["files"].items()}
-        hand_in = HandIn(
-            site,
-            owner,
-            old["section"],
-            files,
-            old["unread"],
-            old["remarks"],
-            old["doubts"],
-            old["stem"],
-            old["kept"],
-        )
-        if old["fell"]:
-            best = tidy(round(old["best"] * assignment.total, 2))
-            gone = "".join(f" {module}.py vanished." for module in old["vanished"])
-            (hand_in.owner_flags if gone else hand_in.file_flags).append(
-                f"The score fell from {best}.{gone}"
-            )
-        if old["by_hand"] is not None and (not old["site"] or old["by_hand"] != old["total"]):
-            hand_in = _edited_to(hand_in, old["by_hand"], stands=not old["site"])
-        versions[old["version"]] = Student(
-            "", "", "", [Given(hand_in, "", 0)], None, "", False
-        ).version
-        rows.append((old["download"] or _EARLIER, hand_in, old["total"]))
+    records = saved["students"]
     # Namesakes must share a download, since that is what makes them two students.
-    homes = {one.owner.key: name for name, one, _ in rows if one.site == PLAIN}
-    rows = [
-        (homes[one.owner.key] if one.site == PLAIN else name, one, total)
-        for name, one, total in rows
-    ]
-    memory.occasions = {m: [versions.get(v, v), ""] for m, v in saved["overrides"].items()}
+    homes = {old["key"]: old["download"] for old in records if old["site"] == PLAIN}
+    rows, versions = [], {"none": digest([])}
+    for old in records:
+        hand_in = _record(old, store, assignment)
+        versions[old["version"]] = version_of(hand_in.files, [hand_in])
+        download = homes[old["key"]] if old["site"] == PLAIN else old["download"]
+        rows.append((download or _EARLIER, hand_in, old["total"]))
+    memory.occasions = {mark: [versions.get(v, v), ""] for mark, v in saved["overrides"].items()}
 
     if saved["gradebook"]:
         name, content, column = saved["gradebook"]
-        memory.export, memory.first_export = Export(name, kept_again(content), column), content
+        memory.export = Export(name, _kept_again(content, store), column)
+        memory.first_export = content
+        # The last upload is all that tells which grades the site may have had from here.
+        totals = {old["total"] for old in records} - {None}
         with contextlib.suppress(ValueError):
             filled = read_or_nothing(store.out / "upload" / name)
             book = gradebooks.read(name, filled, column, False, assignment, None)
-            grades = (
-                (one.id, sheets.number_in(book.grade_of(one))) for one in book.listed.everyone
-            )
-            totals = {old["total"] for old in saved["students"]}
-            memory.uploaded = {key: [n] for key, n in grades if n is not None and n in totals}
+            for one in book.listed.everyone:
+                if (grade := sheets.number_in(book.grade_of(one))) is not None and grade in totals:
+                    memory.uploaded[one.id] = [grade]
     return rows
+
+
+def _kept_again(name: str, store: Store) -> str:
+    if digest(content := read_or_nothing(store.home / "files-2" / name)) == name:
+        store.keep(content)
+    return name
+
+
+def _record(old: dict[str, Any], store: Store, assignment: Assignment) -> HandIn:
+    """Read one of format 2's students. One with no site came from format 1."""
+    site, name = old["site"] or PLAIN, old["name"]
+    key = f"{old['id']} {name}" if site == "Moodle" else old["key"]
+    file_id = re.search(r"_(\d+)_feedback\.\w+$", old["reply"])
+    owner = Owner(
+        name, "" if old["site"] == PLAIN else old["id"], key, "", old["reply"], old["sent"]
+    )
+    order = int(file_id[1]) if file_id else 0
+    owner = replace(owner, order=order, late=old["late"], number=old["number"])
+    files = {
+        module: [file, _kept_again(sha, store)] for module, (file, sha) in old["files"].items()
+    }
+    remarks, doubts = old["remarks"], old["doubts"]
+    fell = f"The score fell from {tidy(round(old['best'] * assignment.total, 2))}."
+    if old["fell"] and old["vanished"]:
+        gone = ", ".join(f"{module}.py" for module in old["vanished"])
+        doubts = [*doubts, f"{fell} Files vanished: {gone}. Give the earlier download again."]
+    elif old["fell"]:
+        remarks = [*remarks, fell]
+    hand_in = HandIn(site, owner, old["section"], files, old["unread"], remarks, doubts)
+    hand_in = replace(hand_in, stem=old["stem"], report=old["kept"])
+    if old["by_hand"] is not None and (not old["site"] or old["by_hand"] != old["total"]):
+        return _edited_to(hand_in, old["by_hand"], stands=not old["site"])
+    return hand_in
 
 
 def _edited_to(hand_in: HandIn, total: Score, stands: bool = True) -> HandIn:

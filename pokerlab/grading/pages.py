@@ -112,9 +112,9 @@ def _band(one: Grade, run: Run) -> int | None:
 
 
 def _with_findings(one: Grade) -> list[Part]:
-    """A part that the checker could not follow has nothing to show once a person has marked it."""
+    """A part that the checker could not follow has nothing to show once there is a grade."""
     parts = one.report.by_urgency() if one.report else []
-    return [part for part in parts if part.followed or one.scores[part.name] is None]
+    return [part for part in parts if part.followed or one.total is None]
 
 
 def _topics(parts: Sequence[Part]) -> dict[str, str]:

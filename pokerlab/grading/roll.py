@@ -116,6 +116,7 @@ def _senders(downloads: Sequence[Download]) -> list[_Entry]:
         shared |= {name for name, count in names.items() if count > 1}
     entries: dict[tuple[str, str, str], _Entry] = {}
     keys: dict[tuple[str, str, str], str] = {}
+    earlier_files = {sha for download in downloads for sha in download.earlier_files}
     for place, download in enumerate(downloads):
         for hand_in in download.hand_ins:
             has_namesake = hand_in.site == PLAIN and hand_in.owner.key in shared
@@ -125,7 +126,9 @@ def _senders(downloads: Sequence[Download]) -> list[_Entry]:
             if hand_in.owner.id and hand_in.files:  # The same work again, whatever its name now.
                 key = keys.setdefault((hand_in.site, hand_in.owner.id, hand_in.content), key)
             entry = entries.setdefault((hand_in.site, key, section), new)
-            entry.given.append(Given(hand_in, download.name, place))
+            digests = {sha for _, sha in hand_in.files.values()}
+            is_old = bool(digests) and digests <= earlier_files and not hand_in.stem
+            entry.given.append(Given(hand_in, download.name, place, is_old))
     return list(entries.values())
 
 

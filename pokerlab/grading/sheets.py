@@ -5,13 +5,15 @@ import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from pokerlab.assignment.rubric import Score, tidy
+from pokerlab.grading.decoding import TABLES, readings
 from pokerlab.text import printable
 
 MAX_BYTES = 16 << 20
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_MOST_LINES_ABOVE = 20  # The header.
 
 
 @dataclass(frozen=True)
@@ -69,27 +71,15 @@ def parse(data: bytes, is_header: Callable[[list[str]], object]) -> Sheet | None
     """Find the separator and the header. None means that no line near the top is one."""
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise ValueError("this is a spreadsheet's own kind of file; save it as CSV")
-    text, encoding = _decoded(data)
-    for separator in ",;\t|":
-        lines = (line for line in _lines(text, separator) if any(line.cells))
-        for _, line in zip(range(20), lines, strict=False):
-            if is_header(line.cells):
-                rows = list(lines)
-                _check_quotes(text, rows)
-                return Sheet(text, encoding, separator, line, rows)
+    for text, encoding in readings(data, TABLES):
+        for separator in ",;\t|":
+            lines = (line for line in _lines(text, separator) if any(line.cells))
+            for line in islice(lines, _MOST_LINES_ABOVE):
+                if is_header(line.cells):
+                    rows = list(lines)
+                    _check_quotes(text, rows)
+                    return Sheet(text, encoding, separator, line, rows)
     return None
-
-
-def _decoded(data: bytes) -> tuple[str, str]:
-    """Give the text, and the encoding that writes it back as it was."""
-    from charset_normalizer import from_bytes  # `check` reads no table, and works without it.
-
-    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
-    if found is None:
-        raise ValueError(
-            "it is damaged, or not UTF-8, UTF-16 or Windows-1252; save it as CSV UTF-8"
-        )
-    return str(found), "utf-8-sig" if found.bom and found.encoding == "utf_8" else found.encoding
 
 
 def _lines(text: str, separator: str) -> Iterator[Line]:

@@ -20,6 +20,7 @@ class Given(NamedTuple):
     hand_in: HandIn
     download: str
     place: int  # The download's, in the order given.
+    is_old: bool = False  # It first came before every download that is remembered.
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +54,7 @@ class Student:
         for given in sorted(self.given, key=lambda given: given.place):
             key = given.hand_in.site, given.hand_in.content
             first[key] = first.get(key, given)._replace(hand_in=given.hand_in)
-        found = list(first.values())
+        found = sorted(first.values(), key=lambda given: not given.is_old)
         places = defaultdict(list)
         for place, given in enumerate(found):
             if any(_time_of(given)):
@@ -80,8 +81,7 @@ class Student:
 
     @cached_property
     def version(self) -> str:
-        """Changes when their work does."""
-        return digest(sorted(self.files.items()) or [g.hand_in.content for g in self.history])
+        return version_of(self.files, [given.hand_in for given in self.history])
 
     @cached_property
     def on_the_site(self) -> list[HandIn]:
@@ -96,6 +96,11 @@ class Student:
     def sent(self) -> str:
         times = (hand_in.owner.sent for hand_in in self.on_the_site[-1:])
         return (self.listed and self.listed.sent) or next(times, "")
+
+
+def version_of(files: Files, hand_ins: Sequence[HandIn]) -> str:
+    """Changes when a student's work does."""
+    return digest(sorted(files.items()) or [hand_in.content for hand_in in hand_ins])
 
 
 def files_of(state: dict[str, Given]) -> Files:
