@@ -1,5 +1,6 @@
 """What goes back to each site: the filled gradebook, and feedback.zip."""
 
+import csv
 import io
 import re
 import zipfile
@@ -283,3 +284,11 @@ def test_an_old_export_and_the_grades_that_would_be_replaced_are_told(room):
         printed = room.grade({ON_CANVAS[0]: 4}, *words)[1]
         for text in (printed, room.text("report.html")):
             assert ("remembered export" in text) == is_old and "had 50, and gets 96" in text
+
+
+def test_blackboards_feedback_fits_a_short_row_and_spares_the_teachers_words(room):
+    short = BLACKBOARD.replace('"@","","","","HTML"', '"@"')
+    text = short.replace("Mine", "<pre>Project 4: Bo</pre> See me")
+    filled(room, dict.fromkeys(ON_BLACKBOARD, 0), text)
+    _, ann, bo, _ = csv.reader(io.StringIO(room.text("upload/with-feedback/export.csv")))
+    assert (len(ann), ann[-1]) == (9, "HTML") and bo[7].endswith("See me")

@@ -220,3 +220,49 @@ def test_any_script_is_read_as_it_was_written(room, comment, encoding):
     room.override(f"{HEADER}4242,total,9,{comment}\n".encode(encoding))
     room.grade({ANN: 4})
     assert room.column("override")["4242"] == f"total 9: {comment}".replace("\x1b", "\\x1b")
+
+
+def changed_on_the_site(room, ann):
+    return room.grade("--gradebook", room.file("export.csv", export(CANVAS, ann)))
+
+
+@pytest.mark.parametrize("row", ["4242,reviewed,,", "4242,total,96,", "4242,adjust,0,"])
+@pytest.mark.parametrize("theirs", ["97", "INC", "105"])
+def test_a_row_never_answers_for_a_later_change_on_the_site(room, row, theirs):
+    filled(room, {ANN: 4}, CANVAS)
+    room.override(HEADER + row)
+    if "total" in row:
+        room.grade()
+    status, printed = changed_on_the_site(room, theirs)
+    assert status == 1 and room.text("upload/export.csv") == export(CANVAS, theirs)
+    assert ("`4242,total," in printed) == ("reviewed" in row and theirs == "97")
+    room.override(f"{HEADER}{row}\n4242,reviewed,,")
+    assert room.grade()[0] == 0 and room.text("upload/export.csv") == export(CANVAS, "96")
+
+
+def test_a_review_does_not_hide_that_a_later_export_has_no_line_for_them(room):
+    room.override(HEADER + "ann,reviewed,,")
+    room.grade({"ann/": 0, "Bo Sámple/": 0})
+    assert "nobody in it matches" in changed_on_the_site(room, "")[1]
+
+
+def test_a_member_who_hands_in_for_the_group(room):
+    room.override(HEADER + "4242,same as,4243,\n")
+    printed = room.grade({ANN: 4}, "--gradebook", room.file("export.csv", export(CANVAS)))[1]
+    assert room.column("total") == {"4243": "96"} and "Sample, Ann (4242)" in printed
+    room.override(HEADER + "4242,same as,4242,\n4242,same as,4243,\n4242,adjust,1,\n")
+    assert room.grade()[0] == 0 and room.column("total") == {"4242": "97", "4243": "96"}
+    assert "<b>same as</b> 4243" in room.text("report.html")
+
+
+def test_each_new_row_is_about_the_files_that_were_last_shown(room):
+    room.grade({ANN: 9})
+    room.override(HEADER + "4242,total,75,\n4243,total,75,\n")
+    room.grade({"sampleann_4242_9100_": 0, BO: 0})
+    review = room.column("review")
+    assert "changed since the override" in review["4242"] and review["4243"] == ""
+
+
+def test_a_repeated_adjust_stops_the_run(room):
+    room.override(HEADER + "4242,adjust,-5,Late\n" * 2)
+    assert "line 3: it repeats a row" in room.grade({ANN: 0})[1]

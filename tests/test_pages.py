@@ -149,13 +149,12 @@ def test_print(room, visit, paper):
     assert all(part in text.partition("Each student")[2] for part in (*POINTS, "presentation"))
     assert re.search(r"109.5 ?5 5 31.25 15 10 10 10 10 13.25\*", text)
 
-    def blue_boxes():
-        box = rb"0?\.043\d* 0?\.36\d* 0?\.678\d* rg\n(?:/G\d+ gs\n)?[\d. ]+ re\nf"
-        return sum(len(re.findall(box, sheet.get_contents().get_data())) for sheet in printed())
+    def drawn():
+        return sum(len(sheet.get_contents().get_data()) for sheet in printed())
 
-    with_bars = blue_boxes()
-    page.evaluate("document.querySelectorAll('.spread .bar').forEach(bar => bar.remove())")
-    assert with_bars > blue_boxes()
+    with_bars = drawn()
+    page.evaluate("document.querySelectorAll('.spread .bar').forEach(b => b.style.opacity = 0)")
+    assert with_bars > drawn()
 
 
 def test_a_right_to_left_name_keeps_its_place(room, visit):

@@ -223,3 +223,26 @@ def test_after_a_kill_at_any_point_the_next_run_tells_the_changes_and_tidies_up(
         assert not (room.out / ".pokerlab" / "unfinished").exists()
         assert all(path.suffix != ".tmp" for path in room.everything())
     assert moves > 5
+
+
+def test_an_older_download_does_not_displace_later_mail(room):
+    for students in ({ANN: 1}, {"4242/": 2}, {"sampleann_4242_8000_": 3}):
+        room.grade(students)
+    assert room.column("total") == {"4242": "98"}
+
+
+def test_site_does_not_replace_another_download_with_the_same_names(room):
+    room.grade({ANN: 1})
+    room.grade({ANN: 2}, "--site", "canvas")
+    room.grade("--forget", "submissions.zip")
+    assert room.column("total") == {"4242": "99"}
+
+
+def test_a_stray_file_stays_flagged_after_a_later_download(room):
+    room.grade({ANN: 0, "mine": {".txt": ""}})
+    assert "mine.txt" in room.grade({BO: 0})[1]
+
+
+def test_older_files_that_cannot_be_checked_do_not_hold_up_newer_ones(room):
+    room.grade({ANN: work(note="crash the checker")})
+    assert room.grade({"sampleann_4242_9100_": 1})[0] == 0

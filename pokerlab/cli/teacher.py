@@ -95,7 +95,7 @@ def _summary(run: "Run", needs: list[str], out: object) -> Iterator[str]:
     for one, own in run.likenesses.items():
         alike += [f"{one.who}: {likeness}" for likeness in own if not likeness.is_a_pair]
     yield from _listed("Work that is alike, at no cost in points", alike)
-    yield from _listed(results.absent_heading, results.absent)
+    yield from _listed(results.absent_heading, results.absent_names)
     replaced = [
         f"{one.student.who} had {old}, and gets {one.cell}." for one, old in results.replaced
     ]

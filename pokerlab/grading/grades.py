@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from pokerlab.assignment.rubric import Score, tidy
@@ -10,10 +10,8 @@ from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.findings import Report
 from pokerlab.grading import overrides
 from pokerlab.grading.flags import Flag, Reason
-from pokerlab.grading.gradebooks import Gradebook
-from pokerlab.grading.overrides import ADJUST, DROP, REVIEWED, SAME_AS, TOTAL, Override
+from pokerlab.grading.overrides import ADJUST, REVIEWED, TOTAL
 from pokerlab.grading.people import may_be
-from pokerlab.grading.sheets import number_in
 from pokerlab.grading.students import Student
 
 
@@ -30,7 +28,7 @@ class Occasion(NamedTuple):
     """What the teacher had before them when they wrote an override."""
 
     version: str  # Of the student's files.
-    grade_on_site: str
+    on_site: str  # See cells.on_site.
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +47,8 @@ class Grade:
 def grade(
     student: Student, checked: Checked, assignment: Assignment, occasions: Mapping[str, Occasion]
 ) -> Grade:
-    """Raise ValueError if two overrides disagree."""
-    report, scores_set = checked.report, _scores_set(student.overrides)
+    report = checked.report
+    scores_set = {row.part: row.score for row in student.overrides if row.sets_a_score}
     scores = {part.name: part.score for part in report.parts if part.followed} if report else {}
     scores_or_none = {part: scores_set.get(part, scores.get(part)) for part in assignment.parts}
     total = _total(student, scores_set, scores_or_none, assignment)
@@ -70,15 +68,6 @@ def grade(
                 flags.append(Flag(Reason.OLD_OVERRIDE, text, (student.row(REVIEWED),)))
     is_held = any(flag.reason is Reason.WHOSE for flag in flags)
     return Grade(student, report, checked.failure, scores_or_none, total, flags, is_held)
-
-
-def _scores_set(said: Sequence[Override]) -> dict[str, Score]:
-    first: dict[str, Override] = {}
-    for override in (override for override in said if override.sets_a_score):
-        earlier = first.setdefault(override.part, override)
-        if earlier.score != override.score:
-            raise override.error(f"line {earlier.line} sets that student's {override.part} too")
-    return {part: override.score for part, override in first.items()}
 
 
 def _total(
@@ -171,58 +160,3 @@ def _on_the_files(student: Student) -> Iterator[str]:
     is_repeat = latest.hand_in.content != newest.content and latest.hand_in.site == newest.site
     if is_repeat and not (owner.sent or owner.order):
         yield f"{latest.download} repeats older work. That in {history[-1].download} counts."
-
-
-def with_cell(
-    grade: Grade,
-    book: Gradebook,
-    uploaded: Sequence[Score] | None,
-    occasions: Mapping[str, Occasion],
-) -> Grade:
-    """Decide what goes in a student's cell.
-
-    `uploaded` has the grades that this folder has given them. It is None if the export is from
-    before the first upload, and so cannot show a change.
-    """
-    student, listed = grade.student, grade.student.listed
-    reviews = [occasions[o.mark] for o in student.overrides if o.part == REVIEWED]
-
-    def left(why: str, reason: Reason | None, *rows: str) -> Grade:
-        is_settled = reason is Reason.GRADEBOOK and any(
-            o.version == student.version for o in reviews
-        )
-        flag = Flag(reason, f"Left as it was in the gradebook: {why}.", rows) if reason else None
-        flags = [*grade.flags, flag] if flag and not is_settled else grade.flags
-        return replace(
-            grade, flags=flags, left=why, is_held=grade.is_held or reason is Reason.CHANGED_ON_SITE
-        )
-
-    if listed is None:
-        rows = student.row(SAME_AS, "THEIR ID"), student.row(DROP)
-        return left(student.unlisted, Reason.GRADEBOOK, *rows)
-    on_site = book.grade_of(listed)
-    if book.is_excused(listed) or listed.locked:
-        why = "the site says that it cannot be changed" if listed.locked else "they are excused"
-        return left(why, Reason.GRADEBOOK, student.row(REVIEWED))
-    if grade.total is None or grade.is_held:
-        return left("there is no grade" if grade.total is None else "it is not confirmed", None)
-    cell = book.fitted(grade.total)
-    is_changed = (
-        uploaded is not None and on_site.strip("-") and number_in(on_site) not in (cell, *uploaded)
-    )
-    is_overruled = any(o.part == TOTAL for o in student.overrides) or any(
-        number_in(occasion.grade_on_site) == number_in(on_site) for occasion in reviews
-    )
-    if is_changed and not is_overruled:
-        kept = tidy(round((number_in(on_site) or 0) / book.factor, 2))
-        why = f"someone gave {on_site} on the site. A total keeps that, and reviewed gives {cell}"
-        return left(why, Reason.CHANGED_ON_SITE, student.row(TOTAL, kept), student.row(REVIEWED))
-
-    notes = ["The site has this as a draft, not as submitted."] * listed.draft
-    if book.site.skips_over_maximum and book.maximum and cell > book.maximum:
-        notes.append(f"{book.site.name} skips a grade over the maximum, such as this {cell}.")
-    is_settled = any(occasion.version == student.version for occasion in reviews)
-    flags = [
-        Flag(Reason.GRADEBOOK, text, (student.row(REVIEWED),)) for text in notes if not is_settled
-    ]
-    return replace(grade, cell=cell, flags=[*grade.flags, *flags])

@@ -49,8 +49,11 @@ def migrate(store: Store, saved: dict[str, Any] | None) -> Memory:
         decision = ("", f"{len(hand_ins)} from before this version of pokerlab")
         download = Download(name, hand_ins, [], [decision], earlier_files)
         memory.downloads.append(Kept(name, store.keep(download.to_bytes())))
-    totals = {one.stem: [one.owner.name, total, ""] for _, one, total in rows}
-    memory.reported = {"settings": memory.settings, "students": totals}
+    told = {
+        one.stem: [one.owner.name, total, version_of(one.files, [one]), ""]
+        for _, one, total in rows
+    }
+    memory.reported = {"settings": memory.settings, "students": told}
     for path in (path for path in store.out.rglob("*") if store.home not in path.parents):
         if re.fullmatch(r"\.[0-9a-f]{16}\.tmp", path.name):
             path.unlink()  # A killed run left it.

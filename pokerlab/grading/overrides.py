@@ -4,6 +4,8 @@ import contextlib
 import csv
 import io
 import re
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -28,12 +30,13 @@ class Override:
     score: Score = 0
     comment: str = ""
     text: str = ""  # For `same as` the other student, and for `adjust` its unit: "%" or "".
+    repeats: int = 0  # How many rows above it are the same.
 
     @property
     def mark(self) -> str:
         """Stays the same while the row does, wherever it moves to."""
         cells = (self.id, self.student, self.part, self.score, self.comment)
-        return digest((*cells, self.text) if self.text else cells)
+        return digest((*cells, *filter(None, (self.text, self.repeats))))
 
     @property
     def sets_a_score(self) -> bool:
@@ -86,7 +89,22 @@ def read(out: Path, assignment: Assignment) -> list[Override]:
                 raise ValueError(f"line {line.number}: {error}") from None
     except ValueError as error:
         raise ValueError(f"{out / NAME}: {error}") from None
-    return list({override.mark: override for override in found}.values())
+    counts: Counter[str] = Counter()
+    for place, override in enumerate(found):
+        found[place] = replace(override, repeats=counts[override.mark])
+        counts[override.mark] += 1
+    return found
+
+
+def check_together(rows: Sequence[Override]) -> None:
+    """Raise ValueError if one student's rows disagree, or may count one change twice."""
+    first: dict[str, Override] = {}
+    for override in rows:
+        earlier = first.setdefault(override.part, override)
+        if override.sets_a_score and earlier.score != override.score:
+            raise override.error(f"line {earlier.line} sets that student's {override.part} too")
+        if override.part == ADJUST and override.repeats:
+            raise override.error("it repeats a row. If both are meant, give it another comment")
 
 
 def _is_header(cells: list[str]) -> bool:

@@ -2,18 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from pokerlab.assignment.rubric import Score
 from pokerlab.assignment.settings import Assignment
+from pokerlab.grading.cells import on_site, with_cell
 from pokerlab.grading.copies import Likeness
 from pokerlab.grading.flags import Flag, Reason
 from pokerlab.grading.gradebooks import Gradebook
-from pokerlab.grading.grades import Checked, Grade, Occasion, grade, with_cell
+from pokerlab.grading.grades import Checked, Grade, Occasion, grade
 from pokerlab.grading.hand_ins import Download
+from pokerlab.grading.overrides import TOTAL, Override
 from pokerlab.grading.roll import Roll
 from pokerlab.grading.sheets import number_in
-from pokerlab.grading.students import Student
+from pokerlab.grading.sites.site import Listed
+from pokerlab.grading.students import Student, version_of
 from pokerlab.text import some
 
 
@@ -36,7 +39,11 @@ class Results:
     grades: Sequence[Grade]  # By name.
     flags: Sequence[Flag]  # That are no one student's.
     absent_heading: str
-    absent: Sequence[str]
+    absent: Sequence[Listed]
+
+    @property
+    def absent_names(self) -> list[str]:
+        return [_name_of(listed, self.book) for listed in self.absent if self.book]
 
     @property
     def replaced(self) -> list[tuple[Grade, str]]:
@@ -44,9 +51,9 @@ class Results:
         found = []
         for one in self.grades:
             if self.book and one.student.listed and one.cell is not None:
-                on_site = self.book.grade_of(one.student.listed)
-                if on_site.strip("-") and number_in(on_site) != one.cell:
-                    found.append((one, on_site))
+                theirs = self.book.grade_of(one.student.listed)
+                if on_site(one.student, self.book) and number_in(theirs) != one.cell:
+                    found.append((one, theirs))
         return found
 
 
@@ -78,22 +85,65 @@ def work_out(inputs: Inputs, checked: Mapping[Student, Checked]) -> Results:
         grades.append(one)
     grades.sort(key=lambda one: (one.student.who.casefold(), one.student.who, one.student.stem))
 
-    absent = []
-    for listed in inputs.roll.absent:
-        assert book
-        absent.append(f"{listed.name} ({listed.id}{', excused' * book.is_excused(listed)})".strip())
-        if uploaded and number_in(book.grade_of(listed)) in uploaded.get(listed.id, ()):
-            text = f"{absent[-1]} has {book.grade_of(listed)} on the site from an earlier upload"
-            flags.append(Flag(Reason.GRADEBOOK, f"{text}, but no work now. Clear it there."))
+    absent = inputs.roll.absent
+    for listed in absent:
+        if book and uploaded and number_in(book.grade_of(listed)) in uploaded.get(listed.id, ()):
+            text = (
+                f"{_name_of(listed, book)} has {book.grade_of(listed)} on the site from an earlier "
+                "upload, but no work now. Clear it there."
+            )
+            flags.append(Flag(Reason.GRADEBOOK, text))
     is_unclaimed = any(one.student.listed is None for one in grades)
     heading = "Handed in nothing" + ", or under another name" * is_unclaimed
     return Results(inputs.assignment, inputs.downloads, book, grades, flags, heading, absent)
 
 
+def _name_of(listed: Listed, book: Gradebook) -> str:
+    return f"{listed.name} ({listed.id}{', excused' * book.is_excused(listed)})".strip()
+
+
+class Told(NamedTuple):
+    """One student, as a run showed them."""
+
+    who: str
+    total: Score | None
+    version: str
+    on_site: str
+
+
 def standing(results: Results) -> dict[str, object]:
-    """What the next run needs in order to say what has changed."""
-    students = {g.student.stem: [g.student.who, g.total, g.student.version] for g in results.grades}
-    return {"settings": results.assignment.to_json(), "students": students}
+    """What the teacher has been shown, from which the next run can tell what has changed."""
+    students = {
+        one.student.stem: Told(
+            one.student.who, one.total, one.student.version, on_site(one.student, results.book)
+        )
+        for one in results.grades
+    }
+    as_lists = {stem: list(told) for stem, told in students.items()}
+    absent = [listed.id for listed in results.absent]
+    return {"settings": results.assignment.to_json(), "students": as_lists, "absent": absent}
+
+
+def occasion(
+    row: Override,
+    student: Student,
+    book: Gradebook | None,
+    before: Mapping[str, Any],
+    has_new_work: bool,
+) -> Occasion:
+    """A new row was written before this run, and so about what the last run showed."""
+    now = Occasion(student.version, on_site(student, book))
+    if student.stem in before.get("students", ()):
+        told = Told(*before["students"][student.stem])
+        then = Occasion(told.version, told.on_site)
+    elif student.listed and student.listed.id in before.get("absent", ()):
+        then = Occasion(version_of({}, []), now.on_site)
+    else:
+        return now
+    # Without a new download, only a `same as` can have changed their files. And a total is meant
+    # for the upload that comes of it, whichever export that is filled from.
+    version = then.version if has_new_work else now.version
+    return Occasion(version, now.on_site if row.part == TOTAL else then.on_site)
 
 
 def changes(results: Results, before: Mapping[str, Any]) -> list[str]:
@@ -104,10 +154,10 @@ def changes(results: Results, before: Mapping[str, Any]) -> list[str]:
     if gone := [who for stem, (who, *_) in known.items() if stem not in now]:
         lines.append(f"No longer a row ({len(gone)}): {some(gone)}.")
     for stem, one in now.items():
-        _, total, version = known.get(stem, ("", one.total, one.student.version))
+        _, total, version, _ = known.get(stem, ("", one.total, one.student.version, ""))
         old, new_total = ("no grade" if score is None else score for score in (total, one.total))
         score = f"still {old}" if old == new_total else f"from {old} to {new_total}"
-        if version not in ("", one.student.version):
+        if version != one.student.version:
             lines.append(f"{one.student.who}: new files, {score}.")
         elif old != new_total:
             lines.append(

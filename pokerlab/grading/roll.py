@@ -1,7 +1,7 @@
 """Who is in the class, from the downloads, the gradebook and the overrides. Nothing is guessed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from pokerlab.grading import overrides
@@ -11,7 +11,7 @@ from pokerlab.grading.hand_ins import Download
 from pokerlab.grading.names import file_stem
 from pokerlab.grading.overrides import DROP, REVIEWED, SAME_AS, Override
 from pokerlab.grading.people import Directory, may_be
-from pokerlab.grading.sites.site import PLAIN, Listed
+from pokerlab.grading.sites.site import PLAIN, Listed, Owner
 from pokerlab.grading.students import Given, Student
 from pokerlab.text import some
 
@@ -20,42 +20,44 @@ from pokerlab.text import some
 class _Entry:
     """A student while the roll is being made."""
 
-    given: list[Given] = field(default_factory=list)
+    sent: list[Given] = field(default_factory=list)  # Under this entry's own name.
+    given: list[Given] = field(default_factory=list)  # All that is theirs, under any name.
     listed: Listed | None = None
     unlisted: str = ""  # Why no line of the gradebook is theirs.
     is_group: bool = False
-    has_namesake: bool = False
-    section: str = ""  # If that is what tells them from the namesake.
+    section: str = ""  # If that is what tells them from a namesake.
     stem: str = ""
+    aliases: list[str] = field(default_factory=list)  # The labels of entries joined to this.
     joined_by_name: list[Given] = field(default_factory=list)
     overrides: list[Override] = field(default_factory=list)
 
     @property
-    def is_plain(self) -> bool:
-        return bool(self.given) and self.given[0].hand_in.site == PLAIN
+    def site(self) -> str:
+        return self.sent[0].hand_in.site if self.sent else ""
+
+    @property
+    def owner(self) -> Owner:
+        """The latest word on a name counts, as when grading is no longer anonymous."""
+        return self.sent[-1].hand_in.owner if self.sent else Owner("", "", "", "")
 
     @property
     def has_a_settled_stem(self) -> bool:
-        return any(given.hand_in.stem for given in self.given)
+        return any(given.hand_in.stem for given in self.sent)
 
     def as_student(self) -> Student:
-        # A site's latest word on a name counts, as when grading is no longer anonymous.
-        own = [g.hand_in for g in self.given if g.hand_in.site == self.given[0].hand_in.site]
-        owner = own[0 if self.is_plain else -1].owner if own else None
-        name = (self.listed and self.listed.name) or (owner and owner.name) or ""
-        number = (owner and owner.id) or (self.listed and self.listed.id) or self.section
-        return Student(
-            name, number, self.stem, self.given, self.listed, self.unlisted, self.is_group
-        )
+        name = (self.listed and self.listed.name) or self.owner.name
+        number = self.owner.id or (self.listed and self.listed.id) or self.section
+        where = self.listed, self.unlisted, self.is_group
+        return Student(name, number, self.stem, self.given, *where, overrides=self.overrides)
 
     @property
     def labels(self) -> list[str]:
         """All that they may be called in overrides.csv, or on a folder."""
-        owners = [given.hand_in.owner for given in self.given]
+        owners = [given.hand_in.owner for given in self.sent]
         found = [label for owner in owners for label in (owner.id, owner.number, owner.name)]
         if self.listed:
             found += [self.listed.id, self.listed.name, *self.listed.aliases]
-        return [*found, self.section, f"{self.stem}.txt"]
+        return [*found, *self.aliases, self.section, f"{self.stem}.txt"]
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,8 @@ def roll(downloads: Sequence[Download], book: Gradebook | None, said: Sequence[O
         text = f"{name}, in {download}, belongs to no student."
         flags.append(Flag(Reason.STRAY, text, (overrides.row(name, DROP),)))
 
+    for entry in entries:
+        overrides.check_together(entry.overrides)
     entries = [entry for entry in entries if all(o.part != DROP for o in entry.overrides)]
     present = [entry for entry in entries if entry.given or entry.overrides]
     absent = [
@@ -101,9 +105,7 @@ def _directory(entries: Iterable[_Entry]) -> Directory[_Entry]:
 
 
 def _strays(downloads: Sequence[Download], book: Gradebook | None) -> dict[str, str]:
-    """A later download of the same name, such as a folder that was tidied, has the last word."""
-    latest = {download.name: download for download in downloads}
-    found = {stray: name for name, download in latest.items() for stray in download.strays}
+    found = {stray: download.name for download in downloads for stray in download.strays}
     return {s: name for s, name in found.items() if not book or s.split("/")[-1] != book.name}
 
 
@@ -121,29 +123,28 @@ def _senders(downloads: Sequence[Download]) -> list[_Entry]:
         for hand_in in download.hand_ins:
             has_namesake = hand_in.site == PLAIN and hand_in.owner.key in shared
             section = (hand_in.section or download.name.removesuffix(".zip")) * has_namesake
-            new = _Entry(has_namesake=has_namesake, section=section)
+            new = _Entry(section=section)
             key = hand_in.owner.key
             if hand_in.owner.id and hand_in.files:  # The same work again, whatever its name now.
                 key = keys.setdefault((hand_in.site, hand_in.owner.id, hand_in.content), key)
             entry = entries.setdefault((hand_in.site, key, section), new)
             digests = {sha for _, sha in hand_in.files.values()}
             is_old = bool(digests) and digests <= earlier_files and not hand_in.stem
-            entry.given.append(Given(hand_in, download.name, place, is_old))
+            entry.sent.append(Given(hand_in, download.name, place, is_old))
     return list(entries.values())
 
 
 def _match(senders: list[_Entry], book: Gradebook) -> list[_Entry]:
     """Give each of the site's senders their line. Return an entry for each line that is left."""
-    sites = {entry.given[0].hand_in.site for entry in senders}
+    sites = {entry.site for entry in senders}
     if sites and not sites & {book.site.name, PLAIN}:
         raise ValueError(
             f"{book.name} is from {book.site.name}, but the class is from {min(sites)}"
         )
     claims = defaultdict(list)
     for entry in senders:
-        hand_in = entry.given[0].hand_in
-        owner = hand_in.owner
-        found = book.site.find(owner, book.listed) if hand_in.site == book.site.name else []
+        owner = entry.owner
+        found = book.site.find(owner, book.listed) if entry.site == book.site.name else []
         if len(found) != 1:
             lines = some([str(one.line.number) for one in found])
             entry.unlisted = (
@@ -158,7 +159,7 @@ def _match(senders: list[_Entry], book: Gradebook) -> list[_Entry]:
         else:
             claims[one].append(entry)
     for one, entries in claims.items():
-        if len({entry.given[0].hand_in.owner.id for entry in entries}) == 1:
+        if len({entry.owner.id for entry in entries}) == 1:
             for entry in entries:
                 entry.listed = one
         else:
@@ -172,12 +173,12 @@ def _name_files(entries: list[_Entry]) -> None:
     """Whoever came first keeps a name. Neither Windows nor macOS tells upper case from lower."""
     taken: set[str] = set()
     for entry in entries:
-        if entry.given:
-            first = entry.given[0].hand_in
+        if entry.sent:
+            first = entry.sent[0].hand_in
             name, number = first.owner.name, first.owner.id or entry.section
         else:
             name, number = entry.as_student().name, entry.as_student().id
-        usual = (entry.given and first.stem) or file_stem(f"{name[:40]} {number[:20]}")
+        usual = (entry.sent and first.stem) or file_stem(f"{name[:40]} {number[:20]}")
         entry.stem, count = usual, 1
         while entry.stem.casefold() in taken:
             count += 1
@@ -209,73 +210,76 @@ def _told_whose(entries: list[_Entry], rows: list[Override]) -> dict[_Entry, lis
     directory = _directory(entries)
     told = defaultdict(list)
     for override in rows:
-        found = [entry for entry in _candidates(override, directory) if entry.given]
+        found = [entry for entry in _candidates(override, directory) if entry.sent]
         # A folder that is named for a student is what is meant, rather than that student.
-        source = _the_one(override, [entry for entry in found if entry.is_plain] or found)
-        others = [entry for entry in directory.find(override.text) if entry is not source]
-        others = [entry for entry in others if not entry.is_plain] or others
-        if others or source not in directory.find(override.text):
-            told[source].append(_the_one(override, others, override.text))
-        if any(target in told for targets in told.values() for target in targets):
-            raise override.error("it makes a chain of `same as`. Name the last student in each")
+        source = _the_one(override, [entry for entry in found if entry.site == PLAIN] or found)
+        named = directory.find(override.text)
+        others = [entry for entry in named if entry is not source]
+        likeliest = [entry for entry in others if entry.site != PLAIN] or others or named
+        target = _the_one(override, likeliest, override.text)
+        told[source].append(target)
+        target.overrides.append(override)
+    for source, targets in told.items():
+        for target in targets:
+            if target is not source and target not in told.get(target, [target]):
+                raise target.overrides[0].error("it makes a chain of `same as`. Name the last one")
     return told
 
 
 def _joined(entries: list[_Entry], told: dict[_Entry, list[_Entry]]) -> list[_Entry]:
-    """Put together what is one student's: as told, by one line, or by a folder's exact name."""
-    known = _directory(entry for entry in entries if not entry.is_plain and entry not in told)
+    """Give each entry's work to its students: as told, by one line, or by a folder's exact name."""
+    staying = [entry for entry in entries if entry in told.get(entry, [entry])]
+    home = {entry: entry for entry in staying}
     by_line: dict[Listed, _Entry] = {}
-    moves = dict(told)
-    for entry in (entry for entry in entries if entry not in told):
-        if entry.listed and by_line.setdefault(entry.listed, entry) is not entry:
-            moves[entry] = [by_line[entry.listed]]
-        elif entry.is_plain and not entry.has_namesake:
-            owner = entry.given[0].hand_in.owner
-            if len(found := known.find(owner.id or owner.name)) == 1:
-                moves[entry] = found
-                found[0].joined_by_name += [] if owner.id else entry.given
+    for entry in staying:
+        if entry.listed:
+            home[entry] = by_line.setdefault(entry.listed, entry)
+    known = _directory(entry for entry in staying if entry.site != PLAIN)
+    for entry in staying:
+        if entry.site == PLAIN and not entry.section:
+            found = known.find(entry.owner.id or entry.owner.name)
+            if len({home[other] for other in found}) == 1:
+                home[entry] = home[found[0]]
+                home[entry].joined_by_name += [] if entry.owner.id or entry in told else entry.sent
 
-    def hand_over(given: list[Given], entry: _Entry) -> None:
-        for target in moves.get(entry, []):
-            hand_over(given, target)
-        if entry not in moves:
-            entry.given = entry.given + given
-
-    for entry, (first, *_) in moves.items():
-        if entry.has_a_settled_stem and not first.has_a_settled_stem:
-            first.stem = entry.stem
-        hand_over(entry.given, entry)
-    return [entry for entry in entries if entry not in moves]
+    for entry in entries:
+        targets = list(dict.fromkeys(home[other] for other in told.get(entry, [entry])))
+        for target in targets:
+            target.given += entry.sent
+        if entry not in targets and len(targets) == 1:
+            targets[0].aliases += entry.labels
+            targets[0].overrides += entry.overrides
+        if entry.has_a_settled_stem and entry not in targets and not targets[0].has_a_settled_stem:
+            targets[0].stem = entry.stem
+    # Whoever's work went to someone else still has their line.
+    lines = {e.listed: e.stem for e in entries if e.listed and e.listed not in by_line}
+    bereft = [_Entry(listed=line, stem=stem) for line, stem in lines.items()]
+    return [entry for entry in staying if home[entry] is entry] + bereft
 
 
 def _students(entries: list[_Entry], directory: Directory[_Entry]) -> list[Student]:
     """Freeze each entry, with the shortest label that means it, and the questions about it."""
-    students = []
+    students, namesakes = {}, defaultdict(list)
     for entry in entries:
         student = entry.as_student()
         labels = [student.id, student.name, f"{student.stem}.txt"]
         label = next((text for text in labels if directory.find(text) == [entry]), labels[-1])
-        students.append(replace(student, label=label, overrides=entry.overrides))
+        students[entry] = replace(student, label=label)
+        if entry.sent:
+            namesakes[entry.site, entry.owner.id or entry.owner.name].append(students[entry])
 
-    namesakes = defaultdict(list)
-    for entry, student in zip(entries, students, strict=True):
-        if entry.given:
-            owner = entry.given[0].hand_in.owner
-            namesakes[entry.given[0].hand_in.site, owner.id or owner.name].append(student)
-    flags = defaultdict(list)
-    for twins in namesakes.values():
-        for student in twins if twins[1:] else []:
-            other = next(twin for twin in twins if twin is not student)
+    def questions(entry: _Entry, student: Student) -> Iterator[Flag]:
+        twins = namesakes[entry.site, entry.owner.id or entry.owner.name]
+        if other := next((twin for twin in twins if twin is not student), None):
             text = f"Another row has this name or id: {other.who}. Are they two students?"
-            rows = student.row(SAME_AS, other.label), student.row(REVIEWED)
-            flags[student].append(Flag(Reason.FILES, text, rows))
-    for entry, student in zip(entries, students, strict=True):
-        from_the_site = any(
-            given.hand_in.site != PLAIN and given.hand_in.files for given in entry.given
-        )
-        for given in entry.joined_by_name[:1] if from_the_site else []:
+            yield Flag(
+                Reason.FILES, text, (student.row(SAME_AS, other.label), student.row(REVIEWED))
+            )
+        if entry.joined_by_name and any(hand_in.files for hand_in in student.on_the_site):
+            given = entry.joined_by_name[0]
             text = (
                 f"{given.hand_in.owner.name}, in {given.download}, is taken as theirs by its name."
             )
-            flags[student].append(Flag(Reason.FILES, text, (student.row(REVIEWED),)))
-    return [replace(student, flags=flags[student]) for student in students]
+            yield Flag(Reason.FILES, text, (student.row(REVIEWED),))
+
+    return [replace(one, flags=list(questions(entry, one))) for entry, one in students.items()]

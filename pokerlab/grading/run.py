@@ -47,12 +47,13 @@ class Checker:
     def _one(self, student: Student) -> Checked:
         hand_ins = [given.hand_in for given in student.history]
         reports = [self._scaled(read_report(one.report)) for one in hand_ins if one.report]
-        try:
-            for state in student.states:
+        for state in student.states:
+            try:
                 report, was_saved = self._report(files_of(state))
                 reports.append(report)
-        except (ValueError, OSError) as error:
-            return Checked(None, str(error))
+            except (ValueError, OSError) as error:
+                if state is student.states[-1]:  # The earlier ones only show whether a score fell.
+                    return Checked(None, str(error))
         if not reports:
             return Checked(None, hand_ins[-1].unread if hand_ins else "nothing was handed in.")
         if student.states and was_saved:

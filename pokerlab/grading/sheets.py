@@ -46,6 +46,7 @@ class Sheet:
         """Give the file again, with new text at each (line number, column)."""
         pieces, done = [], 0
         for row in self.rows:
+            width = len(row.spans)
             for column in range(len(self.header.cells)):
                 if (text := cells.get((row.number, column))) is None:
                     continue
@@ -53,9 +54,8 @@ class Sheet:
                 if self.text.startswith('"', start) or re.search(f'["\r\n{self.separator}]', text):
                     text = '"' + text.replace('"', '""') + '"'
                 # A spreadsheet may have left off the empty cells at the end of the row.
-                lacking = self.separator * (column + 1 - len(row.spans))
-                pieces += [self.text[done:start], lacking, text]
-                done = end
+                pieces += [self.text[done:start], self.separator * (column + 1 - width), text]
+                done, width = end, max(width, column + 1)
         return "".join([*pieces, self.text[done:]]).encode(self.encoding)
 
 

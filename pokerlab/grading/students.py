@@ -1,6 +1,5 @@
 """One student, and which of all the files that they handed in count."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -54,16 +53,10 @@ class Student:
         for given in sorted(self.given, key=lambda given: given.place):
             key = given.hand_in.site, given.hand_in.content
             first[key] = first.get(key, given)._replace(hand_in=given.hand_in)
-        found = sorted(first.values(), key=lambda given: not given.is_old)
-        places = defaultdict(list)
-        for place, given in enumerate(found):
-            if any(_time_of(given)):
-                places[given.hand_in.site].append(place)
-        for own in places.values():
-            for place, given in zip(
-                own, sorted((found[n] for n in own), key=_time_of), strict=True
-            ):
-                found[place] = given
+        found: list[Given] = []
+        for given in sorted(first.values(), key=lambda given: not given.is_old):
+            later = (place for place, other in enumerate(found) if _is_before(given, other))
+            found.insert(next(later, len(found)), given)
         return found
 
     @cached_property
@@ -107,5 +100,7 @@ def files_of(state: dict[str, Given]) -> Files:
     return {module: given.hand_in.files[module] for module, given in state.items()}
 
 
-def _time_of(given: Given) -> tuple[str, int]:
-    return given.hand_in.owner.sent, given.hand_in.owner.order
+def _is_before(one: Given, other: Given) -> bool:
+    """Say whether one site's own times, or its numbers for files, show that."""
+    times = [(given.hand_in.owner.sent, given.hand_in.owner.order) for given in (one, other)]
+    return one.hand_in.site == other.hand_in.site and any(times[0]) and times[0] < times[1]

@@ -9,9 +9,9 @@ from pathlib import Path
 from pokerlab.assignment.settings import Assignment
 from pokerlab.grading import copies, gradebooks, hand_ins, migrations, outputs, overrides, sheets
 from pokerlab.grading.gradebooks import Gradebook
-from pokerlab.grading.grades import Checked, Occasion, grade
-from pokerlab.grading.results import Inputs, Run, changes, standing, work_out
-from pokerlab.grading.roll import Roll, roll
+from pokerlab.grading.grades import Checked, Occasion
+from pokerlab.grading.results import Inputs, Run, changes, occasion, standing, work_out
+from pokerlab.grading.roll import roll
 from pokerlab.grading.run import Checker
 from pokerlab.grading.store import Export, Kept, Memory, Store
 from pokerlab.grading.students import Student
@@ -99,32 +99,16 @@ def _inputs(
     downloads = [store.download(kept) for kept in memory.downloads]
     everyone = roll(downloads, book, said)
 
-    # A new override was written before this run, and so about the files as they then were.
-    earlier = everyone
-    if memory.downloads != before.downloads and any(o.mark not in memory.occasions for o in said):
-        with contextlib.suppress(ValueError):  # Then it names someone who has only now come.
-            earlier = roll([store.download(kept) for kept in before.downloads], book, said)
-    occasions = _occasions(everyone, book) | _occasions(earlier, book)
-    occasions |= {
-        mark: Occasion(*memory.occasions[mark]) for mark in occasions & memory.occasions.keys()
-    }
-    memory.occasions = {mark: list(occasion) for mark, occasion in occasions.items()}
+    occasions, has_new_work = {}, memory.downloads != before.downloads
     for student in everyone.students:
-        grade(student, Checked(None), assignment, occasions)  # Two rows may disagree.
+        for row in student.overrides:
+            new = occasion(row, student, book, memory.reported, has_new_work)
+            occasions[row.mark] = Occasion(*memory.occasions.get(row.mark, new))
+    memory.occasions = {mark: list(one) for mark, one in occasions.items()}
 
     is_first = not memory.export or memory.export.content == memory.first_export
     uploaded = None if is_first else before.uploaded
     return Inputs(assignment, downloads, everyone, occasions, book, uploaded), notes
-
-
-def _occasions(everyone: Roll, book: Gradebook | None) -> dict[str, Occasion]:
-    return {
-        override.mark: Occasion(
-            one.version, book.grade_of(one.listed) if book and one.listed else ""
-        )
-        for one in everyone.students
-        for override in one.overrides
-    }
 
 
 def _forget(name: str, memory: Memory) -> str:
@@ -136,17 +120,22 @@ def _forget(name: str, memory: Memory) -> str:
 
 
 def _add(path: Path, request: Request, memory: Memory, store: Store, assignment: Assignment) -> str:
-    def site_for(names: str) -> str | None:
-        told = (kept.site for kept in memory.downloads if kept.names == names)
-        return request.site or next(told, None)
+    def read(site_for: Callable[[str], str | None]) -> Kept:
+        download, names = hand_ins.read(path, request.out, site_for, store.keep, assignment.files)
+        return Kept(download.name, store.keep(download.to_bytes()), names, site_for(names))
 
-    download, names = hand_ins.read(path, request.out, site_for, store.keep, assignment.files)
-    new = Kept(download.name, store.keep(download.to_bytes()), names, site_for(names))
+    def read_as(site: str | None) -> Kept:
+        return read(lambda _: site)
+
+    # A download that is given again is read as it was last time.
+    sites = {kept.names: kept.site for kept in memory.downloads}
+    new = read_as(request.site) if request.site else read(sites.get)
     for place, kept in enumerate(memory.downloads):
         if kept.content == new.content:
             is_last = kept is memory.downloads[-1]
             return "" if is_last else f"{new.name} was given before, and stays no. {place + 1}."
-        if kept.names == names and kept.site != new.site:
+        is_read_anew = kept.names == new.names and kept.site != new.site
+        if is_read_anew and read_as(kept.site).content == kept.content:
             memory.downloads[place] = new
             return f"{new.name} is now read as {new.site}."
     memory.downloads.append(new)

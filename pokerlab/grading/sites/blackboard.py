@@ -86,8 +86,8 @@ def _feedback_cells(sheet: Sheet, line: Line, feedback: str) -> dict[int, str]:
         return {}
     text = html.escape(feedback).replace("\n", "<br>")
     text = f"<pre>{text.encode('ascii', 'xmlcharrefreplace').decode()}</pre>"
-    is_free = not line[column] or line[column].startswith(text.partition(":")[0])
-    return {column: text, column + 1: "HTML"} if is_free else {}
+    is_ours = line[column].startswith("<pre>") and line[column].endswith("</pre>")
+    return {column: text, column + 1: "HTML"} if is_ours or not line[column] else {}
 
 
 BLACKBOARD = Site(
