@@ -169,7 +169,7 @@ MISTAKES = {
             hand("    def __init__", "    _cards = []\n\n    def __init__"),
             UNVALIDATED,
         ],
-        {"pokerhand": 1},
+        {"pokerhand": 8.75},
         "share one list",
     ),
     "starts from 52": (

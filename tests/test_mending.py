@@ -126,7 +126,7 @@ SAMPLES = {
         [hand("elif d == e:", "elif self._cards[4] == self._cards[5]:")],
         3.2,
         [],
-        "no sixth",
+        "and no [5]",
     ),
     "deal gives a list": ([deck("self._cards.pop()", "[self._cards.pop()]")], 2.5, [], "a list"),
     "setUpClass with no decorator": (
@@ -176,7 +176,7 @@ SAMPLES = {
     ),
     "the result of classify": (
         [script("hand.classify()", "pass"), script("[hand.hand_type]", "[hand.classify()]")],
-        4.5,
+        2.5,
         [],
         "`classify()` returns nothing",
     ),
@@ -241,6 +241,53 @@ SAMPLES = {
         1.6,
         [],
         "conditions for STRAIGHT_FLUSH",
+    ),
+    "a bracket lost after a zero": (
+        [script("in range(5)]", "in range(50 // 10]")],
+        2.5,
+        ["cards = [deck.deal() for _ in range(50 // 10)]"],
+        "`)` is missing",
+    ),
+    "the limit on the left of a while": (
+        [
+            script(
+                "for _ in range(decks):",
+                "done = []\n    while decks > len(done):\n        done += [1]",
+            )
+        ],
+        0,
+        [],
+        "",
+    ),
+    "a right line that looks wrong, with a typo in it": (
+        [hand(SORT, f"test, kind = self._is_flush, FLSUH\n        {SORT}")],
+        8.75,
+        ["test, kind = self._is_flush, FLUSH"],
+        "`FLSUH` should be",
+    ),
+    "the list appended for each card": (
+        [hand(COPY, "self._cards = []\n        for c in the_array: self._cards.append(the_array)")],
+        8.75,
+        [],
+        "just the five cards",
+    ),
+    "cards taken from the list that is gone through": (
+        [hand(COPY, "self._cards = [the_array.pop() for _ in the_array]")],
+        8.75,
+        [],
+        "just the five cards",
+    ),
+    "a type stored under another name": (
+        [hand("self.hand_type = FLUSH", "self.kind = FLUSH")],
+        1.6,
+        [],
+        "does not have it",
+    ),
+    "tests of what classify returns": (
+        [suite("hand.classify()\n    return hand.hand_type", "return hand.classify()")],
+        3.75,
+        [],
+        "returns nothing",
     ),
     "a condition that is made true does nobody's work": (
         [hand(re.compile(r"elif a == b:.*?elif d == e:", re.DOTALL), "elif self.has_a_pair():")],

@@ -2,12 +2,12 @@
 
 import ast
 import functools
-import json
 import re
 import threading
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
+from importlib.util import decode_source
 
 from pokerlab.assignment.starter import given
 from pokerlab.checker import dialects, lexer
@@ -23,12 +23,16 @@ _parsing = threading.Lock()  # Some releases of Python 3.11 fail when two thread
 class Source:
     name: str  # As the student named it.
     text: str
-    encoding: str = "utf-8"
+    saved_as: bytes = b""  # Its bytes, if Python finds them not to be text.
     asides: tuple[Aside, ...] = ()  # The lines that are set aside when it runs.
 
     @classmethod
     def read(cls, name: str, data: bytes) -> "Source":
-        return cls(name, decode(data), json.detect_encoding(data))
+        try:
+            is_text = "\0" not in decode_source(data)
+        except (SyntaxError, ValueError, LookupError):
+            is_text = False
+        return cls(name, decode(data), b"" if is_text else data)
 
     @functools.cached_property
     def _compiled(self) -> tuple[str, SyntaxError | None]:
@@ -95,6 +99,10 @@ class Source:
         found = (node for node in self.nodes if isinstance(node, kinds) and node.name == name)
         return max((node.lineno for node in found), default=None)
 
+    def first_call(self, name: str) -> int | None:
+        calls = (node for node in self.nodes if isinstance(node, ast.Call))
+        return min((call.lineno for call in calls if name_of(call.func) == name), default=None)
+
 
 Sources = Mapping[str, Source]  # By the handout's name for the module, or a helper's own.
 
@@ -114,7 +122,7 @@ def name_of(node: ast.AST) -> str:
     return str(getattr(node, "id", None) or getattr(node, "attr", ""))
 
 
-def parsed(text: str, flags: int = ast.PyCF_ONLY_AST) -> object:
+def parsed(text: str | bytes, flags: int = ast.PyCF_ONLY_AST) -> object:
     """Give the syntax tree, or the SyntaxError. With no flags, it is compiled in full."""
     try:
         with _parsing:
@@ -127,6 +135,6 @@ def parsed(text: str, flags: int = ast.PyCF_ONLY_AST) -> object:
         return SyntaxError("the code is nested too deeply")
 
 
-def syntax_error(text: str) -> SyntaxError | None:
+def syntax_error(text: str | bytes) -> SyntaxError | None:
     result = parsed(text, flags=0)
     return result if isinstance(result, SyntaxError) else None

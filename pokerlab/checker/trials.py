@@ -10,6 +10,8 @@ from pokerlab.assignment.vocabulary import LETTERS, PACK, case_of, rank_named, s
 from pokerlab.ranking import FLUSHES, kinds
 
 _SUIT_ORDERS = list(permutations(range(4)))
+# Primes, so that stepping by them visits every place once. There is room for all 7,462 kinds.
+_STRIDE, _SCATTER, _ROOM = 107, 4421, 7477
 _MIXED = [suits for suits in product(range(4), repeat=5) if len(set(suits)) > 1]
 _TWO_SUITS = [suits for suits in _MIXED if max(suits) == 1]
 
@@ -44,11 +46,13 @@ def _suit_patterns(case: str, sizes: tuple[int, ...], turn: int) -> Iterator[Seq
     elif case == "FLUSH":
         yield [turn % 4] * 5
     elif case.startswith("STRAIGHT"):
-        yield from (_MIXED[(turn + step * 107 + 107) % len(_MIXED)] for step in range(20))
+        yield from (_MIXED[(turn + step * _STRIDE + _STRIDE) % len(_MIXED)] for step in range(20))
         yield from ([order[suit] for suit in suits] for suits in _TWO_SUITS)
     elif len(sizes) == 5:
         odd = turn % 7  # The one card of another suit, if any.
-        yield [order[n == odd] for n in range(5)] if odd < 5 else _MIXED[turn * 107 % len(_MIXED)]
+        yield (
+            [order[n == odd] for n in range(5)] if odd < 5 else _MIXED[turn * _STRIDE % len(_MIXED)]
+        )
     elif turn % 3:  # Scattered.
         yield [
             suit
@@ -76,7 +80,7 @@ def every_kind() -> dict[str, str]:
         for number, (s, t, u, v, w) in enumerate(_suit_patterns(case, sizes, turn)):
             hand = letters[s][a] + letters[t][b] + letters[u][c] + letters[v][d] + letters[w][e]
             twins = hand + "".join(next(shuffles)(hand))
-            hands[case].append((number * 10_000 + turn * 4421 % 7477, twins))
+            hands[case].append((number * _ROOM + turn * _SCATTER % _ROOM, twins))
     # The kinds are scattered, and each comes once before any comes twice, in case a slow
     # classifier is cut short.
     return {case: "".join([twins for _, twins in sorted(found)]) for case, found in hands.items()}

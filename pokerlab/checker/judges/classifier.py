@@ -40,7 +40,7 @@ _COPY_FAULTS = {
     "shared": "making a second hand changes the first one's cards: they share one list. Make a new "
     "list for self._cards inside __init__.",
     "elsewhere": "a new hand should keep the five cards that it was given in a list named _cards.",
-    "lost": "a new hand should hold the five cards that it was given, in a list named _cards.",
+    "lost": "a new hand should hold just the five cards that it was given, in a list named _cards.",
 }
 
 
@@ -136,7 +136,7 @@ def _judge_init(verdict: Verdict, source: Source, hand: HandSeen, quotes: bool) 
         message = f"a new hand's hand_type should be the constant UNCLASSIFIED; yours is {got}."
         verdict.findings.append(in_init("Does not start UNCLASSIFIED", message, hand.attribute))
     # Without its cards a hand is of no use. The checker stands in, and the slip is the whole price.
-    useless = hand.copy in ("whole deck", "lost")
+    useless = hand.copy in ("whole deck", "lost", "shared")
     verdict.earned[Rule.COPIES] = hand.copy == "right" or useless
     if useless:
         verdict.stood_in(source.name)

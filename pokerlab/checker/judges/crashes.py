@@ -30,7 +30,7 @@ _MEANINGS = {
     r"NameError: name '(\w+)'": r"Nothing named `\1` has been defined or imported at this point.",
     r"UnboundLocalError: .*?'(\w+)'": r"`\1` is used before this function has given it a value.",
     r"ModuleNotFoundError": "Only Python's own modules and your files, spelled exactly, will do.",
-    r"IndexError: list index": "Places count from 0: five cards are [0] to [4], with no sixth.",
+    r"IndexError: list index": "Places count from 0, so a list of five has [0] to [4], and no [5].",
     r"RecursionError": "A function keeps calling itself.",
     r".*'Card' object is not (subscriptable|iterable)": "A Card is one card, not a list.",
     r"TypeError: .*('Card' and '(int|Card)'|'int' and 'Card')": "A Card is not a number.",

@@ -18,6 +18,12 @@ from pokerlab.ranking import Category
 
 _DEALING = (Rule.HANDS, Rule.ROUNDS, Rule.SHUFFLED)
 _HANDS_IN_A_DECK = 10
+_LOOK_AT = {
+    Rule.HANDS: "classify",
+    Rule.ROUNDS: "Deck",
+    Rule.SHUFFLED: "Deck",
+    Rule.PRINTED: "print",
+}
 
 
 def judge(source: Source, seen: Seen) -> Verdict:
@@ -40,7 +46,9 @@ def judge(source: Source, seen: Seen) -> Verdict:
         return verdict
     if not hands:
         message = f"When {source.name} runs, no hand is classified. It should classify 10,000."
-        verdict.findings.append(Finding("test3 classifies nothing", message, kind=Kind.GAP))
+        verdict.findings.append(
+            Finding("test3 classifies nothing", message, kind=Kind.GAP, file=source.name)
+        )
         if len(re.findall(r"(?m)\b[1-9]\d{2,3}\s*$", output)) >= 3:
             reason = f"{source.name} prints counts, but no call of classify() was seen."
             verdict.review.append(reason)
@@ -56,16 +64,15 @@ def judge(source: Source, seen: Seen) -> Verdict:
         verdict.earned[Rule.INTERRUPTED] = 1
         verdict.crashed(source.name, problems[0], crashes.finding(problems[0], source))
         printing = []  # It may never have got that far.
-    verdict.findings += [*dealing.values(), *printing]
+    for rule, finding in [*dealing.items(), *((Rule.PRINTED, finding) for finding in printing)]:
+        verdict.findings.append(finding.at(source.name, source.first_call(_LOOK_AT[rule])))
     return verdict
 
 
 def _dealing_faults(hands: list[str], due: int) -> dict[Rule, Finding]:
     faults = {}
     if len(hands) != due:
-        hint = "That is 2,000 decks, and five hands from each."
-        if len(hands) in (1, 5, 2000):
-            hint += " Is classify() inside both loops?"
+        hint = "That is 2,000 decks, and five hands from each: check both loops."
         message = f"Your script should classify 10,000 hands, but it classifies {len(hands):,}."
         faults[Rule.HANDS] = Finding("Wrong number of hands", f"{message} {hint}")
     # With another number of hands, it is not known where one deck ends.
@@ -79,7 +86,7 @@ def _dealing_faults(hands: list[str], due: int) -> dict[Rule, Finding]:
         )
         faults[Rule.ROUNDS] = Finding("Not five hands from each new deck", message)
     if len(set(hands)) <= len(hands) / 2:
-        message = "The same hands come up again and again. Every new deck needs its shuffle()."
+        message = "The same hands come up again and again. Is every hand from a shuffled deck?"
         faults[Rule.SHUFFLED] = Finding("Deck not shuffled", message)
     return faults
 
@@ -139,7 +146,7 @@ def _printing(
     else:
         topic = "Counts are not what was dealt"
         message = (
-            f"The numbers printed are not how many hands came out as: {names}. Start counts at "
-            "zero once, before the loops, and add one for every hand, inside the inner loop."
+            f"The numbers printed are not how many hands came out as: {names}. Check where "
+            "counts starts at zero, where one is added for each hand, and what is printed."
         )
     return wrong, [Finding(topic, message)]

@@ -24,6 +24,7 @@ class Cause(Enum):
     FALSE_STRAIGHT_FLUSH = auto()
     TOO_STRONG = auto()
     OVERWRITTEN = auto()
+    NOT_STORED = auto()
     UNWRITTEN = auto()
     HIDDEN = auto()  # By a weaker type that is tried first.
     NEVER = auto()  # It is written, but no hand gets it.
@@ -91,6 +92,8 @@ def diagnose(
             line = example.line or source.line_of(method)
             if cause is Cause.OVERWRITTEN:
                 line = _second_chain(source, example) or line
+            elif cause is Cause.NOT_STORED:
+                line = example.gave[-1][0]
             finding = finding.at(source.name, line)
         faults.append(Fault(finding, charged, example.problem))
     return faults
@@ -123,7 +126,7 @@ class _Evidence(NamedTuple):
         if miss.is_too_strong:
             return Cause.TOO_STRONG, answer
         if any(kind == case.type.name for _, kind in miss.gave):
-            return Cause.OVERWRITTEN, None
+            return (Cause.OVERWRITTEN if miss.line else Cause.NOT_STORED), None
         if case.shape == ACE_LOW and Case(case.type) not in self.hopeless:
             return Cause.ACE_LOW, None
         if case not in self.hopeless:
@@ -158,6 +161,11 @@ def _explain(cause: Cause, miss: Miss, group: list[Miss]) -> tuple[str, str]:
             return "The right type is overwritten", (
                 "The right type is set first, and then overwritten here. Use one chain, with "
                 "`elif`, so that only one type is set."
+            )
+        case Cause.NOT_STORED:
+            return "The right type is not stored", (
+                "Your code names the right type for this hand, but self.hand_type does not have "
+                "it when classify() ends."
             )
         case Cause.UNWRITTEN:
             return "Types not written", (
@@ -208,7 +216,7 @@ def _false_flush(group: list[Miss]) -> str:
         return f"{hint} Yours ignores the suit of the last card: does it stop one early?"
     if None not in odd_places:
         return f"{hint} Yours is content with four."
-    return f"{hint} Check that every card's suit is compared with its neighbour's."
+    return f"{hint} Does the condition for it really depend on every card's suit?"
 
 
 def _false_straight(group: list[Miss]) -> tuple[str, str]:

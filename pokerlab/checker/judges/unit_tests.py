@@ -57,7 +57,7 @@ def judge(source: Source, seen: Seen) -> Verdict:
             f"python -m unittest finds no tests in {source.name}. Each test is a method whose name "
             "starts with test_, in a class that inherits from unittest.TestCase."
         )
-        verdict.findings.append(Finding("No unittest tests", message))
+        verdict.findings.append(Finding("No unittest tests", message, file=source.name))
     verdict.findings += _wrong_expectations(wrong, source)
     broken = [f for f in suite.failures if f not in wrong and not errors]
     for step, problem in seen.stopped.items():
@@ -145,21 +145,24 @@ def _gaps(open_cases: list[str], touched: list[str], source: Source) -> list[Fin
         if not any("assert" in word for word in source.words):
             hint = "Printing checks nothing: a test needs an assertion, like assertEqual(a, b)."
         elif line := _assert_true_of_two(source):
-            hint = "assertTrue(a, b) checks only a, and takes b for a message. Use assertEqual."
+            hint = "This checks only its first value, and takes the second for a message. Use "
+            hint += "assertEqual, or compare them with ==."
         message = (
             f"your tests try {_listed(blind)}, but still pass when the answer is wrong. {hint}"
         )
         findings.append(Finding("Test checks nothing", message).at(source.name, line))
     if missing := [case for case in open_cases if case not in touched]:
         message = f"No working test in {source.name} covers {_listed(missing)}."
-        findings.append(Finding("Cases with no test", message, kind=Kind.GAP))
+        findings.append(Finding("Cases with no test", message, kind=Kind.GAP, file=source.name))
     return findings
 
 
 def _assert_true_of_two(source: Source) -> int | None:
     for node in source.nodes:
         match node:
-            case ast.Call(ast.Attribute(attr="assertTrue"), [first, second]):
+            case ast.Call(ast.Attribute(attr="assertTrue"), [first, second]) | ast.Assert(
+                first, ast.expr() as second
+            ):
                 is_message = isinstance(getattr(second, "value", None), str)
                 if not (isinstance(first, ast.Compare) or is_message):
                     return node.lineno
@@ -176,4 +179,4 @@ def _untested_types(source: Source, suite: SuiteSeen) -> list[Finding]:
         f"No working test in {source.name} tries {', '.join(missing)}. The handout asks for one of "
         "each, with a hand of your own. No points lost."
     )
-    return [Finding("No test of a straight or a flush", message, kind=Kind.NOTE)]
+    return [Finding("No test of a straight or a flush", message, kind=Kind.NOTE, file=source.name)]

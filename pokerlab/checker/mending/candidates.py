@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from pokerlab.checker.judges.verdict import Crash
 from pokerlab.checker.mending import imports, indents, marks, named, oddities, spelling, syntax
@@ -25,7 +26,7 @@ def _sound(edits: list[Edit], sources: Sources) -> list[Edit]:
     for edit in edits:
         old, new = sources[edit.module], edit.apply(sources)[edit.module]
         if not new.error and oddities.count(new.nodes) <= oddities.count(old.nodes):
-            found.append(edit)
+            found.append(replace(edit, made_on=old.lines))
     return least_doubtful(found)
 
 

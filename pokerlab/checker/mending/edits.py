@@ -1,7 +1,8 @@
 """One way to get past one mistake. Every line keeps its number."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from enum import Enum
 from typing import NamedTuple
 
@@ -33,20 +34,39 @@ class Edit:
     lines: Mapping[int, str]  # New text, by line number.
     advice: str = ""
     habit: object = None  # Edits of one file with the same habit are one slip.
-    doubt: tuple[
-        int, ...
-    ] = ()  # Of the edits for one mistake, only those with the least are tried.
+    # Of the edits for one mistake, only those with the least are tried.
+    doubt: tuple[int, ...] = ()
     literal: bool = True  # The new line is what the student should type, not only what was run.
     aside: Aside | None = None
+    made_on: Sequence[str] = ()  # The file's lines then, if an earlier edit may yet be taken back.
 
     def overlaps(self, other: "Edit") -> bool:
         return self.module == other.module and bool(self.lines.keys() & other.lines.keys())
 
     def apply(self, sources: Sources) -> dict[str, Source]:
         source = sources[self.module]
-        text = "\n".join(self.lines.get(n, line) for n, line in enumerate(source.lines, 1))
+        lines = list(source.lines)
+        for number, new in self.lines.items():
+            now = lines[number - 1]
+            lines[number - 1] = _redone(self.made_on[number - 1], new, now) if self.made_on else new
+        text = "\n".join(lines)
         asides = (*source.asides, self.aside) if self.aside else source.asides
         return {**sources, self.module: replace(source, text=text, asides=asides)}
+
+
+def _redone(old: str, new: str, now: str) -> str:
+    """Make the change from old to new in a line that has since been changed elsewhere.
+
+    >>> _redone("x = f(), FLSH", "x = f(), FLUSH", "x = f, FLSH")
+    'x = f, FLUSH'
+    """
+    if now == old:
+        return new
+    changes = []
+    for other in (new, now):
+        runs = SequenceMatcher(None, old, other, autojunk=False).get_opcodes()
+        changes += [Change(a, b, other[c:d]) for tag, a, b, c, d in runs if tag != "equal"]
+    return changed(old, changes)
 
 
 def changed(text: str, changes: Iterable[Change]) -> str:

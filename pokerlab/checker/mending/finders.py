@@ -1,6 +1,7 @@
 """The named mistakes that no form can describe. Each has its row, and an example, in named.py."""
 
 import ast
+import keyword
 import re
 from collections.abc import Iterator
 
@@ -9,6 +10,7 @@ from pokerlab.checker import lexer
 from pokerlab.checker.mending.edits import Change
 from pokerlab.checker.mending.names import BUILTINS, bound_by, is_near
 from pokerlab.checker.mending.patterns import Scene
+from pokerlab.checker.probe.protocol import TESTS
 from pokerlab.checker.source import name_of
 
 _PASTED = dict(zip("“”„‘’\u00a0\u2003\u3000–−：，（）", '"""\'\'   --:,()', strict=True))
@@ -40,26 +42,26 @@ def docstring_quotes(scene: Scene) -> Iterator[Change]:
 
 def equals_in_a_condition(scene: Scene) -> Iterator[Change]:
     for statement in scene.statements:
-        tokens = statement.tokens
+        words = [token.text for token in statement.tokens]
         is_condition = statement.keyword in ("if", "elif", "while", "return", "assert")
-        for place, token in enumerate(tokens):
-            depth = lexer.depth(tokens[:place]) if token.text == "=" else 0
-            if token.text == ":" and lexer.depth(tokens[:place]) == 0:
+        for place, token in enumerate(statement.tokens):
+            is_in_brackets = token.text in ("=", ":") and lexer.depth(statement.tokens[:place]) > 0
+            if statement.keyword == "def" or (token.text == ":" and not is_in_brackets):
                 break
-            if token.text == "=" and place > 1 and statement.keyword != "def":
-                opens_call = place > 2 and tokens[place - 3].text not in (
-                    statement.keyword,
-                    "and",
-                    "or",
-                )
-                is_keyword = tokens[place - 2].text == "," or (
-                    tokens[place - 2].text == "(" and opens_call
-                )
-                is_second = any(other.text == "=" for other in tokens[:place]) and "and" in [
-                    t.text for t in tokens
-                ]
-                if (is_condition or depth > 0 or is_second) and not is_keyword:
+            if token.text == "=" and not _names_an_argument(words[:place]):
+                is_second = "=" in words[:place] and "and" in words
+                if is_condition or is_in_brackets or is_second:
                     yield Change(token.start, token.end, "==")
+
+
+def _names_an_argument(before: list[str]) -> bool:
+    """Say whether an `=` after these words is as in `print(end=` or `print(x, end=`."""
+    match before:
+        case [*_, ",", _]:
+            return True
+        case [*_, called, "(", _]:
+            return not keyword.iskeyword(called)
+    return False
 
 
 def _methods(scene: Scene) -> Iterator[ast.FunctionDef]:
@@ -167,6 +169,18 @@ def not_returned(scene: Scene) -> Iterator[Change]:
                     yield scene.before(last, "return ")
                 case ast.Expr(value) as last if not isinstance(value, ast.Call | ast.Yield):
                     yield scene.before(last, "return ")
+
+
+def result_of_classify(scene: Scene) -> Iterator[Change]:
+    dropped = {node.value for node in scene.source.nodes if isinstance(node, ast.Expr)}
+    is_mended = "hand . classify ( ) or hand . hand_type" in scene.source.code
+    if scene.module not in TESTS or is_mended:
+        return
+    for node in scene.source.nodes:
+        match node:
+            case ast.Call(ast.Attribute(hand, "classify"), []) if node not in dropped:
+                yield scene.before(node, "[hand.classify() or hand.hand_type for hand in [")
+                yield Change(scene.span(hand)[1], scene.span(node)[1], "]][0]")
 
 
 def card_for_its_rank(scene: Scene) -> Iterator[Change]:

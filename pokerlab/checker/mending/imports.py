@@ -28,7 +28,8 @@ def missing(scene: Scene) -> Iterator[Edit]:
         if isinstance(n, ast.Attribute) and n.attr not in scene.names.fields
     }
 
-    imports = [n.lineno for n in source.tree.body if isinstance(n, ast.Import | ast.ImportFrom)]
+    tops = (n for n in source.tree.body if getattr(n, "module", "") != "__future__")
+    imports = [n.lineno for n in tops if isinstance(n, ast.Import | ast.ImportFrom)]
     blank = [number for number, text in enumerate(source.lines, 1) if not text.strip()]
     in_code = {number for statement in source.statements for number in statement.lines}
     uses = (n for n in source.nodes if isinstance(n, ast.Name) and n.id not in visible)

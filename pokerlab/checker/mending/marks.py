@@ -113,7 +113,8 @@ def _within_words(tokens: list[Token], names: Names) -> Iterator[tuple[Change, i
             place, left = token.start + cut, word[:cut]
             for new in _MEANT.get(word[cut], ""):
                 if new in "()" or (word[:cut] + new + word[cut + 1 :]).isdigit():
-                    yield Change(place, place + 1, new), _PLAIN
+                    # 2000 may be 200) or 2000), and only running can tell.
+                    yield Change(place, place + 1, new), _LESS_PLAIN if word.isdigit() else _PLAIN
             if left and (names.is_known(left) or left.isdigit()) and not word.isdigit():
                 for joint in " " if keyword.iskeyword(left) else " .,([":
                     yield Change(place, place, joint), _PLAIN if joint == " " else _LESS_PLAIN

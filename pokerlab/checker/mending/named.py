@@ -1,7 +1,9 @@
 """The table of named mistakes. patterns.py explains the forms, and a test tries every example."""
 
 import re
+from itertools import takewhile
 
+from pokerlab.checker import lexer
 from pokerlab.checker.mending import finders
 from pokerlab.checker.mending.patterns import Match, Mistake
 
@@ -10,6 +12,13 @@ _TYPE_WORDS = ("int", "var", "let", "const", "final", "bool", "boolean", "String
 
 def _is_undefined(match: Match, word: str) -> bool:
     return word not in match.scene.names.visible(match.scene.module)
+
+
+def _words_of_the_function(match: Match) -> set[str]:
+    """Give the keywords that start the statements from the last `def` down to this one."""
+    above = [other for other in match.scene.source.statements if other.line < match.statement.line]
+    keywords = (other.keyword for other in [match.statement, *reversed(above)])
+    return set(takewhile(lambda word: word != "def", keywords))
 
 
 def _is_only_a_field(match: Match) -> bool:
@@ -90,12 +99,13 @@ UNREADABLE = [
         "`print` needs brackets",
         ('print "Flush:", n', 'print("Flush:", n)'),
         {"START print ANY END": "print(ANY)"},
-        when=lambda match: match["ANY"][0] not in "([{9",
+        when=lambda match: match["ANY"][0] not in "([{9",  # 9 is `(` without shift.
     ),
     Mistake(
         "a comment starts with `#`",
         ("x = 1 // the first one", "x = 1 # the first one"),
         {"//": "#"},
+        when=lambda match: lexer.depth(match.statement.tokens) == 0,  # Or it may well divide.
     ),
     Mistake(
         "a function starts with `def`",
@@ -211,11 +221,18 @@ ANYWHERE = [
         "`append` puts the whole list in as one item; `extend` adds each card",
         ("self._cards.append(the_array)", "self._cards.extend(the_array)"),
         {". append ( the_array )": ".extend(the_array)"},
+        when=lambda match: not {"for", "while"} & _words_of_the_function(match),
     ),
     Mistake(
         "the value is worked out, but not returned",
         ("def deal(self): self._cards.pop()", "def deal(self): return self._cards.pop()"),
         find=finders.not_returned,
+    ),
+    Mistake(
+        "`classify()` returns nothing: call it, and then read the hand's `hand_type`",
+        ("x = hand.classify()", "x = [hand.classify() or hand.hand_type for hand in [hand]][0]"),
+        find=finders.result_of_classify,
+        literal=False,
     ),
     Mistake(
         "`==` only compares; to store a value, use one `=`",
@@ -332,7 +349,8 @@ FAILING = [
     Mistake(
         "a list is sorted with `cards.sort()`",
         ("sort(cards)", "cards.sort()"),
-        {"START sort ( VALUE ) END": "VALUE.sort()", ". sorted ( ) END": ".sort()"},
+        {"START sort ( VALUE ) END": "VALUE.sort()", ". sorted ( ) END": ".sort()"}
+        | {"START self . sort ( ) END": "self._cards.sort()"},
     ),
     Mistake(
         "a number needs `str()` to be added to text",

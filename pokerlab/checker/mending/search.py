@@ -164,7 +164,8 @@ class Search:
 
     def _get_past(self, task: str, crash: Crash) -> bool:
         def is_past(outcome: Outcome) -> bool:
-            return all(other.problem[1:3] != crash.problem[1:3] for other in outcome.crashes)
+            left = [(other.problem.text, other.problem.stack) for other in outcome.crashes]
+            return (crash.problem.text, crash.problem.stack) not in left
 
         sources = self.sources()
         self.runs.tell(f"trying to get past a crash in {crash.file}")
@@ -203,8 +204,8 @@ class Search:
     def _review(self, task: str, repair: Repair) -> None:
         """With the other mistakes out of the way, see whether this repair is needed, and best."""
         later = (other.edit for other in self.repairs[self.repairs.index(repair) + 1 :])
-        if any(repair.edit.overlaps(edit) for edit in later):
-            return  # The later edit of the same line has this one in it.
+        if repair.unreadable and any(repair.edit.overlaps(edit) for edit in later):
+            return  # A later edit of the line rests on this reading of it.
         if repair.rivals:
             self._choose(task, repair)
         now = self._outcome(task)
@@ -216,7 +217,10 @@ class Search:
         without = self._outcome(task, others)
         repair.crash = next((c for c in without.crashes if c not in now.crashes), None)
         still_wrong = {None, *(finding.expected for finding in now.faults)}
-        repair.example = next((f for f in without.faults if f.expected not in still_wrong), None)
+        if not others:  # Otherwise it is not the student's own code that gave the wrong answer.
+            repair.example = next(
+                (f for f in without.faults if f.expected not in still_wrong), None
+            )
         if repair.crash and now.faults:
             self._weigh_against(task, repair, self._ways_aside(repair.crash, others))
         now = self._outcome(task)

@@ -13,7 +13,7 @@ from pokerlab.checker.probe.protocol import LIBRARY
 from pokerlab.checker.source import Sources, is_begun
 from pokerlab.text import some
 
-_SET_ASIDE = "The rest was checked with this set aside, without the work that depends on it."
+_SET_ASIDE = "This line was set aside to check the rest. What depends on it earns nothing yet."
 
 
 def mend(written: Sources, runs: Runs) -> tuple[Sources, dict[str, scoring.Slips]]:

@@ -72,11 +72,10 @@ def _loose(module: str, sources: Sources, names: Names) -> dict[str, set[str]]:
                 prefix = re.match(r"[a-zA-Z][a-z]*", word)
                 is_a_test = prefix and is_near(prefix[0], "test") and "self" in visible
                 loose[word] = {re.sub(r"^.[a-z]*", "test", word)} if is_a_test else used
-            case ast.Attribute(attr=word) | ast.Name(word, ast.Store()) | ast.ClassDef(word):
-                if word not in used:
-                    loose[word] = used
-            case ast.arg(word) if word not in used:
+            case ast.Attribute(attr=word) | ast.ClassDef(word) if word not in used:
                 loose[word] = used
+            case ast.Name(word, ast.Store()) | ast.arg(word) if word not in used:
+                loose[word] = used - names.classes  # Nobody means a variable to hide a class.
     return loose
 
 

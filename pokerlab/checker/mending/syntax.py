@@ -95,7 +95,8 @@ def _named(scene: Scene) -> Iterator[Edit]:
             ):
                 lines = {number: text for edit in made for number, text in edit.lines.items()}
                 advice = "; and ".join(edit.advice for edit in made)
-                yield replace(made[0], lines=lines, advice=advice)
+                habit = tuple(edit.habit for edit in made)
+                yield replace(made[0], lines=lines, advice=advice, habit=habit)
             return
 
 

@@ -63,7 +63,7 @@ class Cards:
                 continue
             for usual, own in way.differences.items():
                 self.watch.report(OwnName("card", usual, own))
-            if way.differences.get(spelling.ACE, "").endswith(" 1"):
+            if way.ace_is_one:
                 self.watch.attempt("the ace", self._place_the_ace)
             return None
         return problems[0]

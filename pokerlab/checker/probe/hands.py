@@ -19,6 +19,8 @@ _FIRST = [LETTERS[card] for card in [(9, "C"), (2, "D"), (13, "H"), (5, "S"), (9
 _SECOND = [LETTERS[card] for card in [(14, "C"), (3, "D"), (7, "H"), (4, "S"), (12, "D")]]
 _MOST_CRASHES = 50  # In one case's hands. After that, the rest are not tried.
 _MOST_OUTCOMES = 100
+_A_HANDFUL = range(2, 16)  # The length of something that may hold a hand, as ranks or as text.
+_UNSET = object()
 _SECONDS_FOR_A_CASE, _SECONDS_FOR_A_HAND = 0.2, 500e-6  # Together, what a case may take in all.
 
 
@@ -66,6 +68,8 @@ class Types:
             program.watch.report(OwnName("submission", usual, name))
 
     def describe(self, value: object) -> Value:
+        if value is _UNSET:
+            return Value("other", "", "no hand_type at all")
         for name, constant in self.values.items():
             if not isinstance(value, bool) and value == constant:
                 return Value("constant", name, name)
@@ -193,19 +197,15 @@ class Hands:
         copy: Any
         if getattr(hand, self.holder, None) is passed:
             copy = "same list"
-        elif list(map(id, passed)) != list(map(id, before)):
-            copy = "changed"
-        elif spelled(self.held(hand)) != held or 5 < len(held) < 52:
+        elif spelled(self.held(hand)) != held:
             copy = "shared"
-        elif len(held) >= 52:
+        elif len(held) >= len(LETTERS):
             copy = "whole deck"
         elif held == spelled(before):
-            copy = "right"
+            copy = "right" if list(map(id, passed)) == list(map(id, before)) else "changed"
         else:
             kept = (value for value in vars(hand).values() if isinstance(value, Sized))
-            copy = (
-                "elsewhere" if not held and any(2 <= len(value) <= 15 for value in kept) else "lost"
-            )
+            copy = "elsewhere" if not held and any(len(v) in _A_HANDFUL for v in kept) else "lost"
         return seen._replace(start=start, copy=copy)
 
     def try_case(self, case: str, letters: str) -> Trial:
@@ -223,7 +223,7 @@ class Hands:
             try:
                 hand = make([card[letter]() for letter in letters[start : start + 5]])
                 result = getattr(hand, method)()
-                value = getattr(hand, attribute, None)
+                value = getattr(hand, attribute, _UNSET)
                 problem = None
                 key = (_key(value), _key(result), *gave[-len(TYPES) :])
             except BaseException as error:

@@ -6,6 +6,7 @@ line that gives a hand its type leaves a record. Lines that the job sets aside a
 
 import ast
 import builtins
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -15,6 +16,7 @@ from .protocol import MAX_IDLE_TURNS, MAX_TURNS, Aside
 from .watch import Endless, last_line_of
 
 GAVE: list[tuple[int, str]] = []  # Lines that have named a type, with that type.
+_HARMLESS = re.compile(r"(?:[\w.]+|len\([\w.]+\))(?: [-+] \d+)?")  # To work out twice.
 Change = Callable[[ast.stmt], list[ast.stmt]]
 
 
@@ -42,12 +44,13 @@ def count_turns(node: ast.stmt) -> list[ast.stmt]:
         call.args, node.iter = [node.iter], call
     if not isinstance(node, ast.While):
         return [node]
-    counter = ""
+    counters = ""
     match node.test:
-        case ast.Compare(ast.Name(name), [ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE()]):
-            counter = name
+        case ast.Compare(left, [ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE()], [right]):
+            sides = [ast.unparse(side) for side in (left, right)]
+            counters = ", ".join(sides) if all(map(_HARMLESS.fullmatch, sides)) else ""
     loop = f"__loop_{node.lineno}__"
-    both = written_at(node, f"{loop}({counter}) and ...").value
+    both = written_at(node, f"{loop}({counters}) and ...").value
     both.values[1], node.test = node.test, both
     return [written_at(node, f"{loop} = __while__()"), node]
 
@@ -67,13 +70,14 @@ def _items(items: Any) -> Any:
 
 def _while() -> Callable[..., bool]:
     turns = idle = 0
-    before = None
+    before: tuple[object, ...] = ()
 
-    def turn(counter: object = None) -> bool:
+    def turn(*counters: object) -> bool:
         nonlocal turns, idle, before
         turns += 1
-        idle = idle + 1 if type(counter) is int and counter == before else 0
-        before = counter
+        are_numbers = set(map(type, counters)) == {int}
+        idle = idle + 1 if are_numbers and counters == before else 0
+        before = counters
         if idle > MAX_IDLE_TURNS:
             raise Endless(f"this loop went round {idle - 1:,} times, and its counter never moved")
         if turns > MAX_TURNS:
@@ -146,11 +150,10 @@ def _way_past(asides: list[Any], error: BaseException, first: int, last: int) ->
     assert error.__traceback__
     if error.__traceback__.tb_lineno <= last:  # Otherwise it is a line of the block that failed.
         is_crash = isinstance(error, Exception) and not isinstance(error, AssertionError)
-        for line, value, *_, dependants, habit in asides:
-            if line == first or (
-                is_crash and (first in dependants or last_line_of(error) == habit)
-            ):
-                return value  # type: ignore[no-any-return]
+        for aside in map(Aside._make, asides):
+            follows = first in aside.dependants or last_line_of(error) == aside.habit
+            if aside.line == first or (is_crash and follows):
+                return aside.value
     raise error
 
 

@@ -17,6 +17,7 @@ class Spelling(NamedTuple):
 
     calls: dict[tuple[int, str], Call]
     differences: dict[str, str]  # From the handout's way to the student's.
+    ace_is_one: bool = False
 
     def makers(self, card_class: type) -> dict[str, Callable[[], Any]]:
         return {
@@ -101,7 +102,8 @@ def _learned(calls: list[Call]) -> Spelling | None:
             differences[_SUITS] = f"suits such as {hearts!r}"
         if calls[0][0] and calls[0][0][0] is suits[0]:
             differences |= SWAPPED.differences
-    return Spelling(dict(zip(meant, calls, strict=True)), differences) if differences else None
+    spelling = Spelling(dict(zip(meant, calls, strict=True)), differences, ace_is_one=ace == 1)
+    return spelling if differences else None
 
 
 def reader(cards: list[Any], wanted: Sequence[object], field: str) -> Reader:

@@ -175,4 +175,5 @@ class Classifier:
             setattr(hand, hands.hand_type, self._values[name])
             return self._values[name] if self.returns else result
 
-        _put(kind, hands.classify, classify)
+        # Python quotes the name of a parameter that a call leaves out.
+        _put(kind, hands.classify, lambda self, *args: classify(self, *args))

@@ -30,6 +30,9 @@ from .protocol import (
 from .screen import Screen
 
 SLEEP_SECONDS = 60
+_DEEPEST = 8  # Lines of a traceback that are kept.
+_TICKS_A_BEAT = 10
+_PROGRESS_SECONDS = 0.1  # Of processor time. Less than this is waiting.
 _TICK = 0.02
 _FLOOD = 3 << 20  # Bytes in one step.
 _nap = time.sleep
@@ -152,7 +155,7 @@ class Watch:
     def stack(self, frame: FrameType | None) -> list[Place]:
         """List the student's lines that are running, the innermost first."""
         places: list[Place] = []
-        while frame and len(places) < 8:
+        while frame and len(places) < _DEEPEST:
             if frame.f_code.co_filename in self.files:
                 places.append(Place(frame.f_code.co_filename, frame.f_lineno or 1))
             frame = frame.f_back
@@ -166,7 +169,8 @@ class Watch:
                     yield Place(file, entry.tb_lineno or 1)
                 entry = entry.tb_next
 
-        stack = list(dict.fromkeys([*unwound()][::-1] + self.stack(sys._getframe())))[:8]
+        stack = list(dict.fromkeys([*unwound()][::-1] + self.stack(sys._getframe())))
+        del stack[_DEEPEST:]
         if isinstance(error, MemoryError):
             self._stop(Stopped(Problem("memory", "", stack, self.item)))
         if isinstance(error, OSError) and error.errno in _SHORTAGES:
@@ -185,7 +189,7 @@ class Watch:
         while True:
             _nap(_TICK)
             self.cpu = time.process_time() - time.thread_time()
-            if (ticks := ticks + 1) % 10 == 0:
+            if (ticks := ticks + 1) % _TICKS_A_BEAT == 0:
                 self._send(b"\n")  # One endless operation stops this thread; the parent notices.
             step = self._steps[-1:]
             if doing != (self._turn, self.item) or not step:
@@ -193,7 +197,9 @@ class Watch:
                 began = moved = self.cpu
                 still, printed = 0, self.screen.printed
             # Code that waits for something uses no time at all, so count the ticks as well.
-            moved, still = (self.cpu, 0) if self.cpu - moved > 0.1 else (moved, still + 1)
+            moved, still = (
+                (self.cpu, 0) if self.cpu - moved > _PROGRESS_SECONDS else (moved, still + 1)
+            )
             kind: Kind
             if system.peak_memory() > most:
                 kind = "memory"
