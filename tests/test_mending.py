@@ -266,13 +266,18 @@ SAMPLES = {
         "`FLSUH` should be",
     ),
     "the list appended for each card": (
-        [hand(COPY, "self._cards = []\n        for c in the_array: self._cards.append(the_array)")],
+        [
+            hand(
+                COPY, "self._cards = []\n        for c in the_array: self._cards.append(the_array)"
+            ),
+            UNVALIDATED,
+        ],
         8.75,
         [],
         "just the five cards",
     ),
     "cards taken from the list that is gone through": (
-        [hand(COPY, "self._cards = [the_array.pop() for _ in the_array]")],
+        [hand(COPY, "self._cards = [the_array.pop() for _ in the_array]"), UNVALIDATED],
         8.75,
         [],
         "just the five cards",

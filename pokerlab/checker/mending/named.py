@@ -21,6 +21,12 @@ def _words_of_the_function(match: Match) -> set[str]:
     return set(takewhile(lambda word: word != "def", keywords))
 
 
+def _is_in_a_test_case(match: Match) -> bool:
+    above = [other for other in match.scene.source.statements if other.line < match.statement.line]
+    classes = [other for other in above if other.keyword == "class"]
+    return bool(classes) and any(token.text == "TestCase" for token in classes[-1].tokens)
+
+
 def _is_only_a_field(match: Match) -> bool:
     return match["NAME"] in match.scene.names.fields - match.scene.names.functions
 
@@ -316,9 +322,7 @@ ANYWHERE = [
             "class A(TestCase):\n    def setUp(self): pass",
         ),
         {"def __init__ ( self )": "def setUp(self)"},
-        when=lambda match: (
-            match.scene.source.code.count("class ") == 1 and "TestCase" in match.scene.source.words
-        ),
+        when=_is_in_a_test_case,
     ),
     Mistake(
         "`setUpClass` needs the line `@classmethod` above it",

@@ -55,6 +55,7 @@ class Search:
         self.written, self.runs = written, runs
         self.repairs: list[Repair] = []
         self._left: list[Crash] = []  # Nothing is gained by getting past these.
+        self._steps = 0  # A step whose runs were all made before must count too.
         self._outcomes: dict[object, Outcome] = {}
 
     def sources(self, edits: Sequence[Edit] | None = None) -> Sources:
@@ -137,10 +138,11 @@ class Search:
             self.repairs.append(Repair(first, rivals))
 
     def _get_past_crashes(self, task: str) -> None:
-        while len(self.runs) < MAX_RUNS:
+        while max(len(self.runs), self._steps) < MAX_RUNS:
             crashes = [crash for crash in self._outcome(task).crashes if crash not in self._left]
             if not crashes:
                 return
+            self._steps += 1
             if not (self._reread(task, crashes[0]) or self._get_past(task, crashes[0])):
                 self._left.append(crashes[0])
 
