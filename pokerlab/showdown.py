@@ -12,6 +12,7 @@ from pokerlab.notation import parse_cards, resembles_cards, split_label
 
 MAX_LINE = 10_000
 MAX_HEADER_LINES = 10
+_NOT_TEXT = "\ufffd"  # Such a byte is no part of a card. Between cards, it is a no-break space.
 _VERSUS = re.compile(r"\b(?:vs|versus)\b(?!\s*:)", re.IGNORECASE)
 
 Deal = tuple[int, list[Card]]  # A line's number, and its cards.
@@ -44,6 +45,7 @@ def _hands(line: str) -> Iterator[tuple[str, list[Card]]]:
 
 def _read_line(line: str) -> tuple[list[str], list[Card]]:
     """Return the players' labels, where the line marks off its hands, and all the cards."""
+    line = line.replace(_NOT_TEXT, " ")
     try:
         if ":" not in line:
             return [], parse_cards(line)

@@ -72,6 +72,7 @@ ONE_METHOD = suite(re.compile(r"\n    def test_(?!four_of_a_kind_xxxxy)\w+\(self
 UNVALIDATED = hand(re.compile(r"        self._check_cards\(\).*\n"), "")
 RETURNS = hand(re.compile(r"self.hand_type = (?!UNCL)"), "return ")
 QUOTES = hand(re.compile(r"self.hand_type = (\w+)"), r'self.hand_type = "\1"')
+ONLY_CLASSIFY = suite(between("class TestInheritance", "if __name__"), "")
 ASSERTION = re.compile(r"self.assertEqual\((type_of\(.*\)), (\w+)\)")
 
 # Name: the edits, the points lost by part, and words from the first finding.
@@ -183,7 +184,11 @@ MISTAKES = {
         {"pokerhand": 3.2},
         "pokerhand.py, line 42: `FULLHOUSE` should be `FULL_HOUSE`",
     ),
-    "tests only print": ([suite(ASSERTION, r"print(\1, \2)")], {"test2b": 15}, "Printing checks"),
+    "tests only print": (
+        [ONLY_CLASSIFY, suite(ASSERTION, r"print(\1, \2)")],
+        {"test2b": 15},
+        "Printing checks",
+    ),
     "a plain script": (
         [("test2a.py", None, HEADER + "from card import Card\n# Try one\nprint(Card(2, 'C'))\n")],
         {"test2a": 5},
@@ -200,7 +205,7 @@ MISTAKES = {
         "a later test has its name",
     ),
     "never classifies": ([suite("    hand.classify()\n", "")], {"test2b": 15}, "never calls"),
-    "assertTrue": ([suite("assertEqual", "assertTrue")], {"test2b": 15}, "assertTrue(a, b)"),
+    "assertTrue": ([suite("assertEqual", "assertTrue")], {"test2b": 15}, "only its first value"),
     "one position": (
         [suite(old, "4S 4H 6D 6C JS") for old in ("3C 3D 8H KS KC", "QH 7C 2D QS 7H")],
         {"test2b": 2},
@@ -245,12 +250,12 @@ MISTAKES = {
         {"test3": 2},
         "five cards",
     ),
-    "no shuffle": ([NO_SHUFFLE], {"test3": 2}, "shuffle()"),
+    "no shuffle": ([NO_SHUFFLE], {"test3": 2}, "a shuffled deck"),
     "too few decks": ([script("default=2000", "default=200")], {"test3": 2}, "classifies 1,000"),
     "counts outside the loop": (
         [script("            counts[hand", "        counts[hand")],
         {"test3": 4},
-        "inside the inner loop",
+        "where one is added",
     ),
     "rare labels swapped": (
         [script("[STRAIGHT_FLUSH]", "[8]"), script("[FOUR_OF_A_KIND]", "[9]")],

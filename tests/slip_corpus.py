@@ -7,6 +7,7 @@ from corpus import (
     COPY,
     HEADER,
     NO_LOW_ACE,
+    ONLY_CLASSIFY,
     SORT,
     UNVALIDATED,
     card,
@@ -153,6 +154,7 @@ SLIPS = {
 }
 
 PYTEST = [
+    ONLY_CLASSIFY,
     suite(ASSERTION, r"assert \1 == \2"),
     suite(re.compile(r"class Test.*\n.*\n|import unittest\n|\n*if __name__.*\n.*"), ""),
     suite(re.compile(r"(?m)^    (?=def test|    assert|#)|self(?=\) ->)"), ""),

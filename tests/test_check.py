@@ -8,7 +8,18 @@ from itertools import combinations_with_replacement, product
 from types import SimpleNamespace
 
 import pytest
-from corpus import MISBEHAVIOUR, MISTAKES, SUIT_FIRST, UNUSUAL, checked, edited, hand, lost, script
+from corpus import (
+    MISBEHAVIOUR,
+    MISTAKES,
+    ONLY_CLASSIFY,
+    SUIT_FIRST,
+    UNUSUAL,
+    checked,
+    edited,
+    hand,
+    lost,
+    script,
+)
 from slip_corpus import SLIPS
 from support import SOLUTION, pokerlab, write
 
@@ -17,6 +28,7 @@ from pokerlab import Hand
 from pokerlab.assignment.cases import CASES
 from pokerlab.assignment.vocabulary import PACK
 from pokerlab.checker import trials
+from pokerlab.checker.feedback import render
 from pokerlab.checker.judges.printout import tables
 from pokerlab.ranking import Category
 
@@ -89,9 +101,14 @@ def test_a_wrong_name_costs_submission_points_only():
     assert lost(checked(files)) == {"submission": 1}
 
 
+def test_a_report_has_no_memory_address():
+    report = render(checked(edited(*UNUSUAL["own classes"])))
+    assert "[<card.Card object>, <ca[144 chars]>]" in " ".join(report.split())
+
+
 def test_a_stand_in_keeps_the_rest_of_the_class():
     wrong = ("card.py", "self._rank < other._rank", "self._suit < other._suit")
-    report = checked(edited(*UNUSUAL["own classes"], wrong))
+    report = checked(edited(*UNUSUAL["own classes"], ONLY_CLASSIFY, wrong))
     assert lost(report) == {"card": 3}
     assert [part.name for part in report.by_urgency()] == ["card"]
 

@@ -44,7 +44,8 @@ def grade(cli, tmp_path):
 def outcome(out):
     with open(out / "grades.csv", encoding="utf-8-sig") as file:
         (row,) = csv.DictReader(file)
-    return row["total"], len(list(out.glob(".pokerlab/cache/*")))
+    saved = (path.read_text() for path in out.glob(".pokerlab/cache/*"))
+    return row["total"], sum('"parts": ' in text for text in saved)
 
 
 def in_card_py(line):

@@ -7,6 +7,7 @@ and names that step in `stopped`, so that it is passed over and the rest is stil
 import builtins
 import errno
 import os
+import re
 import sys
 import threading
 import time
@@ -30,6 +31,8 @@ from .protocol import (
 from .screen import Screen
 
 SLEEP_SECONDS = 60
+# It differs on each run. unittest may have cut all but its end, as in `[144 chars]d0>`.
+_ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]+|(?<= chars\])[0-9A-Fa-f]+(?=>)")
 _DEEPEST = 8  # Lines of a traceback that are kept.
 _TICKS_A_BEAT = 10
 _PROGRESS_SECONDS = 0.1  # Of processor time. Less than this is waiting.
@@ -65,14 +68,14 @@ _KINDS: dict[type, Kind] = {
 
 
 def last_line_of(error: BaseException) -> str:
-    """Write an error as Python does, but with no path in it."""
+    """Write an error as Python does, but with no path or memory address in it."""
     if isinstance(error, Endless | Unsupported):
         return str(error)
     try:
         text = f"{type(error).__name__}: {error}".splitlines()[0].rstrip(": ")
     except Exception:
         text = type(error).__name__
-    return text.partition(" (" + os.sep)[0][:200]
+    return _ADDRESS.sub("", text.partition(" (" + os.sep)[0])[:200]
 
 
 class Watch:
