@@ -56,6 +56,7 @@ def test_overrides_as_spreadsheets_save_them(room, content):
         ("4242,,1,", "no part ''"),
         (",total,1,", "names no student"),
         ("4242,total,92,5", "is that 92.5?"),
+        ("Sample, Ann,total,90", "no part 'Ann'"),
         ("4243,total,51,", "line 2 sets"),
         ('4242,total,1,"open', "never closed"),
     ],
@@ -266,3 +267,19 @@ def test_each_new_row_is_about_the_files_that_were_last_shown(room):
 def test_a_repeated_adjust_stops_the_run(room):
     room.override(HEADER + "4242,adjust,-5,Late\n" * 2)
     assert "line 3: it repeats a row" in room.grade({ANN: 0})[1]
+
+
+def test_an_override_is_flagged_when_its_points_change_until_it_is_edited(room):
+    room.override(HEADER + "4242,pokerhand,30,\n4243,card,4,\n")
+    room.grade({ANN: 9, BO: 9})
+    room.grade("--settings", room.file("s.toml", "[points]\npokerhand = 70"))
+    assert "from 35 to 70" in room.column("review")["4242"] and not room.column("review")["4243"]
+    room.override(HEADER + "4242,pokerhand,30,Still meant\n")
+    room.grade()
+    assert not room.column("review")["4242"]
+
+
+def test_the_rows_of_a_student_who_has_left_and_is_dropped_stop_nothing(room):
+    room.override(HEADER + "9999,total,0,Nothing came\n9999,drop,,\n")
+    status, printed = room.grade({ANN: 0})
+    assert status < 2 and printed.count("drops nobody") == 1

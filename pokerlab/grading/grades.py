@@ -29,6 +29,7 @@ class Occasion(NamedTuple):
 
     version: str  # Of the student's files.
     on_site: str  # See cells.on_site.
+    out_of: str = ""  # The points of the part that it sets.
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,13 +62,24 @@ def grade(
             flags += [*student.flags, *_on_the_work(student, checked, scores_set)]
         for override in student.overrides:
             if override.sets_a_score and override not in current:
-                text = (
-                    f"The files have changed since the override of {override.part} was made. It "
-                    f"still applies: change or delete line {override.line} of {overrides.NAME}."
-                )
+                earned = report.score if report and not report.provisional else None
+                now = f", and the checker now gives them {earned}" * (earned is not None)
+                text = _outdated(override, "The files have", now)
                 flags.append(Flag(Reason.OLD_OVERRIDE, text, (student.row(REVIEWED),)))
+    for override in student.overrides:
+        if (then := occasions[override.mark].out_of) != override.out_of(assignment):
+            now = f", from {then} to {override.out_of(assignment)}"
+            text = _outdated(override, "The points have", now)
+            flags.append(Flag(Reason.OLD_OVERRIDE, f"{text} To keep it, edit its comment."))
     is_held = any(flag.reason is Reason.WHOSE for flag in flags)
     return Grade(student, report, checked.failure, scores_or_none, total, flags, is_held)
+
+
+def _outdated(override: overrides.Override, what: str, how: str) -> str:
+    return (
+        f"{what} changed since the override of {override.part} was made{how}. It still applies: "
+        f"change or delete line {override.line} of {overrides.NAME}."
+    )
 
 
 def _total(

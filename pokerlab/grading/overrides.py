@@ -53,8 +53,15 @@ class Override:
             return f"{self.score:+}{self.text}"
         return str(self.score) if self.sets_a_score else self.text
 
+    def out_of(self, assignment: Assignment) -> str:
+        return str(_most(self.part, assignment)) if self.sets_a_score else ""
+
     def error(self, why: str) -> ValueError:
         return ValueError(f"{NAME}: line {self.line}: {why}")
+
+
+def _most(part: str, assignment: Assignment) -> Score:
+    return assignment.out_of if part == TOTAL else assignment.parts[part]
 
 
 def row(who: str, part: str, score: object = "", comment: str = "") -> str:
@@ -140,7 +147,7 @@ def _read_line(sheet: sheets.Sheet, line: sheets.Line, assignment: Assignment) -
     beyond = [text for text in line.cells[last + 1 :] if text]
     following = line[(sheet.column("score", TOTAL) or 0) + 1]
     is_split = re.fullmatch(r"\d\d?%?", following) and following in (comment, *beyond)
-    if sheet.separator == "," and is_split and scores[0][1]:
+    if sheet.separator == "," and is_split and re.search(r"\d$", scores[0][1]):
         raise ValueError(
             f"is that {scores[0][1]}.{following}? Write a decimal point, or use quotes"
         )
@@ -174,7 +181,7 @@ def _meaning(name: str, text: str, assignment: Assignment) -> tuple[str, Score, 
         if score is None or abs(score) > MAX_POINTS:
             raise ValueError(f"`adjust` takes a change such as -10%, -5 or 3, not {text!r}")
         return part, score, "%" * text.endswith("%")
-    most = assignment.out_of if part == TOTAL else assignment.parts[part]
+    most = _most(part, assignment)
     score = sheets.number_in(re.sub(rf" ?/ ?{most}$", "", text))
     if score is None or not 0 <= score <= most:
         raise ValueError(f"the score for {part} must be a number from 0 to {most}, not {text!r}")

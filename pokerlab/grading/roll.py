@@ -77,13 +77,14 @@ def roll(downloads: Sequence[Download], book: Gradebook | None, said: Sequence[O
 
     directory = _directory(entries)
     strays = _strays(downloads, book)
+    dropped = {(override.id, override.student) for override in said if override.part == DROP}
     flags = []
     for override in said:
         if override.part == DROP and (override.id or override.student) in strays:
             del strays[override.id or override.student]
-        elif override.part == DROP and not _candidates(override, directory):
+        elif (override.id, override.student) in dropped and not _candidates(override, directory):
             text = f"Line {override.line} of {overrides.NAME} drops nobody. Correct or delete it."
-            flags.append(Flag(Reason.STRAY, text))
+            flags += [Flag(Reason.STRAY, text)] if override.part == DROP else []
         elif override.part != SAME_AS:
             _the_one(override, _candidates(override, directory)).overrides.append(override)
     for name, download in strays.items():
@@ -195,7 +196,7 @@ def _candidates(override: Override, directory: Directory[_Entry]) -> list[_Entry
 def _the_one(override: Override, found: list[_Entry], label: str = "") -> _Entry:
     label = label or f"{override.id} {override.student}".strip()
     if not found:
-        raise override.error(f"nobody in the class is {label!r}; see grades.csv")
+        raise override.error(f"nobody in the class is {label!r}; see grades.csv, or delete the row")
     if found[1:]:
         people = some([entry.as_student().who for entry in found])
         files = some(sorted(f"{entry.stem}.txt" for entry in found))
@@ -215,7 +216,10 @@ def _told_whose(entries: list[_Entry], rows: list[Override]) -> dict[_Entry, lis
         source = _the_one(override, [entry for entry in found if entry.site == PLAIN] or found)
         named = directory.find(override.text)
         others = [entry for entry in named if entry is not source]
-        likeliest = [entry for entry in others if entry.site != PLAIN] or others or named
+        # A group or a folder may go by a student's number too.
+        on_a_line = {entry.listed: entry for entry in others if entry.listed}
+        on_a_site = [entry for entry in others if entry.site != PLAIN]
+        likeliest = list(on_a_line.values()) or on_a_site or others or named
         target = _the_one(override, likeliest, override.text)
         told[source].append(target)
         target.overrides.append(override)

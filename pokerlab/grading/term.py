@@ -103,7 +103,8 @@ def _inputs(
     for student in everyone.students:
         for row in student.overrides:
             new = occasion(row, student, book, memory.reported, has_new_work)
-            occasions[row.mark] = Occasion(*memory.occasions.get(row.mark, new))
+            then = Occasion(*memory.occasions.get(row.mark, new))
+            occasions[row.mark] = then._replace(out_of=then.out_of or row.out_of(assignment))
     memory.occasions = {mark: list(one) for mark, one in occasions.items()}
 
     is_first = not memory.export or memory.export.content == memory.first_export
