@@ -248,6 +248,31 @@ SAMPLES = {
         ["cards = [deck.deal() for _ in range(50 // 10)]"],
         "`)` is missing",
     ),
+    "a comma for the dot of self": (
+        [suite("self.assertEqual(len(self.hand), 5)", "self,assertEqual(len(self.hand), 5)")],
+        1,
+        ["self.assertEqual(len"],
+        "`,` should be `.`",
+    ),
+    "a comma for the dot of other": ([card("< other.rank", "< other,rank")], 3, [], "`rank`"),
+    "a line that only two guesses mend": (
+        [suite("def test_no_pair(self) -> None:", "def test_no_pairself):")],
+        3.75,
+        [],
+        "cannot read",
+    ),
+    "this for self, as a parameter": (
+        [suite("def test_no_pair(self)", "def test_no_pair(this)")],
+        1,
+        [],
+        "`self`",
+    ),
+    "2,000 where Python cannot read it": (
+        [script("for _ in range(decks):", "n = 0\n    while n < 2,000:\n        n += 1")],
+        2.5,
+        ["while n < 2000:"],
+        "no comma",
+    ),
     "the limit on the left of a while": (
         [
             script(

@@ -25,7 +25,9 @@ def _sound(edits: list[Edit], sources: Sources) -> list[Edit]:
     found = []
     for edit in edits:
         old, new = sources[edit.module], edit.apply(sources)[edit.module]
-        if not new.error and oddities.count(new.nodes) <= oddities.count(old.nodes):
+        on_its_line = (node for node in new.nodes if getattr(node, "lineno", 0) == edit.line)
+        is_odd = edit.literal and any(map(oddities.is_odd, on_its_line))
+        if not (new.error or is_odd) and oddities.count(new.nodes) <= oddities.count(old.nodes):
             found.append(replace(edit, made_on=old.lines))
     return least_doubtful(found)
 

@@ -98,7 +98,10 @@ def no_self_parameter(scene: Scene) -> Iterator[Change]:
     for method in _methods(scene):
         parameters = [argument.arg for argument in method.args.args]
         used = {node.id for node in _plain_names(method)}
-        has_its_own = parameters and ("self" not in used or is_near(parameters[0], "self"))
+        # A first parameter that is never used may be meant for `self`.
+        has_its_own = parameters and (
+            not used >= {"self", parameters[0]} or is_near(parameters[0], "self")
+        )
         if not (method.decorator_list or "self" in parameters or has_its_own):
             start = _parameters_start(scene, method)
             yield Change(start, start, "self, " if parameters else "self")

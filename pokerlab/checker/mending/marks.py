@@ -111,7 +111,8 @@ def _within_words(tokens: list[Token], names: Names) -> Iterator[tuple[Change, i
                 yield Change(token.start, token.end, other), _PLAIN
         for cut in range(len(word)):
             place, left = token.start + cut, word[:cut]
-            for new in _MEANT.get(word[cut], ""):
+            # Where there is an `i`, an `I` is no likelier to be a 1.
+            for new in "" if names.is_known(word.swapcase()) else _MEANT.get(word[cut], ""):
                 if new in "()" or (word[:cut] + new + word[cut + 1 :]).isdigit():
                     # 2000 may be 200) or 2000), and only running can tell.
                     yield Change(place, place + 1, new), _LESS_PLAIN if word.isdigit() else _PLAIN
@@ -141,7 +142,9 @@ def _anywhere(text: str, tokens: list[Token]) -> Iterator[tuple[Change, int]]:
         depth += lexer.depth([token])
         is_doubled = following is not None and following.text == token.text
         if token.kind == "mark" or is_doubled:
-            yield Change(token.start, token.end, ""), _PLAIN if is_doubled else _LESS_PLAIN
+            # Right code has `))` too, so any other closing bracket is as likely to be the stray.
+            is_plain = is_doubled or token.text in lexer.CLOSING
+            yield Change(token.start, token.end, ""), _PLAIN if is_plain else _LESS_PLAIN
         # Outside brackets, a comma would make a tuple of any two things.
         lists = depth > 0 or code[0].text in ("for", "from", "import") or " = " in text
         for new in "()[]{}.:=\"'" + "," * lists:

@@ -31,8 +31,16 @@ def _is_only_a_field(match: Match) -> bool:
     return match["NAME"] in match.scene.names.fields - match.scene.names.functions
 
 
+# Python reads this in some places and not in others, so it is in two of the lists.
+_THOUSANDS = Mistake(
+    "a number is written with no comma",
+    ("range(2,000)", "range(2000)"),
+    {"2 , 000": "2000", "10 , 000": "10000"},
+)
+
 # These are tried on a statement that Python cannot read, one after another.
 UNREADABLE = [
+    _THOUSANDS,
     Mistake(
         "these only look like the plain quotes, spaces and signs that Python needs",
         ("suit = “C”", 'suit = "C"'),
@@ -272,11 +280,7 @@ ANYWHERE = [
         {"in NUMBER :": "in range(NUMBER):", "in len ( ANY ) :": "in range(len(ANY)):"}
         | {"in ( 2 , 15 ) :": "in range(2, 15):"},
     ),
-    Mistake(
-        "a number is written with no comma",
-        ("range(2,000)", "range(2000)"),
-        {"2 , 000": "2000", "10 , 000": "10000"},
-    ),
+    _THOUSANDS,
     Mistake(
         "this loop's counter never changes, so it never ends. Add one to it inside the loop",
         ("while i < 4: print(i)", "for i in range(i, 4): print(i)"),

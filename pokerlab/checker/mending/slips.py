@@ -1,6 +1,6 @@
 """Mending a submission, and putting each repair into words."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 from pokerlab.checker import lexer, scoring
@@ -53,12 +53,13 @@ def _points(sources: Sources, runs: Runs) -> float:
 
 
 def _habits(repairs: list[Repair]) -> list[list[Repair]]:
-    """Group the repairs into slips. A line that is set aside is one, whatever else it needed."""
-    aside = {repair.edit.line for repair in repairs if repair.edit.way is Way.ASIDE}
+    """Group the repairs into slips. A line is one slip, however many repairs it needed."""
+    lines = Counter(repair.edit.line for repair in repairs)
     groups = defaultdict(list)
     for repair in repairs:
         edit = repair.edit
-        groups[edit.line if edit.line in aside else (edit.way, edit.habit)].append(repair)
+        is_by_line = edit.way is Way.ASIDE or lines[edit.line] > 1
+        groups[edit.line if is_by_line else (edit.way, edit.habit)].append(repair)
     return list(groups.values())
 
 
@@ -66,7 +67,9 @@ def _finding(repairs: list[Repair], mended: Sources) -> Finding:
     first = repairs[0]
     edit, source = first.edit, mended[first.edit.module]
     set_aside = any(repair.edit.way is Way.ASIDE for repair in repairs)
-    if set_aside or not first.is_plain:
+    # A second edit of a line may only make up for a wrong first one.
+    is_twice_edited = any(repair.edit.line == edit.line for repair in repairs[1:])
+    if set_aside or is_twice_edited or not first.is_plain:
         found = _what_python_said(first, source.name)
         ending = _SET_ASIDE if set_aside else "The rest was checked as if this slip were mended."
         kind = Kind.SET_ASIDE if set_aside else Kind.SLIP
