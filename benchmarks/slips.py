@@ -57,7 +57,7 @@ def judge_times(what, results):
     target(f"{what}: the slowest, in clean checks", max(ratios), at_most=10)
 
 
-def main(count: int = 300, seed: int = 5) -> None:
+def main(count: int = 300, seed: int = 7) -> None:
     single = trial(islice(visible_slips(seed), count))
     faults = [shortcomings(sample, report) for sample, report, _ in single]
     print(f"one slip: {faults.count([])} of {count} cost no more than the price and name the line")
