@@ -347,6 +347,19 @@ def test_a_line_that_takes_half_a_part_gets_a_person():
     assert report.parts[2].score < 17.5 and "pokerhand.py, line 30" in report.review[0]
 
 
+def test_a_stray_nul_costs_nothing():
+    report = checked(edited(hand("# The strongest type", "# The strongest\0 type")))
+    assert (report.score, report.runs, len(report.review)) == (100, False, 1)
+
+
+def test_of_a_file_that_cannot_be_read_at_all_nothing_more_is_claimed(monkeypatch):
+    monkeypatch.setattr(syntax, "MAX_FAULTS", 2)
+    report = checked(edited(hand("", "x y z ?\n" * 3)))
+    (finding,) = findings(report)
+    assert "none of its code was checked" in finding.message and finding.code == "x y z ?"
+    assert lost(report) == {"pokerhand": 35} and report.review
+
+
 def test_an_unfinished_subclass_is_judged_and_not_its_parent():
     files = edited(
         (

@@ -30,6 +30,7 @@ class Slips(NamedTuple):
 
     findings: Sequence[Finding]  # One for each slip.
     loss: float  # What the file loses as it stands, and so the most that they cost.
+    is_whole_file: bool = False  # All of it was set aside, so nothing is known of its code.
 
 
 def part_of(module: str) -> str:
@@ -76,6 +77,7 @@ def report(sources: Sources, runs: Runs, slips: Mapping[str, Slips]) -> Report:
     for name, full in assignment.points.items():
         verdict = judged[name]
         begun = name not in WRITTEN or name not in sources or is_begun(name, sources)
+        begun |= name in slips and slips[name].is_whole_file
         parts.append(Part(name, score(name), full, verdict.findings, verdict.checklist, begun))
         review += verdict.review + _doubts(parts[-1], sources)
     for name in judged.keys() - assignment.points.keys():
@@ -121,14 +123,15 @@ def _charge_slips(
 ) -> dict[str, float]:
     """Count them in each verdict. Return, by part, how far their price passes their files' loss."""
     refunds: dict[str, float] = {}
-    for module, (findings, loss) in slips.items():
+    for module, (findings, loss, is_whole_file) in slips.items():
         part, file = part_of(module), sources[module].name
         verdict = judged[part]
         before = assignment.slip_price(part, verdict.slips[file])
         verdict.slips[file] += len(findings)
         price = assignment.slip_price(part, verdict.slips[file]) - before
         refunds[part] = refunds.get(part, 0) + max(0, price - loss)
-        verdict.findings[:0] = findings
+        judged_findings = [] if is_whole_file and module in WRITTEN else verdict.findings
+        verdict.findings = [*findings, *judged_findings]
     return refunds
 
 

@@ -32,7 +32,7 @@ class Source:
             is_text = "\0" not in decode_source(data)
         except (SyntaxError, ValueError, LookupError):
             is_text = False
-        return cls(name, decode(data), b"" if is_text else data)
+        return cls(name, decode(data).replace("\0", ""), b"" if is_text else data)
 
     @functools.cached_property
     def _compiled(self) -> tuple[str, SyntaxError | None]:

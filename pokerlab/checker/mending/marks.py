@@ -91,7 +91,11 @@ class _Judge:
     def is_sound(self, tree: ast.AST) -> bool:
         """A reading may not be odd, nor make up a name."""
         is_odd = any(map(oddities.is_odd, ast.walk(tree)))
-        return not is_odd and self.typed.issuperset(self._loose(tree))
+        imported = [node.name for node in ast.walk(tree) if isinstance(node, ast.alias)]
+        unknown = [
+            word for word in imported if word.isidentifier() and not self.names.is_known(word)
+        ]
+        return not is_odd and self.typed.issuperset([*self._loose(tree), *unknown])
 
 
 def _is_open(token: Token) -> bool:

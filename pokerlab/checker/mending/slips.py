@@ -9,11 +9,13 @@ from pokerlab.checker.jobs import Runs
 from pokerlab.checker.judges import crashes
 from pokerlab.checker.mending.edits import Way
 from pokerlab.checker.mending.search import Repair, Search
+from pokerlab.checker.mending.syntax import WHOLE_FILE
 from pokerlab.checker.probe.protocol import LIBRARY
 from pokerlab.checker.source import Sources, is_begun
 from pokerlab.text import some
 
 _SET_ASIDE = "This line was set aside to check the rest. What depends on it earns nothing yet."
+_ALL_ASIDE = "Too much of this file cannot be read, so none of its code was checked."
 
 
 def mend(written: Sources, runs: Runs) -> tuple[Sources, dict[str, scoring.Slips]]:
@@ -30,6 +32,11 @@ def mend(written: Sources, runs: Runs) -> tuple[Sources, dict[str, scoring.Slips
     for module in dict.fromkeys(repair.edit.module for repair in search.repairs):
         repairs = [repair for repair in search.repairs if repair.edit.module == module]
         loss = float("inf")
+        if any(repair.edit.habit is WHOLE_FILE for repair in repairs):
+            found = _what_python_said(repairs[0], written[module].name)
+            found = replace(found, message=f"{found.message} {_ALL_ASIDE}", kind=Kind.SET_ASIDE)
+            slips[module] = scoring.Slips([found], loss, is_whole_file=True)
+            continue
         if not written[module].error:
             loss = _points(mended, runs) - _points({**mended, module: written[module]}, runs)
         findings, earlier = [], None

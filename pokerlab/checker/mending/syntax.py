@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, repeat
 from typing import NamedTuple
 
+from pokerlab.checker.judges import remarks
 from pokerlab.checker.lexer import Statement
 from pokerlab.checker.mending import asides, indents, marks, named, oddities, pieces
 from pokerlab.checker.mending.edits import Edit, Way, least_doubtful
@@ -12,6 +14,7 @@ from pokerlab.checker.mending.patterns import Scene
 from pokerlab.checker.source import Source, Sources
 
 MAX_FAULTS = 100  # A file with more is set aside whole.
+WHOLE_FILE = object()  # The habit of the edit that does so.
 MAX_LINES = 1500  # In a longer file, no edit is looked for.
 
 
@@ -101,5 +104,7 @@ def _named(scene: Scene) -> Iterator[Edit]:
 
 
 def _emptied(module: str, source: Source, line: int = 1) -> Edit:
-    """The last resort: set the whole file aside."""
-    return Edit(Way.ASIDE, module, line, dict.fromkeys(range(1, len(source.lines) + 1), ""))
+    """The last resort: set the whole file aside. Its header is kept, as comments."""
+    header = [f"# {text}" for text in remarks.header(source.text)]
+    lines = dict(zip(range(1, len(source.lines) + 1), chain(header, repeat("")), strict=False))
+    return Edit(Way.ASIDE, module, line, lines, habit=WHOLE_FILE)

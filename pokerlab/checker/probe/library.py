@@ -41,16 +41,24 @@ class Library:
             name = self.program.own_name(key, usual, self._offered(module, usual))
             if not isinstance(found := getattr(module, name, None), type):
                 self._missing.add(role)
-                given = self.job.given.get(role, "class PokerHand: pass")
-                if role == "deck":
-                    card = self._class("card")
-                    given = given.replace(
-                        "card import Card", f"{card.__module__} import {card.__name__} as Card"
-                    )
-                found = stand_ins.whole_class(module, usual, given)
+                found = self._stand_in(role, module)
             elif name != usual:
                 self.watch.report(OwnName(role, usual, name))
             self._classes[role] = self.program.classes[name] = found
+
+    def _stand_in(self, role: str, module: ModuleType) -> Any:
+        if role == "pokerhand":  # The student's tests may well use what a hand inherits.
+            parent = self._class("deck") or object
+            found = type("PokerHand", (parent,), {"__init__": object.__init__})
+            found.__module__ = module.__name__
+            vars(module)["PokerHand"] = found
+            return found
+        given = self.job.given[role]
+        if role == "deck":
+            card = self._class("card")
+            own = f"{card.__module__} import {card.__name__} as Card"
+            given = given.replace("card import Card", own)
+        return stand_ins.whole_class(module, _CLASSES[role], given)
 
     def _offered(self, module: ModuleType, usual: str) -> Iterator[str]:
         for name, value in vars(module).items():

@@ -26,7 +26,7 @@ def _put(owner: type, name: str, method: Callable[..., Any]) -> None:
 
 
 def whole_class(module: ModuleType, name: str, given: str) -> Any:
-    """Put the starter's Card or Deck, or an empty PokerHand, where the class is missing."""
+    """Put the starter's Card or Deck where the class is missing."""
     names: dict[str, Any] = {"__name__": module.__name__}
     exec(given, names)
     vars(module).update(names | vars(module) | {name: names[name]})
