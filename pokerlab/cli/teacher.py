@@ -11,7 +11,6 @@ from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import sandbox
 from pokerlab.cli import student
 from pokerlab.cli.terminal import progress, warn
-from pokerlab.grading.copies import groups
 from pokerlab.grading.downloads import load_one
 from pokerlab.grading.sites import SITES
 from pokerlab.grading.sites.site import PLAIN
@@ -77,6 +76,8 @@ def _watch(finished: "Finished", count: int) -> "Finished":
 
 
 def _summary(run: "Run", needs: list[str], out: object) -> Iterator[str]:
+    from pokerlab.grading.copies import groups  # check starts without it.
+
     results = run.results
     graded = sum(one.total is not None for one in results.grades)
     saved = f" {run.recalled} used a saved result for the same files." * bool(run.recalled)
