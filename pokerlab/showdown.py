@@ -1,10 +1,8 @@
 """Counting the winners in a file of deals, a line at a time."""
 
-import io
-import json
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import BinaryIO, TextIO, TypedDict
+from typing import TextIO, TypedDict
 
 from pokerlab.cards import Card
 from pokerlab.evaluator import evaluate
@@ -22,12 +20,6 @@ class Totals(TypedDict):
     deals: int
     wins: list[int]
     ties: int
-
-
-def open_text(stream: BinaryIO) -> TextIO:
-    """Read UTF-8, UTF-16 or UTF-32, with any kind of line end."""
-    buffered = io.BufferedReader(stream)  # type: ignore[type-var]
-    return io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek()), "replace")
 
 
 def _hands(line: str) -> Iterator[tuple[str, list[Card]]]:

@@ -1,15 +1,22 @@
 """Other people's text: decoding it as it was saved, and showing it as nothing but text."""
 
+import io
 import json
 import re
 import unicodedata
+from typing import BinaryIO, TextIO
 
 JOINERS = "\u200c\u200d"
 
 
-def decode(data: bytes) -> str:
+def open_text(stream: BinaryIO) -> TextIO:
     """Read UTF-8, UTF-16 or UTF-32, with any kind of line end."""
-    return re.sub("\r\n?", "\n", data.decode(json.detect_encoding(data), "replace"))
+    buffered = io.BufferedReader(stream)  # type: ignore[type-var]
+    return io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek()), "replace")
+
+
+def decode(data: bytes) -> str:
+    return open_text(io.BytesIO(data)).read()
 
 
 def printable(text: str) -> str:

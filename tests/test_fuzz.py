@@ -22,7 +22,8 @@ from pokerlab.checker.mending.search import Search
 from pokerlab.checker.source import Source
 from pokerlab.checker.submission import gather
 from pokerlab.grading.downloads import roster
-from pokerlab.showdown import count_wins, open_text, read_deals
+from pokerlab.showdown import count_wins, read_deals
+from pokerlab.text import open_text
 
 ROUNDS = 300 * int(os.environ.get("POKERLAB_FUZZ", "1"))
 ODD = [*"\0\t\n\r\x0c\x1b _-.,:/\\#'\"(){}0189²٣İßſK♦\ufe0f\ufeff\u202f示", '"""', " - ", "    "]

@@ -10,7 +10,8 @@ from pokerlab import Hand, parse_cards, plot
 from pokerlab.cli.terminal import progress, warn
 from pokerlab.frequencies import exact, random_scores, tally
 from pokerlab.hand import places, verdict
-from pokerlab.showdown import count_wins, open_text, read_deals
+from pokerlab.showdown import count_wins, read_deals
+from pokerlab.text import open_text
 
 
 def _best_five(hand: Hand) -> str:
