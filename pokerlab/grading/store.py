@@ -107,8 +107,9 @@ class Store:
             _move(self._draft(content), self.home / name)
 
     def keep(self, content: bytes) -> str:
-        self._put(f"files/{digest(content)}", content)
-        return digest(content)
+        name = digest(content)
+        self._put(f"files/{name}", content)
+        return name
 
     def fetch(self, name: str, what: str = "a saved file") -> bytes:
         content = read_or_nothing(self.home / "files" / name)

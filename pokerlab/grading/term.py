@@ -52,7 +52,8 @@ def grade_class(request: Request, watch: Callable[[Finished, int], Finished]) ->
             if one.student.listed and one.cell is not None:
                 known = memory.uploaded.get(one.student.listed.id, [])
                 memory.uploaded[one.student.listed.id] = sorted({*known, one.cell})
-        memory.revision += memory != before or standing(results) != memory.reported
+        shown = standing(results)
+        memory.revision += memory != before or shown != memory.reported
         run = Run(
             results,
             copies.alike([one.student for one in results.grades], store),
@@ -64,7 +65,7 @@ def grade_class(request: Request, watch: Callable[[Finished, int], Finished]) ->
         )
         run = outputs.write(run, store, memory)
         yield run
-        memory.reported = standing(results)
+        memory.reported = shown
         store.commit(memory)
     finally:
         store.clear_scratch()

@@ -16,14 +16,12 @@ def _is_undefined(match: Match, word: str) -> bool:
 
 def _words_of_the_function(match: Match) -> set[str]:
     """Give the keywords that start the statements from the last `def` down to this one."""
-    above = [other for other in match.scene.source.statements if other.line < match.statement.line]
-    keywords = (other.keyword for other in [match.statement, *reversed(above)])
+    keywords = (other.keyword for other in [match.statement, *reversed(match.above)])
     return set(takewhile(lambda word: word != "def", keywords))
 
 
 def _is_in_a_test_case(match: Match) -> bool:
-    above = [other for other in match.scene.source.statements if other.line < match.statement.line]
-    classes = [other for other in above if other.keyword == "class"]
+    classes = [other for other in match.above if other.keyword == "class"]
     return bool(classes) and any(token.text == "TestCase" for token in classes[-1].tokens)
 
 

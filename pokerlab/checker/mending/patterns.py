@@ -64,6 +64,11 @@ class Match:
         """What stands in a gap, without its spaces."""
         return "".join(self.gaps.get(gap, "").split())
 
+    @property
+    def above(self) -> list[Statement]:
+        """The file's statements before this one."""
+        return [other for other in self.scene.source.statements if other.line < self.statement.line]
+
 
 @dataclass(frozen=True, eq=False)
 class Mistake:
