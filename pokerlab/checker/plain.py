@@ -4,6 +4,7 @@ The score comes from runs in which slips are mended and wrong classes stood in f
 program runs, and whether its own tests pass, must not.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY, Problem
 from pokerlab.checker.scoring import part_of
 from pokerlab.checker.source import Source, Sources, is_begun, syntax_error
+from pokerlab.text import some
 
 _TESTED = {"test2a": "card", "test2b": "pokerhand", "test3": "pokerhand"}
 _BREAKS = (Kind.CRASH, Kind.SLIP, Kind.SET_ASIDE)
@@ -42,7 +44,10 @@ def agreeing(report: Report, written: Sources, mended: Sources, runs: Runs) -> R
     parts = {part.name: replace(part, findings=list(part.findings)) for part in report.parts}
     for module, finding in notes:
         parts.get(part_of(module), parts[report.parts[0].name]).findings.append(finding)
-    review = report.review + [finding.message for _, finding in notes if finding.urgent]
+    places = defaultdict(list)
+    for finding in (finding for _, finding in notes if finding.urgent):
+        places[finding.without_place.message].append(finding.place)
+    review = report.review + [f"{some(where)}: {message}" for message, where in places.items()]
     return replace(report, parts=list(parts.values()), review=review, runs=not stops)
 
 

@@ -155,8 +155,7 @@ def _judge_tally(verdict: Verdict, source: Source, line: int, required: bool) ->
     verdict.findings.append(
         Finding("Tallies the ranks", message, kind=Kind.NOTE).at(source.name, line)
     )
-    verdict.review.append(
-        f"{source.name}, line {line}: classify tallies ranks instead of comparing neighbours."
-    )
     if required:
+        reason = "classify tallies ranks instead of comparing neighbours"
+        verdict.review.append(f"{source.name}, line {line}: {reason}.")
         verdict.slips[source.name] += 1
