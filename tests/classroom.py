@@ -5,7 +5,7 @@ import re
 import zipfile
 
 import pytest
-from support import write, zip_of
+from support import SOLUTION, write, zip_of
 
 from pokerlab.assignment.rubric import tidy
 from pokerlab.checker.findings import Finding, Part, Report
@@ -14,7 +14,8 @@ from pokerlab.grading import store
 
 
 def work(lost=0, note=""):
-    return {"card.py": f"# {note}\n", "pokerhand.py": f"x = 1\nlost = {lost}\n"}
+    told = {"card.py": f"# {note}\n", "pokerhand.py": f"x = 1\nlost = {lost}\n"}
+    return dict.fromkeys(SOLUTION, "") | told
 
 
 def handed_in(students):

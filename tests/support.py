@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from io import BytesIO
 from pathlib import Path
 
-LIBRARIES = ("charset_normalizer", "jinja2", "markupsafe", "pygments")
+LIBRARIES = ("charset_normalizer", "filelock", "jinja2", "markupsafe", "pygments")
 ROOT = Path(__file__).resolve().parent.parent
 SOLUTION = {path.name: path.read_text(encoding="utf-8") for path in sorted(ROOT.glob("*.py"))}
 # Whole right submissions in other styles.

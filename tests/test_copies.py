@@ -67,7 +67,12 @@ def test_no_honest_answer_is_flagged(room):
     # Those who did little or nothing are alike too.
     starter = {name: honest.STARTER[name] for name in SOLUTION}
     begun = {name: honest.answer(0)[name] for name in ("card.py", "pokerhand.py")}
-    answers |= {"idle1/": starter, "idle2/": starter, "begun1/": starter | begun, "begun2/": begun}
+    answers |= {
+        "idle1/": starter,
+        "idle2/": starter,
+        "begun1/": starter | begun,
+        "begun2/": starter | begun,
+    }
     room.grade(answers)
     assert set(room.column("review").values()) == {""} and len(room.rows()) == len(answers)
 

@@ -44,7 +44,7 @@ def test_a_mixed_class(cli, tmp_path):
     assert [table[n]["total"] for n in "13"] == ["100", ""]
     assert [table[n]["student"] for n in "123"] == ["samplé", "samplé", "'=1+1;'=2"]
     assert [n for n in "123" if table[n]["late"]] == ["2"]
-    assert "model answer" in table["1"]["review"] and table["2"]["review"] == ""
+    assert "model answer" in table["1"]["review"] and "lacks most" in table["2"]["review"]
 
     feedback = {n: (out / row["feedback"]).read_text(encoding="utf-8") for n, row in table.items()}
     assert "no pokerhand.py" in feedback["2"] and "Not graded" in feedback["3"]

@@ -5,7 +5,7 @@ import json
 import zipfile
 
 import pytest
-from classroom import room_fixture, work  # noqa: F401
+from classroom import Classroom, room_fixture, work  # noqa: F401
 from support import ROOT, write
 from test_term import HEADER
 
@@ -32,7 +32,7 @@ def test_a_format_1_folder_opens_whole(old_room):
     assert "fell from 100 to 98" in rows["4242"]["review"] and "p.rar" in rows["4244"]["review"]
     assert "ace also counts low" in room.text(rows["4243"]["feedback"])
     assert "98/100" in room.text("feedback/sampleann_4242.txt")
-    assert json.loads(room.text(".pokerlab/class.json"))["format"] == 3
+    assert json.loads(room.text(".pokerlab/class.json"))["format"] == 4
 
 
 def test_a_total_typed_in_for_unread_work_stands_and_an_average_is_no_student(old_room):
@@ -88,9 +88,7 @@ def test_a_format_2_folder_opens_whole(second_room):
             printed.count("was edited") == 1 and room.text("feedback/sampleann_4242.txt") == edited
         )
     assert room.column("late")["4243"] == "late" and "Nearly" in room.column("override")["4243"]
-    assert [number for number, text in room.column("review").items() if "settle" in text] == [
-        "4245"
-    ]
+    assert [number for number, text in room.column("review").items() if "add `" in text] == ["4245"]
     assert "dsample,CS 101,,,0.00" in room.text("upload/export.csv")
     assert json.loads(json.loads(room.text(".pokerlab/class.json"))["settings"])["slip"] == 0.2
     assert "sampleann_4242_9001_feedback.txt" in room.feedback_zip()
@@ -101,7 +99,7 @@ def test_format_2_knows_its_own_grades_on_the_site(second_room):
     fresh = room.text("upload/export.csv").replace("7.50,100,", "7.50,77,")
     room.grade("--gradebook", room.file("fresh.csv", fresh))
     review = room.column("review")
-    assert "someone gave 77" in review["4242"] and "someone" not in review["4244"]
+    assert "site has 77" in review["4242"] and "differs" not in review["4244"]
 
 
 def test_older_work_that_format_2_had_seen_does_not_come_back(second_room):
@@ -112,3 +110,37 @@ def test_older_work_that_format_2_had_seen_does_not_come_back(second_room):
     assert room.column("total")["4244"] == "100"
     room.grade({"Cy Sample/": work(8)})
     assert room.column("total")["4244"] == "92"
+
+
+@pytest.fixture
+def third_folder(tmp_path):
+    """As commit 9428530 wrote it, in three runs, for sample students.
+
+    Ann and Bo are a pair by `same as`, and Bo then sent a fix. Cy sent one file. Dee has a penalty,
+    and Ed a regrade.
+    """
+    with zipfile.ZipFile(ROOT / "tests" / "format3.zip") as archive:
+        archive.extractall(tmp_path / "results")
+    return tmp_path / "results"
+
+
+def test_a_format_3_folder_opens_whole_and_lists_what_the_new_rules_change(cli, third_folder):
+    room = Classroom(cli, third_folder.parent)  # With the real checker.
+    rows = room.text("overrides.csv")
+    status, printed = room.grade()
+    totals = {"4242": "100", "4243": "100", "4244": "17", "4245": "90", "4246": "98"}
+    assert status == 1 and room.column("total") == totals and "edited" not in printed
+    assert "Sample, Ann (4242): new files, from 96.8 to 100" in room.text("report.html")
+    assert "lacks most of the files" in room.column("review")["4244"]
+    cells = [line.rpartition(",")[2] for line in room.text("upload/export.csv").splitlines()[2:]]
+    assert cells == ["100", "100", "22.00", "90", "98", ""]
+    assert len(room.feedback_zip()) == 5 and room.text("overrides.csv") == rows
+    assert "Forgot late.zip (no. 2)" in room.grade("--forget", "2")[1]
+    assert room.column("total")["4243"] == "96.8"
+
+
+def test_format_3_knows_its_last_upload(room, third_folder):
+    fresh = room.text("upload/export.csv").replace("CS,90", "CS,100")  # The penalty is waived.
+    room.override(room.text("overrides.csv") + "4246,adjust,-50,\n")
+    room.grade("--gradebook", room.file("export.csv", fresh))
+    assert 'CS,100\n"Sample, Ed",4246,CS,48' in room.text("upload/export.csv")

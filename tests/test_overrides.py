@@ -149,7 +149,7 @@ def test_a_row_pasted_into_one_cell(room, text):
 def test_a_part_marked_by_hand(room):
     settings = room.file("s.toml", "[by_hand]\ndesign = 10\n")
     status, printed = room.grade({ANN: 4}, "--settings", settings)
-    assert status == 1 and "`4242,design,SCORE,`" in printed and room.column("total")["4242"] == ""
+    assert status == 1 and "(4242),design,,`" in printed and room.column("total")["4242"] == ""
     assert "Score:" not in room.text("feedback/sampleann_4242.txt")
     room.override(HEADER + "4242,design,7,\n")
     assert room.grade()[0] == 0 and "Score: 103/110" in room.text("feedback/sampleann_4242.txt")
@@ -175,7 +175,7 @@ def test_work_that_comes_for_someone_who_was_given_a_zero(room):
 def test_same_as(room):
     filled(room, {ANN: 9}, CANVAS)
     printed = room.grade(room.download({"ann-mended/": 1, "lab-7-bo/": 2}, "mail.zip"))[1]
-    assert "`lab-7-bo,same as,THEIR ID,`" in printed and len(room.rows()) == 3
+    assert "`lab-7-bo,same as,,`" in printed and len(room.rows()) == 3
     room.override(HEADER + 'ann-mended,same as,4242,\nlab-7-bo,same as,"Sámple, Bo",\n')
     status, printed = room.grade()
     assert status == 0 and room.text("upload/export.csv") == export(CANVAS, "99", "98")
@@ -210,7 +210,7 @@ def test_a_grade_changed_on_the_site_is_left_until_the_teacher_says(room, row, c
         status, printed = room.grade(*words)
         assert status == 1 and f"`{row}`" in printed and "samplebo" not in printed
         assert room.text("upload/export.csv") == export(CANVAS, "98.00", "99")
-        assert "someone gave 98.00 on the site" in room.text("students/sampleann_4242.html")
+        assert "the site has 98.00, which differs" in room.text("students/sampleann_4242.html")
     room.override(HEADER + row)
     assert room.grade()[0] == 0 and room.text("upload/export.csv") == export(CANVAS, cell, "99")
 
@@ -236,7 +236,7 @@ def test_a_row_never_answers_for_a_later_change_on_the_site(room, row, theirs):
         room.grade()
     status, printed = changed_on_the_site(room, theirs)
     assert status == 1 and room.text("upload/export.csv") == export(CANVAS, theirs)
-    assert ("`4242,total," in printed) == ("reviewed" in row and theirs == "97")
+    assert ("`4242,total," in printed) == ("total" not in row and theirs == "97")
     room.override(f"{HEADER}{row}\n4242,reviewed,,")
     assert room.grade()[0] == 0 and room.text("upload/export.csv") == export(CANVAS, "96")
 

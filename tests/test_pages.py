@@ -124,11 +124,10 @@ def test_all_that_needs_a_person_is_on_the_page(room, visit):
     students = {"sampleann_4242_9001_": {"p.rar": ""}, "notes": {".txt": ""}}
     room.grade(students, "--gradebook", room.file("e.csv", export(CANVAS)))
     printed = room.grade("--settings", room.file("s.toml", "points.card = 6"))[1]
-    needs = re.findall(
-        r"(?m)^  (?:Sample, Ann \(4242\): )?(.*)", printed.split("a person (3):")[1]
-    )[:3]
+    needs = printed.split("a person (3)")[1].splitlines()[1:4]
+    needs = [line.strip().removeprefix("Sample, Ann (4242): ").replace("`", "") for line in needs]
     text = visit().inner_text("body")
-    assert "not filled again" in text and [n for n in needs if n.replace("`", "") not in text] == []
+    assert "not filled again" in text and [line for line in needs if line not in text] == []
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])

@@ -56,7 +56,8 @@ def test_one_file_sent_again_keeps_the_others_whichever_downloads_are_named(room
     for downloads in ([first, late], [late], [first], []):
         assert room.grade(*downloads)[0] == 1 and room.column("total")["4242"] == "96"
         review = room.column("review")["4242"]
-        assert "card.py from late.zip (no. 2); and pokerhand.py from submissions.zip" in review
+        assert "card.py from late.zip (no. 2); and constants.py, deck.py, pokerhand.py" in review
+        assert "test3.py from submissions.zip (no. 1)" in review
     assert room.text("submissions/sampleann_4242/card.py") == "new = 1"
     room.override(HEADER + "4242,reviewed,,\n")
     assert room.grade()[0] == 0
@@ -68,7 +69,7 @@ def test_a_download_given_by_mistake_is_flagged_and_can_be_forgotten(room):
     room.grade(right)
     expected = room.outputs()
     room.grade(room.download({"ann/": 30, "cy/": 30}, "project3.zip"))
-    assert "If project3.zip was given by mistake, --forget it" in room.grade(right)[1]
+    assert "If project3.zip was given by mistake, --forget 2" in room.grade(right)[1]
     status, printed = room.grade("--forget", "project3.zip")
     assert status == 0 and "ann: new files, from 70 to 100" in printed and "row (1): cy" in printed
     assert room.outputs() == expected
@@ -156,7 +157,7 @@ def test_names_stay_as_they_are_spelled(room):
 
 
 @pytest.mark.parametrize(
-    ("content", "words"), [("{", "is damaged"), ('{"format": 4}', "needs a newer pokerlab")]
+    ("content", "words"), [("{", "is damaged"), ('{"format": 5}', "needs a newer pokerlab")]
 )
 def test_a_memory_that_cannot_be_read_is_left_alone(room, content, words):
     room.grade({ANN: 0})
@@ -188,7 +189,11 @@ def test_a_folder_with_loose_files_and_a_zip_that_differs_is_flagged(room):
 
 @pytest.mark.parametrize(
     ("names", "code_page"),
-    [(["김민수", "이영희"], "cp949"), (["Образцова Анна", "Примеров Борис"], "cp866")],
+    [
+        (["김민수", "이영희"], "cp949"),
+        (["Образцова Анна", "Примеров Борис"], "cp866"),
+        (["山田太郎", "佐藤花子", "鈴木一郎"], "cp932"),
+    ],
 )
 def test_a_zip_whose_names_are_in_a_windows_code_page(room, names, code_page):
     marks = {chr(ord("X") + n) * len(name.encode(code_page)): name for n, name in enumerate(names)}

@@ -18,7 +18,7 @@ MAX_TITLE = 60
 # The other columns of grades.csv, and the other words of overrides.csv.
 _RESERVED = (
     *("student", "id", "total", "late", "review", "feedback", "submitted", "download", "override"),
-    *("part", "score", "adjust", "comment", "reviewed", "same as", "drop"),
+    *("part", "score", "adjust", "comment", "reviewed", "same as", "with", "drop"),
 )
 _CHOICES = {"ace_low": ("required", "either"), "cases": ("advised", "required")}
 

@@ -115,13 +115,25 @@ def parser() -> argparse.ArgumentParser:
     _add_student_commands(command, Path(), settings=True)
 
     add = command("grade", "teacher", "score a whole class", True)
-    add("paths", type=Path, nargs="*", metavar="PATH", help="a download; none grades again")
+    add(
+        "paths",
+        type=Path,
+        nargs="*",
+        metavar="PATH",
+        help="a download, or a mailed zip; none grades again",
+    )
     add("--out", type=Path, required=True, metavar="DIR", help="where the results go")
     add(
         "--jobs", type=_between(1, 256), metavar="N", help="students at a time (default: all cores)"
     )
     add("--site", metavar="NAME", help="canvas, moodle, brightspace, blackboard or plain")
-    add("--forget", action="append", default=[], metavar="NAME", help="take a download back out")
+    add(
+        "--forget",
+        action="append",
+        default=[],
+        metavar="NAME|NUMBER",
+        help="take a download back out; each run lists their numbers",
+    )
     add("--gradebook", type=Path, metavar="EXPORT", help="the site's export of grades, to fill in")
     add("--column", metavar="NAME", help="its column to fill (default: the assignment's title)")
     add("--scale", action="store_true", help="fit the totals to a column with another maximum")

@@ -1,80 +1,146 @@
 """What goes in one student's cell of the gradebook, or why it is left as it was."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pokerlab.assignment.rubric import Score, tidy
-from pokerlab.grading.flags import Flag, Reason
+from pokerlab.grading import offers, overrides
+from pokerlab.grading.flags import Choice, Flag, Reason
 from pokerlab.grading.gradebooks import Gradebook
-from pokerlab.grading.grades import Grade, Occasion
-from pokerlab.grading.overrides import ADJUST, DROP, REVIEWED, SAME_AS, TOTAL
-from pokerlab.grading.sheets import number_in
+from pokerlab.grading.grades import Grade
+from pokerlab.grading.occasions import Occasions
+from pokerlab.grading.origins import Origin
+from pokerlab.grading.overrides import DROP, REVIEWED, SAME_AS, TOTAL
+from pokerlab.grading.sites.site import Listed
 from pokerlab.grading.students import Student
 
-
-def on_site(student: Student, book: Gradebook | None) -> str:
-    """Say how a student stands in the export, in words that differ whenever that does."""
-    if not (book and student.listed):
-        return "(no line)" if book else "(no export)"
-    cell = book.grade_of(student.listed)
-    number = number_in(cell)
-    return (cell.strip("-") if number is None else str(number)) + "(locked)" * student.listed.locked
+_LEFT = "Left as it was in the gradebook"
 
 
 def with_cell(
     grade: Grade,
     book: Gradebook,
-    uploaded: Sequence[Score] | None,
-    occasions: Mapping[str, Occasion],
+    origin: Origin | None,
+    occasions: Occasions,
+    named: Sequence[Student],
 ) -> Grade:
-    """`uploaded` has the grades that this folder has given them.
-
-    It is None if the export is from before the first upload, and so cannot show a change.
-    """
+    """`origin` is that of their cell. `named` are those in the headers who handed in nothing."""
     student, listed = grade.student, grade.student.listed
-    # A row answers only for what the site had when it was written.
-    now = on_site(student, book)
-    answers = {o.part for o in student.overrides if occasions[o.mark].on_site == now}
+    state = book.state_of(listed)
+    answers = {row.part for row in student.own_rows if occasions[row.mark].on_site == state}
 
-    def left(why: str, reason: Reason, *rows: str) -> Grade:
-        flag = Flag(reason, f"Left as it was in the gradebook: {why}.", rows)
+    def left(why: str, flag: Flag) -> Grade:
         flags = grade.flags if REVIEWED in answers else [*grade.flags, flag]
-        return replace(grade, flags=flags, left=why)
+        return replace(grade, flags=flags, left=why, question=state)
 
     if listed is None:
-        rows = student.row(SAME_AS, "THEIR ID"), student.row(DROP)
-        return left(student.unlisted, Reason.GRADEBOOK, *rows)
+        return left(student.unlisted, _unlisted(grade, book, named))
     if book.is_excused(listed) or listed.locked:
         why = "the site says that it cannot be changed" if listed.locked else "they are excused"
-        return left(why, Reason.GRADEBOOK, student.row(REVIEWED))
-    if grade.total is None or grade.is_held:
-        return replace(grade, left="it is not confirmed" if grade.is_held else "there is no grade")
-    cell, theirs = book.fitted(grade.total), book.grade_of(listed)
-    is_changed = now and uploaded is not None and number_in(theirs) not in (cell, *uploaded)
-    if is_changed and not answers & {TOTAL, REVIEWED}:
-        how, rows_to_keep = _to_keep(student, number_in(theirs), book)
-        why = f"someone gave {theirs} on the site. {how}A reviewed row makes it {cell}"
-        found = left(why, Reason.CHANGED_ON_SITE, *rows_to_keep, student.row(REVIEWED))
-        return replace(found, is_held=True)
+        leave = Choice("leave it so", overrides.row(student.label, REVIEWED))
+        return left(why, Flag(Reason.GRADEBOOK, f"{_LEFT}: {why}.", "", [leave]))
+    if grade.total is None:
+        return replace(grade, left="there is no grade")
 
-    reviews = [occasions[o.mark].version for o in student.overrides if o.part == REVIEWED]
-    warnings = [] if student.version in reviews else _warnings(student, cell, book)
-    flags = [Flag(Reason.GRADEBOOK, text, (student.row(REVIEWED),)) for text in warnings]
+    cell = book.fitted(grade.total)
+    if not _may_replace(book, listed, cell, origin):
+        if not answers & {TOTAL, REVIEWED}:
+            why = f"the site has {book.grade_of(listed)}, which differs"
+            return left(why, _differs(grade, book, listed, origin))
+        grade = replace(grade, question=state)
+    if grade.is_held:
+        return replace(grade, left="it is not confirmed")
+
+    reviews = [occasions[row.mark].version for row in student.own_rows if row.part == REVIEWED]
+    warnings = [] if student.group.version in reviews else _warnings(listed, cell, book)
+    flags = [Flag(Reason.GRADEBOOK, text, "", [offers.accept(grade.scores)]) for text in warnings]
     return replace(grade, cell=cell, flags=[*grade.flags, *flags])
 
 
-def _to_keep(student: Student, theirs: Score | None, book: Gradebook) -> tuple[str, list[str]]:
-    """Say how to keep the site's grade, with the row that does, if one row does."""
-    if theirs is None or not 0 <= theirs <= (book.maximum or theirs):
-        return "", []
-    total = tidy(round(theirs / book.factor, 2))
-    if lines := [str(o.line) for o in student.overrides if o.part in (TOTAL, ADJUST)]:
-        return f"To keep that, put a total of {total} in place of line {', '.join(lines)}. ", []
-    return "A total row keeps that. ", [student.row(TOTAL, total)]
+def _may_replace(book: Gradebook, listed: Listed, cell: Score, origin: Origin | None) -> bool:
+    theirs = book.number_of(listed)
+    if not book.grade_of(listed) or book.agree(theirs, cell):
+        return True
+    if theirs is None or origin is None:
+        return False
+    return cell > theirs or origin is Origin.LAST_UPLOAD
 
 
-def _warnings(student: Student, cell: Score, book: Gradebook) -> Iterator[str]:
-    if student.listed and student.listed.draft:
+def _differs(grade: Grade, book: Gradebook, listed: Listed, origin: Origin | None) -> Flag:
+    assert grade.total is not None
+    theirs, keeping = book.number_of(listed), []
+    if theirs is not None:
+        total = tidy(round(theirs / book.factor, 2))
+        keeping = offers.reach(
+            grade.scores, "keep the site's", total, lambda n: book.agree(theirs, book.fitted(n))
+        )
+    drop = Choice(
+        "keep the site's, and grade them no more", overrides.row(grade.student.label, DROP)
+    )
+    keeping = keeping or [drop]
+    ours, cell = [offers.accept(grade.scores, "replace it")], book.fitted(grade.total)
+    higher_first = keeping + ours if theirs is not None and theirs > cell else ours + keeping
+
+    source = ", as an upload before the last one had" * (origin is Origin.EARLIER_UPLOAD)
+    scaled = f", for a total of {grade.total}" * (book.factor != 1)
+    detail = f"The site has {book.grade_of(listed)}{source}; this folder has {cell}{scaled}."
+    cause = "The grade on the site differs, so its cell is left."
+    return Flag(Reason.DIFFERS, cause, detail, higher_first, holds=True)
+
+
+def _unlisted(grade: Grade, book: Gradebook, named: Sequence[Student]) -> Flag:
+    student = grade.student
+    likely = {other.label: other.who for other in named}
+    if student.team_line and book.site.team_has_members_id:
+        likely = {student.team_line.id: student.team_line.name} | likely
+    choices = [
+        Choice(f"give it to {who}", overrides.row(student.label, SAME_AS, label))
+        for label, who in likely.items()
+    ]
+    if not choices:
+        row = overrides.row(student.label, SAME_AS)
+        choices.append(Choice("give it to a student", row, blank="their id"))
+    choices.append(Choice("leave it out", overrides.row(student.label, DROP)))
+    detail = f"In {book.name}, {student.unlisted}."
+    if student.team_line:
+        detail += " Give it to one member, and join each other member to that one by `with`."
+    return Flag(
+        Reason.GRADEBOOK, "No line of the gradebook is known to be theirs.", detail, choices
+    )
+
+
+def _warnings(listed: Listed, cell: Score, book: Gradebook) -> Iterator[str]:
+    if listed.draft:
         yield "The site has this as a draft, not as submitted."
     if book.site.skips_over_maximum and book.maximum and cell > book.maximum:
-        yield f"{book.site.name} skips a grade over the maximum, such as this {cell}."
+        yield f"{book.site.name} skips a grade over the maximum, such as this one."
+
+
+def with_no_work(
+    student: Student,
+    book: Gradebook,
+    origin: Origin | None,
+    occasions: Occasions,
+    taker: Grade | None,
+) -> tuple[list[Flag], str]:
+    """Give the flags of someone with no work, and their cell if it is in question.
+
+    `taker` has the work that came under their number, if any did.
+    """
+    assert student.listed
+    reviews = [occasions[row.mark] for row in student.own_rows if row.part == REVIEWED]
+    flags = []
+    if taker and all(review.version != student.group.version for review in reviews):
+        # `11,same as,12,` is easily written for "12 too".
+        both = offers.join(taker.scores, "give it to both", student)
+        leave = Choice("leave them with no work", overrides.row(student.label, REVIEWED))
+        cause = "A `same as` row gives their work away, and leaves them with none."
+        flags = [Flag(Reason.PARTNERS, cause, f"It goes to {taker.student.who}.", [both, leave])]
+    if origin not in (Origin.LAST_UPLOAD, Origin.EARLIER_UPLOAD):
+        return flags, ""
+    state = book.state_of(student.listed)
+    if not flags and all(review.on_site != state for review in reviews):
+        cause = "The site has a grade from an upload, but there is no work now. Clear it there."
+        leave = Choice("leave it so", overrides.row(student.label, REVIEWED))
+        flags = [Flag(Reason.GRADEBOOK, cause, f"It is {book.grade_of(student.listed)}.", [leave])]
+    return flags, state

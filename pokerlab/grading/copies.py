@@ -156,7 +156,7 @@ def _method() -> str:
 def alike(students: Sequence[Student], store: Store) -> dict[Student, list[Likeness]]:
     works, headers = {}, []
     for student in students:
-        whole, tops = traces(student.files, store)
+        whole, tops = traces(student.group.files, store)
         works[student] = Work(whole)
         headers.append(tops)
     found = defaultdict(list)
@@ -170,19 +170,14 @@ def alike(students: Sequence[Student], store: Store) -> dict[Student, list[Liken
         found[one].append(Likeness(other, shares))
         found[other].append(Likeness(one, shares))
 
-    names = [[s.name, *(given.hand_in.owner.name for given in s.history)] for s in students]
+    names = [student.names for student in students]
     named: dict[tuple[int, int], dict[str, None]] = defaultdict(dict)
     for place, file, other_place in classmates_named(names, headers):
         named[place, other_place][file] = None
     for (place, other_place), files in named.items():
-        if not _share_a_hand_in(students[place], students[other_place]):
+        if students[place].group is not students[other_place].group:
             found[students[place]].append(Likeness(students[other_place], {}, some(list(files))))
     return dict(found)
-
-
-def _share_a_hand_in(one: Student, other: Student) -> bool:
-    """As the members of a group do."""
-    return any(given in other.given for given in one.given)
 
 
 def _pairs(works: Mapping[Student, Work]) -> Iterator[tuple[Student, Student]]:
@@ -207,7 +202,7 @@ def _pairs(works: Mapping[Student, Work]) -> Iterator[tuple[Student, Student]]:
             holders[mark][student] = None
         for other in candidates:
             is_apart = group_of[other] is not group_of[student]
-            if is_apart and work.is_like(works[other]) and not _share_a_hand_in(student, other):
+            if is_apart and work.is_like(works[other]) and student.group is not other.group:
                 yield other, student
                 joining = group_of[student]
                 group_of[other] += joining
@@ -215,17 +210,19 @@ def _pairs(works: Mapping[Student, Work]) -> Iterator[tuple[Student, Student]]:
 
 
 @dataclass(frozen=True)
-class Group:
+class Cluster:
+    """Students whose work is alike."""
+
     students: list[Student]
     pairs: list[tuple[Student, Likeness]]  # Those that join it up.
 
 
-def groups(likenesses: Mapping[Student, Sequence[Likeness]]) -> list[Group]:
+def clusters(likenesses: Mapping[Student, Sequence[Likeness]]) -> list[Cluster]:
     found, seen = [], set()
     for first in sorted(likenesses, key=lambda student: student.stem):
         if first in seen:
             continue
-        group = Group([first], [])
+        group = Cluster([first], [])
         seen.add(first)
         for student in group.students:  # The list grows as it is read.
             for likeness in likenesses[student]:

@@ -174,6 +174,18 @@ def _is_one_project(items: list[Item], surveys: Mapping[Item, _Survey]) -> bool:
     return generic and ("pokerhand" in loose or (apart and len(parts) + bool(loose) > 1))
 
 
+def is_one_students(name: str, entries: Iterable[Entry]) -> bool:
+    """Say whether this is one project, with nothing in it that is named for a student."""
+    items = items_of(entries)
+    survey = _survey_of(items, name, None, itertools.count(), 0)
+    if survey.keys or survey.students > 1 or survey.modules.isdisjoint(REQUIRED):
+        return False
+    with ExitStack() as stack:
+        levels = _levels(items, (), None, stack)
+        owners = [owner for level in levels for owner in level.owners.values()]
+    return len(owners) <= 1 and all(is_generic(owner.name, within=name) for owner in owners)
+
+
 def roster(
     name: str, entries: Iterable[Entry], stack: ExitStack, told: str | None = None
 ) -> Roster:

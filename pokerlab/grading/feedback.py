@@ -7,7 +7,7 @@ from pokerlab.checker.feedback import in_full, opening
 from pokerlab.checker.findings import Finding, Kind, Part, Report
 from pokerlab.grading.grades import Grade
 from pokerlab.grading.overrides import ADJUST, COMMENT, TOTAL, Override
-from pokerlab.text import printable
+from pokerlab.text import printable, some
 
 
 def in_words(override: Override) -> str:
@@ -26,7 +26,7 @@ def feedback(grade: Grade, assignment: Assignment) -> str:
     checked = {part.name: part for part in report.parts} if report else {}
     parts = []
     for name, points in assignment.parts.items():
-        part, score = checked.get(name), grade.scores[name]
+        part, score = checked.get(name), grade.scores.by_part[name]
         said = [
             Finding("", in_words(o), kind=Kind.NOTE) for o in student.overrides if o.part == name
         ]
@@ -43,8 +43,9 @@ def feedback(grade: Grade, assignment: Assignment) -> str:
         top += ["This is not your grade yet: your teacher has to confirm it."] * grade.is_held
         top.append(f"Score: {grade.total}/{assignment.out_of}")
     elif report:
-        unset = ", ".join(part for part, score in grade.scores.items() if score is None)
+        unset = ", ".join(part for part, score in grade.scores.by_part.items() if score is None)
         top.append(f"This is not your grade yet: your teacher has still to mark {unset}.")
-    notes = [in_words(o) for o in student.overrides if o.part not in assignment.parts]
+    notes = [f"Graded together with {some(list(student.partners))}."] if student.partners else []
+    notes += [in_words(o) for o in student.overrides if o.part not in assignment.parts]
     blocks = [f"{assignment.title}: {student.who}", *map(printable, filter(None, notes))]
     return "\n\n".join([*blocks, in_full(Report(parts, []), top)])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
 from functools import cached_property
 
 from pokerlab.assignment.rubric import Score, tidy
@@ -15,7 +16,7 @@ from pokerlab.grading.sites.site import ClassList, Column, Listed, Site
 from pokerlab.grading.store import Export
 from pokerlab.text import some, words_of
 
-_EXCUSED = re.compile(r"ex|excused|exempt(?:ed)?|n/a", re.IGNORECASE)
+_MOST_DECIMALS = 2  # Of a total.
 _MOST_CHOICES = 12  # Columns that an error lists.
 
 
@@ -27,6 +28,7 @@ class Gradebook:
     listed: ClassList
     column: int
     maximum: Score | None  # None if the export does not say.
+    maximum_as_written: str
     factor: float  # What a total is multiplied by to fit the column.
     misfit: str  # Why the totals cannot go in the column, if they cannot.
 
@@ -35,10 +37,40 @@ class Gradebook:
         return self.sheet.header[self.column]
 
     def grade_of(self, student: Listed) -> str:
-        return student.line[self.column]
+        """Their cell, without any words that the site itself writes."""
+        cell = student.line[self.column]
+        if words := re.fullmatch(self.site.no_grade, cell, re.IGNORECASE):
+            return "".join(words.groups(""))
+        return cell
+
+    def number_of(self, student: Listed) -> Score | None:
+        return sheets.number_in(self.grade_of(student))
 
     def is_excused(self, student: Listed) -> bool:
-        return bool(_EXCUSED.fullmatch(self.grade_of(student)))
+        return bool(re.fullmatch(self.site.excused, self.grade_of(student), re.IGNORECASE))
+
+    def state_of(self, student: Listed | None) -> str:
+        """Say how a student stands in the export, in words that differ whenever that does."""
+        if student is None:
+            return "(no line)"
+        number = self.number_of(student)
+        grade = self.grade_of(student) if number is None else str(number)
+        return grade + "(locked)" * student.locked
+
+    def agree(self, one: Score | None, other: Score | None) -> bool:
+        """Say whether this export would show two grades as the same."""
+        if one is None or other is None:
+            return False
+        step = Decimal(10) ** -self._decimals
+        return len({Decimal(str(n)).quantize(step, ROUND_HALF_UP) for n in (one, other)}) == 1
+
+    @cached_property
+    def _decimals(self) -> int:
+        cells = [self.maximum_as_written, *map(self.grade_of, self.listed.everyone)]
+        shown = [len(found[1]) for cell in cells if (found := re.search(r"\d[.,](\d+)$", cell))]
+        # Where the site always shows them, it is a spreadsheet that has left off the zeros.
+        unshown = 0 if self.site.rounds_to_whole else _MOST_DECIMALS
+        return min(max(shown, default=unshown), _MOST_DECIMALS)
 
     def fitted(self, total: Score) -> Score:
         return tidy(round(total * self.factor, 2))
@@ -98,7 +130,7 @@ def read(
             f"{name}: the column {heading!r} is out of {text or 'nothing'}, but the assignment is "
             f"out of {assignment.out_of}. {cure} its points on the site and export it again."
         )
-    return Gradebook(name, site, sheet, listed, place, maximum, factor, misfit)
+    return Gradebook(name, site, sheet, listed, place, maximum, text or "", factor, misfit)
 
 
 def _choose(

@@ -1,174 +1,127 @@
-"""One student's grade: the checker's report, what the teacher says, and the reasons to look."""
+"""One student's grade, with every reason to look at it that no row has answered."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from pokerlab.assignment.rubric import Score, tidy
-from pokerlab.assignment.settings import Assignment
+from pokerlab.assignment.rubric import Score
 from pokerlab.checker.findings import Report
-from pokerlab.grading import overrides
+from pokerlab.grading import doubts, offers
 from pokerlab.grading.flags import Flag, Reason
-from pokerlab.grading.overrides import ADJUST, REVIEWED, TOTAL
-from pokerlab.grading.people import may_be
+from pokerlab.grading.occasions import Occasions, partners_totals
+from pokerlab.grading.overrides import REVIEWED, TOTAL
+from pokerlab.grading.run import Checked
 from pokerlab.grading.students import Student
+from pokerlab.grading.totals import Scores
 
-
-class Checked(NamedTuple):
-    """What the checker and the headers say of one student's files."""
-
-    report: Report | None  # None, and never a score of 0, if it could not be checked.
-    failure: str = ""  # Why not.
-    best_before: Score | None = None  # Of their earlier hand-ins.
-    signatures: Sequence[str] = ()  # The name in each hand-in's headers.
-
-
-class Occasion(NamedTuple):
-    """What the teacher had before them when they wrote an override."""
-
-    version: str  # Of the student's files.
-    on_site: str  # See cells.on_site.
-    out_of: str = ""  # The points of the part that it sets.
+TO_MARK = "to-mark.csv"
 
 
 @dataclass(frozen=True, eq=False)
 class Grade:
-    student: Student
-    report: Report | None
-    failure: str
-    scores: Mapping[str, Score | None]  # By part.
-    total: Score | None
+    scores: Scores
+    failure: str  # Why the work could not be checked.
     flags: Sequence[Flag]
-    is_held: bool  # Until a person confirms it.
     cell: Score | None = None  # What goes in the gradebook.
     left: str = ""  # Or why their cell stays as it was.
+    question: str = ""  # That cell, as Gradebook.state_of has it, if it takes a row to settle it.
+
+    @property
+    def student(self) -> Student:
+        return self.scores.student
+
+    @property
+    def report(self) -> Report | None:
+        return self.scores.report
+
+    @property
+    def total(self) -> Score | None:
+        return self.scores.total
+
+    @property
+    def is_held(self) -> bool:
+        return any(flag.holds for flag in self.flags)
 
 
 def grade(
-    student: Student, checked: Checked, assignment: Assignment, occasions: Mapping[str, Occasion]
+    scores: Scores,
+    checked: Checked,
+    occasions: Occasions,
+    suspicion: Flag | None,
+    named: Sequence[Student],
 ) -> Grade:
-    report = checked.report
-    scores_set = {row.part: row.score for row in student.overrides if row.sets_a_score}
-    scores = {part.name: part.score for part in report.parts if part.followed} if report else {}
-    scores_or_none = {part: scores_set.get(part, scores.get(part)) for part in assignment.parts}
-    total = _total(student, scores_set, scores_or_none, assignment)
-
-    current = [o for o in student.overrides if occasions[o.mark].version == student.version]
-    flags = list(_no_grade(student, checked, scores_or_none)) if total is None else []
-    if not any(override.part == REVIEWED for override in current):
-        # A total that was set for these very files answers every doubt about them.
-        if not any(override.part == TOTAL for override in current):
-            flags += [*student.flags, *_on_the_work(student, checked, scores_set)]
-        for override in student.overrides:
-            if override.sets_a_score and override not in current:
-                earned = report.score if report and not report.provisional else None
-                now = f", and the checker now gives them {earned}" * (earned is not None)
-                text = _outdated(override, "The files have", now)
-                flags.append(Flag(Reason.OLD_OVERRIDE, text, (student.row(REVIEWED),)))
-    for override in student.overrides:
-        if (then := occasions[override.mark].out_of) != override.out_of(assignment):
-            now = f", from {then} to {override.out_of(assignment)}"
-            text = _outdated(override, "The points have", now)
-            flags.append(Flag(Reason.OLD_OVERRIDE, f"{text} To keep it, edit its comment."))
-    is_held = any(flag.reason is Reason.WHOSE for flag in flags)
-    return Grade(student, report, checked.failure, scores_or_none, total, flags, is_held)
+    """`suspicion` is the flag of a download that may be the wrong one. For `named`, see doubts."""
+    student = scores.student
+    # The kinds of row that were written for these very files.
+    current = {
+        r.part for r in student.own_rows if occasions[r.mark].version == student.group.version
+    }
+    flags: list[Flag] = []
+    if not current & {REVIEWED, TOTAL}:
+        flags += doubts.on_whose(scores, checked, named)
+        flags += doubts.on_the_work(scores, checked, suspicion)
+    if scores.total is None:
+        flags.append(_no_grade(scores, checked, suspicion))
+    if REVIEWED not in current:
+        flags += _older_than_the_files(scores, occasions)
+    flags += _older_than_the_points(scores, occasions)
+    flags += _apart_from_a_partner(scores, occasions)
+    return Grade(scores, checked.failure, flags)
 
 
-def _outdated(override: overrides.Override, what: str, how: str) -> str:
-    return (
-        f"{what} changed since the override of {override.part} was made{how}. It still applies: "
-        f"change or delete line {override.line} of {overrides.NAME}."
-    )
+def _no_grade(scores: Scores, checked: Checked, suspicion: Flag | None) -> Flag:
+    if scores.report is None:
+        choices = [offers.blank(scores, "give your own total", TOTAL)]
+        flag = Flag(Reason.NO_GRADE, "Not graded:", checked.failure, choices)
+        return replace(suspicion, detail=flag.text, choices=choices) if suspicion else flag
+
+    unset = [part for part, score in scores.by_part.items() if score is None]
+    details = []
+    if any(not part.followed and part.name in unset for part in scores.report.parts):
+        details += scores.report.review
+    if disputed := [row for row in scores.student.overrides if row.part in unset]:
+        details.append(f"Their partners' rows disagree, on {offers.lines_of(disputed)}.")
+    choices = [offers.blank(scores, f"mark {part}", part) for part in unset]
+    cause = f"No grade until you mark {', '.join(unset)}."
+    if not scores.assignment.by_hand.keys().isdisjoint(unset):
+        cause += f" {TO_MARK} has a row for each student, to fill in and copy to overrides.csv."
+    return Flag(Reason.NO_GRADE, cause, " ".join(details), choices)
 
 
-def _total(
-    student: Student,
-    scores_set: Mapping[str, Score],
-    scores: Mapping[str, Score | None],
-    assignment: Assignment,
-) -> Score | None:
-    known = student.history[-1].hand_in.total if student.history else None
-    if TOTAL in scores_set:
-        total: float = scores_set[TOTAL]
-    elif known is not None and not scores_set:
-        total = known * assignment.out_of / Assignment().total
-    elif None in scores.values():
-        return None
-    else:
-        total = sum(filter(None, scores.values()))
-    # Each percentage is of the total before any change, so that the rows' order cannot matter.
-    changes = (
-        o.score * (total / 100 if o.text else 1) for o in student.overrides if o.part == ADJUST
-    )
-    return tidy(round(max(0, total + sum(changes)), 2))
+def _older_than_the_files(scores: Scores, occasions: Occasions) -> Iterator[Flag]:
+    student = scores.student
+    rows = [row for row in student.overrides if row.sets_a_score]
+    if old := [row for row in rows if occasions[row.mark].version != student.group.version]:
+        by_the_checker = [row for row in old if row.part not in scores.assignment.by_hand]
+        choices = [offers.accept(scores, "keep your score")]
+        if by_the_checker and scores.report:
+            choices.append(offers.delete(scores, "use the checker's", by_the_checker))
+        cause = "The files have changed since the override was made, and it still applies."
+        what = ", ".join(f"{row.part} to {row.score} (line {row.line})" for row in old)
+        yield Flag(Reason.OLD_OVERRIDE, cause, f"It sets {what}.", choices)
 
 
-def _no_grade(
-    student: Student, checked: Checked, scores: Mapping[str, Score | None]
-) -> Iterator[Flag]:
-    if checked.report is None:
-        yield Flag(
-            Reason.NO_GRADE, f"Not graded: {checked.failure}", (student.row(TOTAL, "SCORE"),)
+def _older_than_the_points(scores: Scores, occasions: Occasions) -> Iterator[Flag]:
+    details = []
+    for row in scores.student.overrides:
+        then, now = occasions[row.mark].out_of, row.out_of(scores.assignment)
+        if then != now:
+            details.append(f"Line {row.line} sets {row.part}, which went from {then} to {now}.")
+    if details:
+        cause = (
+            "The points have changed since the override was made, and it still applies. Change or "
+            "delete its line, or to keep it, edit its comment."
         )
-    else:
-        unset = [part for part, score in scores.items() if score is None]
-        text = f"No grade until you mark {', '.join(unset)}."
-        yield Flag(Reason.NO_GRADE, text, (student.row(unset[0], "SCORE"),))
+        yield Flag(Reason.OLD_OVERRIDE, cause, " ".join(details))
 
 
-def _on_the_work(
-    student: Student, checked: Checked, scores_set: Mapping[str, Score]
-) -> Iterator[Flag]:
-    """Yield the doubts about whose work it is, which files count, and what they score."""
-
-    def flag(reason: Reason, text: str) -> Flag:
-        return Flag(reason, text, (student.row(REVIEWED),))
-
-    history, report = student.history, checked.report
-    for text in dict.fromkeys(text for given in history for text in given.hand_in.owner_flags):
-        yield flag(Reason.WHOSE, text)
-    names = list(dict.fromkeys(filter(None, checked.signatures)))
-    if names[1:] and not (may_be(names[0], names[-1]) or may_be(names[-1], names[0])):
-        text = (
-            f"One hand-in is signed {names[0]}, and another {names[-1]}. If they are two students"
-        )
-        yield flag(
-            Reason.WHOSE, f"{text}, --forget the download, rename the folder, and give it again."
-        )
-    if student.states:
-        yield from (flag(Reason.FILES, text) for text in _on_the_files(student))
-    if report:
-        unfollowed = {part.name for part in report.parts if not part.followed}
-        if not unfollowed:
-            yield from (flag(Reason.CHECKER, text) for text in report.review)
-        elif unfollowed - scores_set.keys():  # Only a score settles that.
-            yield from (Flag(Reason.CHECKER, text) for text in report.review)
-        if not report.provisional and report.score < (checked.best_before or 0):
-            text = f"The score fell from {checked.best_before} to {report.score}."
-            advice = f"If {history[-1].download} was given by mistake, --forget it."
-            yield flag(Reason.FELL, f"{text} {advice}")
-
-
-def _on_the_files(student: Student) -> Iterator[str]:
-    history, sources = student.history, defaultdict(list)
-    for module, given in student.states[-1].items():
-        sources[history.index(given)].append(given.hand_in.files[module][0])
-    places = []
-    for place, names in sorted(sources.items(), reverse=True):
-        given = history[place]
-        yield from given.hand_in.file_flags
-        when = f", sent {given.hand_in.owner.sent}" if given.hand_in.owner.sent else ""
-        places.append(
-            f"{', '.join(sorted(names))} from {given.download} (no. {given.place + 1}{when})"
-        )
-    if places[1:]:
-        yield f"The newest hand-in lacks some files, so it was graded with {'; and '.join(places)}."
-    if unread := history[-1].hand_in.unread:
-        yield f"Their work in {history[-1].download} was not read, so older work counts: {unread}"
-    # With no time to go by, work that was put back as it was looks like an old download.
-    latest = max(student.given, key=lambda given: given.place)
-    owner, newest = latest.hand_in.owner, history[-1].hand_in
-    is_repeat = latest.hand_in.content != newest.content and latest.hand_in.site == newest.site
-    if is_repeat and not (owner.sent or owner.order):
-        yield f"{latest.download} repeats older work. That in {history[-1].download} counts."
+def _apart_from_a_partner(scores: Scores, occasions: Occasions) -> Iterator[Flag]:
+    student = scores.student
+    reviews = [occasions[row.mark] for row in student.own_rows if row.part == REVIEWED]
+    seen = {mark for review in reviews for mark in review.partners_totals.split()}
+    unseen = [row for row in partners_totals(student) if row.mark not in seen]
+    if unseen and TOTAL not in scores.set_by_rows:
+        totals = dict.fromkeys(row.score for row in unseen)
+        choices = [offers.set_score(scores, "give the same total", TOTAL, n) for n in totals]
+        choices.append(offers.accept(scores, "keep their own"))
+        cause = "A partner has a `total` row, which is for that partner alone."
+        yield Flag(Reason.PARTNERS, cause, f"See {offers.lines_of(unseen)}.", choices)

@@ -4,18 +4,20 @@ import hashlib
 import json
 from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from pokerlab.assignment.rubric import Score
 from pokerlab.checker.archives import listing
-from pokerlab.checker.submission import gather
+from pokerlab.checker.submission import ARCHIVE, gather
 from pokerlab.grading.decoding import zip_names
-from pokerlab.grading.downloads import Upload, roster
-from pokerlab.grading.sites.site import Owner
+from pokerlab.grading.downloads import Upload, is_one_students, roster
+from pokerlab.grading.names import is_generic, names_a_class
+from pokerlab.grading.sites.site import PLAIN, Owner
 
+_ENOUGH_TO_TELL_APART = 6  # Digits of a digest.
 Files = Mapping[str, list[str]]  # By module: the student's name for the file, and its digest.
 
 
@@ -43,7 +45,7 @@ class HandIn:
         return digest((self.owner.sent, self.owner.order, sorted(self.files.items()), self.unread))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Download:
     name: str
     hand_ins: list[HandIn]
@@ -51,20 +53,32 @@ class Download:
     decisions: list[tuple[str, str]]
     # The digests of files that came in downloads before this one, of which nothing else is known.
     earlier_files: list[str] = field(default_factory=list)
+    number: int = 0  # A later download has a higher one.
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} (no. {self.number})"
+
+    @property
+    def identity(self) -> object:
+        """Who handed in what, without our remarks on that."""
+        return [
+            (one.site, one.owner, one.section, one.content) for one in self.hand_ins
+        ], self.strays
 
     def to_bytes(self) -> bytes:
-        """All but its name, which is no part of what it is."""
+        """All but its name and number, which are no part of what it is."""
         saved = asdict(self)
-        del saved["name"]
+        del saved["name"], saved["number"]
         return json.dumps(saved).encode()
 
     @classmethod
-    def from_bytes(cls, name: str, data: bytes) -> "Download":
+    def from_bytes(cls, name: str, number: int, data: bytes) -> "Download":
         saved = json.loads(data)
         hand_ins = [
             HandIn(**one | {"owner": Owner(**one["owner"])}) for one in saved.pop("hand_ins")
         ]
-        return cls(name, hand_ins, **saved)
+        return cls(name, hand_ins, number=number, **saved)
 
 
 def read(
@@ -73,6 +87,7 @@ def read(
     site_for: Callable[[str], str | None],
     keep: Callable[[bytes], str],
     wanted: Collection[str],
+    may_be_one_students: bool,
 ) -> tuple[Download, str]:
     """Read a download and keep its files. With it comes a digest of its list of names.
 
@@ -82,9 +97,23 @@ def read(
     with ExitStack() as stack:
         entries = list(stack.enter_context(listing(path, leaving_out, zip_names)))
         names = digest(sorted((entry.path, entry.size) for entry in entries if entry.open))
-        found = roster(name, entries, stack, site_for(names))
+        site = site_for(names)
+        if may_be_one_students and site in (None, PLAIN) and is_one_students(name, entries):
+            sender = ARCHIVE.sub("", name)
+            owner = Owner(sender, "", sender, "", f"{sender}/feedback.txt")
+            hand_in = _hand_in(Upload(PLAIN, owner, "", entries, []), keep, wanted)
+            if is_generic(sender) or names_a_class(sender):
+                hand_in = _of_nobody_known(hand_in)
+            return Download(name, [hand_in], [], [("", "one student's work")]), names
+        found = roster(name, entries, stack, site)
         hand_ins = [_hand_in(upload, keep, wanted) for upload in found.uploads]
     return Download(name, hand_ins, found.strays, found.decisions), names
+
+
+def _of_nobody_known(hand_in: HandIn) -> HandIn:
+    """Every student's zip is project4.zip, so a second of that name is no resubmission."""
+    name = f"{hand_in.owner.name}-{hand_in.content[:_ENOUGH_TO_TELL_APART]}"
+    return replace(hand_in, owner=Owner(name, "", name, "", f"{name}/feedback.txt", sure=False))
 
 
 def _hand_in(upload: Upload, keep: Callable[[bytes], str], wanted: Collection[str]) -> HandIn:

@@ -38,7 +38,7 @@ class Listing:
 def listings(student: Student, store: Store) -> dict[str, Listing]:
     """Give the files that were graded, by module: none if they were not kept, or are damaged."""
     try:
-        files = store.files(student.files)
+        files = store.files(student.group.files)
     except ValueError:
         return {}
     found = {}

@@ -1,6 +1,6 @@
-"""Opening a results folder of stored format 1 or 2. Nothing else knows of those.
+"""Opening a results folder of stored format 1, 2 or 3. Nothing else knows of those.
 
-Each student's row becomes a hand-in. The old files in .pokerlab are left as they are.
+In formats 1 and 2, each student's row becomes a hand-in. Old files in .pokerlab are left alone.
 """
 
 import contextlib
@@ -16,12 +16,13 @@ from pokerlab.assignment.rubric import POINTS, Score, tidy
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.findings import Finding, Part, Report
 from pokerlab.grading import gradebooks, sheets
+from pokerlab.grading.groups import version_of
 from pokerlab.grading.hand_ins import Download, HandIn, digest
 from pokerlab.grading.names import file_stem
+from pokerlab.grading.origins import Origin, grades_in, origins_of
 from pokerlab.grading.run import read_report
 from pokerlab.grading.sites.site import PLAIN, Owner
 from pokerlab.grading.store import Export, Kept, Memory, Store, read_or_nothing
-from pokerlab.grading.students import version_of
 from pokerlab.text import decode
 
 Cells = Mapping[str, str]
@@ -30,8 +31,10 @@ _EARLIER = "earlier"  # Format 1 did not keep the downloads' names.
 _ENOUGH_OF_A_DIGEST = 16  # The last line of the log may be torn.
 
 
-def migrate(store: Store, saved: dict[str, Any] | None) -> Memory:
-    """`saved` is format 2's class.json. Format 1 has none, and nor has a new folder."""
+def migrate(store: Store, version: int, saved: dict[str, Any] | None) -> Memory:
+    """`saved` is class.json. Format 1 has none, and nor has a new folder."""
+    if saved and version == 3:
+        return _format_3(store, saved)
     log = read_or_nothing(store.home / "written-1.txt").decode("ascii", "replace")
     if saved is None and not (store.home / "results-1").is_dir():
         return Memory()
@@ -48,18 +51,53 @@ def migrate(store: Store, saved: dict[str, Any] | None) -> Memory:
     for name, hand_ins in downloads.items():
         decision = ("", f"{len(hand_ins)} from before this version of pokerlab")
         download = Download(name, hand_ins, [], [decision], earlier_files)
-        memory.downloads.append(Kept(name, store.keep(download.to_bytes())))
+        memory.downloads.append(Kept(name, store.keep(download.to_bytes()), memory.next_number))
     told = {
         one.stem: [one.owner.name, total, version_of(one.files, [one]), ""]
         for _, one, total in rows
     }
-    memory.reported = {"settings": memory.settings, "students": told}
+    memory.reported = {"settings": memory.settings, "students": told, "absent": {}}
     for path in (path for path in store.out.rglob("*") if store.home not in path.parents):
         if re.fullmatch(r"\.[0-9a-f]{16}\.tmp", path.name):
             path.unlink()  # A killed run left it.
         elif path.is_file() and when_written(content := path.read_bytes()) >= 0:
             memory.outputs[path.relative_to(store.out).as_posix()] = [digest(content)]
     return memory
+
+
+def _format_3(store: Store, saved: dict[str, Any]) -> Memory:
+    kept = {key: saved[key] for key in ("settings", "uploaded", "occasions", "outputs", "revision")}
+    memory = Memory(**kept)
+    for download in saved["downloads"]:
+        memory.downloads.append(Kept(**download, number=memory.next_number))
+    if reported := saved["reported"]:
+        memory.reported = reported | {"absent": dict.fromkeys(reported.get("absent", ()), "")}
+    if saved["export"]:
+        memory.export = Export(**saved["export"])
+        _judge_the_export(store, memory, saved["first_export"])
+    return memory
+
+
+def _judge_the_export(store: Store, memory: Memory, first_export: str) -> None:
+    """Older formats did not keep which uploads came before the export, so it counts as new."""
+    export, assignment = memory.export, Assignment.from_json(memory.settings)
+    assert export
+
+    def read(data: bytes) -> gradebooks.Gradebook | None:
+        with contextlib.suppress(ValueError):
+            return gradebooks.read(export.name, data, None, False, assignment, export)
+        return None
+
+    if filled := read(read_or_nothing(store.out / "upload" / export.name)):
+        for number, grade in grades_in(filled).items():
+            if grade in (earlier_grades := memory.uploaded.get(number, [])):
+                earlier_grades.remove(grade)
+                earlier_grades.append(grade)
+    if first := read(read_or_nothing(store.home / "files" / first_export)):
+        memory.first_grades = grades_in(first)
+    if book := read(read_or_nothing(store.home / "files" / export.content)):
+        origins = origins_of(book, memory.uploaded, memory.first_grades)
+        export.origins = {n: origin for n, origin in origins.items() if origin != Origin.EMPTY}
 
 
 Row = tuple[str, HandIn, Score | None]  # With its download's name, and its last total.
@@ -82,15 +120,15 @@ def _format_2(store: Store, saved: dict[str, Any], memory: Memory) -> list[Row]:
     if saved["gradebook"]:
         name, content, column = saved["gradebook"]
         memory.export = Export(name, _kept_again(content, store), column)
-        memory.first_export = content
         # The last upload is all that tells which grades the site may have had from here.
         totals = {old["total"] for old in records} - {None}
         with contextlib.suppress(ValueError):
             filled = read_or_nothing(store.out / "upload" / name)
             book = gradebooks.read(name, filled, column, False, assignment, None)
             for one in book.listed.everyone:
-                if (grade := sheets.number_in(book.grade_of(one))) is not None and grade in totals:
+                if (grade := book.number_of(one)) is not None and grade in totals:
                     memory.uploaded[one.id] = [grade]
+        _judge_the_export(store, memory, content)
     return rows
 
 

@@ -6,13 +6,13 @@ import io
 from collections.abc import Mapping
 from dataclasses import replace
 
-from pokerlab.grading import overrides, uploads
+from pokerlab.grading import offers, overrides, uploads
 from pokerlab.grading.feedback import feedback
 from pokerlab.grading.flags import Flag, Reason
-from pokerlab.grading.grades import Grade
+from pokerlab.grading.grades import TO_MARK, Grade
 from pokerlab.grading.names import portable
 from pokerlab.grading.pages import pages
-from pokerlab.grading.results import Run
+from pokerlab.grading.results import Results, Run
 from pokerlab.grading.sheets import as_cell
 from pokerlab.grading.store import Memory, Store
 
@@ -40,15 +40,27 @@ def write(run: Run, store: Store, memory: Memory) -> Run:
     names = {one: stage(f"feedback/{one.student.stem}.txt", texts[one].encode()) for one in texts}
     for one in results.grades:
         with contextlib.suppress(ValueError):  # A saved file is damaged, which its page says.
-            for module, (_, content) in store.files(one.student.files).items():
+            for module, (_, content) in store.files(one.student.group.files).items():
                 stage(f"submissions/{one.student.stem}/{portable(module)}.py", content)
     # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
     stage("grades.csv", _table(run, names).encode("utf-8-sig"))
+    if rows := _unmarked(results):
+        stage(TO_MARK, "\r\n".join([overrides.header(), *rows, ""]).encode("utf-8-sig"))
     for name, page in pages(run, store):
         stage(name, page.encode())
     store.publish(memory)
     overrides.start(store.out, by_id=any(one.student.id for one in results.grades))
     return replace(run, renamed=store.renamed)
+
+
+def _unmarked(results: Results) -> list[str]:
+    """List an empty row for each part that is still to be marked by hand."""
+    rows = []
+    for part in results.assignment.by_hand:
+        for one in results.grades:
+            if one.report and one.total is None and one.scores.by_part[part] is None:
+                rows.append(offers.blank(one.scores, "mark it", part).row)
+    return rows
 
 
 def _table(run: Run, feedback_names: Mapping[Grade, str]) -> str:
@@ -63,13 +75,13 @@ def _table(run: Run, feedback_names: Mapping[Grade, str]) -> str:
         )
         review = [*map(str, one.flags), *map(str, run.likenesses.get(student, ()))]
         notes = [
-            "late" if student.late else "",
+            "late" if student.group.late else "",
             " ".join(review),
             feedback_names[one],
-            student.sent,
-            student.history[-1].download if student.history else "",
+            student.submitted,
+            student.group.history[-1].download.name if student.group.history else "",
             " | ".join(" ".join(text.split()) for text in said),
         ]
         who = map(as_cell, (student.name, student.id))
-        sheet.writerow([*who, one.total, *one.scores.values(), *map(as_cell, notes)])
+        sheet.writerow([*who, one.total, *one.scores.by_part.values(), *map(as_cell, notes)])
     return table.getvalue()

@@ -16,9 +16,10 @@ from pokerlab.grading.hand_ins import digest
 
 NAME = "overrides.csv"
 _COLUMNS = "part,score,comment"  # After the one that says who.
-TOTAL, ADJUST, COMMENT, REVIEWED, SAME_AS, DROP = WORDS = (
-    *("total", "adjust", "comment", "reviewed", "same as", "drop"),
+TOTAL, ADJUST, COMMENT, REVIEWED, SAME_AS, WITH, DROP = WORDS = (
+    *("total", "adjust", "comment", "reviewed", "same as", "with", "drop"),
 )
+_WITHOUT_A_SCORE = (COMMENT, REVIEWED, DROP)
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Override:
     part: str  # A part's name, or one of WORDS.
     score: Score = 0
     comment: str = ""
-    text: str = ""  # For `same as` the other student, and for `adjust` its unit: "%" or "".
+    text: str = ""  # For `same as` and `with` the other student; for `adjust`, "%" or "".
     repeats: int = 0  # How many rows above it are the same.
 
     @property
@@ -39,8 +40,12 @@ class Override:
         return digest((*cells, *filter(None, (self.text, self.repeats))))
 
     @property
+    def sets_a_part(self) -> bool:
+        return self.part not in WORDS
+
+    @property
     def sets_a_score(self) -> bool:
-        return self.part == TOTAL or self.part not in WORDS
+        return self.part == TOTAL or self.sets_a_part
 
     @property
     def changes_a_score(self) -> bool:
@@ -71,10 +76,14 @@ def row(who: str, part: str, score: object = "", comment: str = "") -> str:
     return text.getvalue()
 
 
+def header(by_id: bool = True) -> str:
+    return f"{'id' if by_id else 'student'},{_COLUMNS}"
+
+
 def start(out: Path, by_id: bool) -> None:
     """Write the file's first line, unless there is a file."""
     with contextlib.suppress(FileExistsError), (out / NAME).open("xb") as file:
-        file.write(f"{'id' if by_id else 'student'},{_COLUMNS}\r\n".encode("utf-8-sig"))
+        file.write(f"{header(by_id)}\r\n".encode("utf-8-sig"))
 
 
 def read(out: Path, assignment: Assignment) -> list[Override]:
@@ -89,9 +98,11 @@ def read(out: Path, assignment: Assignment) -> list[Override]:
             if sheet.headings.count(name) > 1:
                 raise ValueError(f"line {sheet.header.number}: two columns are called {name}")
         found = []
-        for line in (line for line in sheet.rows if line.cells != sheet.header.cells):
+        for line in sheet.rows:
             try:
-                found += _read_line(*_unpasted(sheet, line), assignment)
+                layout, line = _as_pasted(sheet, line, assignment)
+                if not _is_header(line.cells):
+                    found += _read_line(layout, line, assignment)
             except ValueError as error:
                 raise ValueError(f"line {line.number}: {error}") from None
     except ValueError as error:
@@ -119,13 +130,24 @@ def _is_header(cells: list[str]) -> bool:
     return bool(names & {"id", "student"}) and (names >= {"part", "score"} or TOTAL in names)
 
 
-def _unpasted(sheet: sheets.Sheet, line: sheets.Line) -> tuple[sheets.Sheet, sheets.Line]:
-    """A row that `row` wrote lands in one cell when it is pasted into a spreadsheet."""
-    if not any(line.cells[1:]):
-        pasted = sheets.parse(f"id,{_COLUMNS}\n{line[0]}".encode("utf-8-sig"), _is_header)
-        if pasted and pasted.rows and pasted.rows[0].cells[2:]:
-            return pasted, replace(pasted.rows[0], number=line.number)
-    return sheet, line
+def _as_pasted(
+    sheet: sheets.Sheet, line: sheets.Line, assignment: Assignment
+) -> tuple[sheets.Sheet, sheets.Line]:
+    """Read a row that `row` wrote by our columns, whichever the file has."""
+    ours = sheets.Sheet("", "", ",", sheets.Line(1, header().split(","), []), [])
+    if not any(line.cells[1:]):  # It lands in one cell when it is pasted into a spreadsheet.
+        cells = [cell.strip() for cell in next(csv.reader([" ".join(line[0].splitlines())]))]
+        return (ours, replace(line, cells=cells)) if cells[2:] else (sheet, line)
+    has_other_columns = sheet.column("part") != 1 or len(sheet.headings) < len(ours.headings)
+    looks_pasted = len(line.cells) >= len(ours.headings) and _part_named(line[1], assignment)
+    is_a_comment = sheet.column("comment", "comments") == 1
+    return (ours if has_other_columns and looks_pasted and not is_a_comment else sheet), line
+
+
+def _part_named(name: str, assignment: Assignment) -> str:
+    known = {part.casefold(): part for part in (*assignment.parts, *WORDS)}
+    typed = " ".join(name.casefold().removesuffix(".py").split())
+    return known.get(typed) or known.get(re.sub("[_-]", " ", typed), "")
 
 
 def _read_line(sheet: sheets.Sheet, line: sheets.Line, assignment: Assignment) -> list[Override]:
@@ -140,8 +162,10 @@ def _read_line(sheet: sheets.Sheet, line: sheets.Line, assignment: Assignment) -
         scores = [(TOTAL, cell("score"))]
     elif cell("part") or cell("score"):
         scores.insert(0, (cell("part"), cell("score")))
-    if not scores:
+    if not scores and all(sheet.column(part) is None for part in assignment.by_hand):
         raise ValueError("it gives no score")
+    if not scores:
+        return []  # It is not marked yet.
 
     comment, last = cell("comment", "comments"), len(sheet.header.cells) - 1
     beyond = [text for text in line.cells[last + 1 :] if text]
@@ -157,32 +181,34 @@ def _read_line(sheet: sheets.Sheet, line: sheets.Line, assignment: Assignment) -
 
     found = []
     for name, text in scores:
-        part, score, rest = _meaning(name, text, assignment)
+        if not (part := _part_named(name, assignment)):
+            known = ", ".join([*assignment.parts, *WORDS])
+            raise ValueError(f"there is no part {name!r}; write one of: {known}")
+        is_blank = not text and part not in _WITHOUT_A_SCORE
+        if is_blank and (not comment or part in assignment.by_hand):
+            continue  # It is not filled in yet.
+        score, rest = _meaning(part, text, assignment)
         found.append(Override(line.number, cell("id"), cell("student"), part, score, comment, rest))
     return found
 
 
-def _meaning(name: str, text: str, assignment: Assignment) -> tuple[str, Score, str]:
-    """Read a row's part and score as an Override's part, score and text."""
-    known = {part.casefold(): part for part in (*assignment.parts, *WORDS)}
-    typed = " ".join(name.casefold().removesuffix(".py").split())
-    if not (part := known.get(typed) or known.get(re.sub("[_-]", " ", typed))):
-        raise ValueError(f"there is no part {name!r}; write one of: {', '.join(known.values())}")
-    if part == SAME_AS:
+def _meaning(part: str, text: str, assignment: Assignment) -> tuple[Score, str]:
+    """Read what stands under `score` as an Override's score and text."""
+    if part in (SAME_AS, WITH):
         if not text:
-            raise ValueError("`same as` needs the other student's id or name, under score")
-        return part, 0, text
-    if part in (COMMENT, REVIEWED, DROP):
+            raise ValueError(f"`{part}` needs the other student's id or name, under score")
+        return 0, text
+    if part in _WITHOUT_A_SCORE:
         if text:
             raise ValueError(f"`{part}` takes no score. Leave that empty; words go under comment")
-        return part, 0, ""
+        return 0, ""
     if part == ADJUST:
         score = sheets.number_in(text.removesuffix("%").strip())
         if score is None or abs(score) > MAX_POINTS:
             raise ValueError(f"`adjust` takes a change such as -10%, -5 or 3, not {text!r}")
-        return part, score, "%" * text.endswith("%")
+        return score, "%" * text.endswith("%")
     most = _most(part, assignment)
     score = sheets.number_in(re.sub(rf" ?/ ?{most}$", "", text))
     if score is None or not 0 <= score <= most:
         raise ValueError(f"the score for {part} must be a number from 0 to {most}, not {text!r}")
-    return part, score, ""
+    return score, ""

@@ -77,7 +77,7 @@ def pages(run: Run, store: Store) -> Iterator[tuple[str, str]]:
         )
         yield _page_of(one.student), text
 
-    groups = copies.groups(run.likenesses)
+    groups = copies.clusters(run.likenesses)
     measures = {}
     for student, likeness in (pair for group in groups for pair in group.pairs):
         assert likeness.other
@@ -91,6 +91,7 @@ def pages(run: Run, store: Store) -> Iterator[tuple[str, str]]:
     bands = {one: _band(one, run) for one in grades}
     text = page(
         "report.html",
+        graded={one.student: one for one in grades},
         totals=totals,
         median=totals and statistics.median(totals),
         mean=totals and statistics.mean(totals),

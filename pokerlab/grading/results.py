@@ -1,23 +1,26 @@
 """The class, as one pure function of what the teacher gave and what the checker found."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from functools import cached_property
 
-from pokerlab.assignment.rubric import Score
 from pokerlab.assignment.settings import Assignment
-from pokerlab.grading.cells import on_site, with_cell
+from pokerlab.grading import cells, doubts
+from pokerlab.grading.changes import Reported, Shown
 from pokerlab.grading.copies import Likeness
 from pokerlab.grading.flags import Flag, Reason
 from pokerlab.grading.gradebooks import Gradebook
-from pokerlab.grading.grades import Checked, Grade, Occasion, grade
+from pokerlab.grading.grades import Grade, grade
 from pokerlab.grading.hand_ins import Download
-from pokerlab.grading.overrides import TOTAL, Override
+from pokerlab.grading.headers import classmates_named
+from pokerlab.grading.occasions import Occasions
+from pokerlab.grading.origins import Origin
+from pokerlab.grading.questions import Flagged, Question, questions
 from pokerlab.grading.roll import Roll
-from pokerlab.grading.sheets import number_in
-from pokerlab.grading.sites.site import Listed
-from pokerlab.grading.students import Student, version_of
-from pokerlab.text import some
+from pokerlab.grading.run import Checked
+from pokerlab.grading.students import Student
+from pokerlab.grading.totals import Scores
 
 
 @dataclass(frozen=True)
@@ -25,10 +28,19 @@ class Inputs:
     assignment: Assignment
     downloads: Sequence[Download]
     roll: Roll
-    occasions: Mapping[str, Occasion]  # By the mark of each override.
+    occasions: Occasions
     book: Gradebook | None
-    # By id, the grades that were put in uploads. None while the export is from before them all.
-    uploaded: Mapping[str, Sequence[Score]] | None
+    origins: Mapping[str, Origin]  # By id, of the grades in the export.
+
+    def origin_of(self, student: Student) -> Origin | None:
+        return self.origins.get(student.listed.id) if student.listed else None
+
+
+@dataclass(frozen=True)
+class Absent:
+    student: Student
+    flags: Sequence[Flag]
+    question: str  # As a Grade's.
 
 
 @dataclass(frozen=True)
@@ -37,24 +49,56 @@ class Results:
     downloads: Sequence[Download]
     book: Gradebook | None
     grades: Sequence[Grade]  # By name.
+    absent: Sequence[Absent]
     flags: Sequence[Flag]  # That are no one student's.
-    absent_heading: str
-    absent: Sequence[Listed]
+    refilled: Sequence[Student]  # Their cell is empty, though an earlier upload had a grade for it.
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        flagged: list[Flagged] = [(None, flag) for flag in self.flags]
+        flagged += [(one.student, flag) for one in self.grades for flag in one.flags]
+        flagged += [(one.student, flag) for one in self.absent for flag in one.flags]
+        return questions(flagged)
+
+    @property
+    def cells_in_question(self) -> dict[Student, str]:
+        graded = {one.student: one.question for one in self.grades}
+        return graded | {one.student: one.question for one in self.absent}
+
+    @property
+    def absent_heading(self) -> str:
+        is_unclaimed = any(one.student.listed is None for one in self.grades)
+        return "Handed in nothing" + ", or under another name" * is_unclaimed
 
     @property
     def absent_names(self) -> list[str]:
-        return [_name_of(listed, self.book) for listed in self.absent if self.book]
+        names = []
+        for student in (one.student for one in self.absent):
+            is_excused = self.book and student.listed and self.book.is_excused(student.listed)
+            names.append(f"{student.name} ({student.id}, excused)" if is_excused else student.who)
+        return names
 
     @property
     def replaced(self) -> list[tuple[Grade, str]]:
         """Each grade that an upload would put in the place of another, and that other."""
         found = []
         for one in self.grades:
-            if self.book and one.student.listed and one.cell is not None:
-                theirs = self.book.grade_of(one.student.listed)
-                if on_site(one.student, self.book) and number_in(theirs) != one.cell:
+            book, listed = self.book, one.student.listed
+            if book and listed and one.cell is not None:
+                theirs = book.grade_of(listed)
+                if theirs and not book.agree(book.number_of(listed), one.cell):
                     found.append((one, theirs))
         return found
+
+    def as_reported(self) -> Reported:
+        students = {}
+        for one in self.grades:
+            student = one.student
+            students[student.stem] = Shown(
+                student.who, one.total, student.group.version, one.question
+            )
+        absent = {one.student.listed.id: one.question for one in self.absent if one.student.listed}
+        return Reported(self.assignment.to_json(), students, absent)
 
 
 @dataclass(frozen=True)
@@ -63,6 +107,7 @@ class Run:
 
     results: Results
     likenesses: Mapping[Student, Sequence[Likeness]]
+    settings: str  # Which are in use, in words.
     notes: Sequence[str]  # On the downloads that were given or forgotten.
     changes: Sequence[str] | None  # None for the first run.
     is_export_old: bool
@@ -73,94 +118,44 @@ class Run:
 
 
 def work_out(inputs: Inputs, checked: Mapping[Student, Checked]) -> Results:
-    book, uploaded, flags = inputs.book, inputs.uploaded, list(inputs.roll.flags)
+    book, flags = inputs.book, list(inputs.roll.flags)
     if book and book.misfit:
         flags.append(Flag(Reason.GRADEBOOK, f"The gradebook was not filled again. {book.misfit}"))
+    suspects = doubts.suspect_downloads(inputs.downloads, checked)
+    named = _absent_in_headers(inputs.roll, checked)
     grades = []
     for student in inputs.roll.students:
-        one = grade(student, checked[student], inputs.assignment, inputs.occasions)
+        scores = Scores(student, checked[student].report, inputs.assignment)
+        suspicion = doubts.suspected(student.group, checked[student], suspects)
+        one = grade(scores, checked[student], inputs.occasions, suspicion, named[student])
         if book and not book.misfit:
-            own = uploaded.get(student.listed.id, ()) if uploaded and student.listed else ()
-            one = with_cell(one, book, None if uploaded is None else own, inputs.occasions)
+            origin = inputs.origin_of(student)
+            one = cells.with_cell(one, book, origin, inputs.occasions, named[student])
         grades.append(one)
     grades.sort(key=lambda one: (one.student.who.casefold(), one.student.who, one.student.stem))
 
-    absent = inputs.roll.absent
-    for listed in absent:
-        if book and uploaded and number_in(book.grade_of(listed)) in uploaded.get(listed.id, ()):
-            text = (
-                f"{_name_of(listed, book)} has {book.grade_of(listed)} on the site from an earlier "
-                "upload, but no work now. Clear it there."
-            )
-            flags.append(Flag(Reason.GRADEBOOK, text))
-    is_unclaimed = any(one.student.listed is None for one in grades)
-    heading = "Handed in nothing" + ", or under another name" * is_unclaimed
-    return Results(inputs.assignment, inputs.downloads, book, grades, flags, heading, absent)
+    absent, by_label = [], {one.student.label: one for one in grades}
+    for student in inputs.roll.absent:
+        assert book
+        origin, taker = inputs.origin_of(student), by_label.get(student.gave_to)
+        found = cells.with_no_work(student, book, origin, inputs.occasions, taker)
+        absent.append(Absent(student, *found))
+    filled = [one.student for one in grades if one.cell is not None]
+    refilled = [student for student in filled if inputs.origin_of(student) is Origin.EMPTY]
+    return Results(inputs.assignment, inputs.downloads, book, grades, absent, flags, refilled)
 
 
-def _name_of(listed: Listed, book: Gradebook) -> str:
-    return f"{listed.name} ({listed.id}{', excused' * book.is_excused(listed)})".strip()
-
-
-class Told(NamedTuple):
-    """One student, as a run showed them."""
-
-    who: str
-    total: Score | None
-    version: str
-    on_site: str
-
-
-def standing(results: Results) -> dict[str, object]:
-    """What the teacher has been shown, from which the next run can tell what has changed."""
-    students = {
-        one.student.stem: Told(
-            one.student.who, one.total, one.student.version, on_site(one.student, results.book)
-        )
-        for one in results.grades
-    }
-    as_lists = {stem: list(told) for stem, told in students.items()}
-    absent = [listed.id for listed in results.absent]
-    return {"settings": results.assignment.to_json(), "students": as_lists, "absent": absent}
-
-
-def occasion(
-    row: Override,
-    student: Student,
-    book: Gradebook | None,
-    before: Mapping[str, Any],
-    has_new_work: bool,
-) -> Occasion:
-    """A new row was written before this run, and so about what the last run showed."""
-    now = Occasion(student.version, on_site(student, book))
-    if student.stem in before.get("students", ()):
-        told = Told(*before["students"][student.stem])
-        then = Occasion(told.version, told.on_site)
-    elif student.listed and student.listed.id in before.get("absent", ()):
-        then = Occasion(version_of({}, []), now.on_site)
-    else:
-        return now
-    # Without a new download, only a `same as` can have changed their files. And a total is meant
-    # for the upload that comes of it, whichever export that is filled from.
-    version = then.version if has_new_work else now.version
-    return Occasion(version, now.on_site if row.part == TOTAL else then.on_site)
-
-
-def changes(results: Results, before: Mapping[str, Any]) -> list[str]:
-    lines = ["The settings have changed."] * (before["settings"] != results.assignment.to_json())
-    known, now = before["students"], {one.student.stem: one for one in results.grades}
-    if new := [one.student.who for stem, one in now.items() if stem not in known]:
-        lines.append(f"New ({len(new)}): {some(new)}.")
-    if gone := [who for stem, (who, *_) in known.items() if stem not in now]:
-        lines.append(f"No longer a row ({len(gone)}): {some(gone)}.")
-    for stem, one in now.items():
-        _, total, version, _ = known.get(stem, ("", one.total, one.student.version, ""))
-        old, new_total = ("no grade" if score is None else score for score in (total, one.total))
-        score = f"still {old}" if old == new_total else f"from {old} to {new_total}"
-        if version != one.student.version:
-            lines.append(f"{one.student.who}: new files, {score}.")
-        elif old != new_total:
-            lines.append(
-                f"{one.student.who}: {score}{', with an override' * bool(one.student.overrides)}."
-            )
-    return lines
+def _absent_in_headers(
+    roll: Roll, checked: Mapping[Student, Checked]
+) -> Mapping[Student, list[Student]]:
+    """For each student, the classmates in their headers who handed in nothing."""
+    found: dict[Student, list[Student]] = defaultdict(list)
+    everyone, absent = [*roll.students, *roll.absent], set(roll.absent)
+    if absent:
+        headers = [checked[one].headers if one in checked else {} for one in everyone]
+        for place, _, other in classmates_named([one.names for one in everyone], headers):
+            student, classmate = everyone[place], everyone[other]
+            # Whoever gave their work away is being asked about already.
+            if classmate in absent and not classmate.gave_to and classmate not in found[student]:
+                found[student].append(classmate)
+    return found

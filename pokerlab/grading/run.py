@@ -1,25 +1,41 @@
 """Checking every student, several at a time. Each report is saved, so none is made twice."""
 
+import contextlib
 import sys
-from collections.abc import Generator, Sequence
+from collections import defaultdict
+from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from pokerlab.assignment.rubric import tidy
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker import sandbox
+from pokerlab.checker import roles, sandbox
 from pokerlab.checker.bundle import package_files
 from pokerlab.checker.check import check
 from pokerlab.checker.findings import Finding, Kind, Part, Report
+from pokerlab.checker.source import Source
 from pokerlab.checker.submission import Submission
 from pokerlab.grading import copies
-from pokerlab.grading.grades import Checked
+from pokerlab.grading.groups import Group, files_of
 from pokerlab.grading.hand_ins import Files, digest
 from pokerlab.grading.headers import author
 from pokerlab.grading.sites.site import PLAIN
 from pokerlab.grading.store import Store
-from pokerlab.grading.students import Student, files_of
+from pokerlab.grading.students import Student
+
+
+@dataclass(frozen=True)
+class Checked:
+    """What the checker and the headers say of one group's files."""
+
+    report: Report | None  # None, and never a score of 0, if it could not be checked.
+    failure: str = ""  # Why not.
+    earlier: Sequence[Report] = ()  # As the work stood after each earlier hand-in.
+    signatures: Sequence[str] = ()  # The name in each hand-in's headers.
+    headers: Mapping[str, str] = field(default_factory=dict)  # By file.
+    missing: Sequence[str] = ()  # The modules that the work lacks, if those are most of them.
+    partial: Sequence[str] = ()  # The content of each hand-in that lacks most of them by itself.
 
 
 class Checker:
@@ -28,42 +44,65 @@ class Checker:
         self.assignment = replace(assignment, notes="", by_hand={})  # Neither changes a report.
         # Another checker may give another score, so nothing that it saved is used again.
         self._version = digest((sys.version_info[:2], package_files(), self.assignment.to_json()))
-        self.recalled: set[Student] = set()  # Their files had been checked before.
+        self.recalled = 0  # Students whose files had been checked before.
 
     def all(
         self, students: Sequence[Student], jobs: int
     ) -> Generator[tuple[Student, Checked], None, None]:
         """Threads are enough: nearly all the work is done in the probes, which are processes."""
+        members = defaultdict(list)
+        for student in students:
+            members[student.group].append(student)
         pool = ThreadPoolExecutor(jobs)
         try:
-            futures = {pool.submit(self._one, student): student for student in students}
+            futures = {pool.submit(self._one, group): group for group in members}
             for future in as_completed(futures):
-                yield futures[future], future.result()
+                checked, was_saved = future.result()
+                for student in members[futures[future]]:
+                    self.recalled += was_saved
+                    yield student, checked
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
             with sandbox.abandoning():
                 pool.shutdown()
 
-    def _one(self, student: Student) -> Checked:
-        hand_ins = [given.hand_in for given in student.history]
+    def _one(self, group: Group) -> tuple[Checked, bool]:
+        """Also say whether their files had been checked before."""
+        hand_ins = [given.hand_in for given in group.history]
         reports = [self._scaled(read_report(one.report)) for one in hand_ins if one.report]
-        for state in student.states:
+        was_saved = False
+        for state in group.states:
             try:
                 report, was_saved = self._report(files_of(state))
                 reports.append(report)
             except (ValueError, OSError) as error:
-                if state is student.states[-1]:  # The earlier ones only show whether a score fell.
-                    return Checked(None, str(error))
+                if state is group.states[-1]:  # The earlier ones only show whether a score fell.
+                    return Checked(None, str(error)), False
+        partial = [one.content for one in hand_ins if not one.report and self._missing(one.files)]
         if not reports:
-            return Checked(None, hand_ins[-1].unread if hand_ins else "nothing was handed in.")
-        if student.states and was_saved:
-            self.recalled.add(student)
-        best = max(
-            (report.score for report in reports[:-1] if not report.provisional), default=None
-        )
+            failure = hand_ins[-1].unread if hand_ins else "nothing was handed in."
+            return Checked(None, failure, partial=partial), False
         folders = [one.files for one in hand_ins if one.site == PLAIN and hand_ins[1:]]
-        signatures = [author(copies.traces(files, self.store)[1]) for files in folders]
-        return Checked(reports[-1], "", best, signatures)
+        checked = Checked(
+            report=reports[-1],
+            earlier=[report for report in reports[:-1] if not report.provisional],
+            signatures=[author(copies.traces(files, self.store)[1]) for files in folders],
+            headers=copies.traces(group.files, self.store)[1],
+            missing=self._missing(group.files) if group.files else [],
+            partial=partial,
+        )
+        return checked, was_saved
+
+    def _missing(self, files: Files) -> list[str]:
+        """List the modules that no file does the job of, if those are most of them."""
+        wanted = self.assignment.files
+        present = set(files)
+        if 2 * len(present.intersection(wanted)) < len(wanted):
+            with contextlib.suppress(ValueError):  # A saved file is damaged, which its page says.
+                saved = self.store.files(files).items()
+                present = set(roles.assign({module: Source.read(*file) for module, file in saved}))
+        missing = [module for module in wanted if module not in present]
+        return missing if 2 * len(missing) > len(wanted) else []
 
     def _report(self, files: Files) -> tuple[Report, bool]:
         def compute() -> object:

@@ -1,4 +1,4 @@
-"""The results folder's memory, in stored format 3. docs/results.md describes it."""
+"""The results folder's memory, in stored format 4. docs/results.md describes it."""
 
 import contextlib
 import itertools
@@ -6,17 +6,20 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
+
+import filelock
 
 from pokerlab.assignment.rubric import Score
 from pokerlab.assignment.settings import Assignment
 from pokerlab.grading.hand_ins import Download, Files, digest
 
-FORMAT = 3
+FORMAT = 4
 REPORT = "report.html"
+_LISTS_OF_DOWNLOADS = ("downloads", "forgotten")
 T = TypeVar("T")
 
 
@@ -26,6 +29,7 @@ class Kept:
 
     name: str
     content: str  # The digest of what was read in it.
+    number: int  # Never used again.
     names: str = ""  # The digest of its list of files.
     site: str | None = None  # If --site was given.
 
@@ -36,6 +40,8 @@ class Export:
     content: str
     column: str
     scale: bool = False
+    saved_at: int = 0  # Its file's time, which tells it from a later export with the same bytes.
+    origins: dict[str, str] = field(default_factory=dict)  # See origins.py.
 
 
 @dataclass
@@ -43,40 +49,70 @@ class Memory:
     """class.json."""
 
     downloads: list[Kept] = field(default_factory=list)
+    forgotten: list[Kept] = field(default_factory=list)
     settings: str = Assignment().to_json()
+    settings_name: str = ""
     export: Export | None = None
-    first_export: str = ""
-    uploaded: dict[str, list[Score]] = field(default_factory=dict)
+    first_grades: dict[str, Score] = field(default_factory=dict)  # In the first export, by id.
+    uploaded: dict[str, list[Score]] = field(default_factory=dict)  # By id, the latest last.
     occasions: dict[str, list[str]] = field(default_factory=dict)
     reported: dict[str, Any] = field(default_factory=dict)
     outputs: dict[str, list[str]] = field(default_factory=dict)
     revision: int = 0
 
+    @property
+    def next_number(self) -> int:
+        return len(self.downloads) + len(self.forgotten) + 1
+
+
+@contextlib.contextmanager
+def locked(out: Path) -> Iterator["Store"]:
+    """Keep other runs out of the folder. A run that writes nothing leaves no new folder behind."""
+    store = Store(out)
+    is_new = not out.exists()
+    store.home.mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(store.home / "lock")
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise ValueError(f"another run of grade is using {out}; try again when it ends") from None
+    try:
+        store.clear_scratch()
+        yield store
+    finally:
+        store.clear_scratch()
+        is_unused = is_new and all(path.name == "lock" for path in store.home.iterdir())
+        lock.release()
+        if is_unused:
+            with contextlib.suppress(OSError):
+                (store.home / "lock").unlink(missing_ok=True)
+                store.home.rmdir()
+                out.rmdir()
+
 
 class Store:
     def __init__(self, out: Path) -> None:
         self.out, self.home = out, out / ".pokerlab"
-        self._saved = read_or_nothing(self.home / "class.json")
         self._scratch = self.home / "unfinished"
         self._staged: dict[str, Path | None] = {}  # None for an output that is right already.
         self._digests: dict[str, str] = {}
         self.renamed: dict[str, str] = {}  # The name used, for each output that was edited.
 
-    def open(self, migrate: Callable[["Store", dict[str, Any] | None], Memory]) -> Memory:
+    def open(self, migrate: Callable[["Store", int, dict[str, Any] | None], Memory]) -> Memory:
         """Raise ValueError unless the memory can be trusted to know what is in the folder."""
         path, cure = self.home / "class.json", "or grade every download into a new folder"
         if not path.exists() and (self.out / "students").is_dir() and (self.out / REPORT).exists():
             raise ValueError(f"{path} is missing, but results are there. Put it back, {cure}.")
         try:
-            saved = json.loads(self._saved) if path.exists() else None
+            saved = json.loads(path.read_bytes()) if path.exists() else None
             version = saved.pop("format") if saved is not None else 1
             if version < FORMAT:
-                memory = migrate(self, saved)
+                memory = migrate(self, version, saved)
             elif version == FORMAT:
                 assert saved
                 export = saved["export"] and Export(**saved["export"])
-                downloads = [Kept(**download) for download in saved["downloads"]]
-                memory = Memory(**saved | {"export": export, "downloads": downloads})
+                lists = {key: [Kept(**one) for one in saved[key]] for key in _LISTS_OF_DOWNLOADS}
+                memory = Memory(**saved | lists | {"export": export})
         except (ValueError, LookupError, TypeError, AttributeError, AssertionError):
             raise ValueError(f"{path} is damaged. Put back a copy, {cure}.") from None
         if version > FORMAT:
@@ -90,10 +126,7 @@ class Store:
         return memory
 
     def commit(self, memory: Memory) -> None:
-        if read_or_nothing(self.home / "class.json") != self._saved:
-            raise ValueError(f"another run changed {self.out} meanwhile; run this one again")
-        self._saved = json.dumps({"format": FORMAT, **asdict(memory)}).encode()
-        self._put("class.json", self._saved)
+        self._put("class.json", json.dumps({"format": FORMAT, **asdict(memory)}).encode())
 
     def _draft(self, content: bytes) -> Path:
         """Every file is written here and then moved, so that a kill leaves none half written."""
@@ -118,7 +151,8 @@ class Store:
         return content
 
     def download(self, kept: Kept) -> Download:
-        return Download.from_bytes(kept.name, self.fetch(kept.content, f"the download {kept.name}"))
+        data = self.fetch(kept.content, f"the download {kept.name}")
+        return Download.from_bytes(kept.name, kept.number, data)
 
     def files(self, files: Files) -> dict[str, tuple[str, bytes]]:
         what = "a file of this download"

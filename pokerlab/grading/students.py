@@ -1,25 +1,19 @@
-"""One student, and which of all the files that they handed in count."""
+"""One student: who they are, whom they work with, and what the teacher says of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
-from pokerlab.grading import overrides
 from pokerlab.grading.flags import Flag
-from pokerlab.grading.hand_ins import Files, HandIn, digest
+from pokerlab.grading.groups import Given, Group
+from pokerlab.grading.hand_ins import HandIn
 from pokerlab.grading.overrides import Override
-from pokerlab.grading.sites.site import PLAIN, Listed
+from pokerlab.grading.sites.site import Listed
 from pokerlab.text import printable
 
 
-class Given(NamedTuple):
-    """A hand-in, in one of the downloads."""
-
-    hand_in: HandIn
-    download: str
-    place: int  # The download's, in the order given.
-    is_old: bool = False  # It first came before every download that is remembered.
+def who(name: str, number: str) -> str:
+    return printable(f"{name} ({number})" if number else name).strip()
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,80 +21,35 @@ class Student:
     name: str
     id: str
     stem: str  # The name of their outputs.
-    given: Sequence[Given]
+    other_stems: Sequence[str]  # What an earlier run may have called those.
+    label: str  # What means them, and only them, in overrides.csv.
     listed: Listed | None
     unlisted: str  # Why no line of the gradebook is theirs.
-    is_group: bool
-    label: str = ""  # What means them, and only them, in overrides.csv.
-    overrides: Sequence[Override] = ()
-    flags: Sequence[Flag] = field(default_factory=list)  # On who they are.
+    team_line: Listed | None  # If they may be a team: the line of the student with their number.
+    group: Group
+    partners: Sequence[str]
+    sent: Sequence[HandIn]  # Under a name that the site knows this student by, the oldest first.
+    taken_by_name: Sequence[Given]  # Folders that are theirs only by having their name.
+    gave_to: str  # The label of whoever a `same as` gives the work under their number to.
+    own_rows: Sequence[Override]
+    partners_rows: Sequence[Override]  # Those that set a score.
+    flags: Sequence[Flag] = ()  # On who they are.
 
     @property
     def who(self) -> str:
-        return printable(f"{self.name} ({self.id})" if self.id else self.name).strip()
-
-    def row(self, part: str, score: object = "") -> str:
-        return overrides.row(self.label, part, score)
+        return who(self.name, self.id)
 
     @cached_property
-    def history(self) -> list[Given]:
-        """Each hand-in once, the oldest first.
-
-        One that is given again keeps its first place, but says what its latest download does, as
-        of lateness. Where a site gives times or numbers, its hand-ins take their places by those.
-        """
-        first: dict[tuple[str, str], Given] = {}
-        for given in sorted(self.given, key=lambda given: given.place):
-            key = given.hand_in.site, given.hand_in.content
-            first[key] = first.get(key, given)._replace(hand_in=given.hand_in)
-        found: list[Given] = []
-        for given in sorted(first.values(), key=lambda given: not given.is_old):
-            later = (place for place, other in enumerate(found) if _is_before(given, other))
-            found.insert(next(later, len(found)), given)
-        return found
-
-    @cached_property
-    def states(self) -> list[dict[str, Given]]:
-        """After each hand-in that had files, where each module then came from."""
-        found: list[dict[str, Given]] = [{}]
-        for given in self.history:
-            if given.hand_in.files:
-                found.append(found[-1] | dict.fromkeys(given.hand_in.files, given))
-        return found[1:]
-
-    @cached_property
-    def files(self) -> Files:
-        return files_of(self.states[-1]) if self.states else {}
-
-    @cached_property
-    def version(self) -> str:
-        return version_of(self.files, [given.hand_in for given in self.history])
-
-    @cached_property
-    def on_the_site(self) -> list[HandIn]:
-        return [given.hand_in for given in self.history if given.hand_in.site != PLAIN]
+    def overrides(self) -> list[Override]:
+        """Their own rows, and a partner's for each part that they have no row for."""
+        own_parts = {row.part for row in self.own_rows}
+        shared = [row for row in self.partners_rows if row.sets_a_part]
+        return [*self.own_rows, *(row for row in shared if row.part not in own_parts)]
 
     @property
-    def late(self) -> bool:
-        hand_ins = self.on_the_site or [given.hand_in for given in self.history]
-        return bool(self.listed and self.listed.late) or any(h.owner.late for h in hand_ins[-1:])
+    def submitted(self) -> str:
+        return self.group.submitted or (self.listed.sent if self.listed else "")
 
     @property
-    def sent(self) -> str:
-        times = (hand_in.owner.sent for hand_in in self.on_the_site[-1:])
-        return (self.listed and self.listed.sent) or next(times, "")
-
-
-def version_of(files: Files, hand_ins: Sequence[HandIn]) -> str:
-    """Changes when a student's work does."""
-    return digest(sorted(files.items()) or [hand_in.content for hand_in in hand_ins])
-
-
-def files_of(state: dict[str, Given]) -> Files:
-    return {module: given.hand_in.files[module] for module, given in state.items()}
-
-
-def _is_before(one: Given, other: Given) -> bool:
-    """Say whether one site's own times, or its numbers for files, show that."""
-    times = [(given.hand_in.owner.sent, given.hand_in.owner.order) for given in (one, other)]
-    return one.hand_in.site == other.hand_in.site and any(times[0]) and times[0] < times[1]
+    def names(self) -> list[str]:
+        return [self.name, *(hand_in.owner.name for hand_in in self.sent)]

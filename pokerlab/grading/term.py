@@ -3,17 +3,29 @@
 import contextlib
 import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from pokerlab.assignment.settings import Assignment
-from pokerlab.grading import copies, gradebooks, hand_ins, migrations, outputs, overrides, sheets
+from pokerlab.grading import (
+    copies,
+    download_list,
+    gradebooks,
+    migrations,
+    occasions,
+    outputs,
+    overrides,
+    sheets,
+)
+from pokerlab.grading.changes import Reported, changes
+from pokerlab.grading.flags import Flag, Reason
 from pokerlab.grading.gradebooks import Gradebook
-from pokerlab.grading.grades import Checked, Occasion
-from pokerlab.grading.results import Inputs, Run, changes, occasion, standing, work_out
+from pokerlab.grading.occasions import Occasion
+from pokerlab.grading.origins import Origin, grades_in, origins_of
+from pokerlab.grading.results import Inputs, Results, Run, work_out
 from pokerlab.grading.roll import roll
-from pokerlab.grading.run import Checker
-from pokerlab.grading.store import Export, Kept, Memory, Store
+from pokerlab.grading.run import Checked, Checker
+from pokerlab.grading.store import Export, Memory, Store, locked
 from pokerlab.grading.students import Student
 
 Finished = Iterable[tuple[Student, Checked]]
@@ -27,6 +39,7 @@ class Request:
     forget: Sequence[str] = ()
     site: str | None = None
     settings: Assignment | None = None
+    settings_name: str = ""
     gradebook: Path | None = None
     column: str | None = None
     scale: bool = False
@@ -39,36 +52,32 @@ def grade_class(request: Request, watch: Callable[[Finished, int], Finished]) ->
     What has changed counts as told only once the caller's `with` has ended.
     """
     _check_places(request)
-    store = Store(request.out)
-    memory = store.open(migrations.migrate)
-    before = copy.deepcopy(memory)
-    store.clear_scratch()
-    try:
-        inputs, notes = _inputs(request, memory, before, store)
+    with locked(request.out) as store:
+        memory = store.open(migrations.migrate)
+        before = copy.deepcopy(memory)
+        reported = Reported.from_json(memory.reported) if memory.reported else Reported()
+        inputs, notes = _inputs(request, memory, reported, store)
         checker, students = Checker(store, inputs.assignment), inputs.roll.students
         with contextlib.closing(checker.all(students, request.jobs)) as finished:
-            results = work_out(inputs, dict(watch(finished, len(students))))
-        for one in results.grades:
-            if one.student.listed and one.cell is not None:
-                known = memory.uploaded.get(one.student.listed.id, [])
-                memory.uploaded[one.student.listed.id] = sorted({*known, one.cell})
-        shown = standing(results)
-        memory.revision += memory != before or shown != memory.reported
+            checked = dict(watch(finished, len(students)))
+        results = work_out(inputs, checked)
+        _remember(results, inputs, memory)
+
+        shown, by_name = results.as_reported(), [one.student for one in results.grades]
+        memory.revision += memory != before or shown != reported
         run = Run(
             results,
-            copies.alike([one.student for one in results.grades], store),
+            copies.alike(by_name, store),
+            _settings_in_use(request, memory, inputs.assignment),
             notes,
-            changes(results, memory.reported) if memory.reported else None,
+            changes(reported, shown, by_name) if memory.reported else None,
             is_export_old=not request.gradebook,
-            recalled=len(checker.recalled),
+            recalled=checker.recalled,
             revision=memory.revision,
         )
-        run = outputs.write(run, store, memory)
-        yield run
-        memory.reported = shown
+        yield outputs.write(run, store, memory)
+        memory.reported = asdict(shown)
         store.commit(memory)
-    finally:
-        store.clear_scratch()
 
 
 def _check_places(request: Request) -> None:
@@ -84,64 +93,38 @@ def _check_places(request: Request) -> None:
 
 
 def _inputs(
-    request: Request, memory: Memory, before: Memory, store: Store
+    request: Request, memory: Memory, reported: Reported, store: Store
 ) -> tuple[Inputs, list[str]]:
     """Bring the memory up to date. With the inputs come notes on what was given."""
     if not (request.downloads or memory.downloads or memory.revision):
         raise ValueError(f"nothing has been graded into {request.out} yet, so name a download")
     assignment = request.settings or Assignment.from_json(memory.settings)
     memory.settings = assignment.to_json()
-    said = overrides.read(request.out, assignment)
+    memory.settings_name = request.settings_name or memory.settings_name
+    rows = overrides.read(request.out, assignment)
     book = _gradebook(request, memory, store, assignment)
-    notes = [_forget(name, memory) for name in request.forget]
-    notes += filter(
-        None, [_add(path, request, memory, store, assignment) for path in request.downloads]
-    )
+
+    earlier = list(memory.downloads)
+    forgotten = [download_list.forget(what, memory) for what in request.forget]
+    notes = [note for note, _ in forgotten]
+    for path in request.downloads:
+        notes.append(download_list.add(path, request.site, assignment.files, memory, store))
     downloads = [store.download(kept) for kept in memory.downloads]
-    everyone = roll(downloads, book, said)
+    everyone = roll(downloads, book, rows)
+    everyone.flags.extend(Flag(Reason.WRONG_DOWNLOAD, doubt) for _, doubt in forgotten if doubt)
 
-    occasions, has_new_work = {}, memory.downloads != before.downloads
-    for student in everyone.students:
-        for row in student.overrides:
-            new = occasion(row, student, book, memory.reported, has_new_work)
-            then = Occasion(*memory.occasions.get(row.mark, new))
-            occasions[row.mark] = then._replace(out_of=then.out_of or row.out_of(assignment))
-    memory.occasions = {mark: list(one) for mark, one in occasions.items()}
-
-    is_first = not memory.export or memory.export.content == memory.first_export
-    uploaded = None if is_first else before.uploaded
-    return Inputs(assignment, downloads, everyone, occasions, book, uploaded), notes
-
-
-def _forget(name: str, memory: Memory) -> str:
-    names = [kept.name for kept in memory.downloads]
-    if not (places := [n for n, known in enumerate(names) if known in (name, Path(name).name)]):
-        known = f"It has: {', '.join(names)}" if names else "It has none"
-        raise ValueError(f"--forget: this folder has no download named {name}. {known}")
-    return f"Forgot {memory.downloads.pop(places[-1]).name} (no. {places[-1] + 1})."
-
-
-def _add(path: Path, request: Request, memory: Memory, store: Store, assignment: Assignment) -> str:
-    def read(site_for: Callable[[str], str | None]) -> Kept:
-        download, names = hand_ins.read(path, request.out, site_for, store.keep, assignment.files)
-        return Kept(download.name, store.keep(download.to_bytes()), names, site_for(names))
-
-    def read_as(site: str | None) -> Kept:
-        return read(lambda _: site)
-
-    # A download that is given again is read as it was last time.
-    sites = {kept.names: kept.site for kept in memory.downloads}
-    new = read_as(request.site) if request.site else read(sites.get)
-    for place, kept in enumerate(memory.downloads):
-        if kept.content == new.content:
-            is_last = kept is memory.downloads[-1]
-            return "" if is_last else f"{new.name} was given before, and stays no. {place + 1}."
-        is_read_anew = kept.names == new.names and kept.site != new.site
-        if is_read_anew and read_as(kept.site).content == kept.content:
-            memory.downloads[place] = new
-            return f"{new.name} is now read as {new.site}."
-    memory.downloads.append(new)
-    return ""
+    written_about = occasions.brought_up_to_date(
+        {mark: Occasion(*saved) for mark, saved in memory.occasions.items()},
+        [*everyone.students, *everyone.absent],
+        assignment,
+        book,
+        reported,
+        has_new_work=memory.downloads != earlier,
+    )
+    saved = memory.export.origins if memory.export else {}
+    origins = {number: Origin(origin) for number, origin in saved.items()}
+    inputs = Inputs(assignment, downloads, everyone, written_about, book, origins)
+    return inputs, list(filter(None, notes))
 
 
 def _gradebook(
@@ -149,10 +132,10 @@ def _gradebook(
 ) -> Gradebook | None:
     """Read the export that is given, or else the last one, so that its filled copy never lags."""
     last = memory.export
-    if request.gradebook:
-        name, data = request.gradebook.name, sheets.read_bytes(request.gradebook)
+    if path := request.gradebook:
+        name, data, saved_at = path.name, sheets.read_bytes(path), path.stat().st_mtime_ns
     elif last:
-        name, data = last.name, store.fetch(last.content, "the export")
+        name, data, saved_at = last.name, store.fetch(last.content, "the export"), last.saved_at
     elif request.column or request.scale:
         raise ValueError("--column and --scale are about the gradebook, so they need --gradebook")
     else:
@@ -160,6 +143,41 @@ def _gradebook(
     book = gradebooks.read(name, data, request.column, request.scale, assignment, last)
     if book.misfit and (request.gradebook or request.column or request.scale):
         raise ValueError(book.misfit)
-    memory.export = Export(name, store.keep(data), book.heading, book.factor != 1)
-    memory.first_export = memory.first_export if memory.uploaded else memory.export.content
+
+    export = Export(name, store.keep(data), book.heading, book.factor != 1, saved_at)
+    is_another_column = (
+        last and last.column != book.heading and last.column in book.sheet.header.cells
+    )
+    if not last or is_another_column:
+        memory.first_grades, memory.uploaded = grades_in(book), {}
+    # A new export may have the bytes of the last, as when a change on the site undoes an upload.
+    if (
+        last
+        and not is_another_column
+        and (last.content, last.saved_at) == (export.content, saved_at)
+    ):
+        memory.export = replace(export, origins=last.origins)
+    else:
+        origins = origins_of(book, memory.uploaded, memory.first_grades)
+        memory.export = replace(export, origins=origins)
     return book
+
+
+def _remember(results: Results, inputs: Inputs, memory: Memory) -> None:
+    for one in results.grades:
+        if one.student.listed and one.cell is not None:
+            earlier = memory.uploaded.get(one.student.listed.id, [])
+            others = [grade for grade in earlier if grade != one.cell]
+            memory.uploaded[one.student.listed.id] = [*others, one.cell]
+    standing = occasions.spent(inputs.occasions, results.cells_in_question)
+    memory.occasions = {mark: list(occasion) for mark, occasion in standing.items()}
+
+
+def _settings_in_use(request: Request, memory: Memory, assignment: Assignment) -> str:
+    what = f"{assignment.title}, out of {assignment.out_of}"
+    if request.settings:
+        return f"Settings: {memory.settings_name} ({what})."
+    if not memory.settings_name and assignment == Assignment():
+        return f"Settings: the defaults ({what})."
+    name = memory.settings_name or "your file"
+    return f"Settings: {name} as last given ({what}). Edits count once you give --settings again."

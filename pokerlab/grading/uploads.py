@@ -6,8 +6,10 @@ from collections.abc import Callable, Mapping
 
 from pokerlab.checker.bundle import zipped
 from pokerlab.grading.grades import Grade
+from pokerlab.grading.overrides import ADJUST
 from pokerlab.grading.results import Results
 from pokerlab.grading.sites import SITES
+from pokerlab.grading.sites.site import PLAIN
 from pokerlab.text import printable, some
 
 Stage = Callable[[str, bytes], str]  # Takes an output's usual name, and gives the name used.
@@ -32,10 +34,16 @@ def gradebook(
     count = f"{len(cells)} of {len(book.listed.everyone)}"
     scaled = f", scaled to {book.maximum}" * (book.factor != 1)
     notes = [f"{name}: filled {count} cells under {book.heading!r}{scaled}."]
+    rows = (row for one in results.grades for row in one.student.overrides)
+    in_points = next((row for row in rows if row.part == ADJUST and not row.text), None)
+    if scaled and in_points:
+        notes.append(
+            f"An adjust is in the assignment's points, of {results.assignment.out_of}: "
+            f"{in_points.value} is {book.fitted(in_points.score):+} in this column."
+        )
     if is_old:
         notes.append(
-            "It is filled from a remembered export, whose other columns may put back old grades. "
-            "Export afresh, and give that with --gradebook, before you upload."
+            "It is from a remembered export. If the site has changed since, export afresh."
         )
     if book.maximum is None:
         out_of = results.assignment.out_of
@@ -49,18 +57,18 @@ def gradebook(
 def feedback_zip(results: Results, feedback: Mapping[Grade, str], stage: Stage) -> list[str]:
     """Zip the feedback under the names that reach each student, and say who is left out."""
     students = [one.student for one in results.grades]
-    has_a_site = bool(results.book) or any(student.on_the_site for student in students)
+    has_a_site = bool(results.book) or any(student.group.on_the_site for student in students)
     replies, numbers = {}, Counter(student.id for student in students)
     for one in results.grades:
         student = one.student
         # A site can match only a name that it gave.
-        hand_ins = student.on_the_site if has_a_site else [g.hand_in for g in student.history]
+        hand_ins = [one for one in student.sent if one.site != PLAIN or not has_a_site]
         for hand_in in (hand_in for hand_in in hand_ins if hand_in.owner.reply):
             site = SITES.get(hand_in.site)
             is_shared = (
-                student.is_group or numbers[student.id] > 1 or hand_in.owner.id != student.id
+                student.team_line or numbers[student.id] > 1 or hand_in.owner.id != student.id
             )
-            if not (site and site.feedback_by_number and is_shared):
+            if not (site and site.has_teams and not site.team_has_members_id and is_shared):
                 replies[one] = re.sub(r"[\\:]", "_", printable(hand_in.owner.reply))
     uses = Counter(replies.values())
     replies = {one: name for one, name in replies.items() if uses[name] == 1}

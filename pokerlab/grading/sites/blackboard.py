@@ -96,6 +96,8 @@ BLACKBOARD = Site(
     lambda headings: headings_like(r"(?s).*\|\d+", headings),
     _read_export,
     "its heading lacks the points and the column's number, as in [Total Pts: 100 Score] |409581",
+    "Blackboard may download only the last attempt; View Grade Details has any earlier one",
     find=_find,
+    no_grade=r"-|Needs Grading|In Progress|[^\d()]+\(([\d.,]+)\)",
     feedback_cells=_feedback_cells,
 )

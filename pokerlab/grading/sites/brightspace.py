@@ -71,5 +71,6 @@ BRIGHTSPACE = Site(
     _is_export,
     _read_export,
     "it does not hold points. Export it again with Points grade ticked",
+    "The assignment's page on Brightspace lists each of their uploads",
     find=_find,
 )

@@ -143,5 +143,8 @@ CANVAS = Site(
     _is_export,
     _read_export,
     "it lacks the assignment's number in brackets, without which Canvas makes a new column",
-    has_groups=True,
+    "Canvas downloads only the last attempt; SpeedGrader has any earlier one",
+    no_grade="-|N/A",  # Not assigned to them, or anonymous and not yet posted.
+    has_teams=True,
+    team_has_members_id=True,
 )

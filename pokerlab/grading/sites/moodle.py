@@ -84,7 +84,8 @@ MOODLE = Site(
     _is_export,
     _read_export,
     "it is not the worksheet's column of grades",
-    has_groups=True,
-    feedback_by_number=True,
+    "Moodle downloads only the last attempt; the student's grading page has any earlier one",
+    rounds_to_whole=True,
+    has_teams=True,
     skips_over_maximum=True,
 )

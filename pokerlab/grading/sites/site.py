@@ -72,9 +72,14 @@ class Site:
     is_export: Callable[[list[str]], object]  # From its headings.
     read_export: Callable[[Sheet], Contents]
     column_advice: str  # For a column that has the right name, but cannot be filled.
+    earlier_attempts: str  # Where a teacher finds those that a download leaves out.
     find: Callable[[Owner, ClassList], list[Listed]] = by_id
-    has_groups: bool = False  # A group comes under its own name, with some one student's number.
-    feedback_by_number: bool = False  # So a group's feedback could reach someone else.
+    # What the site itself writes in a cell. If that hides a grade, the pattern's group has it.
+    no_grade: str = "-"
+    excused: str = "ex|excused|exempt(?:ed)?"
+    rounds_to_whole: bool = False  # An export may show a grade with no decimals at all.
+    has_teams: bool = False  # A group comes under its own name, with a number that a student has.
+    team_has_members_id: bool = False  # If not, its feedback could reach someone outside it.
     skips_over_maximum: bool = False
     # The cells that carry a student's feedback, for a site that takes no files of it.
     feedback_cells: Callable[[Sheet, Line, str], dict[int, str]] | None = None

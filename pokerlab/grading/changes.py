@@ -1,0 +1,70 @@
+"""What the last run showed, and what has changed since."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from pokerlab.assignment.rubric import Score
+from pokerlab.grading.groups import version_of
+from pokerlab.grading.students import Student
+from pokerlab.text import some
+
+
+class Shown(NamedTuple):
+    """One student, as a run showed them."""
+
+    who: str
+    total: Score | None
+    version: str
+    on_site: str  # Their cell, if it was in question.
+
+
+@dataclass(frozen=True)
+class Reported:
+    settings: str = ""  # Empty before the first run.
+    students: Mapping[str, Shown] = field(default_factory=dict)  # By stem.
+    absent: Mapping[str, str] = field(default_factory=dict)  # By id: their cell, if in question.
+
+    @classmethod
+    def from_json(cls, saved: Mapping[str, Any]) -> "Reported":
+        students = {stem: Shown(*shown) for stem, shown in saved["students"].items()}
+        return cls(saved["settings"], students, dict(saved["absent"]))
+
+    def stems_of(self, student: Student) -> list[str]:
+        return [stem for stem in (student.stem, *student.other_stems) if stem in self.students]
+
+    def of(self, student: Student) -> Shown | None:
+        if stems := self.stems_of(student):
+            return self.students[stems[0]]
+        if student.listed and student.listed.id in self.absent:
+            return Shown(student.who, None, version_of({}, []), self.absent[student.listed.id])
+        return None
+
+
+def changes(before: Reported, now: Reported, students: list[Student]) -> list[str]:
+    lines, new = [], []
+    for student in students:
+        if not before.stems_of(student):
+            new.append(student.who)
+        elif line := _change(student, before, now.students[student.stem]):
+            lines.append(f"{student.who}: {line}.")
+    staying = {stem for student in students for stem in before.stems_of(student)}
+    gone = [shown.who for stem, shown in before.students.items() if stem not in staying]
+
+    first = ["The settings have changed."] if before.settings != now.settings else []
+    if new:
+        first.append(f"New ({len(new)}): {some(new)}.")
+    if gone:
+        first.append(f"No longer a row ({len(gone)}): {some(gone)}.")
+    return first + lines
+
+
+def _change(student: Student, before: Reported, now: Shown) -> str:
+    then = before.students[before.stems_of(student)[0]]
+    old, new = ("no grade" if shown.total is None else shown.total for shown in (then, now))
+    score = f"still {old}" if old == new else f"from {old} to {new}"
+    if then.version != now.version:
+        return f"new files{', late' * student.group.late}, {score}"
+    if old != new:
+        return score + ", with an override" * bool(student.overrides)
+    return f"was {then.who}, {score}" if student.stem not in before.students else ""

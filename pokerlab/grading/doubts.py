@@ -1,0 +1,184 @@
+"""Doubts about one student's work: whose it is, which files count, and what they score."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from pokerlab.assignment.rubric import REQUIRED
+from pokerlab.checker.findings import Report
+from pokerlab.grading import offers
+from pokerlab.grading.flags import Choice, Flag, Reason
+from pokerlab.grading.groups import Given, Group
+from pokerlab.grading.hand_ins import Download
+from pokerlab.grading.overrides import TOTAL
+from pokerlab.grading.people import may_be
+from pokerlab.grading.run import Checked
+from pokerlab.grading.sites import SITES
+from pokerlab.grading.students import Student
+from pokerlab.grading.totals import Scores
+from pokerlab.text import some
+
+_ENOUGH_TO_SUSPECT = 3  # Hand-ins that lack most of the files, in one download.
+
+
+def suspect_downloads(
+    downloads: Sequence[Download], checked: Mapping[Student, Checked]
+) -> list[Download]:
+    """List those in which most hand-ins lack most of the files."""
+    partial = {content for one in checked.values() for content in one.partial}
+    found = []
+    for download in downloads:
+        count = sum(hand_in.content in partial for hand_in in download.hand_ins)
+        if count >= _ENOUGH_TO_SUSPECT and 2 * count > len(download.hand_ins):
+            found.append(download)
+    return found
+
+
+def suspected(group: Group, checked: Checked, suspects: Collection[Download]) -> Flag | None:
+    """Give the flag that a whole download shares, if this work rests on one that is suspect."""
+    in_use = [*group.history[-1:], *(group.states[-1].values() if group.states else ())]
+    for given in in_use:
+        if given.download in suspects and given.hand_in.content in checked.partial:
+            cause = (
+                f"Most hand-ins in {given.download.title} lack most of the files, so it may be the "
+                f"wrong download. If it is, run grade with --forget {given.download.number}."
+            )
+            return Flag(Reason.WRONG_DOWNLOAD, cause)
+    return None
+
+
+def on_whose(scores: Scores, checked: Checked, named: Sequence[Student]) -> Iterator[Flag]:
+    """`named` are the classmates in its headers who handed in nothing."""
+    student, accept = scores.student, [offers.accept(scores)]
+    history = student.group.history
+    yield from student.flags
+    for text in dict.fromkeys(text for given in history for text in given.hand_in.owner_flags):
+        yield Flag(Reason.WHOSE, text, "", accept, holds=True)
+
+    names = list(dict.fromkeys(filter(None, checked.signatures)))
+    differ = names[1:] and not (may_be(names[0], names[-1]) or may_be(names[-1], names[0]))
+    if differ and not student.partners:
+        detail = (
+            f"One hand-in is signed {names[0]}, and another {names[-1]}. If they are two students, "
+            f"--forget {history[-1].download.number}, rename the folder, and give it again."
+        )
+        yield Flag(Reason.WHOSE, "Two people may share this name.", detail, accept, holds=True)
+
+    if student.taken_by_name and any(given.hand_in.files for given in student.group.on_the_site):
+        folder = student.taken_by_name[0]
+        cause = "A folder is taken as theirs by its name, beside their work on the site."
+        detail = f"It is {folder.hand_in.owner.name}, in {folder.download.title}."
+        yield Flag(Reason.WHOSE, cause, detail, accept)
+
+    if named and student.listed:
+        choices = [offers.join(scores, "grade them together", other) for other in named]
+        choices.append(offers.accept(scores, "leave them apart"))
+        cause = "A header names a classmate who handed in nothing."
+        yield Flag(Reason.PARTNERS, cause, f"It is {some([one.who for one in named])}.", choices)
+
+
+def on_the_work(scores: Scores, checked: Checked, suspicion: Flag | None) -> list[Flag]:
+    """Whatever comes of missing files, or of a wrong download, is said under that one cause."""
+    group = scores.student.group
+    fell = list(_fell(scores, checked))
+    flags = [*_tied(scores, checked), *_on_the_files(scores), *_from_the_checker(scores), *fell]
+    if checked.missing:
+        details = [_what_is_missing(scores, checked)]
+        details += [flag.detail for flag in flags if flag.reason is Reason.FILES]
+        choices = [offers.accept(scores), offers.blank(scores, "give your own total", TOTAL)]
+        cause = "The work lacks most of the files, so its grade is held."
+        flags = [Flag(Reason.PARTIAL, cause, " ".join(details), choices, holds=True)]
+    if suspicion and flags and group.states:
+        detail = " ".join(flag.text for flag in flags)
+        holds = bool(fell) or any(flag.holds for flag in flags)
+        choices = list(dict.fromkeys(choice for flag in flags for choice in flag.choices))
+        return [replace(suspicion, detail=detail, choices=choices, holds=holds)]
+    return flags
+
+
+def _what_is_missing(scores: Scores, checked: Checked) -> str:
+    student = scores.student
+    site = SITES.get(student.group.history[-1].hand_in.site)
+    where = site.earlier_attempts if site else "Look for an earlier hand-in"
+    folder = student.listed.id if student.listed else student.id or student.name
+    return (
+        f"It has no {', '.join(f'{module}.py' for module in checked.missing)}. They may have sent "
+        f"only what they changed. {where}. If there is one, put the newest of each file in a "
+        f"folder named {folder}, and grade that."
+    )
+
+
+def _tied(scores: Scores, checked: Checked) -> Iterator[Flag]:
+    if tie := scores.student.group.tie:
+        other, newest = (given.hand_in.owner.name for given in tie)
+        choices = [offers.accept(scores)]
+        choices += _as_before(scores, checked.earlier[-1:], "give the other's total")
+        cause = "Two hand-ins differ, and nothing says which is the newer."
+        detail = f"{newest}'s was graded, not {other}'s."
+        yield Flag(Reason.PARTNERS, cause, detail, choices, holds=True)
+
+
+def _fell(scores: Scores, checked: Checked) -> Iterator[Flag]:
+    report, group = scores.report, scores.student.group
+    best = max(checked.earlier, key=lambda earlier: earlier.score, default=None)
+    if report and best and not report.provisional and report.score < best.score and not group.tie:
+        download = group.history[-1].download
+        detail = (
+            f"It fell from {best.score} to {report.score}. If {download.name} was given by "
+            f"mistake, --forget {download.number}."
+        )
+        choices = [offers.accept(scores), *_as_before(scores, [best], "keep the earlier total")]
+        yield Flag(Reason.FELL, "The new work scores less than the old.", detail, choices)
+
+
+def _as_before(scores: Scores, reports: Sequence[Report], goal: str) -> Iterator[Choice]:
+    """Offer the total that an earlier report would give, if that is another."""
+    for report in reports:
+        total = replace(scores, report=report).before_adjusting
+        if total is not None and total != scores.before_adjusting:
+            yield offers.set_score(scores, goal, TOTAL, total)
+
+
+def _from_the_checker(scores: Scores) -> Iterator[Flag]:
+    """What it could not follow is asked about as a part with no score."""
+    report = scores.report
+    if report and report.review and all(part.followed for part in report.parts):
+        choices = [offers.accept(scores), offers.blank(scores, "give your own total", TOTAL)]
+        yield Flag(
+            Reason.CHECKER, "The checker asks you to look.", " ".join(report.review), choices
+        )
+
+
+def _on_the_files(scores: Scores) -> Iterator[Flag]:
+    group = scores.student.group
+    if group.states and (notes := list(dict.fromkeys(_notes_on_the_files(group)))):
+        cause = "See that the right files were graded."
+        yield Flag(Reason.FILES, cause, " ".join(notes), [offers.accept(scores)])
+
+
+def _notes_on_the_files(group: Group) -> Iterator[str]:
+    history, sources = group.history, defaultdict(list)
+    for module, given in group.states[-1].items():
+        sources[history.index(given)].append(given.hand_in.files[module][0])
+    places = []
+    for place, names in sorted(sources.items(), reverse=True):
+        yield from history[place].hand_in.file_flags
+        places.append(f"{some(sorted(names), len(REQUIRED))} from {_place_of(history[place])}")
+    if places[1:]:
+        yield f"The newest hand-in lacks some files, so it was graded with {'; and '.join(places)}."
+
+    newest = history[-1]
+    if unread := newest.hand_in.unread:
+        yield f"Their work in {newest.download.name} was not read, so older work counts: {unread}"
+    # With no time to go by, work that was put back as it was looks like an old download.
+    latest = max(given.download.number for given in group.given)
+    last = [given for given in group.given if given.download.number == latest]
+    repeat, owner = last[0], last[0].hand_in.owner
+    is_repeat = all(given.hand_in.content != newest.hand_in.content for given in last)
+    if is_repeat and repeat.hand_in.site == newest.hand_in.site and not (owner.sent or owner.order):
+        yield f"{repeat.download.title} repeats older work. That in {newest.download.name} counts."
+
+
+def _place_of(given: Given) -> str:
+    sent = given.hand_in.owner.sent
+    return given.download.title + (f", sent {sent}" if sent else "")

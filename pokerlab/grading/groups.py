@@ -1,0 +1,106 @@
+"""A group's one history of hand-ins, and which files count. A student alone is a group of one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from pokerlab.grading.hand_ins import Download, Files, HandIn, digest
+from pokerlab.grading.sites.site import PLAIN, Listed
+
+
+class Given(NamedTuple):
+    """A hand-in, in one of the downloads."""
+
+    hand_in: HandIn
+    download: Download
+    is_old: bool = False  # It first came before every download that is remembered.
+    line: Listed | None = None  # Its sender's, in the gradebook.
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    given: Sequence[Given]
+
+    @cached_property
+    def history(self) -> list[Given]:
+        """Each hand-in once, the oldest first.
+
+        One that is given again keeps its first place, but says what its latest download does, as
+        of lateness. Where a site gives times or numbers, its hand-ins take their places by those.
+        """
+        first: dict[tuple[str, str], Given] = {}
+        for given in sorted(self.given, key=lambda given: given.download.number):
+            key = given.hand_in.site, given.hand_in.content
+            earliest = first.setdefault(key, given)
+            if given.line is earliest.line:
+                first[key] = earliest._replace(hand_in=given.hand_in)
+        found: list[Given] = []
+        for given in sorted(first.values(), key=lambda given: not given.is_old):
+            later = (place for place, other in enumerate(found) if _is_before(given, other))
+            found.insert(next(later, len(found)), given)
+        return found
+
+    @cached_property
+    def states(self) -> list[dict[str, Given]]:
+        """After each hand-in that had files, where each module then came from."""
+        found: list[dict[str, Given]] = [{}]
+        for given in self.history:
+            if given.hand_in.files:
+                found.append(found[-1] | dict.fromkeys(given.hand_in.files, given))
+        return found[1:]
+
+    @cached_property
+    def files(self) -> Files:
+        return files_of(self.states[-1]) if self.states else {}
+
+    @cached_property
+    def version(self) -> str:
+        return version_of(self.files, [given.hand_in for given in self.history])
+
+    @cached_property
+    def on_the_site(self) -> list[Given]:
+        return [given for given in self.history if given.hand_in.site != PLAIN]
+
+    @property
+    def late(self) -> bool:
+        if not self.history:
+            return False
+        newest = (self.on_the_site or self.history)[-1]
+        return newest.hand_in.owner.late or bool(newest.line and newest.line.late)
+
+    @property
+    def submitted(self) -> str:
+        if not self.on_the_site:
+            return ""
+        newest = self.on_the_site[-1]
+        return (newest.line and newest.line.sent) or newest.hand_in.owner.sent
+
+    @property
+    def tie(self) -> tuple[Given, Given] | None:
+        """The last two hand-ins, if nothing says which of them is the newer."""
+        with_files = [given for given in self.history if given.hand_in.files]
+        if len(with_files) < 2:
+            return None
+        other, newest = with_files[-2:]
+        came_together = other.download is newest.download and not other.is_old
+        is_alike = other.hand_in.site == newest.hand_in.site
+        differs = other.hand_in.files != newest.hand_in.files
+        if came_together and is_alike and differs and not _is_before(other, newest):
+            return other, newest
+        return None
+
+
+def version_of(files: Files, hand_ins: Sequence[HandIn]) -> str:
+    """Changes when the work does."""
+    return digest(sorted(files.items()) or [hand_in.content for hand_in in hand_ins])
+
+
+def files_of(state: dict[str, Given]) -> Files:
+    return {module: given.hand_in.files[module] for module, given in state.items()}
+
+
+def _is_before(one: Given, other: Given) -> bool:
+    """Say whether one site's own times, or its numbers for files, show that."""
+    times = [(given.hand_in.owner.sent, given.hand_in.owner.order) for given in (one, other)]
+    return one.hand_in.site == other.hand_in.site and any(times[0]) and times[0] < times[1]

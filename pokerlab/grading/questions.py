@@ -1,0 +1,55 @@
+"""The flags of a whole class, with one question for one cause."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pokerlab.grading.flags import Choice, Flag
+from pokerlab.grading.students import Student
+
+MANY = 3  # So many flags with one cause are one question, whatever their details.
+
+Flagged = tuple[Student | None, Flag]
+
+
+@dataclass(frozen=True)
+class Question:
+    flagged: Sequence[Flagged]
+
+    @property
+    def students(self) -> list[Student]:
+        return list(dict.fromkeys(student for student, _ in self.flagged if student))
+
+    @property
+    def is_of_many(self) -> bool:
+        return len(self.flagged) >= MANY
+
+    @property
+    def text(self) -> str:
+        """The cause, and the detail too if that is everyone's."""
+        texts = {flag.text for _, flag in self.flagged}
+        return texts.pop() if len(texts) == 1 else self.flagged[0][1].cause.rstrip(":")
+
+    @property
+    def choices(self) -> dict[str, list[Choice]]:
+        """By goal. Two students may be offered one row, and it is listed once."""
+        found: dict[str, dict[Choice, None]] = defaultdict(dict)
+        for _, flag in self.flagged:
+            for choice in flag.choices:
+                found[choice.goal][choice] = None
+        return {goal: list(choices) for goal, choices in found.items()}
+
+    @property
+    def blocks(self) -> dict[str, list[Choice]]:
+        """By goal, the rows that can be pasted together, where there are several."""
+        found = {goal: [c for c in choices if c.row] for goal, choices in self.choices.items()}
+        return {goal: choices for goal, choices in found.items() if len(choices) > 1}
+
+
+def questions(flagged: Sequence[Flagged]) -> list[Question]:
+    """Those that touch the most students come first."""
+    counts = Counter(flag.cause for _, flag in flagged)
+    found = defaultdict(list)
+    for student, flag in flagged:
+        found[flag.cause if counts[flag.cause] >= MANY else flag.text].append((student, flag))
+    return [Question(alike) for alike in sorted(found.values(), key=len, reverse=True)]
