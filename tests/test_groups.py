@@ -1,0 +1,140 @@
+"""Partners: `with`, and groups that `same as` makes."""
+
+import pytest
+from classroom import room_fixture, work  # noqa: F401
+from support import VOICES
+from test_gradebooks import CANVAS, MOODLE, ON_MOODLE, export, filled
+from test_term import ANN, BO, CY, HEADER
+
+PAIRS = ["4243,with,4242,\n", "4242,with,4243,\n", "4242,same as,4242,\n4242,same as,4243,\n"]
+BO_LATER = "samplebo_4243_9100_"
+
+
+@pytest.mark.parametrize("rows", PAIRS)
+def test_partners_stay_together_whichever_hands_in(room, rows):
+    room.override(HEADER + rows)
+    assert filled(room, {ANN: 1.6}, CANVAS) == export(CANVAS, "98.4", "98.4")
+    assert list(room.feedback_zip()) == ["sampleann_4242_9001_feedback.txt"]
+    status, printed = room.grade({ANN: 1.6, BO_LATER: 0})
+    assert status == 0 and room.text("upload/export.csv") == export(CANVAS, "100", "100")
+    assert len(room.feedback_zip()) == 2 and "New (" not in printed and "No longer" not in printed
+    assert "together with Sample, Ann" in room.text("feedback/samplebo_4243.txt")
+
+
+@pytest.mark.parametrize("rows", PAIRS)
+@pytest.mark.parametrize(
+    ("row", "totals"),
+    [
+        ("4242,pokerhand,33,", ["98", "98"]),
+        ("4242,pokerhand,33,\n4243,pokerhand,20,", ["98", "85"]),
+        ("4242,adjust,-5,", ["86", "91"]),
+        ("4242,pokerhand,33,\n4242,drop,,", ["98"]),
+    ],
+)
+def test_which_rows_are_shared(room, rows, row, totals):
+    room.override(HEADER + rows + row)
+    filled(room, {ANN: 9}, CANVAS)
+    assert room.grade()[0] == 0 and list(room.column("total").values()) == totals
+
+
+def test_a_total_is_personal_and_the_partner_is_flagged_even_after_an_earlier_review(room):
+    room.override(HEADER + PAIRS[0] + "4243,reviewed,,\n")
+    filled(room, {ANN: 9}, CANVAS)
+    rows = room.text("overrides.csv") + "4242,total,95,\n"
+    room.override(rows)
+    assert room.grade()[0] == 1 and room.column("total") == {"4242": "95", "4243": "91"}
+    for row, total in [("4243,total,95,", "95"), ("4243,reviewed,,", "91")]:
+        room.override(rows)
+        assert f"`{row}` (gives {total})" in room.grade()[1]
+        room.override(rows + row)
+        assert room.grade()[0] == 0 and room.column("total")["4243"] == total
+
+
+def test_a_third_member_has_no_grade_while_the_others_rows_disagree(room):
+    room.override(HEADER + "4243,with,4242,\n4244,with,4243,\n4242,card,1,\n4243,card,2,\n")
+    filled(room, {ANN: 0}, CANVAS)
+    assert room.column("total") == {"4242": "96", "4243": "97", "4244": ""}
+    assert "disagree, on lines 4, 5" in room.column("review")["4244"]
+
+
+def test_a_same_as_that_leaves_its_sender_with_nothing_asks(room):
+    rows = HEADER + "4242,same as,4243,\n"
+    room.override(rows)
+    filled(room, {ANN: 4}, CANVAS)
+    status, printed = room.grade()
+    assert status == 1 and "`4242,with,4243,` (gives 96)" in printed
+    assert "upload/feedback.zip" not in printed  # It would reach Ann.
+    for row, totals in [("4242,reviewed,,", ["96"]), ("4242,with,4243,", ["96", "96"])]:
+        room.override(rows + row)
+        assert room.grade()[0] == 0 and list(room.column("total").values()) == totals
+
+
+@pytest.mark.parametrize(
+    "rows", ["4243,with,4242,\n", "team_3,same as,4242,\nteam_3,same as,4243,\n"]
+)
+def test_a_canvas_team_under_either_members_id(room, rows):
+    room.override(HEADER + rows)
+    assert filled(room, {"team_3_4242_9001_": 4}, CANVAS) == export(CANVAS, "96", "96")
+    assert room.grade({"team_3_4243_9100_": 1})[0] == 0
+    assert room.text("upload/export.csv") == export(CANVAS, "99", "99")
+    assert len(room.feedback_zip()) == 2
+
+
+def test_a_moodle_team_with_a_strangers_number(room):
+    room.override(HEADER + "Team A,same as,55,\n56,with,55,\n")
+    assert filled(room, {"Team A_57_assignsubmission_file/": 4}, MOODLE) == export(
+        MOODLE, "96", "96"
+    )
+    status, printed = room.grade()
+    assert status == 0 and "feedback.zip" not in printed and "57" not in room.rows()
+
+
+def test_partners_who_send_different_work_with_no_times_are_asked_about(room):
+    room.override(HEADER + "56,with,55,\n")
+    assert filled(room, dict(zip(ON_MOODLE, (1, 9), strict=True)), MOODLE) == export(MOODLE)
+    review = room.column("review")["55"]
+    assert "reviewed,,` (gives 91)" in review and "`55,total,99,` (gives 99)" in review
+
+
+def test_partners_are_not_flagged_for_each_others_work_or_names(room):
+    files = VOICES["while_loops"] | {"card.py": "# Names: Ann Sample and Bo Sámple\n"}
+    room.override(HEADER + PAIRS[0])
+    filled(room, {ANN: files, BO: files}, CANVAS)
+    assert room.column("review") == {"4242": "", "4243": ""}
+
+
+def test_a_header_that_names_someone_who_handed_in_nothing(room):
+    filled(room, {ANN: work(4, "Ann Sample, with Bo Sámple"), CY: 0}, CANVAS)
+    status, printed = room.grade()
+    assert status == 1 and "`4243,with,4242,` (gives 96)" in printed
+    room.override(HEADER + "4243,with,4242,\n")
+    assert room.grade()[0] == 0 and room.column("total")["4243"] == "96"
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        ("4242,with,9999,", "nobody in the class is '9999'"),
+        ("4242,with,4242,", "both names mean"),
+        ("4242,same as,4243,\n4243,same as,4242,", "go in a circle"),
+    ],
+)
+def test_a_row_that_joins_nobody_stops_the_run(room, rows, words):
+    room.override(HEADER + rows)
+    status, printed = room.grade({ANN: 0, BO: 1})
+    assert status == 2 and words in printed and "line " in printed
+
+
+def test_work_follows_a_chain_of_same_as(room):
+    room.override(HEADER + "a,same as,b,\nb,same as,4242,\n")
+    room.grade({ANN: 9}, room.download({"b/": 5}, "b.zip"), room.download({"a/": 1}, "c.zip"))
+    assert room.column("total") == {"4242": "99"}
+
+
+def test_a_student_who_is_joined_to_an_id_is_neither_new_nor_gone(room):
+    filled(room, {ANN: 0, "lab-7-bo/": 2}, CANVAS)
+    room.override(HEADER + "lab-7-bo,same as,4243,\n")
+    printed = room.grade()[1]
+    assert (
+        "(4243): was lab-7-bo" in printed and "New (" not in printed and "No longer" not in printed
+    )

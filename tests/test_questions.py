@@ -1,0 +1,158 @@
+"""Work that is not whole, and what grade says to a teacher: once, and on one screen."""
+
+import csv
+import os
+import subprocess
+import sys
+
+import pytest
+from classroom import room_fixture, work  # noqa: F401
+from support import ROOT, SOLUTION, VOICES, pokerlab, under, write, zip_of
+from test_gradebooks import CANVAS, export, filled
+from test_term import ANN, BO, CY, HEADER
+
+
+def a_class(count, what, first_file=9000):
+    return {f"sample{n}x_{1000 + n}_{first_file + n}_": what(n) for n in range(count)}
+
+
+def rows_on_a_screen(text):
+    return sum(1 + (len(line) - 1) // 100 for line in text.splitlines())
+
+
+@pytest.mark.parametrize("sent", [["card.py"], ["pokerhand.py", "test2b.py", "test3.py"]])
+@pytest.mark.parametrize("row", ["4242,reviewed,,", "4242,total,65,"])
+def test_part_of_a_hand_in_is_held(room, sent, row):
+    files = {name.replace(".py", "-1.py"): "lost = 35" for name in sent}
+    assert filled(room, {ANN: files, BO: 0}, CANVAS) == export(CANVAS, "", "100")
+    status, printed = room.grade()
+    assert status == 1 and "a person (1)" in printed and "SpeedGrader" in printed
+    assert "not your grade yet" in room.text("feedback/sampleann_4242.txt")
+    room.override(HEADER + row)
+    assert room.grade()[0] == 0 and room.text("upload/export.csv") == export(CANVAS, "65", "100")
+
+
+def test_the_earlier_attempt_can_be_given_as_the_flag_says(room):
+    filled(room, {ANN: {"card-1.py": ""}}, CANVAS)
+    assert "a folder named 4242" in room.column("review")["4242"]
+    room.grade(write(room.folder / "4242", work(0)))
+    assert room.text("upload/export.csv") == export(CANVAS, "100")
+
+
+def test_files_under_names_of_their_own_are_not_missing(room):
+    room.grade({"ann/": {f"my_{name}": text for name, text in SOLUTION.items()}, "bo/": 0})
+    assert "lacks most" not in room.column("review")["ann"]
+
+
+@pytest.mark.parametrize("is_first", [True, False])
+@pytest.mark.parametrize("files", [{"card.py": "lost = 20", "main.py": ""}, {"lab.py": "x = 1"}])
+def test_another_assignments_download_is_one_question(room, is_first, files):
+    if not is_first:
+        room.grade(a_class(12, lambda n: n))
+    status, printed = room.grade(room.download(a_class(12, lambda n: files, 9500), "p3.zip"))
+    number = 1 if is_first else 2
+    assert status == 1 and "a person (1)" in printed and printed.count("wrong download") == 1
+    assert f"--forget {number}" in printed and rows_on_a_screen(printed) <= 24
+    assert room.grade("--forget", number)[0] == 0
+
+
+def test_forgetting_a_number_twice_takes_out_one_download(room):
+    for number, lost in enumerate((9, 4, 30)):
+        room.grade({f"sampleann_4242_900{number + 1}_": lost})
+    for words in ("Forgot submissions.zip (no. 3)", "No. 3 is forgotten already"):
+        status, printed = room.grade("--forget", "3")
+        assert status == 0 and words in printed and room.column("total") == {"4242": "96"}
+    assert "  4. submissions.zip" in room.grade({BO: 0})[1]
+    assert room.grade("--forget", "5")[0] == 2
+
+
+def test_forgetting_a_name_twice_asks(room):
+    for number, lost in enumerate((9, 4, 30)):
+        room.grade({f"sampleann_4242_900{number + 1}_": lost})
+    assert room.grade("--forget", "submissions.zip")[0] == 0
+    status, printed = room.grade("--forget", "submissions.zip")
+    assert status == 1 and "If the command was only repeated" in printed
+
+
+def test_a_name_that_is_also_a_number(room):
+    room.grade(room.download({ANN: 0}, "2"), room.download({BO: 0}, "late.zip"))
+    assert "both a name and a number" in room.grade("--forget", "2")[1]
+    assert room.grade("--forget", "no.1")[0] == 0 and list(room.rows()) == ["4243"]
+
+
+@pytest.mark.parametrize("inside", ["", "project4/", "ann_v2/"])
+def test_one_mailed_zip(room, inside):
+    filled(room, {BO: 0}, CANVAS)
+    assert room.grade(room.file("Ann Sample.zip", zip_of(under(inside, work(4)))))[0] == 0
+    assert room.text("upload/export.csv") == export(CANVAS, "96", "100")
+
+
+def test_two_mailed_zips_under_the_projects_name_are_two_people(room):
+    filled(room, {CY: 0}, CANVAS)
+    for lost, name in [(4, "Ann Sample"), (2, "Bo Sámple")]:
+        status, printed = room.grade(room.file("project4.zip", zip_of(work(lost, f"Name: {name}"))))
+        (row,) = [text for text in printed.split("`") if ",same as," in text]
+        assert status == 1
+        room.override(f"{room.text('overrides.csv')}{row}\n")
+    assert room.grade()[0] == 0 and room.column("total") == {
+        "4242": "96",
+        "4243": "98",
+        "4244": "100",
+    }
+
+
+def test_parts_marked_by_hand_come_as_a_block_to_fill_in(room):
+    settings = room.file("s.toml", "[by_hand]\ndesign = 10")
+    status, printed = room.grade(a_class(30, lambda n: 0), "--settings", settings)
+    assert status == 1 and "a person (1)" in printed and rows_on_a_screen(printed) <= 24
+    block = room.text("to-mark.csv")
+    assert "sample7x (1007),design,,\n" in block and block.partition("\n")[2] in room.text(
+        "report.html"
+    )
+    room.override(HEADER + block.lstrip("\ufeff").replace("(1007),design,,", "(1007),design,8,"))
+    assert room.grade()[0] == 1
+    assert {n: total for n, total in room.column("total").items() if total} == {"1007": "108"}
+    assert len(list(csv.reader(room.text("to-mark.csv").splitlines()))) == 30
+
+
+def test_late_work_and_the_settings_are_named(room):
+    settings = room.file("course.toml", "slip = 0.5")
+    room.grade({"samplecy_4244_9001_": 4}, "--settings", settings)
+    printed = room.grade({CY: 1})[1]
+    assert "new files, late, from 96 to 99" in printed and "late (1): samplecy" in printed
+    assert "Settings: course.toml as last given" in printed and "--settings again" in printed
+
+
+def test_a_large_class_with_much_to_say_fits_a_screen(room):
+    def files(n):
+        return {"p.rar": ""} if n % 9 == 0 else VOICES["while_loops"] | {"card.py": f"# {n}"}
+
+    room.grade(a_class(60, lambda n: 0))
+    status, printed = room.grade(a_class(60, files, 9500))
+    assert status == 1 and rows_on_a_screen(printed) <= 24 and "in the report" in printed
+
+
+def test_one_cause_is_one_flag_and_a_tally_is_none(tmp_path):
+    in_utf_16 = {name: text.encode("utf-16") for name, text in VOICES["textbook"].items()}
+    tally = SOLUTION["pokerhand.py"].replace(
+        "self._cards.sort()",
+        "self._cards.sort()\n        n = [self._cards.count(c) for c in self._cards]",
+    )
+    files = under("ann/", in_utf_16) | under("bo/", SOLUTION | {"pokerhand.py": tally})
+    printed = pokerlab("grade", write(tmp_path / "in", files), "--out", tmp_path / "out").stdout
+    assert "a person (1)" in printed and printed.count("UTF-8") == 1
+    assert "Tallies the ranks" in (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
+
+
+def test_of_two_runs_at_once_one_finishes(room, monkeypatch):
+    download, seen = room.download({ANN: 4}), []
+    command = [sys.executable, "-m", "pokerlab", "grade", download, "--out", room.out]
+
+    def check_while_another_starts(*work):
+        env = os.environ | {"PYTHONPATH": str(ROOT)}
+        seen.append(subprocess.run(command, env=env, capture_output=True, text=True))
+        return room.check(*work)
+
+    monkeypatch.setattr("pokerlab.grading.run.check", check_while_another_starts)
+    assert room.grade(download)[0] == 0 and room.column("total") == {"4242": "96"}
+    assert seen[0].returncode == 2 and "another run of grade is using" in seen[0].stderr
