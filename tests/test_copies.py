@@ -73,7 +73,8 @@ def test_no_honest_answer_is_flagged(room):
         "begun1/": starter | begun,
         "begun2/": starter | begun,
     }
-    room.grade(answers)
+    status, printed = room.grade(answers)
+    assert status == 0, printed
     assert set(room.column("review").values()) == {""} and len(room.rows()) == len(answers)
 
 

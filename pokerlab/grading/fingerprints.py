@@ -5,12 +5,12 @@ import builtins
 import contextlib
 import functools
 import re
-import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from pokerlab.assignment.starter import HANDOUT, LAUNCHER, given
+from pokerlab.checker.source import parsed
 from pokerlab.grading.hand_ins import digest
 
 # For each kind of file, the shapes of its statements and its hands, each with its weight.
@@ -80,16 +80,12 @@ def _mark(value: object) -> str:
 def _trees(text: str) -> list[ast.Module]:
     """Parse the file or, if it has a syntax error, whichever lines can stand alone."""
 
-    def parsed(code: str) -> list[ast.Module]:
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                return [ast.parse(code)]
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return []
+    def trees(code: str) -> list[ast.Module]:
+        tree = parsed(code)
+        return [tree] if isinstance(tree, ast.Module) else []
 
     lines = (re.sub(r"^el(?=if\b)", "", line.split("#")[0].strip()) for line in text.split("\n"))
-    return parsed(text) or [t for line in lines for t in parsed(re.sub(":$", ": pass", line))]
+    return trees(text) or [t for line in lines for t in trees(re.sub(":$", ": pass", line))]
 
 
 def _shape(node: ast.AST, bound: set[str], numbers: bool) -> Iterator[object]:
