@@ -57,7 +57,7 @@ def test_a_new_folder_lowers_nothing_even_with_a_copy_of_old_reviews(room):
         "",
         "4242,adjust,-10%,Late\n",
         "4242,total,70,\n",
-        "4242,total,70,\n4242,adjust,2,\n",
+        "4242,total,70,\n4242,adjust,-2,\n",
         "4242,pokerhand,1,\n4242,reviewed,,\n",
     ],
 )
@@ -70,12 +70,13 @@ def test_each_offered_row_gives_the_grade_that_it_says(room, rows, theirs, out_o
     filled(room, {ANN: 4}, text, "--scale")
     ours = room.column("total")["4242"]
     afresh(room, cell, text=text)
-    offers = re.findall(r"`(.*?)` \(gives ([\d.]+)\)", room.column("review")["4242"])
-    assert sorted(total for _, total in offers) == sorted([ours, theirs])
-    for row, total in offers:
+    offer = r"(?:`(.*?)`|change the score on line 2 to ([\d.]+)) \(gives ([\d.]+)\)"
+    offers = re.findall(offer, room.column("review")["4242"])
+    assert sorted(total for *_, total in offers) == sorted([ours, theirs])
+    for row, score, total in offers:
         room.override(HEADER + rows)
         room.grade()
-        room.override(HEADER + rows + row)
+        room.override(HEADER + (rows + row if row else rows.replace("70", score)))
         assert room.grade()[0] == 0 and room.column("total")["4242"] == total
         due = f"{round(float(total) * out_of / 100, 2):g}"
         assert room.text("upload/export.csv") == export(text, due)
@@ -92,7 +93,7 @@ def test_a_regrade_that_new_work_has_passed_offers_both_grades(room):
     "header", ["student,id,total,comment", "comment,score,part,id", "id,part,score"]
 )
 def test_an_offered_row_is_read_under_any_header(room, header):
-    room.override(f"{header}\n4242,adjust,6,To make 102\n4243,reviewed,,\n")
+    room.override(f"{header}\n4242,adjust,6,Bonus\n4243,reviewed,,\n")
     assert room.grade({ANN: 4, BO: 0})[0] == 0 and room.column("total")["4242"] == "102"
 
 
@@ -172,3 +173,61 @@ def test_an_export_that_mentions_another_charset(room):
     text = MOODLE.replace("<p>Two", "<meta charset=windows-1252><p>Two")
     assert filled(room, {ON_MOODLE[1]: 4}, text) == export(text, "", "96")
     assert room.column("student") == {"56": "Bo Sámple"}
+
+
+def test_two_students_with_one_question_each_get_their_own_choices(room):
+    filled(room, {ANN: 4, BO: 4}, CANVAS)
+    room.override(HEADER + "4242,adjust,-10,\n4243,adjust,-10,\n")
+    room.grade()
+    printed = afresh(room, "96", "96")[1]
+    assert (
+        "(4243): To keep the site's, delete line 3 (gives 96), or add `4243,total,106,`" in printed
+    )
+
+
+def test_a_row_stays_old_while_its_student_is_dropped(room):
+    rows = HEADER + "4242,total,80,\n"
+    room.override(rows)
+    filled(room, {ANN: 4}, CANVAS)
+    afresh(room, "95")
+    room.override(rows + "4242,drop,,")
+    room.grade()
+    room.override(rows)
+    assert room.grade()[0] == 1 and room.text("upload/export.csv") == export(CANVAS, "95")
+
+
+def test_another_column_and_back_forgets_nothing(room):
+    filled(room, {ANN: 4}, CANVAS)
+    afresh(room, "50")
+    room.grade("--column", "Project 40")
+    assert room.grade("--column", "Project 4")[0] == 1
+    assert room.text("upload/export.csv") == export(CANVAS, "50")
+
+
+def test_a_review_of_a_cell_ends_when_the_files_change(room):
+    afresh(room, "99", students=[{ANN: 4}])
+    room.override(HEADER + "4242,reviewed,,")
+    assert room.grade()[0] == 0 and afresh(room, "99")[0] == 0
+    assert room.grade({ANN_LATER: 2})[0] == 1
+
+
+def test_a_grade_as_someone_typed_it_is_no_rounding(room):
+    filled(room, {ON_BLACKBOARD[0]: 8.75}, BLACKBOARD)
+    assert afresh(room, "91.3", text=BLACKBOARD)[0] == 1
+
+
+def test_a_grade_that_was_kept_is_asked_about_when_new_work_comes(room):
+    room.override(rows := HEADER + "4242,adjust,-10%,Late\n")
+    filled(room, {ANN: 30}, CANVAS)
+    (row,) = re.findall(r"`(4242,total.*?)`", afresh(room, "80")[1])
+    room.override(rows + row)
+    assert room.grade()[0] == 0 and room.column("total") == {"4242": "80"}
+    status, printed = afresh(room, "80", students=[{ANN_LATER: 0}])
+    assert status == 1 and "delete line 3 (gives 90)" in printed
+
+
+def test_only_the_sites_flag_offers_a_row_that_replaces_its_grade(room):
+    filled(room, {ANN: 0}, CANVAS)
+    afresh(room, "0", students=[{ANN_LATER: 9}])
+    fell, differs = room.column("review")["4242"].split("The grade on the site differs")
+    assert "fell from 100 to 91" in fell and "`" not in fell and "reviewed" in differs

@@ -138,3 +138,33 @@ def test_a_student_who_is_joined_to_an_id_is_neither_new_nor_gone(room):
     assert (
         "(4243): was lab-7-bo" in printed and "New (" not in printed and "No longer" not in printed
     )
+
+
+@pytest.mark.parametrize(
+    ("row", "cells"), [("team_3,adjust,-10,", ("90", "90")), ("team_3,drop,,", ("80", "80"))]
+)
+def test_a_row_with_a_teams_name(room, row, cells):
+    room.override(f"{HEADER}4243,with,4242,\n{row}")
+    assert filled(room, {ANN: 20, "team_3_4242_9100_": 0}, CANVAS) == export(CANVAS, *cells)
+
+
+def test_a_grade_on_the_site_is_told_when_its_work_is_given_away(room):
+    filled(room, {ANN: 4}, CANVAS)
+    room.override(HEADER + "4242,same as,4243,\n")
+    printed = room.grade("--gradebook", room.file("export.csv", export(CANVAS, "96")))[1]
+    assert "gives their work away" in printed and "Clear it there" in printed
+
+
+def test_a_fresh_worksheet_says_which_partners_work_is_newer(room):
+    room.override(HEADER + "56,with,55,\n")
+    text = MOODLE.replace("Yes,-,-,", 'Yes,"23 September 2026, 9:00 AM",-,', 1)
+    assert filled(room, dict(zip(ON_MOODLE, (1, 9), strict=True)), text) == export(text, "99", "99")
+    later = export(text.replace("23 September", "28 September"))  # That work is not downloaded.
+    assert room.grade("--gradebook", room.file("export.csv", later))[0] == 0
+    assert room.column("total") == {"55": "99", "56": "99"}
+
+
+def test_the_checkers_score_is_offered_without_any_partners_row(room):
+    room.override(HEADER + PAIRS[0] + "4242,pokerhand,25,\n4243,pokerhand,30,\n")
+    filled(room, {ANN: 20}, CANVAS)
+    assert "delete lines 3, 4 (gives 100)" in room.grade({BO_LATER: 0})[1]

@@ -236,7 +236,7 @@ def test_a_row_never_answers_for_a_later_change_on_the_site(room, row, theirs):
         room.grade()
     status, printed = changed_on_the_site(room, theirs)
     assert status == 1 and room.text("upload/export.csv") == export(CANVAS, theirs)
-    assert ("`4242,total," in printed) == ("total" not in row and theirs == "97")
+    assert ("`4242,total," in printed) == ("total" not in row and theirs != "INC")
     room.override(f"{HEADER}{row}\n4242,reviewed,,")
     assert room.grade()[0] == 0 and room.text("upload/export.csv") == export(CANVAS, "96")
 

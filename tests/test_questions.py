@@ -156,3 +156,19 @@ def test_of_two_runs_at_once_one_finishes(room, monkeypatch):
     monkeypatch.setattr("pokerlab.grading.run.check", check_while_another_starts)
     assert room.grade(download)[0] == 0 and room.column("total") == {"4242": "96"}
     assert seen[0].returncode == 2 and "another run of grade is using" in seen[0].stderr
+
+
+def test_a_review_does_not_hide_a_later_hand_in_that_cannot_be_read(room):
+    room.override(HEADER + "4242,reviewed,,")
+    room.grade({ANN: 4})
+    status, printed = room.grade({"sampleann_4242_9100_": {"p.rar": ""}})
+    assert status == 1 and "was not read" in printed
+
+
+def test_going_back_to_earlier_files_is_asked_about_even_after_a_review(room):
+    room.grade({"ann/": 0, "bo/": 0})
+    room.grade({"ann/": 30, "bo/": 0})
+    room.override("student,part,score,comment\nann,reviewed,,")
+    assert room.grade()[0] == 0
+    status, printed = room.grade({"ann/": 0, "cy/": 1})
+    assert status == 1 and "`ann,total,100,` (gives 100)" in printed

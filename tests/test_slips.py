@@ -158,7 +158,8 @@ def test_a_tally_is_pointed_out_and_costs_only_if_the_cases_are_required():
     files = edited(hand(CHAIN, BY_COUNTER))
     advised, required = checked(files), checked(files, cases="required")
     assert (advised.score, required.score) == (100, 91.25)
-    assert "tallies" in advised.review[0] and "Counter(" in findings(advised)[0].code
+    assert "tallies" in required.review[0] and "Counter(" in findings(advised)[0].code
+    assert advised.review == []
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from pokerlab.grading.copies import clusters
+from pokerlab.grading.flags import in_words
 from pokerlab.grading.questions import Question
 from pokerlab.grading.results import Run
 from pokerlab.text import printable, some
@@ -70,10 +71,14 @@ def _needs(questions: Sequence[Question], most: int) -> Iterator[str]:
         who = some([student.who for student in question.students], 3)
         text = f"  {who}: {question.text}" if who else f"  {question.text}"
         if not question.is_of_many:
-            ways = question.choices.items()
-            between = " and " if question.flagged[1:] else " or "
-            offers = [f"To {goal}, {between.join(c.action for c in cs)}." for goal, cs in ways]
-            yield " ".join([text, *offers])
+            offers = [in_words(flag.choices) for _, flag in question.flagged]
+            if len(set(offers)) == 1:
+                yield f"{text} {offers[0]}".rstrip()
+            else:
+                yield text
+                yield from (
+                    f"    {one.who}: {o}" for one, o in zip(question.students, offers, strict=False)
+                )
         elif 0 < sum(map(len, question.blocks.values())) <= most:
             yield text
             for goal, choices in question.blocks.items():

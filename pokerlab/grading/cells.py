@@ -1,18 +1,20 @@
 """What goes in one student's cell of the gradebook, or why it is left as it was."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from pokerlab.assignment.rubric import Score, tidy
+from pokerlab.assignment.settings import Assignment
 from pokerlab.grading import offers, overrides
 from pokerlab.grading.flags import Choice, Flag, Reason
 from pokerlab.grading.gradebooks import Gradebook
 from pokerlab.grading.grades import Grade
-from pokerlab.grading.occasions import Occasions
+from pokerlab.grading.occasions import Occasions, current
 from pokerlab.grading.origins import Origin
 from pokerlab.grading.overrides import DROP, REVIEWED, SAME_AS, TOTAL
 from pokerlab.grading.sites.site import Listed
 from pokerlab.grading.students import Student
+from pokerlab.grading.totals import Scores
 
 _LEFT = "Left as it was in the gradebook"
 
@@ -27,11 +29,14 @@ def with_cell(
     """`origin` is that of their cell. `named` are those in the headers who handed in nothing."""
     student, listed = grade.student, grade.student.listed
     state = book.state_of(listed)
-    answers = {row.part for row in student.own_rows if occasions[row.mark].on_site == state}
 
     def left(why: str, flag: Flag) -> Grade:
-        flags = grade.flags if REVIEWED in answers else [*grade.flags, flag]
-        return replace(grade, flags=flags, left=why, question=state)
+        flags = (
+            grade.flags
+            if _is_answered(student, occasions, state, REVIEWED)
+            else [*grade.flags, flag]
+        )
+        return replace(grade, flags=flags, left=why, cell_in_question=state)
 
     if listed is None:
         return left(student.unlisted, _unlisted(grade, book, named))
@@ -44,17 +49,33 @@ def with_cell(
 
     cell = book.fitted(grade.total)
     if not _may_replace(book, listed, cell, origin):
-        if not answers & {TOTAL, REVIEWED}:
+        if not _is_answered(student, occasions, state, REVIEWED, TOTAL):
             why = f"the site has {book.grade_of(listed)}, which differs"
+            grade = replace(grade, flags=list(map(_sparing_the_cell, grade.flags)))
             return left(why, _differs(grade, book, listed, origin))
-        grade = replace(grade, question=state)
+        grade = replace(grade, cell_in_question=state)
     if grade.is_held:
         return replace(grade, left="it is not confirmed")
 
-    reviews = [occasions[row.mark].version for row in student.own_rows if row.part == REVIEWED]
-    warnings = [] if student.group.version in reviews else _warnings(listed, cell, book)
+    warnings = [] if current(student, occasions, REVIEWED) else _warnings(listed, cell, book)
     flags = [Flag(Reason.GRADEBOOK, text, "", [offers.accept(grade.scores)]) for text in warnings]
     return replace(grade, cell=cell, flags=[*grade.flags, *flags])
+
+
+def check_total(
+    student: Student, assignment: Assignment, book: Gradebook | None, known: Occasions
+) -> None:
+    """Refuse a new total above the maximum, as mistyped, unless it keeps the site's grade."""
+    for row in student.own_rows:
+        is_new = row.mark not in known or known[row.mark].out_of != row.out_of(assignment)
+        if row.part == TOTAL and row.score > assignment.out_of and is_new:
+            total, listed = Scores(student, None, assignment).total or 0, student.listed
+            if not (book and listed and book.agree(book.number_of(listed), book.fitted(total))):
+                raise row.error(overrides.out_of_range(TOTAL, row.value, assignment))
+
+
+def _is_answered(student: Student, occasions: Occasions, state: str, *parts: str) -> bool:
+    return any(then.cell_in_question == state for then in current(student, occasions, *parts))
 
 
 def _may_replace(book: Gradebook, listed: Listed, cell: Score, origin: Origin | None) -> bool:
@@ -88,18 +109,28 @@ def _differs(grade: Grade, book: Gradebook, listed: Listed, origin: Origin | Non
     return Flag(Reason.DIFFERS, cause, detail, higher_first, holds=True)
 
 
+def _sparing_the_cell(flag: Flag) -> Flag:
+    """A row that would replace the site's grade too is offered only where that is said."""
+    choices = [choice for choice in flag.choices if choice.part not in (REVIEWED, TOTAL)]
+    if choices == flag.choices:
+        return flag
+    return replace(flag, detail=f"{flag.detail} Settle the site's grade first.", choices=choices)
+
+
 def _unlisted(grade: Grade, book: Gradebook, named: Sequence[Student]) -> Flag:
     student = grade.student
     likely = {other.label: other.who for other in named}
     if student.team_line and book.site.team_has_members_id:
-        likely = {student.team_line.id: student.team_line.name} | likely
+        others = {
+            other.label: other.who for other in named if other.listed is not student.team_line
+        }
+        likely = {student.team_line.id: student.team_line.name} | others
     choices = [
         Choice(f"give it to {who}", overrides.row(student.label, SAME_AS, label))
         for label, who in likely.items()
     ]
     if not choices:
-        row = overrides.row(student.label, SAME_AS)
-        choices.append(Choice("give it to a student", row, blank="their id"))
+        choices.append(offers.give_away(student))
     choices.append(Choice("leave it out", overrides.row(student.label, DROP)))
     detail = f"In {book.name}, {student.unlisted}."
     if student.team_line:
@@ -116,31 +147,36 @@ def _warnings(listed: Listed, cell: Score, book: Gradebook) -> Iterator[str]:
         yield f"{book.site.name} skips a grade over the maximum, such as this one."
 
 
+@dataclass(frozen=True)
+class Absent:
+    """Someone in the gradebook with no work."""
+
+    student: Student
+    flags: Sequence[Flag]
+    cell_in_question: str  # As a Grade has it.
+
+
 def with_no_work(
     student: Student,
     book: Gradebook,
     origin: Origin | None,
     occasions: Occasions,
     taker: Grade | None,
-) -> tuple[list[Flag], str]:
-    """Give the flags of someone with no work, and their cell if it is in question.
-
-    `taker` has the work that came under their number, if any did.
-    """
+) -> Absent:
+    """`taker` has the work that came under their number, if any did."""
     assert student.listed
-    reviews = [occasions[row.mark] for row in student.own_rows if row.part == REVIEWED]
-    flags = []
-    if taker and all(review.version != student.group.version for review in reviews):
+    flags, review = [], overrides.row(student.label, REVIEWED)
+    if taker and not current(student, occasions, REVIEWED):
         # `11,same as,12,` is easily written for "12 too".
-        both = offers.join(taker.scores, "give it to both", student)
-        leave = Choice("leave them with no work", overrides.row(student.label, REVIEWED))
+        choices = [offers.join(taker.scores, "give it to both", student)]
+        choices.append(Choice("leave them with no work", review))
         cause = "A `same as` row gives their work away, and leaves them with none."
-        flags = [Flag(Reason.PARTNERS, cause, f"It goes to {taker.student.who}.", [both, leave])]
+        flags.append(Flag(Reason.PARTNERS, cause, f"It goes to {taker.student.who}.", choices))
     if origin not in (Origin.LAST_UPLOAD, Origin.EARLIER_UPLOAD):
-        return flags, ""
+        return Absent(student, flags, "")
     state = book.state_of(student.listed)
-    if not flags and all(review.on_site != state for review in reviews):
-        cause = "The site has a grade from an upload, but there is no work now. Clear it there."
-        leave = Choice("leave it so", overrides.row(student.label, REVIEWED))
-        flags = [Flag(Reason.GRADEBOOK, cause, f"It is {book.grade_of(student.listed)}.", [leave])]
-    return flags, state
+    if not _is_answered(student, occasions, state, REVIEWED):
+        cause = "The site has a grade from an upload, but they have no work now. Clear it there."
+        detail = f"It is {book.grade_of(student.listed)}."
+        flags.append(Flag(Reason.GRADEBOOK, cause, detail, [Choice("leave it so", review)]))
+    return Absent(student, flags, state)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from pokerlab.assignment.rubric import Score
@@ -16,14 +17,14 @@ class Shown(NamedTuple):
     who: str
     total: Score | None
     version: str
-    on_site: str  # Their cell, if it was in question.
+    cell_in_question: str  # As a Grade has it.
 
 
 @dataclass(frozen=True)
 class Reported:
     settings: str = ""  # Empty before the first run.
     students: Mapping[str, Shown] = field(default_factory=dict)  # By stem.
-    absent: Mapping[str, str] = field(default_factory=dict)  # By id: their cell, if in question.
+    absent: Mapping[str, str] = field(default_factory=dict)  # By id: the cell in question.
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> "Reported":
@@ -31,7 +32,12 @@ class Reported:
         return cls(saved["settings"], students, dict(saved["absent"]))
 
     def stems_of(self, student: Student) -> list[str]:
-        return [stem for stem in (student.stem, *student.other_stems) if stem in self.students]
+        found = [stem for stem in (student.stem, *student.other_stems) if stem in self.students]
+        return found or (self._stems_by_who.get(student.who, []) if student.id else [])
+
+    @cached_property
+    def _stems_by_who(self) -> dict[str, list[str]]:
+        return {shown.who: [stem] for stem, shown in self.students.items()}
 
     def of(self, student: Student) -> Shown | None:
         if stems := self.stems_of(student):
@@ -66,5 +72,6 @@ def _change(student: Student, before: Reported, now: Shown) -> str:
     if then.version != now.version:
         return f"new files{', late' * student.group.late}, {score}"
     if old != new:
-        return score + ", with an override" * bool(student.overrides)
-    return f"was {then.who}, {score}" if student.stem not in before.students else ""
+        return score + ", with an override" * any(row.changes_a_score for row in student.overrides)
+    is_renamed = student.stem not in before.students and then.who != now.who
+    return f"was {then.who}, {score}" if is_renamed else ""

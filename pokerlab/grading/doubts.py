@@ -81,7 +81,12 @@ def on_the_work(scores: Scores, checked: Checked, suspicion: Flag | None) -> lis
     """Whatever comes of missing files, or of a wrong download, is said under that one cause."""
     group = scores.student.group
     fell = list(_fell(scores, checked))
-    flags = [*_tied(scores, checked), *_on_the_files(scores), *_from_the_checker(scores), *fell]
+    flags = [
+        *_in_doubtful_order(scores, checked),
+        *_on_the_files(scores),
+        *_from_the_checker(scores),
+        *fell,
+    ]
     if checked.missing:
         details = [_what_is_missing(scores, checked)]
         details += [flag.detail for flag in flags if flag.reason is Reason.FILES]
@@ -108,35 +113,42 @@ def _what_is_missing(scores: Scores, checked: Checked) -> str:
     )
 
 
-def _tied(scores: Scores, checked: Checked) -> Iterator[Flag]:
-    if tie := scores.student.group.tie:
-        other, newest = (given.hand_in.owner.name for given in tie)
-        choices = [offers.accept(scores)]
-        choices += _as_before(scores, checked.earlier[-1:], "give the other's total")
-        cause = "Two hand-ins differ, and nothing says which is the newer."
-        detail = f"{newest}'s was graded, not {other}'s."
-        yield Flag(Reason.PARTNERS, cause, detail, choices, holds=True)
+def _in_doubtful_order(scores: Scores, checked: Checked) -> Iterator[Flag]:
+    group = scores.student.group
+
+    def choices(other: Given) -> list[Choice]:
+        report = checked.earlier.get(other.hand_in.content)
+        return [offers.accept(scores), *_as_before(scores, report, "give the other's total")]
+
+    if group.tie:
+        other, newest = group.tie
+        cause = "Two hand-ins differ, and their download does not say which is newer."
+        detail = f"{newest.hand_in.owner.name}'s was graded, not {other.hand_in.owner.name}'s."
+        yield Flag(Reason.PARTNERS, cause, detail, choices(other), holds=True)
+    if group.repeat:
+        cause = f"{group.repeat.download.title} repeats older work. They may have gone back to it."
+        detail = f"That in {group.history[-1].download.title} was graded."
+        yield Flag(Reason.FILES, cause, detail, choices(group.repeat))
 
 
 def _fell(scores: Scores, checked: Checked) -> Iterator[Flag]:
     report, group = scores.report, scores.student.group
-    best = max(checked.earlier, key=lambda earlier: earlier.score, default=None)
+    best = max(checked.earlier.values(), key=lambda earlier: earlier.score, default=None)
     if report and best and not report.provisional and report.score < best.score and not group.tie:
         download = group.history[-1].download
         detail = (
-            f"It fell from {best.score} to {report.score}. If {download.name} was given by "
-            f"mistake, --forget {download.number}."
+            f"The checker's score fell from {best.score} to {report.score}. If {download.name} "
+            f"was given by mistake, --forget {download.number}."
         )
-        choices = [offers.accept(scores), *_as_before(scores, [best], "keep the earlier total")]
+        choices = [offers.accept(scores), *_as_before(scores, best, "keep the earlier total")]
         yield Flag(Reason.FELL, "The new work scores less than the old.", detail, choices)
 
 
-def _as_before(scores: Scores, reports: Sequence[Report], goal: str) -> Iterator[Choice]:
+def _as_before(scores: Scores, report: Report | None, goal: str) -> Iterator[Choice]:
     """Offer the total that an earlier report would give, if that is another."""
-    for report in reports:
-        total = replace(scores, report=report).before_adjusting
-        if total is not None and total != scores.before_adjusting:
-            yield offers.set_score(scores, goal, TOTAL, total)
+    total = replace(scores, report=report).before_adjusting
+    if report and total is not None and total != scores.before_adjusting:
+        yield offers.set_score(scores, goal, TOTAL, total)
 
 
 def _from_the_checker(scores: Scores) -> Iterator[Flag]:
@@ -170,13 +182,6 @@ def _notes_on_the_files(group: Group) -> Iterator[str]:
     newest = history[-1]
     if unread := newest.hand_in.unread:
         yield f"Their work in {newest.download.name} was not read, so older work counts: {unread}"
-    # With no time to go by, work that was put back as it was looks like an old download.
-    latest = max(given.download.number for given in group.given)
-    last = [given for given in group.given if given.download.number == latest]
-    repeat, owner = last[0], last[0].hand_in.owner
-    is_repeat = all(given.hand_in.content != newest.hand_in.content for given in last)
-    if is_repeat and repeat.hand_in.site == newest.hand_in.site and not (owner.sent or owner.order):
-        yield f"{repeat.download.title} repeats older work. That in {newest.download.name} counts."
 
 
 def _place_of(given: Given) -> str:

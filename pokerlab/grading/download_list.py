@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from pokerlab.grading import hand_ins
 from pokerlab.grading.store import Kept, Memory, Store
@@ -46,8 +47,13 @@ def add(path: Path, site: str | None, wanted: Collection[str], memory: Memory, s
     return ""
 
 
-def forget(what: str, memory: Memory) -> tuple[str, str]:
-    """Take out a download, by name or number. Return a note, and any reason to doubt it."""
+class Forgotten(NamedTuple):
+    note: str
+    doubt: str = ""  # Why it may not have been meant.
+
+
+def forget(what: str, memory: Memory) -> Forgotten:
+    """Take out a download, by name or number."""
     named = [kept for kept in memory.downloads if kept.name in (what, Path(what).name)]
     number = int(found[1]) if (found := _NUMBER.fullmatch(what)) else 0
     is_a_number = 0 < number < memory.next_number
@@ -57,7 +63,7 @@ def forget(what: str, memory: Memory) -> tuple[str, str]:
             f"no.{named[-1].number} for the download of that name"
         )
     if is_a_number and any(kept.number == number for kept in memory.forgotten):
-        return f"No. {number} is forgotten already.", ""
+        return Forgotten(f"No. {number} is forgotten already.")
     if not (chosen := named[-1:] or [kept for kept in memory.downloads if kept.number == number]):
         known = some([f"{kept.number}. {kept.name}" for kept in reversed(memory.downloads)])
         raise ValueError(
@@ -74,4 +80,4 @@ def forget(what: str, memory: Memory) -> tuple[str, str]:
             f"No. {later[-1].number}, also named {kept.name}, was forgotten before, so this took "
             f"out no. {kept.number}. If the command was only repeated, give that download again."
         )
-    return f"Forgot {kept.name} (no. {kept.number}).", doubt
+    return Forgotten(f"Forgot {kept.name} (no. {kept.number}).", doubt)

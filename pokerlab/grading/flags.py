@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
+from itertools import groupby
 
 from pokerlab.assignment.rubric import Score
 
@@ -31,6 +32,7 @@ class Choice:
     edit: str = ""
     total: Score | None = None  # What the student then has, if that is known.
     blank: str = ""  # What the teacher has to fill in.
+    part: str = ""  # Of the row that it writes.
 
     @property
     def outcome(self) -> str:
@@ -42,8 +44,11 @@ class Choice:
     def action(self) -> str:
         return (f"add `{self.row}`" if self.row else self.edit) + self.outcome
 
-    def __str__(self) -> str:
-        return f"To {self.goal}, {self.action}."
+
+def in_words(choices: Sequence[Choice]) -> str:
+    """Any one of them will do."""
+    by_goal = groupby(choices, key=lambda choice: choice.goal)
+    return " ".join(f"To {goal}, {', or '.join(c.action for c in cs)}." for goal, cs in by_goal)
 
 
 @dataclass(frozen=True)
@@ -59,4 +64,4 @@ class Flag:
         return f"{self.cause} {self.detail}".strip()
 
     def __str__(self) -> str:
-        return " ".join([self.text, *map(str, self.choices)])
+        return f"{self.text} {in_words(self.choices)}".strip()

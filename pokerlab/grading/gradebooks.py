@@ -68,9 +68,14 @@ class Gradebook:
     def _decimals(self) -> int:
         cells = [self.maximum_as_written, *map(self.grade_of, self.listed.everyone)]
         shown = [len(found[1]) for cell in cells if (found := re.search(r"\d[.,](\d+)$", cell))]
-        # Where the site always shows them, it is a spreadsheet that has left off the zeros.
-        unshown = 0 if self.site.rounds_to_whole else _MOST_DECIMALS
-        return min(max(shown, default=unshown), _MOST_DECIMALS)
+        # Otherwise a 4.8 may be a grade as someone typed it, and no rounding of 4.75.
+        is_rounded = self.site.rounds_to_whole or re.search(r"[.,]\d$", self.maximum_as_written)
+        return min(max(shown, default=0), _MOST_DECIMALS) if is_rounded else _MOST_DECIMALS
+
+    @property
+    def times(self) -> dict[str, str]:
+        """When each student last handed in, by id, where the export says so in a known form."""
+        return {one.id: one.sent for one in self.listed.everyone if re.match(r"\d{4}-", one.sent)}
 
     def fitted(self, total: Score) -> Score:
         return tidy(round(total * self.factor, 2))

@@ -7,8 +7,8 @@ from pokerlab.assignment.rubric import Score
 from pokerlab.checker.findings import Report
 from pokerlab.grading import doubts, offers
 from pokerlab.grading.flags import Flag, Reason
-from pokerlab.grading.occasions import Occasions, partners_totals
-from pokerlab.grading.overrides import REVIEWED, TOTAL
+from pokerlab.grading.occasions import Occasions, current, partners_totals
+from pokerlab.grading.overrides import REVIEWED, TOTAL, Override
 from pokerlab.grading.run import Checked
 from pokerlab.grading.students import Student
 from pokerlab.grading.totals import Scores
@@ -23,7 +23,7 @@ class Grade:
     flags: Sequence[Flag]
     cell: Score | None = None  # What goes in the gradebook.
     left: str = ""  # Or why their cell stays as it was.
-    question: str = ""  # That cell, as Gradebook.state_of has it, if it takes a row to settle it.
+    cell_in_question: str = ""  # What the site has there, if it takes a row to settle that.
 
     @property
     def student(self) -> Student:
@@ -51,17 +51,13 @@ def grade(
 ) -> Grade:
     """`suspicion` is the flag of a download that may be the wrong one. For `named`, see doubts."""
     student = scores.student
-    # The kinds of row that were written for these very files.
-    current = {
-        r.part for r in student.own_rows if occasions[r.mark].version == student.group.version
-    }
     flags: list[Flag] = []
-    if not current & {REVIEWED, TOTAL}:
+    if not current(student, occasions, REVIEWED, TOTAL):
         flags += doubts.on_whose(scores, checked, named)
         flags += doubts.on_the_work(scores, checked, suspicion)
     if scores.total is None:
         flags.append(_no_grade(scores, checked, suspicion))
-    if REVIEWED not in current:
+    if not current(student, occasions, REVIEWED):
         flags += _older_than_the_files(scores, occasions)
     flags += _older_than_the_points(scores, occasions)
     flags += _apart_from_a_partner(scores, occasions)
@@ -89,9 +85,15 @@ def _no_grade(scores: Scores, checked: Checked, suspicion: Flag | None) -> Flag:
 
 def _older_than_the_files(scores: Scores, occasions: Occasions) -> Iterator[Flag]:
     student = scores.student
-    rows = [row for row in student.overrides if row.sets_a_score]
-    if old := [row for row in rows if occasions[row.mark].version != student.group.version]:
-        by_the_checker = [row for row in old if row.part not in scores.assignment.by_hand]
+
+    def is_old(row: Override) -> bool:
+        return row.mark in occasions and occasions[row.mark].version != student.group.version
+
+    old = [row for row in student.overrides if row.sets_a_score and is_old(row)]
+    if old and not current(student, occasions, TOTAL):
+        # Once their own row for a part is gone, a partner's would take its place.
+        rows = [*old, *(row for row in student.partners_rows if row.sets_a_part and is_old(row))]
+        by_the_checker = [row for row in rows if row.part not in scores.assignment.by_hand]
         choices = [offers.accept(scores, "keep your score")]
         if by_the_checker and scores.report:
             choices.append(offers.delete(scores, "use the checker's", by_the_checker))
@@ -116,7 +118,7 @@ def _older_than_the_points(scores: Scores, occasions: Occasions) -> Iterator[Fla
 
 def _apart_from_a_partner(scores: Scores, occasions: Occasions) -> Iterator[Flag]:
     student = scores.student
-    reviews = [occasions[row.mark] for row in student.own_rows if row.part == REVIEWED]
+    reviews = current(student, occasions, REVIEWED)
     seen = {mark for review in reviews for mark in review.partners_totals.split()}
     unseen = [row for row in partners_totals(student) if row.mark not in seen]
     if unseen and TOTAL not in scores.set_by_rows:

@@ -17,6 +17,11 @@ class Given(NamedTuple):
     is_old: bool = False  # It first came before every download that is remembered.
     line: Listed | None = None  # Its sender's, in the gradebook.
 
+    @property
+    def sent(self) -> str:
+        by_the_export = self.download.times.get(self.line.id, "") if self.line else ""
+        return self.hand_in.owner.sent or by_the_export
+
 
 @dataclass(frozen=True, eq=False)
 class Group:
@@ -56,7 +61,24 @@ class Group:
 
     @cached_property
     def version(self) -> str:
-        return version_of(self.files, [given.hand_in for given in self.history])
+        """Changes when the files do, and when work comes that is passed over."""
+        hand_ins = [given.hand_in for given in self.history]
+        passed_over = [one for one in hand_ins[-1:] if one.unread and self.files]
+        passed_over += [self.repeat.hand_in] if self.repeat else []
+        version = version_of(self.files, hand_ins)
+        return digest((version, *(one.content for one in passed_over))) if passed_over else version
+
+    @cached_property
+    def repeat(self) -> Given | None:
+        """Older work in the latest download. With no time to go by, it may have been put back."""
+        if not self.states:
+            return None
+        latest = max(given.download.number for given in self.given)
+        last = [given for given in self.given if given.download.number == latest]
+        newest, owner = self.history[-1].hand_in, last[0].hand_in.owner
+        is_old = all(given.hand_in.content != newest.content for given in last)
+        has_no_time = last[0].hand_in.site == newest.site and not (owner.sent or owner.order)
+        return last[0] if is_old and has_no_time else None
 
     @cached_property
     def on_the_site(self) -> list[Given]:
@@ -92,7 +114,6 @@ class Group:
 
 
 def version_of(files: Files, hand_ins: Sequence[HandIn]) -> str:
-    """Changes when the work does."""
     return digest(sorted(files.items()) or [hand_in.content for hand_in in hand_ins])
 
 
@@ -102,5 +123,7 @@ def files_of(state: dict[str, Given]) -> Files:
 
 def _is_before(one: Given, other: Given) -> bool:
     """Say whether one site's own times, or its numbers for files, show that."""
+    if one.download is other.download and one.sent and other.sent and one.sent != other.sent:
+        return one.sent < other.sent
     times = [(given.hand_in.owner.sent, given.hand_in.owner.order) for given in (one, other)]
     return one.hand_in.site == other.hand_in.site and any(times[0]) and times[0] < times[1]

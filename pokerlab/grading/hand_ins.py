@@ -54,6 +54,7 @@ class Download:
     # The digests of files that came in downloads before this one, of which nothing else is known.
     earlier_files: list[str] = field(default_factory=list)
     number: int = 0  # A later download has a higher one.
+    times: Mapping[str, str] = field(default_factory=dict)  # Of its hand-ins, by gradebook id.
 
     @property
     def title(self) -> str:
@@ -67,18 +68,18 @@ class Download:
         ], self.strays
 
     def to_bytes(self) -> bytes:
-        """All but its name and number, which are no part of what it is."""
+        """What was read in it, without what the folder knows of it."""
         saved = asdict(self)
-        del saved["name"], saved["number"]
+        del saved["name"], saved["number"], saved["times"]
         return json.dumps(saved).encode()
 
     @classmethod
-    def from_bytes(cls, name: str, number: int, data: bytes) -> "Download":
+    def from_bytes(cls, name: str, data: bytes) -> "Download":
         saved = json.loads(data)
         hand_ins = [
             HandIn(**one | {"owner": Owner(**one["owner"])}) for one in saved.pop("hand_ins")
         ]
-        return cls(name, hand_ins, number=number, **saved)
+        return cls(name, hand_ins, **saved)
 
 
 def read(

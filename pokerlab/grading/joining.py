@@ -1,11 +1,11 @@
 """Which entries are one person, and which people are a group: `same as` and `with`."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pokerlab.grading.entries import Entry
-from pokerlab.grading.overrides import SAME_AS, WITH, Override
+from pokerlab.grading.overrides import DROP, SAME_AS, WITH, Override
 from pokerlab.grading.people import Directory
 from pokerlab.grading.sites import SITES
 from pokerlab.grading.sites.site import PLAIN, Listed
@@ -30,6 +30,12 @@ class People:
     def __init__(self, everyone: Sequence[Person]) -> None:
         self._by_label = Directory((one, one.entry.labels) for one in everyone)
         self._by_alias = Directory((one, e.labels) for one in everyone for e in one.aliases)
+        teams = (alias for one in everyone for alias in one.aliases if alias.team_line)
+        self._teams = Directory((team, team.labels) for team in teams)
+
+    def names_a_team(self, row: Override) -> bool:
+        label = row.id or row.student
+        return bool(self._teams.find(label)) and not self._by_label.find(label)
 
     def find(self, label: str) -> list[Person]:
         return self._by_label.find(label) or self._by_alias.find(label)
@@ -82,7 +88,9 @@ def groups_of(entries: Sequence[Entry], rows: Sequence[Override]) -> list[list[P
 
     people = People(everyone)
     together += [_partners(row, people) for row in rows if row.part == WITH]
-    return _with_their_teams(_merged(everyone, together), by_line)
+    dropped = [people.named_in(row) for row in rows if row.part == DROP]
+    teams = [one for one in everyone if _members_line(one.entry) and [one] not in dropped]
+    return _with_their_teams(_merged(everyone, together), teams, by_line)
 
 
 def _likeliest(found: Sequence[Person]) -> list[Person]:
@@ -116,7 +124,7 @@ def _targets(candidates: Sequence[Person], rows: Iterable[Override]) -> dict[Per
         """Follow work that is given to someone whose own work is given on."""
         found = []
         for target, row in told[source].items():
-            if target in told.get(target, [target]):
+            if _keeps_their_work(target, told):
                 found.append(target)
             elif target in passed:
                 raise row.error("these `same as` rows go in a circle. For partners, use `with`")
@@ -125,6 +133,10 @@ def _targets(candidates: Sequence[Person], rows: Iterable[Override]) -> dict[Per
         return found
 
     return {source: ends(source, [source]) for source in list(told)}
+
+
+def _keeps_their_work(one: Person, targets: Mapping[Person, Collection[Person]]) -> bool:
+    return one not in targets or one in targets[one]
 
 
 def _same_people(
@@ -139,7 +151,7 @@ def _same_people(
     for one in candidates:
         if one.entry.listed:
             same[one] = by_line.setdefault(one.entry.listed, one)
-        elif one in targets.get(one, [one]):
+        elif _keeps_their_work(one, targets):
             same[one] = one
     known = People([one for one in same if one.entry.site != PLAIN])
     for one in [one for one in same if one.entry.site == PLAIN and not one.entry.section]:
@@ -178,16 +190,17 @@ def _members_line(entry: Entry) -> Listed | None:
 
 
 def _with_their_teams(
-    groups: list[list[Person]], by_line: dict[Listed, Person]
+    groups: list[list[Person]], teams: Iterable[Person], by_line: dict[Listed, Person]
 ) -> list[list[Person]]:
     """What comes under a team's name, with the number of someone in a group, is that group's."""
     group_of = {one: group for group in groups for one in group}
-    for team in list(group_of):
-        line = _members_line(team.entry)
-        if line and len(group_of[by_line[line]]) > 1 and not team.rows:
-            member = by_line[line]
-            if group_of[team] is group_of[member] or len(group_of[team]) == 1:
-                member.aliases += [team.entry, *team.aliases]
-                member.work += team.work
-                group_of[team].remove(team)
+    for team in teams:
+        assert team.entry.team_line
+        member = by_line[team.entry.team_line]
+        is_unclaimed = group_of[team] in ([team], group_of[member])
+        if is_unclaimed and len(group_of[member]) > 1:
+            member.aliases += [team.entry, *team.aliases]
+            member.work += team.work
+            member.rows += team.rows
+            group_of[team].remove(team)
     return [group for group in groups if group]

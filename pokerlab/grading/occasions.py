@@ -14,7 +14,7 @@ class Occasion(NamedTuple):
     """What the teacher had before them when they wrote a row."""
 
     version: str  # Of the student's files.
-    on_site: str  # The cell that the row may replace, as Gradebook.state_of has it.
+    cell_in_question: str  # As a Grade has it. The row answers for that alone.
     out_of: str = ""  # The points of the part that it sets.
     partners_totals: str = ""  # The marks of those rows.
 
@@ -40,13 +40,13 @@ def brought_up_to_date(
         shown = reported.of(student)
         # Without a new download, only another row can have changed their files.
         version = shown.version if shown and has_new_work else student.group.version
-        on_site = shown.on_site if shown else ""
+        cell = shown.cell_in_question if shown else ""
         if row.part == TOTAL and book:  # It is meant for the upload that comes of it.
-            on_site = book.state_of(student.listed)
+            cell = book.state_of(student.listed)
         totals = " ".join(total.mark for total in partners_totals(student))
-        return Occasion(version, on_site, "", totals)
+        return Occasion(version, cell, "", totals)
 
-    found: dict[str, Occasion] = {}
+    found = dict(known)  # A dropped student's are kept too.
     for student in students:
         for row in student.overrides:
             if row in student.own_rows or row.mark not in found:
@@ -55,14 +55,24 @@ def brought_up_to_date(
     return found
 
 
-def spent(occasions: Occasions, questions: Mapping[Student, str]) -> dict[str, Occasion]:
+def current(student: Student, occasions: Occasions, *parts: str) -> list[Occasion]:
+    """List those of the student's own rows of these kinds that are about their work as it is."""
+    found = [occasions[row.mark] for row in student.own_rows if row.part in parts]
+    return [occasion for occasion in found if occasion.version == student.group.version]
+
+
+def to_keep(occasions: Occasions, cells_in_question: Mapping[Student, str]) -> dict[str, Occasion]:
     """A row answers for a cell only while that cell is in question.
 
     Were it kept for longer, it would undo a later change on the site back to the same grade.
     """
-    found = dict(occasions)
-    for student, question in questions.items():
-        for row in student.own_rows:
-            if found[row.mark].on_site != question:
-                found[row.mark] = found[row.mark]._replace(on_site="")
-    return found
+    in_use = {
+        row.mark
+        for student, cell in cells_in_question.items()
+        for row in student.own_rows
+        if occasions[row.mark].cell_in_question == cell
+    }
+    return {
+        mark: occasion if mark in in_use else occasion._replace(cell_in_question="")
+        for mark, occasion in occasions.items()
+    }

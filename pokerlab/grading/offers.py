@@ -6,33 +6,37 @@ from dataclasses import replace
 from pokerlab.assignment.rubric import Score, tidy
 from pokerlab.grading import overrides
 from pokerlab.grading.flags import Choice
-from pokerlab.grading.overrides import ADJUST, REVIEWED, TOTAL, WITH, Override
+from pokerlab.grading.overrides import ADJUST, REVIEWED, SAME_AS, TOTAL, WITH, Override
 from pokerlab.grading.students import Student
 from pokerlab.grading.totals import Scores
 
 
 def accept(scores: Scores, goal: str = "accept it") -> Choice:
-    return Choice(goal, overrides.row(scores.student.label, REVIEWED), total=scores.total)
+    return Choice(
+        goal, overrides.row(scores.student.label, REVIEWED), total=scores.total, part=REVIEWED
+    )
 
 
 def blank(scores: Scores, goal: str, part: str) -> Choice:
     """Leave the score to the teacher. The row has the name too, to be found among many."""
     student = scores.student
     if rows := _own(scores, part):
-        return Choice(goal, edit=f"change the score on {lines_of(rows)}")
+        return Choice(goal, edit=f"change the score on {lines_of(rows)}", part=part)
     label = student.who if student.label == student.id else student.label
     what = "the score"
     if part == TOTAL and (adjusts := _own(scores, ADJUST)):
         what += f" before the `adjust` on {lines_of(adjusts)}"
-    return Choice(goal, overrides.row(label, part), blank=what)
+    return Choice(goal, overrides.row(label, part), blank=what, part=part)
 
 
 def set_score(scores: Scores, goal: str, part: str, score: Score) -> Choice:
     rows = _own(scores, part)
-    total = _total_after(scores, rows, [_new_row(part, score)])
+    total = _total_after(scores, rows, [Override(0, id="", student="", part=part, score=score)])
     if rows:
-        return Choice(goal, edit=f"change the score on {lines_of(rows)} to {score}", total=total)
-    return Choice(goal, overrides.row(scores.student.label, part, score), total=total)
+        return Choice(
+            goal, edit=f"change the score on {lines_of(rows)} to {score}", total=total, part=part
+        )
+    return Choice(goal, overrides.row(scores.student.label, part, score), total=total, part=part)
 
 
 def join(scores: Scores, goal: str, other: Student) -> Choice:
@@ -43,28 +47,33 @@ def join(scores: Scores, goal: str, other: Student) -> Choice:
     return Choice(goal, overrides.row(other.label, WITH, student.label), total=joined.total)
 
 
+def give_away(student: Student) -> Choice:
+    return Choice("give it to a student", overrides.row(student.label, SAME_AS), blank="their id")
+
+
 def delete(scores: Scores, goal: str, rows: Sequence[Override]) -> Choice:
     lines = {row.line for row in rows}  # One line may set several parts.
-    gone = [row for row in scores.student.overrides if row.line in lines]
+    student = scores.student
+    gone = [row for row in [*student.own_rows, *student.partners_rows] if row.line in lines]
     return Choice(goal, edit=f"delete {lines_of(rows)}", total=_total_after(scores, gone, []))
 
 
 def reach(
     scores: Scores, goal: str, total: Score, will_do: Callable[[Score], bool]
 ) -> list[Choice]:
-    """List the ways to this total: each change to a line that stands, and one row to add."""
-    ways = []
-    if adjusts := _own(scores, ADJUST):
-        ways.append(delete(scores, goal, adjusts))
-    if 0 <= total <= scores.assignment.out_of:
-        ways.append(set_score(scores, goal, TOTAL, total))
-    change = tidy(round(total - (scores.total or 0), 2))
-    new = replace(_new_row(ADJUST, change), comment=f"To make {total}")
-    if all((row.score, row.comment) != (new.score, new.comment) for row in adjusts):
-        row = overrides.row(scores.student.label, ADJUST, change, new.comment)
-        ways.append(Choice(goal, row, total=_total_after(scores, [], [new])))
-    ways = [way for way in ways if way.total is not None and will_do(way.total)]
-    return [way for way in ways if way.edit] + [way for way in ways if way.row][:1]
+    """List the ways to this total: without the `adjust` rows, and with them.
+
+    A further `adjust` would be simpler, but would go on changing every later total unasked.
+    """
+    adjusts = _own(scores, ADJUST)
+    ways = [delete(scores, goal, adjusts)] if adjusts else []
+    points = sum(row.score for row in adjusts if not row.text)
+    factor = 1 + sum(row.score for row in adjusts if row.text) / 100
+    if factor > 0 and total >= points:
+        before = (tidy(round((total - points) / factor, decimals)) for decimals in (2, 4))
+        settings = [set_score(scores, goal, TOTAL, score) for score in before]
+        ways.append(next((way for way in settings if way.total == total), settings[0]))
+    return [way for way in ways if way.total is not None and will_do(way.total)]
 
 
 def lines_of(rows: Sequence[Override]) -> str:
@@ -74,10 +83,6 @@ def lines_of(rows: Sequence[Override]) -> str:
 
 def _own(scores: Scores, part: str) -> list[Override]:
     return [row for row in scores.student.own_rows if row.part == part]
-
-
-def _new_row(part: str, score: Score) -> Override:
-    return Override(line=0, id="", student="", part=part, score=score)
 
 
 def _total_after(scores: Scores, gone: Sequence[Override], new: Sequence[Override]) -> Score | None:

@@ -209,6 +209,12 @@ def _meaning(part: str, text: str, assignment: Assignment) -> tuple[Score, str]:
         return score, "%" * text.endswith("%")
     most = _most(part, assignment)
     score = sheets.number_in(re.sub(rf" ?/ ?{most}$", "", text))
-    if score is None or not 0 <= score <= most:
-        raise ValueError(f"the score for {part} must be a number from 0 to {most}, not {text!r}")
+    # Whether a total may pass the maximum is known only with the gradebook.
+    if score is None or not 0 <= score <= (MAX_POINTS if part == TOTAL else most):
+        raise ValueError(out_of_range(part, text, assignment))
     return score, ""
+
+
+def out_of_range(part: str, text: str, assignment: Assignment) -> str:
+    most = _most(part, assignment)
+    return f"the score for {part} must be a number from 0 to {most}, not {text!r}"

@@ -31,19 +31,13 @@ class Question:
         return texts.pop() if len(texts) == 1 else self.flagged[0][1].cause.rstrip(":")
 
     @property
-    def choices(self) -> dict[str, list[Choice]]:
-        """By goal. Two students may be offered one row, and it is listed once."""
+    def blocks(self) -> dict[str, list[Choice]]:
+        """By goal, the rows that can be pasted together. One that two are offered is there once."""
         found: dict[str, dict[Choice, None]] = defaultdict(dict)
         for _, flag in self.flagged:
-            for choice in flag.choices:
+            for choice in (choice for choice in flag.choices if choice.row):
                 found[choice.goal][choice] = None
-        return {goal: list(choices) for goal, choices in found.items()}
-
-    @property
-    def blocks(self) -> dict[str, list[Choice]]:
-        """By goal, the rows that can be pasted together, where there are several."""
-        found = {goal: [c for c in choices if c.row] for goal, choices in self.choices.items()}
-        return {goal: choices for goal, choices in found.items() if len(choices) > 1}
+        return {goal: list(choices) for goal, choices in found.items() if len(choices) > 1}
 
 
 def questions(flagged: Sequence[Flagged]) -> list[Question]:

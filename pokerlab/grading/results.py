@@ -37,19 +37,12 @@ class Inputs:
 
 
 @dataclass(frozen=True)
-class Absent:
-    student: Student
-    flags: Sequence[Flag]
-    question: str  # As a Grade's.
-
-
-@dataclass(frozen=True)
 class Results:
     assignment: Assignment
     downloads: Sequence[Download]
     book: Gradebook | None
     grades: Sequence[Grade]  # By name.
-    absent: Sequence[Absent]
+    absent: Sequence[cells.Absent]
     flags: Sequence[Flag]  # That are no one student's.
     refilled: Sequence[Student]  # Their cell is empty, though an earlier upload had a grade for it.
 
@@ -62,8 +55,8 @@ class Results:
 
     @property
     def cells_in_question(self) -> dict[Student, str]:
-        graded = {one.student: one.question for one in self.grades}
-        return graded | {one.student: one.question for one in self.absent}
+        graded = {one.student: one.cell_in_question for one in self.grades}
+        return graded | {one.student: one.cell_in_question for one in self.absent}
 
     @property
     def absent_heading(self) -> str:
@@ -95,9 +88,11 @@ class Results:
         for one in self.grades:
             student = one.student
             students[student.stem] = Shown(
-                student.who, one.total, student.group.version, one.question
+                student.who, one.total, student.group.version, one.cell_in_question
             )
-        absent = {one.student.listed.id: one.question for one in self.absent if one.student.listed}
+        absent = {
+            one.student.listed.id: one.cell_in_question for one in self.absent if one.student.listed
+        }
         return Reported(self.assignment.to_json(), students, absent)
 
 
@@ -138,8 +133,7 @@ def work_out(inputs: Inputs, checked: Mapping[Student, Checked]) -> Results:
     for student in inputs.roll.absent:
         assert book
         origin, taker = inputs.origin_of(student), by_label.get(student.gave_to)
-        found = cells.with_no_work(student, book, origin, inputs.occasions, taker)
-        absent.append(Absent(student, *found))
+        absent.append(cells.with_no_work(student, book, origin, inputs.occasions, taker))
     filled = [one.student for one in grades if one.cell is not None]
     refilled = [student for student in filled if inputs.origin_of(student) is Origin.EMPTY]
     return Results(inputs.assignment, inputs.downloads, book, grades, absent, flags, refilled)

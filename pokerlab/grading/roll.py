@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from pokerlab.grading import overrides
+from pokerlab.grading import offers, overrides
 from pokerlab.grading.entries import entries_of, stem_of
 from pokerlab.grading.flags import Choice, Flag, Reason
 from pokerlab.grading.gradebooks import Gradebook
@@ -28,7 +28,7 @@ def roll(downloads: Sequence[Download], book: Gradebook | None, rows: Sequence[O
     groups = groups_of(entries_of(downloads, book), rows)
     everyone = [one for members in groups for one in members]
     people = People(everyone)
-    flags = _hand_out(rows, people, _strays(downloads, book))
+    flags = _hand_out(rows, groups, people, _strays(downloads, book))
     for one in everyone:
         one.rows.sort(key=lambda row: row.line)
         overrides.check_together(one.rows)
@@ -58,9 +58,15 @@ def _strays(downloads: Sequence[Download], book: Gradebook | None) -> dict[str, 
     return {s: name for s, name in found.items() if not book or s.split("/")[-1] != book.name}
 
 
-def _hand_out(rows: Sequence[Override], people: People, strays: dict[str, str]) -> list[Flag]:
-    """Give each row to its student. Return a flag for each row or file that has none."""
+def _hand_out(
+    rows: Sequence[Override],
+    groups: Sequence[Sequence[Person]],
+    people: People,
+    strays: dict[str, str],
+) -> list[Flag]:
+    """Give each row to its student, or to a team's members. Flag each row or file with none."""
     dropped = {(row.id, row.student) for row in rows if row.part == DROP}
+    group_of = {one: members for members in groups for one in members}
     flags = []
     for row in rows:
         if row.part == DROP and (row.id or row.student) in strays:
@@ -69,8 +75,10 @@ def _hand_out(rows: Sequence[Override], people: People, strays: dict[str, str]) 
             if row.part == DROP:
                 text = f"Line {row.line} of {overrides.NAME} drops nobody. Correct or delete it."
                 flags.append(Flag(Reason.STRAY, text))
-        elif row.part not in (SAME_AS, WITH):
-            the_one(row, people.named_in(row)).rows.append(row)
+        elif row.part not in (SAME_AS, WITH):  # Those have found their people already.
+            one = the_one(row, people.named_in(row))
+            for member in group_of[one] if people.names_a_team(row) else [one]:
+                member.rows.append(row)
     dropped_names = {number or name for number, name in dropped}
     for name, download in strays.items():
         if name not in dropped_names:
@@ -142,6 +150,5 @@ def _namesakes(student: Student, namesakes: Sequence[Student]) -> Iterator[Flag]
 def _nameless(one: Person, student: Student) -> Iterator[Flag]:
     """With a gradebook, this is asked as of any work that no line matches."""
     if one.entry.site == PLAIN and not one.entry.owner.sure and not student.unlisted:
-        row = overrides.row(student.label, SAME_AS)
-        choice = Choice("give it to a student", row, blank="their id")
+        choice = offers.give_away(student)
         yield Flag(Reason.WHOSE, "Its name does not say whose work it is.", "", [choice])

@@ -31,7 +31,7 @@ class Checked:
 
     report: Report | None  # None, and never a score of 0, if it could not be checked.
     failure: str = ""  # Why not.
-    earlier: Sequence[Report] = ()  # As the work stood after each earlier hand-in.
+    earlier: Mapping[str, Report] = field(default_factory=dict)  # By each earlier hand-in.
     signatures: Sequence[str] = ()  # The name in each hand-in's headers.
     headers: Mapping[str, str] = field(default_factory=dict)  # By file.
     missing: Sequence[str] = ()  # The modules that the work lacks, if those are most of them.
@@ -69,12 +69,13 @@ class Checker:
     def _one(self, group: Group) -> tuple[Checked, bool]:
         """Also say whether their files had been checked before."""
         hand_ins = [given.hand_in for given in group.history]
-        reports = [self._scaled(read_report(one.report)) for one in hand_ins if one.report]
-        was_saved = False
-        for state in group.states:
+        # By the content of each hand-in, as the work stood once that had come.
+        reports = {h.content: self._scaled(read_report(h.report)) for h in hand_ins if h.report}
+        with_files, was_saved = [one for one in hand_ins if one.files], False
+        graded = with_files or [one for one in hand_ins if one.report]
+        for hand_in, state in zip(with_files, group.states, strict=True):
             try:
-                report, was_saved = self._report(files_of(state))
-                reports.append(report)
+                reports[hand_in.content], was_saved = self._report(files_of(state))
             except (ValueError, OSError) as error:
                 if state is group.states[-1]:  # The earlier ones only show whether a score fell.
                     return Checked(None, str(error)), False
@@ -84,8 +85,8 @@ class Checker:
             return Checked(None, failure, partial=partial), False
         folders = [one.files for one in hand_ins if one.site == PLAIN and hand_ins[1:]]
         checked = Checked(
-            report=reports[-1],
-            earlier=[report for report in reports[:-1] if not report.provisional],
+            report=reports.pop(graded[-1].content),
+            earlier={content: one for content, one in reports.items() if not one.provisional},
             signatures=[author(copies.traces(files, self.store)[1]) for files in folders],
             headers=copies.traces(group.files, self.store)[1],
             missing=self._missing(group.files) if group.files else [],

@@ -7,7 +7,7 @@ import os
 import re
 import shutil
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -32,6 +32,7 @@ class Kept:
     number: int  # Never used again.
     names: str = ""  # The digest of its list of files.
     site: str | None = None  # If --site was given.
+    times: dict[str, str] = field(default_factory=dict)  # From an export that came with it.
 
 
 @dataclass
@@ -42,6 +43,10 @@ class Export:
     scale: bool = False
     saved_at: int = 0  # Its file's time, which tells it from a later export with the same bytes.
     origins: dict[str, str] = field(default_factory=dict)  # See origins.py.
+
+    @property
+    def identity(self) -> tuple[str, int, str]:
+        return self.content, self.saved_at, self.column
 
 
 @dataclass
@@ -152,7 +157,7 @@ class Store:
 
     def download(self, kept: Kept) -> Download:
         data = self.fetch(kept.content, f"the download {kept.name}")
-        return Download.from_bytes(kept.name, kept.number, data)
+        return replace(Download.from_bytes(kept.name, data), number=kept.number, times=kept.times)
 
     def files(self, files: Files) -> dict[str, tuple[str, bytes]]:
         what = "a file of this download"

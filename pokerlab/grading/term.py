@@ -3,11 +3,12 @@
 import contextlib
 import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from pokerlab.assignment.settings import Assignment
 from pokerlab.grading import (
+    cells,
     copies,
     download_list,
     gradebooks,
@@ -56,7 +57,11 @@ def grade_class(request: Request, watch: Callable[[Finished, int], Finished]) ->
         memory = store.open(migrations.migrate)
         before = copy.deepcopy(memory)
         reported = Reported.from_json(memory.reported) if memory.reported else Reported()
-        inputs, notes = _inputs(request, memory, reported, store)
+        try:
+            inputs, notes = _inputs(request, memory, reported, store)
+        except ValueError as error:
+            again = ". Nothing was forgotten yet" * bool(request.forget)
+            raise ValueError(f"{error}{again}") from None
         checker, students = Checker(store, inputs.assignment), inputs.roll.students
         with contextlib.closing(checker.all(students, request.jobs)) as finished:
             checked = dict(watch(finished, len(students)))
@@ -102,19 +107,30 @@ def _inputs(
     memory.settings = assignment.to_json()
     memory.settings_name = request.settings_name or memory.settings_name
     rows = overrides.read(request.out, assignment)
+    earlier, last_export = list(memory.downloads), memory.export
     book = _gradebook(request, memory, store, assignment)
-
-    earlier = list(memory.downloads)
     forgotten = [download_list.forget(what, memory) for what in request.forget]
-    notes = [note for note, _ in forgotten]
+    notes = [one.note for one in forgotten]
     for path in request.downloads:
         notes.append(download_list.add(path, request.site, assignment.files, memory, store))
+    # An export's times are those of a download only if the two come together.
+    added = [kept for kept in memory.downloads if kept not in earlier]
+    if book and added and not _is_same_export(memory.export, last_export):
+        added[-1].times = book.times
+
     downloads = [store.download(kept) for kept in memory.downloads]
     everyone = roll(downloads, book, rows)
     everyone.flags.extend(Flag(Reason.WRONG_DOWNLOAD, doubt) for _, doubt in forgotten if doubt)
 
+    known = {
+        row.mark: Occasion(*memory.occasions[row.mark])
+        for row in rows
+        if row.mark in memory.occasions
+    }
+    for student in everyone.students:
+        cells.check_total(student, assignment, book, known)
     written_about = occasions.brought_up_to_date(
-        {mark: Occasion(*saved) for mark, saved in memory.occasions.items()},
+        known,
         [*everyone.students, *everyone.absent],
         assignment,
         book,
@@ -145,22 +161,19 @@ def _gradebook(
         raise ValueError(book.misfit)
 
     export = Export(name, store.keep(data), book.heading, book.factor != 1, saved_at)
-    is_another_column = (
-        last and last.column != book.heading and last.column in book.sheet.header.cells
-    )
-    if not last or is_another_column:
-        memory.first_grades, memory.uploaded = grades_in(book), {}
-    # A new export may have the bytes of the last, as when a change on the site undoes an upload.
-    if (
-        last
-        and not is_another_column
-        and (last.content, last.saved_at) == (export.content, saved_at)
-    ):
-        memory.export = replace(export, origins=last.origins)
+    if not last:
+        memory.first_grades = grades_in(book)
+    if last and _is_same_export(export, last):
+        export.origins = last.origins
     else:
-        origins = origins_of(book, memory.uploaded, memory.first_grades)
-        memory.export = replace(export, origins=origins)
+        export.origins = origins_of(book, memory.uploaded, memory.first_grades)
+    memory.export = export
     return book
+
+
+def _is_same_export(one: Export | None, other: Export | None) -> bool:
+    """A new one may have the last one's bytes, as when a change on the site undoes an upload."""
+    return bool(one and other and one.identity == other.identity)
 
 
 def _remember(results: Results, inputs: Inputs, memory: Memory) -> None:
@@ -169,8 +182,8 @@ def _remember(results: Results, inputs: Inputs, memory: Memory) -> None:
             earlier = memory.uploaded.get(one.student.listed.id, [])
             others = [grade for grade in earlier if grade != one.cell]
             memory.uploaded[one.student.listed.id] = [*others, one.cell]
-    standing = occasions.spent(inputs.occasions, results.cells_in_question)
-    memory.occasions = {mark: list(occasion) for mark, occasion in standing.items()}
+    kept = occasions.to_keep(inputs.occasions, results.cells_in_question)
+    memory.occasions = {mark: list(occasion) for mark, occasion in kept.items()}
 
 
 def _settings_in_use(request: Request, memory: Memory, assignment: Assignment) -> str:

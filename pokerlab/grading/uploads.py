@@ -62,7 +62,7 @@ def feedback_zip(results: Results, feedback: Mapping[Grade, str], stage: Stage) 
     for one in results.grades:
         student = one.student
         # A site can match only a name that it gave.
-        hand_ins = [one for one in student.sent if one.site != PLAIN or not has_a_site]
+        hand_ins = [sent for sent in student.sent if sent.site != PLAIN or not has_a_site]
         for hand_in in (hand_in for hand_in in hand_ins if hand_in.owner.reply):
             site = SITES.get(hand_in.site)
             is_shared = (
