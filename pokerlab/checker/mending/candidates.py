@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from pokerlab.checker.judges.verdict import Crash
-from pokerlab.checker.mending import imports, indents, marks, named, oddities, spelling, syntax
+from pokerlab.checker.mending import indents, marks, missing, named, oddities, spelling, syntax
 from pokerlab.checker.mending.edits import Edit, Way, least_doubtful
 from pokerlab.checker.mending.names import Names, bound_by
 from pokerlab.checker.mending.patterns import Scene
@@ -44,7 +44,7 @@ def anywhere(module: str, current: Callable[[], Sources]) -> Iterator[list[Edit]
         _misplaced,
         lambda scene: ([edit] for mistake in named.ANYWHERE if (edit := mistake.edit(scene))),
         lambda scene: spelling.loose_words(module, scene.sources, scene.names),
-        lambda scene: ([edit] for edit in imports.missing(scene)),
+        lambda scene: ([edit] for edit in missing.missing(scene)),
         _odd_statements,
     ]
     guessed: set[int] = set()
