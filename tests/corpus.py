@@ -119,7 +119,7 @@ MISTAKES = {
             hand("= THREE_OF_A_KIND", "= NO_PAIR"),
         ],
         {"pokerhand": 8},
-        "`elif`",
+        "Nothing gives THREE_OF_A_KIND",
     ),
     "no sort": ([NO_SORT], {"pokerhand": 7.2}, "Sort self._cards"),
     "sorted dropped": ([hand(SORT, "sorted(self._cards)")], {"pokerhand": 7.2}, "sorted() returns"),
@@ -187,7 +187,7 @@ MISTAKES = {
     "tests only print": (
         [ONLY_CLASSIFY, suite(ASSERTION, r"print(\1, \2)")],
         {"test2b": 15},
-        "Printing checks",
+        "this file has none",
     ),
     "a plain script": (
         [("test2a.py", None, HEADER + "from card import Card\n# Try one\nprint(Card(2, 'C'))\n")],
@@ -205,7 +205,7 @@ MISTAKES = {
         "a later test has its name",
     ),
     "never classifies": ([suite("    hand.classify()\n", "")], {"test2b": 15}, "never calls"),
-    "assertTrue": ([suite("assertEqual", "assertTrue")], {"test2b": 15}, "only its first value"),
+    "assertTrue": ([suite("assertEqual", "assertTrue")], {"test2b": 3.75}, "only its first value"),
     "one position": (
         [suite(old, "4S 4H 6D 6C JS") for old in ("3C 3D 8H KS KC", "QH 7C 2D QS 7H")],
         {"test2b": 2},

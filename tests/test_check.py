@@ -22,6 +22,7 @@ from corpus import (
 )
 from slip_corpus import SLIPS
 from support import SOLUTION, pokerlab, write
+from truth import untrue
 
 from card import Card
 from pokerlab import Hand
@@ -74,7 +75,7 @@ def test_each_fault_costs_only_its_own_points(name):
     first = report.by_urgency()[0].findings[0]
     assert (lost(report), words in " ".join(first.lines)) == (expected, True), first
     if name in MISTAKES and "pokerhand.py" in files:
-        assert_reproducible(report, files["pokerhand.py"])
+        assert untrue(files, report) == []
         if name not in ("always no pair", "always flush"):
             assert len(report.parts[2].findings) == ("pokerhand" in expected) + (name in TWO_FAULTS)
 

@@ -22,6 +22,7 @@ from corpus import (
 )
 from slip_corpus import SLIPS, STRICT_EQ, deck
 from slip_trial import SUBMISSIONS, Sample, with_slips
+from truth import untrue
 
 from pokerlab.checker import lexer
 from pokerlab.checker.feedback import render
@@ -63,12 +64,12 @@ def test_each_named_mistake_mends_its_example_however_it_is_spaced(mistake):
         source = Source("test2b.py", text)
         sources = {"test2b": source, "test2a": Source("test2a.py", "import test2b")}
         names = Names({module: pieces.nodes(sources[module]) for module in sources})
-        edit = mistake.edit(Scene("test2b", sources, names, pieces.split(source)))
-        return edit and edit.apply(sources)["test2b"]
+        edits = mistake.edits(Scene("test2b", sources, names, pieces.split(source)))
+        return edits[0].apply(sources)["test2b"] if edits else None
 
     wrong, right = mistake.example
     assert mended(wrong).text == right and mended(wrong).error is None
-    assert mended(right) is None or mistake in (*named.FAILING, *named.UNREADABLE)
+    assert mended(right) is None
     if "“" not in wrong and '""' not in wrong:
         assert mended(respaced(wrong, random.Random(1))).code == Source("", right).code
 
@@ -100,13 +101,13 @@ SAMPLES = {
         [card("return self.rank ==", "return this.rank =="), NO_LOW_ACE],
         4.45,
         ["return self.rank == other.rank"],
-        "`self`",
+        "`self.rank`",
     ),
     "a card beside a number": (
         [STRICT_EQ, hand("a.rank == 2 and e.rank == 14", "a == 2 and e == 14")],
         8.75,
         ["ace_is_low = a.rank == 2 and e.rank == 14"],
-        "this is a card",
+        "`a` is a card",
     ),
     "then": ([hand("_is_flush():\n", "_is_flush() then:\n")], 8.75, ["if self."], "no `then`"),
     "self passed to super": (
@@ -126,7 +127,7 @@ SAMPLES = {
         [hand("elif d == e:", "elif self._cards[4] == self._cards[5]:")],
         3.2,
         [],
-        "and no [5]",
+        "holds 5 cards",
     ),
     "deal gives a list": ([deck("self._cards.pop()", "[self._cards.pop()]")], 2.5, [], "a list"),
     "setUpClass with no decorator": (
@@ -149,11 +150,11 @@ SAMPLES = {
         ],
         3,
         [],
-        "__lt__ gave False",
+        "__lt__ gave 0",
     ),
-    "card[1]": ([flush_by_loop(suit="card[1]")], 13.55, [], "A Card is one card"),
+    "card[1]": ([flush_by_loop(suit="card[1]")], 13.55, [], "`card` is the card"),
     "Card.suit": ([flush_by_loop(suit="Card.suit")], 13.55, [], "the class itself"),
-    "range of a list": ([flush_by_loop("range(self._cards)")], 13.55, [], "not a number"),
+    "range of a list": ([flush_by_loop("range(self._cards)")], 13.55, [], "holds 5 cards"),
     "suit( )": ([flush_by_loop(suit="card.suit( )")], 8.75, ["if card.suit !="], "not a method"),
     "def for class": ([hand("class Poker", "def Poker")], 8.75, ["class PokerHand"], "`class`"),
     "a module as the parent": (
@@ -333,6 +334,7 @@ SAMPLES = {
 def test_a_mistake_has_its_price_and_no_false_edit(name):
     edits, cost, expected, words = SAMPLES[name]
     report = checked(edited(*edits))
+    assert untrue(edited(*edits), report) == []
     shown = [finding.edit.strip() for finding in findings(report) if finding.edit]
     first = " ".join(findings(report)[0].lines) if cost else ""
     assert (round(100 - report.score, 2), words in first) == (cost, True), findings(report)
@@ -356,7 +358,7 @@ def test_of_a_file_that_cannot_be_read_at_all_nothing_more_is_claimed(monkeypatc
     monkeypatch.setattr(syntax, "MAX_FAULTS", 2)
     report = checked(edited(hand("", "x y z ?\n" * 3)))
     (finding,) = findings(report)
-    assert "none of its code was checked" in finding.message and finding.code == "x y z ?"
+    assert "None of this file's code was checked" in finding.message and finding.code == "x y z ?"
     assert lost(report) == {"pokerhand": 35} and report.review
 
 
@@ -377,7 +379,7 @@ def test_an_unfinished_subclass_is_judged_and_not_its_parent():
 @pytest.mark.parametrize("name", SUBMISSIONS)
 def test_right_programs_offer_almost_nothing_to_mend(name):
     sources = {file[:-3]: Source(file, text) for file, text in SUBMISSIONS[name].items()}
-    offers = [next(candidates.anywhere(module, lambda: sources), None) for module in sources]
+    offers = [candidates.anywhere(module, sources) for module in sources]
     assert sum(map(bool, offers)) <= 1, offers
 
 

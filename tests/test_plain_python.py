@@ -192,4 +192,4 @@ def test_the_autograder_stays_within_gradescopes_memory(cli, tmp_path):
         ["bash", tmp_path / "source/run_autograder"], AUTOGRADER_ROOT=tmp_path
     )
     results = json.loads((tmp_path / "results/results.json").read_bytes())
-    assert 300 < peak < 700 and results["score"] == 98
+    assert 300 < peak < 512 and results["score"] == 98

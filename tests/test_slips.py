@@ -19,6 +19,7 @@ from corpus import (
 from slip_corpus import AS_PYTHON_RUNS_IT, OWN_NAMES, SLIPS, everywhere
 from slip_trial import SUBMISSIONS, edits_shown, shortcomings, visible_slips
 from support import VOICES, python, write
+from truth import untrue
 
 from pokerlab.assignment.settings import Assignment
 from pokerlab.assignment.starter import given
@@ -39,6 +40,7 @@ def test_a_slip_costs_its_price_and_names_its_line(name):
     edits, slip, price, text = SLIPS[name]
     report, part = checked(edited(*edits, slip)), part_of(slip[0][:-3])
     first = findings(report)[0]
+    assert untrue(edited(*edits, slip), report) == []
     assert (lost(report), first.file, text in (first.code or "")) == (
         {part: price},
         slip[0],
@@ -57,7 +59,9 @@ def test_several_slips_are_all_found():
 
 
 def test_generated_slips():
-    trials = [(s, checked(s.files).to_json()) for s in islice(visible_slips(seed=1), 6)]
+    reports = [(sample, checked(sample.files)) for sample in islice(visible_slips(seed=1), 6)]
+    assert [found for sample, report in reports for found in untrue(sample.files, report)] == []
+    trials = [(sample, report.to_json()) for sample, report in reports]
     faults = [shortcomings(*trial) for trial in trials]
     assert sum(map(bool, faults)) <= 1 and not any("right file" in found for found in faults)
     edits = [is_true for trial in trials for _, is_true in edits_shown(*trial)]

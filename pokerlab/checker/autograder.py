@@ -15,7 +15,7 @@ from pokerlab.text import printable
 def results(folder: Path, assignment: Assignment) -> dict[str, object]:
     try:
         submission = load(folder, assignment.files)
-        report = check(submission, assignment, at_once=1)  # There is memory for only one probe.
+        report = check(submission, assignment)
     except (ValueError, OSError) as error:
         reason = printable(str(error).removeprefix(f"{folder}: "))
         if isinstance(error, OSError):

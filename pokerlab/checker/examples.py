@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from pokerlab.checker.findings import Finding, Kind, Report
 from pokerlab.checker.observer import Seen
-from pokerlab.checker.source import Sources
+from pokerlab.checker.probe.values import clipped
+from pokerlab.checker.source import LONGEST_LINE, Sources
 
 
 def with_code(report: Report, sources: Sources, library: Seen) -> Report:
@@ -14,9 +15,8 @@ def with_code(report: Report, sources: Sources, library: Seen) -> Report:
 
     def complete(finding: Finding) -> Finding:
         lines = by_name.get(finding.file or "", [])
-        code = (
-            lines[finding.line - 1][:300] if finding.line and finding.line <= len(lines) else None
-        )
+        is_there = finding.line and finding.line <= len(lines)
+        code = clipped(lines[finding.line - 1], LONGEST_LINE) if finding.line and is_there else None
         return replace(finding, code=code, paste=_as_a_test(finding, sources, library))
 
     parts = [replace(part, findings=list(map(complete, part.findings))) for part in report.parts]

@@ -1,8 +1,9 @@
 """A report as plain text."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
-from enum import Enum, auto
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from pokerlab.checker.findings import Finding, Kind, Part, Report
 from pokerlab.text import printable
@@ -71,45 +72,58 @@ def left_to_a_person(report: Report) -> list[str]:
     return [f"Marked by your teacher, and not in this score: {parts}."] if parts else []
 
 
-class _Detail(Enum):
-    """How much is shown of the parts other than the one in hand."""
+class _Cut(NamedTuple):
+    """How much of a report is shown."""
 
-    EVERYTHING = auto()
-    ALL_THAT_IS_BEGUN = auto()
-    FIRST_FINDINGS = auto()
-    ONE_LINE = auto()
-    NO_CHECKLIST = auto()  # Nor has the one in hand its checklist.
+    counts: Mapping[str, int]  # Of each part's findings. With none, it takes one line.
+    has_extras: bool = True  # The checklist, and tests to paste.
 
 
 def render(report: Report, brief: bool = False, colour: bool = False, width: int = WIDTH) -> str:
-    """Write the score, then the findings with the most useful first.
-
-    A brief report shows the step in hand in full, and of the rest what fits a screen. If several
-    steps have gone wrong, each keeps its first finding.
-    """
-    if not brief:
-        return _render(report, _Detail.EVERYTHING, colour, width)
-    in_trouble = [part for part in report.parts if part.begun and _has_faults(part)]
-    details = list(_Detail)[1:]
-    for detail in details[:2] if len(in_trouble) > 1 else details:
-        text = _render(report, detail, colour, width)
+    """Write the score, then the findings with the most useful first. A brief one fits a screen."""
+    for cut in _ever_shorter(report) if brief else [_whole(report)]:
+        text = _render(report, cut, colour, width)
         if text.count("\n") <= _SCREEN:
             break
     return text
 
 
+def _whole(report: Report) -> _Cut:
+    return _Cut({part.name: len(part.findings) for part in report.parts})
+
+
+def _ever_shorter(report: Report) -> Iterator[_Cut]:
+    """The step in hand keeps its findings the longest, and each other step its first one."""
+    in_hand, *others = report.by_urgency() or report.parts
+    counts = {part.name: 0 if _waits(part) else len(part.findings) for part in others}
+    counts[in_hand.name] = len(in_hand.findings)
+    yield _Cut(counts)
+    counts |= {part.name: min(1, counts[part.name]) for part in others}
+    yield _Cut(counts)
+    counts |= {part.name: 0 for part in others if not _has_faults(part)}
+    yield _Cut(counts)
+    for count in range(len(in_hand.findings), 0, -1):
+        counts[in_hand.name] = count
+        yield _Cut(counts, has_extras=False)
+    for part in reversed(others):
+        counts[part.name] = 0
+        yield _Cut(counts, has_extras=False)
+
+
+def _waits(part: Part) -> bool:
+    return not part.begun or all(finding.kind == Kind.LATER for finding in part.findings)
+
+
 def in_full(report: Report, top: list[str]) -> str:
     """Write every finding, under these lines in place of the score."""
-    return _render(report, _Detail.EVERYTHING, False, WIDTH, top)
+    return _render(report, _whole(report), False, WIDTH, top)
 
 
 def _has_faults(part: Part) -> bool:
     return any(f.kind not in (Kind.STYLE, Kind.LATER, Kind.NOTE) for f in part.findings)
 
 
-def _render(
-    report: Report, detail: _Detail, colour: bool, width: int, top: Sequence[str] = ()
-) -> str:
+def _render(report: Report, cut: _Cut, colour: bool, width: int, top: Sequence[str] = ()) -> str:
     def styled(text: str, code: int) -> str:
         text = "\n".join(_wrapped(text, width))
         return f"\x1b[1;{code}m{text}\x1b[0m" if colour else text
@@ -117,23 +131,20 @@ def _render(
     *warnings, score = top or [*opening(report), f"Score: {report.score}/{report.max_score}"]
     blocks = ["\n".join([*(styled(line, _RED) for line in warnings), styled(score, _PLAIN)])]
     summary, left_out = [], False
-    for place, part in enumerate(report.by_urgency()):
+    for part in report.by_urgency():
         score = f"{part.score}/{part.max_score}" if part.followed else "no score yet"
         heading = f"{part.name}  {score}"
-        whole = place == 0 or detail is _Detail.EVERYTHING
-        waits = not part.begun or all(finding.kind == Kind.LATER for finding in part.findings)
-        if not whole and (waits or detail in (_Detail.ONE_LINE, _Detail.NO_CHECKLIST)):
+        shown = part.findings[: cut.counts[part.name]]
+        left_out |= shown != part.findings and not _waits(part)
+        if not shown:
             topic = part.findings[0].topic if part.begun else "Not begun"
             summary += _wrapped(f"{heading}  {topic}", width)
-            left_out |= not waits
             continue
-        whole |= detail is _Detail.ALL_THAT_IS_BEGUN
-        shown = part.findings if whole else part.findings[:1]
-        left_out |= shown != part.findings
+        has_extras = cut.has_extras and shown == part.findings
         pieces = [
             styled(heading, _RED if part.score < part.max_score else _YELLOW),
-            paragraphs(shown, width),
-            checklist(part, width) if whole and detail is not _Detail.NO_CHECKLIST else "",
+            paragraphs(shown if cut.has_extras else [replace(f, paste=None) for f in shown], width),
+            checklist(part, width) if has_extras else "",
         ]
         blocks.append("\n".join(filter(None, pieces)))
     if full := [f"{p.name} {p.score}/{p.max_score}" for p in report.parts if not p.findings]:

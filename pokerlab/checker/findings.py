@@ -1,5 +1,6 @@
 """A check's result, as data. Text, JSON, HTML and Gradescope's results are views of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any
@@ -37,6 +38,9 @@ class Finding:
     paste: str | None = None  # The counterexample, as code for a test.
     kind: Kind = Kind.WRONG
     edit: str | None = None  # The line as it was checked.
+    edits: Sequence[tuple[int, str]] = ()  # The same for every line of the slip, by number.
+    crash: str = ""  # The name of the problem that it tells of.
+    cost: float = 0  # Roughly, in the usual points. It only puts the findings in order.
 
     def at(self, file: str, line: int | None) -> "Finding":
         """Give the finding a place, and begin its message with that."""

@@ -6,8 +6,8 @@ from pokerlab.assignment.rubric import WRITTEN
 from pokerlab.assignment.vocabulary import NAMED
 from pokerlab.checker.jobs import Runs
 from pokerlab.checker.judges.answers import sort_out
-from pokerlab.checker.judges.comparisons import SYMBOLS, wrong_pairs
 from pokerlab.checker.observer import Seen
+from pokerlab.checker.plain import is_right
 from pokerlab.checker.probe.protocol import LIBRARY
 from pokerlab.checker.source import Sources
 from pokerlab.ranking import Category
@@ -51,10 +51,7 @@ def unfollowed(sources: Sources, runs: Runs) -> tuple[list[str], str]:
 
     # The classes are right, so whatever stands in for them should make no difference.
     failing = [task for task, run in seen.items() if task != LIBRARY and _fails(run)]
-    if not failing or library.problems() or not card:
-        return [], ""
-    misses, habitual, _ = sort_out(library)
-    if misses or habitual or any(wrong_pairs(name, card, library.job.pairs) for name in SYMBOLS):
+    if not (failing and is_right(library)):
         return [], ""
     tasks = list(filter(passes, failing))
     return tasks, because_of(*tasks)

@@ -11,10 +11,11 @@ from pokerlab.assignment.settings import Assignment
 from pokerlab.assignment.starter import given
 from pokerlab.checker import observer, roles, trials
 from pokerlab.checker.observer import Seen
+from pokerlab.checker.probe import system
 from pokerlab.checker.probe.protocol import LIBRARY, TESTS, File, Job
 from pokerlab.checker.source import Sources
 
-AT_ONCE = 4  # Probes.
+AT_ONCE = 3  # Probes. With more, their memory would pass the limit.
 HANDS = 10_000
 
 # For each case that needs a test, the wrong answers that the test must notice.
@@ -61,8 +62,9 @@ def _schedule(code: str) -> str:
 def _job(task: str, sources: Sources, assignment: Assignment, plain: bool) -> Job:
     files = {}
     for module, source in sources.items():
-        file = File(source.name, source.portable, source.code, list(source.words), source.asides)
-        if plain:  # Only the name that a file really has will import it.
+        words = list(source.words)
+        file = File(source.name, source.portable, source.code, words, source.asides, source.hoisted)
+        if plain and task != LIBRARY:  # Only the name that a file really has will import it.
             files[module if module == task else roles.stem_of(source)] = file
         elif module not in sys.stdlib_module_names:
             files[module] = file
@@ -91,14 +93,13 @@ class Runs:
     def __init__(
         self,
         assignment: Assignment,
-        at_once: int = AT_ONCE,
         tell: Callable[[str], object] = lambda doing: None,
     ) -> None:
         """`tell` is given a few words on what is being done, whenever that changes."""
         self.assignment, self.tell = assignment, tell
         self.tasks = [LIBRARY, *(name for name in TESTS if name in assignment.points)]
         self._done: dict[object, Seen] = {}
-        self._places = threading.Semaphore(at_once)
+        self._places = threading.Semaphore(AT_ONCE)
 
     def __len__(self) -> int:
         return len(self._done)
@@ -114,20 +115,27 @@ class Runs:
     def prepare(self, wanted: Sequence[tuple[Sources, str]], plain: bool = False) -> None:
         """Run tasks, each on its own version of the program, so that `observe` need not wait."""
         errors: list[BaseException] = []
+        cramped: list[object] = []
 
-        def run(key: object, sources: Sources, task: str) -> None:
+        def observe(key: object, memory: int) -> None:
+            sources, task = jobs[key]
+            job = partial(_job, task, sources, self.assignment, plain)
+            self._done[key] = observer.observe(job, memory)
+
+        def run(key: object) -> None:
             try:
                 with self._places:
-                    job = partial(_job, task, sources, self.assignment, plain)
-                    self._done[key] = observer.observe(job)
+                    observe(key, system.SHARED_MEMORY)
+            except observer.Cramped:
+                cramped.append(key)
             except BaseException as error:
                 errors.append(error)
 
         observer.prepare()
         jobs = {_key(sources, task, plain): (sources, task) for sources, task in reversed(wanted)}
         threads = [
-            threading.Thread(target=run, args=[key, *job], daemon=True)
-            for key, job in jobs.items()
+            threading.Thread(target=run, args=[key], daemon=True)
+            for key in jobs
             if key not in self._done
         ]
         for thread in threads:
@@ -137,6 +145,8 @@ class Runs:
                 thread.join(0.2)  # An endless wait cannot be interrupted on Windows.
         if errors:
             raise errors[0]
+        for key in cramped:
+            observe(key, system.MEMORY)
 
 
 def _key(sources: Sources, task: str, plain: bool) -> object:

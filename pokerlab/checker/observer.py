@@ -3,12 +3,14 @@
 import functools
 import importlib.util
 import marshal
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from importlib import resources
 
 from pokerlab.checker import sandbox
+from pokerlab.checker.probe import blame, system
 from pokerlab.checker.probe import protocol as said
 from pokerlab.checker.probe.protocol import WAIT_SECONDS, Job, Problem
 
@@ -20,6 +22,7 @@ IMPATIENT_SECONDS = 0.1
 SILENT_SECONDS = 4
 # For a machine that is too busy, or code that has switched the probe's limits off.
 BACKSTOP_SECONDS = 120
+_TRACED = re.compile(rb' *File "(.+)", line (\d+) in ')  # As faulthandler writes it.
 _FAILED_STARTS = 3
 _MOST_STRIKES = 100
 
@@ -44,6 +47,10 @@ class MachineFault(OSError):
     """No score can be given, and the student's code is not to blame."""
 
 
+class Cramped(Exception):
+    """The job needs more memory than it may have beside others."""
+
+
 @dataclass
 class Seen:
     """What one job showed."""
@@ -52,6 +59,7 @@ class Seen:
     imports: dict[str, list[Problem]] = field(default_factory=dict)
     own_names: dict[str, said.OwnName] = field(default_factory=dict)  # By the handout's name.
     bad_hints: dict[str, Problem] = field(default_factory=dict)  # The first, by module.
+    stood_in: list[str] = field(default_factory=list)
     constants: said.ConstantsSeen | None = None
     card: said.CardSeen | None = None
     deck: said.DeckSeen | None = None
@@ -71,6 +79,8 @@ class Seen:
                 self.bad_hints.setdefault(module, problem)
             case said.OwnName():
                 self.own_names.setdefault(message.usual, message)
+            case said.StoodIn(what) if what not in self.stood_in:
+                self.stood_in.append(what)
             case said.ConstantsSeen():
                 self.constants = message
             case said.CardSeen():
@@ -103,6 +113,19 @@ class Seen:
         found += [*self.stopped.values(), self.cut_short]
         return [problem for problem in found if isinstance(problem, Problem)]
 
+    def first_problems(self) -> list[Problem]:
+        """Leave out what Python would never get to, past a file's first failure or a test's."""
+        by_test = defaultdict(list)
+        for failure in self.suite.failures if self.suite else []:
+            by_test[failure.test].append(failure.problem)
+        runs = [
+            *self.imports.values(),
+            *by_test.values(),
+            self.script.problems if self.script else [],
+        ]
+        later = {problem for run in runs for problem in run[1:] if problem != run[0]}
+        return [problem for problem in self.problems() if problem not in later]
+
 
 @functools.cache
 def _probe() -> bytes:
@@ -128,20 +151,26 @@ def _attend(child: sandbox.Child, job: Job, seen: Seen) -> tuple[said.Step | Non
     """Follow one job. Return the last step begun, and what stopped it, unless the job finished."""
     child.send(said.encode(job))
     step, deadline = None, child.waited + BACKSTOP_SECONDS
+    files = {file.name for file in job.files.values()}
+    traced: list[said.Place] = []
     while child.waited < deadline:
         try:
             line = child.receive(SILENT_SECONDS if step else BACKSTOP_SECONDS)
         except TimeoutError:
-            return step, Problem("died")
+            return step, Problem("died", stack=tuple(blame.in_order(traced)))
         if not line:
-            return (None if child.was_killed() else step), Problem("died")
+            return (None if child.was_killed() else step), Problem(
+                "died", stack=tuple(blame.in_order(traced))
+            )
+        if (found := _TRACED.match(line)) and (file := found[1].decode(errors="replace")) in files:
+            traced.append(said.Place(file, int(found[2])))
         try:
             message = said.decode(line)
         except (ValueError, LookupError, TypeError, RecursionError):
             continue  # A sign of life, or half a line from a process that has ended.
         match message:
             case said.Step():
-                step = message
+                step, traced = message, []
             case said.Stopped(problem):
                 return step, problem
             case said.Failed(reason):
@@ -154,16 +183,16 @@ def _attend(child: sandbox.Child, job: Job, seen: Seen) -> tuple[said.Step | Non
     raise MachineFault(f"the code was still running after {BACKSTOP_SECONDS} seconds")
 
 
-def observe(make_job: Callable[[], Job]) -> Seen:
-    """Run a job, which is made while its first process starts."""
+def observe(make_job: Callable[[], Job], memory: int) -> Seen:
+    """Run a job, which is made while its first process starts. Raise Cramped if need be."""
     seen: Seen | None = None
     strikes: Counter[str | None] = Counter()
-    spent = 0.0
+    spent, has_died = 0.0, False
     while spent <= PATIENCE:
         with sandbox.started(_START) as child:
             child.send(_probe())
             seen = seen or Seen(make_job())
-            job = seen.job._replace(stopped=seen.stopped)
+            job = seen.job._replace(stopped=seen.stopped, memory=memory, is_traced=has_died)
             if any(name.startswith("trial ") for name in seen.stopped):
                 job = job._replace(seconds=IMPATIENT_SECONDS)
             if job.task == said.LIBRARY:
@@ -173,6 +202,9 @@ def observe(make_job: Callable[[], Job]) -> Seen:
             step, problem = _attend(child, job, seen)
         if problem is None:
             break
+        if problem.kind == "memory" and memory < system.MEMORY:
+            raise Cramped
+        has_died |= problem.kind == "died"
         # Processor time is the code's own doing. Anything else may be the machine's, unless it
         # happens again at the same step.
         name = step and step.name

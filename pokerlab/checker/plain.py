@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from pokerlab.checker import roles
 from pokerlab.checker.findings import Finding, Kind, Report
-from pokerlab.checker.jobs import Runs, task_of
+from pokerlab.checker.jobs import Runs
 from pokerlab.checker.judges import crashes
+from pokerlab.checker.judges.answers import sort_out
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY, Problem
 from pokerlab.checker.scoring import part_of
@@ -20,8 +21,17 @@ from pokerlab.checker.source import Source, Sources, is_begun, syntax_error
 from pokerlab.text import some
 
 _TESTED = {"test2a": "card", "test2b": "pokerhand", "test3": "pokerhand"}
+_BOOLS = {"True", "False"}
 _BREAKS = (Kind.CRASH, Kind.SLIP, Kind.SET_ASIDE)
 _HARMLESS = (Kind.STYLE, Kind.LATER)
+
+
+def is_right(library: Seen) -> bool:
+    """Say whether the classes do just what stands in for them when a test file is run."""
+    if not library.card or library.stood_in or library.problems():
+        return False
+    misses, habitual, _ = sort_out(library)
+    return not (misses or habitual) and {*library.card.lt.shown, *library.card.eq.shown} <= _BOOLS
 
 
 def agreeing(report: Report, written: Sources, mended: Sources, runs: Runs) -> Report:
@@ -73,7 +83,7 @@ def _failures(report: Report, written: Sources, runs: Runs) -> list[_Failure]:
     for task in reversed(begun):  # The script is the likeliest to stop, and then that is enough.
         if any(failure.stops for failure in failures):
             break
-        run = runs.observe(written, [task], plain=_was_stood_in_for(task, report, library))[task]
+        run = runs.observe(written, [task], plain=not is_right(library))[task]
         # Leave out what the probe tried on the classes before it ran the file.
         run = replace(run, card=None, deck=None, hand=None)
         # A script may wait for Enter, be slow, or end with exit().
@@ -90,19 +100,6 @@ def _stops(problem: Problem, run: Seen, library: Seen) -> bool:
     crashed = {f.test for f in run.suite.failures if f.problem.kind != "assertion"}
     at_import = any(problem in problems for problems in run.imports.values())
     return problem.kind != "assertion" and (at_import or crashed >= set(run.suite.tests))
-
-
-def _was_stood_in_for(task: str, report: Report, library: Seen) -> bool:
-    """If nothing that matters was, the file has already been run much as Python runs it."""
-    if not library.card or "N" in library.card.lt.answers + library.card.eq.answers:
-        return True
-    parts = [part for part in report.parts if task_of(part.name) == LIBRARY]
-    findings = [f for part in parts for f in part.findings if f.kind not in _HARMLESS]
-    # A wrong type fails a test, but only the script goes on to compute with it.
-    is_left_out = not {"card", "pokerhand", "submission"} <= {part.name for part in parts}
-    return is_left_out or any(
-        task == "test3" or not f.hand or f.kind != Kind.WRONG for f in findings
-    )
 
 
 def _unexplained(written: Sources, failure: _Failure) -> tuple[str, Finding]:

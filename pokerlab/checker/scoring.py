@@ -1,5 +1,6 @@
 """From what was seen to a report: each judge gives a verdict, and the assignment prices it."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -30,7 +31,21 @@ class Slips(NamedTuple):
 
     findings: Sequence[Finding]  # One for each slip.
     loss: float  # What the file loses as it stands, and so the most that they cost.
-    is_whole_file: bool = False  # All of it was set aside, so nothing is known of its code.
+
+
+class Condition(NamedTuple):
+    """One way in which the program that was judged differs from the student's."""
+
+    words: str  # They follow "with".
+    file: str | None = None
+    line: int | None = None
+
+
+class Mended(NamedTuple):
+    sources: Sources  # The program as it is judged.
+    slips: Mapping[str, Slips]  # By module.
+    shown: Sources  # The student's files, with just the edits that the report shows.
+    unshown: Mapping[str, list[Condition]]  # By module, the other repairs, in their order.
 
 
 def part_of(module: str) -> str:
@@ -58,12 +73,11 @@ def verdicts(
     return found | {"submission": files.judge(sources, library, assignment)}
 
 
-def report(sources: Sources, runs: Runs, slips: Mapping[str, Slips]) -> Report:
-    """`slips` has, by module, what was mended or set aside to make these sources."""
+def report(mended: Mended, runs: Runs) -> Report:
+    sources, slips = mended.sources, mended.slips
     assignment, seen = runs.assignment, runs.observe(sources)
     judged = verdicts(sources, seen, assignment)
-    if any(source.asides for source in sources.values()):
-        _say_only_what_the_code_does(judged, sources, runs)
+    with_dependants = _drop_what_asides_cause(judged, sources, runs)
     refunds = _charge_slips(judged, sources, slips, assignment)
     own_names = _charge_own_names(judged, sources, seen, assignment)
 
@@ -77,8 +91,9 @@ def report(sources: Sources, runs: Runs, slips: Mapping[str, Slips]) -> Report:
     for name, full in assignment.points.items():
         verdict = judged[name]
         begun = name not in WRITTEN or name not in sources or is_begun(name, sources)
-        begun |= name in slips and slips[name].is_whole_file
-        parts.append(Part(name, score(name), full, verdict.findings, verdict.checklist, begun))
+        begun |= name in sources and sources[name].is_blanked
+        findings = _in_order(verdict.findings, name in with_dependants)
+        parts.append(Part(name, score(name), full, findings, verdict.checklist, begun))
         review += verdict.review + _doubts(parts[-1], sources)
     for name in judged.keys() - assignment.points.keys():
         # A part that is worth nothing may still hold the reason why the program does not run.
@@ -92,30 +107,44 @@ def report(sources: Sources, runs: Runs, slips: Mapping[str, Slips]) -> Report:
     return not_followed(whole, [name for name, verdict in judged.items() if not verdict.followed])
 
 
-def _say_only_what_the_code_does(judged: dict[str, Verdict], sources: Sources, runs: Runs) -> None:
+def _drop_what_asides_cause(judged: dict[str, Verdict], sources: Sources, runs: Runs) -> set[str]:
     """An answer that is given with a line set aside is the checker's, and not the student's.
 
     So the points come from that run, but the wrong answers from one in which the line still fails.
+    Return the parts that lose points in the first which the second does not show.
     """
     failing = {module: replace(source, asides=()) for module, source in sources.items()}
     parts = {part_of(module) for module, source in sources.items() if source.asides}
+    if not parts:
+        return set()
     seen = runs.observe(failing, [LIBRARY, *(task for task in TESTS if task in parts)])
+    unexplained = set()
     for name, real in verdicts(failing, seen, runs.assignment).items():
         if name in parts:
             wrong = [finding for finding in real.findings if finding.kind == Kind.WRONG]
-            line = min(a.line for m, s in sources.items() if part_of(m) == name for a in s.asides)
-            rest = [
-                given_that_aside(f, line) if f.kind == Kind.CRASH and f not in real.findings else f
-                for f in judged[name].findings
-                if f.kind != Kind.WRONG
+            with_asides = [f for f in judged[name].findings if f.kind == Kind.WRONG]
+            judged[name].findings = wrong + [
+                f for f in judged[name].findings if f not in with_asides
             ]
-            judged[name].findings = wrong + rest
+            if len(with_asides) > len(wrong) or _cost(with_asides) > _cost(wrong):
+                unexplained.add(name)
+    return unexplained
 
 
-def given_that_aside(finding: Finding, line: int) -> Finding:
-    """A crash that shows only once a line is set aside may be owed to that."""
-    message = f"Once line {line} is set aside, there is this. {finding.message}"
-    return replace(finding, message=message, hand=None, expected=None, got=None)
+def _cost(findings: Sequence[Finding]) -> float:
+    return round(sum(finding.cost for finding in findings), 2)
+
+
+def _in_order(findings: Sequence[Finding], has_dependants: bool) -> list[Finding]:
+    """What stops the program comes first, as it was met; then the rest, the costliest first."""
+    found = sorted(findings, key=lambda finding: -math.inf if finding.urgent else -finding.cost)
+    asides = [place for place, finding in enumerate(found) if finding.kind == Kind.SET_ASIDE]
+    if has_dependants and asides:
+        what = "these lines" if asides[1:] else "it"
+        last = found[asides[-1]]
+        message = f"{last.message} What depends on {what} earns nothing yet."
+        found[asides[-1]] = replace(last, message=message)
+    return found
 
 
 def _charge_slips(
@@ -123,14 +152,16 @@ def _charge_slips(
 ) -> dict[str, float]:
     """Count them in each verdict. Return, by part, how far their price passes their files' loss."""
     refunds: dict[str, float] = {}
-    for module, (findings, loss, is_whole_file) in slips.items():
+    for module, (findings, loss) in slips.items():
         part, file = part_of(module), sources[module].name
         verdict = judged[part]
         before = assignment.slip_price(part, verdict.slips[file])
         verdict.slips[file] += len(findings)
         price = assignment.slip_price(part, verdict.slips[file]) - before
         refunds[part] = refunds.get(part, 0) + max(0, price - loss)
-        judged_findings = [] if is_whole_file and module in WRITTEN else verdict.findings
+        judged_findings = (
+            [] if sources[module].is_blanked and module in WRITTEN else verdict.findings
+        )
         verdict.findings = [*findings, *judged_findings]
     return refunds
 

@@ -14,6 +14,7 @@ from pokerlab.checker import dialects, lexer
 from pokerlab.checker.probe.protocol import Aside
 from pokerlab.text import decode
 
+LONGEST_LINE = 300  # Characters that a report shows of one.
 _COMPILED_AS = "<student>"
 warnings.filterwarnings("ignore", module=_COMPILED_AS)
 _parsing = threading.Lock()  # Some releases of Python 3.11 fail when two threads parse at once.
@@ -25,6 +26,8 @@ class Source:
     text: str
     saved_as: bytes = b""  # Its bytes, if Python finds them not to be text.
     asides: tuple[Aside, ...] = ()  # The lines that are set aside when it runs.
+    hoisted: tuple[int, ...] = ()  # Imports that were added at its end, and that run first.
+    is_blanked: bool = False  # All of it is set aside, so nothing is known of it.
 
     @classmethod
     def read(cls, name: str, data: bytes) -> "Source":
@@ -53,6 +56,10 @@ class Source:
     @functools.cached_property
     def lines(self) -> list[str]:
         return self.text.split("\n")
+
+    @property
+    def length(self) -> int:
+        return len(self.lines) - (self.lines[-1] == "")
 
     @functools.cached_property
     def statements(self) -> list[lexer.Statement]:
@@ -98,6 +105,11 @@ class Source:
         kinds = (ast.FunctionDef, ast.ClassDef)
         found = (node for node in self.nodes if isinstance(node, kinds) and node.name == name)
         return max((node.lineno for node in found), default=None)
+
+    def function_at(self, line: int) -> ast.FunctionDef | None:
+        functions = (node for node in self.nodes if isinstance(node, ast.FunctionDef))
+        around = (f for f in functions if f.lineno < line <= (f.end_lineno or 0))
+        return max(around, key=lambda function: function.lineno, default=None)
 
     def first_call(self, name: str) -> int | None:
         calls = (node for node in self.nodes if isinstance(node, ast.Call))

@@ -90,6 +90,9 @@ def gather(entries: Iterable[Entry], wanted: Collection[str] = REQUIRED) -> Subm
             if len(hands) > 1:
                 flags.append(f"Several files could be pokerhand.py: {some(hands)}.")
         if missing:
+            cast = roles.assign({module: Source.read(*file) for module, file in files.items()})
+            missing = [f"{module}.py" for module in wanted if module not in cast]
+        if missing:
             known = {entry.name for entry in helpers.values() if _mentions(entry, _CARDS)}
             names_sent = (e.name for e in others if not e.name.endswith((".md", ".pyz", LAUNCHER)))
             if strays := [name for name in names_sent if name not in known]:
@@ -218,9 +221,26 @@ def _helpers(others: list[Entry], chosen: Collection[Entry], search: bool) -> di
         stands_in = (entry.folder in near or entry.folder[:-1] in near) and entry in about_cards
         if stands_in or (entry.folder in folders and stem.isidentifier()):
             stem = stem if stem.isidentifier() else "_" + re.sub(r"[^A-Za-z0-9]", "_", stem)
-            if len(helpers) < MAX_HELPERS:
-                helpers.setdefault(stem, entry)
-    return helpers
+            helpers.setdefault(stem, entry)
+    return _within_the_limit(helpers, chosen)
+
+
+def _within_the_limit(helpers: dict[str, Entry], chosen: Collection[Entry]) -> dict[str, Entry]:
+    """Leave out only modules that nothing imports."""
+    if len(helpers) <= MAX_HELPERS:
+        return helpers
+    importers = list(chosen)
+    imported: list[str] = []
+    for entry in importers:  # The list grows as it is read.
+        lines = " ".join(re.findall(r"(?m)^\s*(?:from|import) (.*)", _text(entry)))
+        new = sorted(set(re.findall(r"\w+", lines)) & helpers.keys() - set(imported))
+        imported += new
+        importers += [helpers[stem] for stem in new]
+        if len(imported) > MAX_HELPERS:
+            raise ValueError(f"it is over the limit of {MAX_HELPERS} modules beside the seven")
+    return {
+        stem: helpers[stem] for stem in list(dict.fromkeys([*imported, *helpers]))[:MAX_HELPERS]
+    }
 
 
 def _source(entry: Entry) -> bytes:

@@ -1,6 +1,6 @@
 """Sorting a classifier's answers into right, wrong, and right but for a habit."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import Any, NamedTuple
 
 from pokerlab.assignment.cases import ACE_LOW, CASES, Case
@@ -40,11 +40,20 @@ class Miss(NamedTuple):
     def is_false_straight(self) -> bool:
         return self.answer in _STRAIGHTS and self.case.type.name not in _STRAIGHTS
 
+    @property
+    def is_of_ranks(self) -> bool:
+        """A test that leaves out one card's suit depends on the order too, even if it sorts."""
+        return not (self.problem or self.is_false_flush)
+
+    @property
+    def hand(self) -> str:
+        return written(self.letters)
+
     def shown_as_a_hand(self) -> dict[str, Any]:
         """The fields of a Finding that make it a counterexample."""
         if not self.letters:
             return {}
-        return {"hand": written(self.letters), "expected": self.case.type.name, "got": self.shown}
+        return {"hand": self.hand, "expected": self.case.type.name, "got": self.shown}
 
 
 class Answers(NamedTuple):
@@ -52,11 +61,17 @@ class Answers(NamedTuple):
     habitual: dict[Rule, list[Miss]]
     tried: dict[Case, int]
 
+    @property
+    def claimed(self) -> set[str]:
+        """The types that are given to every hand of some other case."""
+        counts = Counter((miss.case, miss.answer) for miss in self.misses)
+        return {answer for (case, answer), count in counts.items() if count == self.tried[case]}
+
 
 def _reading(outcome: Answer | Problem) -> tuple[Rule | None, str, str]:
     """Return the habit in an answer, the type that it means, and what hand_type then held."""
     if isinstance(outcome, Problem):
-        return None, "", outcome.text.partition(":")[0] if outcome.kind == "error" else "no answer"
+        return None, "", outcome.name if outcome.kind == "error" else "no answer"
     how, name, shown = outcome.stored
     if name not in Category.__members__ and outcome.returned.name in Category.__members__:
         return Rule.RETURNED, outcome.returned.name, shown
@@ -91,15 +106,9 @@ def sort_out(seen: Seen) -> Answers:
             if answer in right:
                 if habit:
                     habitual[habit].append(miss)
-            elif number % 2 and readings[places[number - 1]][1] in right and not problem:
+            elif number % 2 and readings[places[number - 1]][1] in right and miss.is_of_ranks:
                 habitual[Rule.UNSORTED].append(miss)
             else:
                 misses.append(miss)
 
-    # Order is the cause only if it spoils most of the cases that depend on it.
-    sound = set(tried) - {miss.case for miss in misses}
-    sound = {case for case in sound if case.type not in (Category.FLUSH, Category.NO_PAIR)}
-    hurt = {miss.case for miss in habitual.get(Rule.UNSORTED, []) if not miss.is_false_flush}
-    if 2 * len(hurt & sound) <= len(sound):
-        misses += habitual.pop(Rule.UNSORTED, [])
     return Answers(misses, dict(habitual), tried)

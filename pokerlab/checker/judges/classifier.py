@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from pokerlab.assignment.cases import ACE_LOW, CASES, Case
-from pokerlab.assignment.rubric import Rule
+from pokerlab.assignment.rubric import POINTS, Rule
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.judges import crashes, tallies
@@ -17,11 +17,11 @@ from pokerlab.checker.probe.protocol import HandSeen
 from pokerlab.checker.source import Source, name_of
 from pokerlab.ranking import Category
 
+_ALL = POINTS["pokerhand"]  # As the file stands, nothing works without a hand.
 _HABITS = {
     Rule.UNSORTED: (
-        "Does not sort first",
-        "the same cards in order of rank come out right. Sort self._cards before you compare "
-        "neighbours. (sorted() returns a new list and leaves the old one as it was.)",
+        "Depends on the order of the cards",
+        "the same cards in order of rank come out right.",
     ),
     Rule.RETURNED: (
         "Returns the type",
@@ -35,12 +35,12 @@ _HABITS = {
 _COPY_FAULTS = {
     "same list": "_cards is the caller's own list, so sorting would reorder theirs. Make a copy.",
     "changed": "making a PokerHand changes the list that was passed in. Work on a copy of it.",
-    "whole deck": "a new hand holds a whole deck. Deck.__init__, which super().__init__() calls, "
-    "puts 52 cards in _cards. Give _cards a new list with just the five.",
+    "whole deck": "a new hand holds a whole deck, as Deck.__init__ makes: {holds}. Give it a new "
+    "list with just the five.",
     "shared": "making a second hand changes the first one's cards: they share one list. Make a new "
     "list for self._cards inside __init__.",
-    "elsewhere": "a new hand should keep the five cards that it was given in a list named _cards.",
-    "lost": "a new hand should hold just the five cards that it was given, in a list named _cards.",
+    "elsewhere": "a new hand should keep the five cards that it was given in a list, but {holds}.",
+    "lost": "a new hand should hold just the five cards that it was given, but {holds}.",
 }
 
 
@@ -65,21 +65,28 @@ def judge(source: Source, seen: Seen, assignment: Assignment) -> Verdict:
     }
     right = set(cases) & set(tried) - charged
     verdict.earned[Rule.CASES] = Fraction(len(right), len(cases))
-    verdict.checklist = {case.name: case in right for case in cases}
+    ever_wrong = {miss.case for group in (misses, *habitual.values()) for miss in group}
+    verdict.checklist = {case.name: case in right - ever_wrong for case in cases}
     overclaimed = [m for m in misses if m.case.type == Category.NO_PAIR and m.is_too_strong]
     verdict.overclaims = bool(overclaimed) and len(overclaimed) == tried[overclaimed[0].case]
     for habit, spoiled in habitual.items():
         share = Fraction(max(1, len({miss.case for miss in spoiled} & right)), len(cases))
-        line = None if habit is Rule.UNSORTED else spoiled[0].line
-        finding = Finding(*_HABITS[habit], **spoiled[0].shown_as_a_hand())
+        line = spoiled[0].line
+        topic, message = _HABITS[habit]
+        if habit is Rule.UNSORTED:
+            line, why = _on_sorting(source)
+            message = f"{message} {why}".strip()
+        finding = Finding(topic, message, **spoiled[0].shown_as_a_hand())
         verdict.charge(habit, finding.at(source.name, line or source.line_of(hand.method)), share)
     for fault in faults:
+        share = Fraction(len(fault.cases), len(cases))
+        finding = replace(fault.finding, cost=float(Rule.CASES.worth(share)))
         if fault.problem:
-            verdict.crashed(source.name, fault.problem, fault.finding)
+            verdict.crashed(source.name, fault.problem, finding)
         elif hand.init:  # No hand can be made to show it yet.
-            verdict.findings.append(replace(fault.finding, hand=None, expected=None, got=None))
+            verdict.findings.append(replace(finding, hand=None, expected=None, got=None))
         else:
-            verdict.findings.append(fault.finding)
+            verdict.findings.append(finding)
 
     if len(tried) < len(CASES) and not any(miss.problem for miss in misses):
         crashes.cut_short(verdict, source, seen)
@@ -89,6 +96,16 @@ def judge(source: Source, seen: Seen, assignment: Assignment) -> Verdict:
     if line := tallies.line_of_tally(source, hand.method):
         _judge_tally(verdict, source, line, required=assignment.cases == "required")
     return verdict
+
+
+def _on_sorting(source: Source) -> tuple[int | None, str]:
+    """Give the line and the cause, if the code shows them."""
+    for node in source.nodes:
+        match node:
+            case ast.Expr(ast.Call(ast.Name("sorted"))):
+                return node.lineno, "sorted() returns a new list, and this line drops it."
+    is_unsorted = not any("sort" in word for word in source.words)
+    return None, "Sort self._cards first: nothing in this file does." * is_unsorted
 
 
 def looks_finished(source: Source) -> bool:
@@ -101,18 +118,18 @@ def _judge_init(verdict: Verdict, source: Source, hand: HandSeen, quotes: bool) 
     start = next((n for n in source.nodes if getattr(n, "lineno", 0) == heading), source.tree)
     inits = [n for n in ast.walk(start) if isinstance(n, ast.FunctionDef) and n.name == "__init__"]
 
-    def in_init(topic: str, message: str, word: str) -> Finding:
-        """Point to the first line of __init__ that has the word."""
+    def in_init(topic: str, message: str, word: str, cost: float = 1) -> Finding:
+        """Point to the last line of __init__ that has the word."""
         nodes = (n for init in inits for n in ast.walk(init) if isinstance(n, ast.expr))
-        line = min((n.lineno for n in nodes if name_of(n) == word), default=None)
-        return Finding(topic, message).at(
+        line = max((n.lineno for n in nodes if name_of(n) == word), default=None)
+        return Finding(topic, message, cost=cost).at(
             source.name, line or (inits[-1].lineno if inits else heading)
         )
 
     verdict.earned[Rule.INHERITS] = hand.inherits
     if not hand.inherits:
         message = f"{hand.name} should inherit from Deck: name the parent on the `class` line."
-        finding = Finding("Does not inherit from Deck", message)
+        finding = Finding("Does not inherit from Deck", message, cost=1)
         verdict.findings.append(finding.at(source.name, heading))
     if hand.init:
         verdict.stood_in(source.name)
@@ -125,7 +142,7 @@ def _judge_init(verdict: Verdict, source: Source, hand: HandSeen, quotes: bool) 
                 f"{hand.name} has no __init__ of its own yet. Write one that keeps the cards: "
                 "until then no hand can be made, and the part loses a slip."
             )
-            finding = Finding("No __init__", message, kind=Kind.GAP)
+            finding = Finding("No __init__", message, kind=Kind.GAP, cost=_ALL)
             verdict.findings.append(finding.at(source.name, heading))
         return
 
@@ -136,14 +153,15 @@ def _judge_init(verdict: Verdict, source: Source, hand: HandSeen, quotes: bool) 
         message = f"a new hand's hand_type should be the constant UNCLASSIFIED; yours is {got}."
         verdict.findings.append(in_init("Does not start UNCLASSIFIED", message, hand.attribute))
     # Without its cards a hand is of no use. The checker stands in, and the slip is the whole price.
-    useless = hand.copy in ("whole deck", "lost", "shared")
+    useless = hand.is_useless
     verdict.earned[Rule.COPIES] = hand.copy == "right" or useless
     if useless:
         verdict.stood_in(source.name)
     if hand.copy != "right":
         topic = "Does not keep the cards" if useless else "Does not copy the cards"
         word = "__init__" if hand.copy == "whole deck" else "_cards"
-        verdict.findings.append(in_init(topic, _COPY_FAULTS[hand.copy], word))
+        message = _COPY_FAULTS[hand.copy].format(holds=hand.holds)
+        verdict.findings.append(in_init(topic, message, word, _ALL if useless else 1))
 
 
 def _judge_tally(verdict: Verdict, source: Source, line: int, required: bool) -> None:

@@ -8,7 +8,7 @@ from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.judges import crashes
 from pokerlab.checker.judges.verdict import Verdict
 from pokerlab.checker.observer import Seen
-from pokerlab.checker.probe.protocol import CardSeen
+from pokerlab.checker.probe.protocol import CardSeen, Comparison
 from pokerlab.checker.source import Source
 
 SYMBOLS = {"lt": "<", "eq": "=="}
@@ -18,12 +18,12 @@ def call(letter: str) -> str:
     return 'Card({}, "{}")'.format(*PACK[letter])
 
 
-def wrong_pairs(name: str, card: CardSeen, pairs: str) -> list[tuple[str, str, str]]:
-    """List the two cards and the answer, wherever `lt` or `eq` was wrong."""
+def wrong_pairs(name: str, card: CardSeen, pairs: str) -> list[tuple[int, str, str]]:
+    """List the place among the pairs, and the two cards, wherever `lt` or `eq` was wrong."""
     given = (card.lt if name == "lt" else card.eq).answers
     right = right_answers(name, pairs, card.ace_is_lowest)
-    rows = zip(pairs[::2], pairs[1::2], given, right, strict=False)
-    return [(a, b, answer) for a, b, answer, due in rows if (answer == "T") != (due == "T")]
+    rows = enumerate(zip(pairs[::2], pairs[1::2], given, right, strict=False))
+    return [(place, a, b) for place, (a, b, answer, due) in rows if (answer == "T") != (due == "T")]
 
 
 def judge(source: Source, seen: Seen) -> Verdict:
@@ -54,7 +54,7 @@ def judge(source: Source, seen: Seen) -> Verdict:
             found = crashes.finding(result.problem, source, before, within=f"__{name}__")
             verdict.crashed(source.name, result.problem, found)
         else:
-            verdict.findings.append(_wrong_answer(name, wrong, source))
+            verdict.findings.append(_wrong_answer(name, result, wrong, source))
     return verdict
 
 
@@ -67,19 +67,23 @@ def _unwritten(name: str, source: Source) -> Finding:
     return Finding(f"No __{name}__", message, kind=Kind.GAP).at(source.name, source.line_of("Card"))
 
 
-def _wrong_answer(name: str, wrong: list[tuple[str, str, str]], source: Source) -> Finding:
+def _wrong_answer(
+    name: str, result: Comparison, wrong: list[tuple[int, str, str]], source: Source
+) -> Finding:
     symbol, method = SYMBOLS[name], f"__{name}__"
-    a, b, answer = next((pair for pair in wrong if pair[0] != pair[1]), wrong[0])
-    if answer == "N":
+    place, a, b = next((pair for pair in wrong if pair[1] != pair[2]), wrong[0])
+    got, is_true = result.shown[place], result.answers[place] == "T"
+    if got == "None":
         topic, hint = "has no return", "A method that reaches its end without `return` gives None."
-    elif all(PACK[x][1] != PACK[y][1] for x, y, _ in wrong):
-        topic, hint = "looks at the suit", "Only the ranks count: leave the suits out of it."
-    elif all(PACK[x][0] == PACK[y][0] for x, y, _ in wrong):
+    elif got not in ("True", "False"):
+        topic, hint = "gives neither True nor False", f"Python counts that as {is_true}."
+    elif all(PACK[x][1] != PACK[y][1] for _, x, y in wrong):
+        topic, hint = "looks at the suit", "It is wrong only across suits: leave the suits out."
+    elif all(PACK[x][0] == PACK[y][0] for _, x, y in wrong):
         topic, hint = "is wrong for equal ranks", "It goes wrong only when the ranks are equal."
     else:
-        topic, hint = "is wrong", "Compare the ranks as numbers; the ace, 14, is the highest."
-    got = {"T": True, "F": False, "N": None}[answer]
-    message = f"{call(a)} {symbol} {call(b)} should be {answer != 'T'}; your {method} gave {got}."
+        topic, hint = "is wrong", f"{len(wrong):,} of the {len(result.answers):,} pairs are wrong."
+    message = f"{call(a)} {symbol} {call(b)} should be {not is_true}; your {method} gave {got}."
     found = Finding(f"{method} {topic}", f"{message} {hint}")
     for node in source.nodes:
         if isinstance(node, ast.FunctionDef) and node.lineno == source.line_of(method):

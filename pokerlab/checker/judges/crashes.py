@@ -3,13 +3,14 @@
 import re
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pokerlab.assignment.rubric import Rule
 from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.judges.verdict import Verdict
 from pokerlab.checker.observer import Seen
-from pokerlab.checker.probe.protocol import Problem
-from pokerlab.checker.source import Source
+from pokerlab.checker.probe.protocol import Place, Problem
+from pokerlab.checker.source import Source, starter
 
 PYTHON = "Python {}.{}".format(*sys.version_info)
 
@@ -24,25 +25,24 @@ _KINDS = {
     "memory": ("Runaway memory", "the code ran out of memory"),
     "died": ("Ends Python", "Python ended abruptly, or one operation never finished"),
 }
-_TOPICS = {"endless": "Never ends", "assertion": "A test fails", "unsupported": "Not followed"}
+_TOPICS = {
+    "endless": "Never ends",
+    "assertion": "A test fails",
+    "unsupported": "Not followed",
+    "unfit": "A card does not keep its rank and suit",
+}
 # What Python says, and what that means here. Each must be true whenever Python says it.
 _MEANINGS = {
     r"NameError: name '(\w+)'": r"Nothing named `\1` has been defined or imported at this point.",
-    r"UnboundLocalError: .*?'(\w+)'": r"`\1` is used before this function has given it a value.",
+    r"UnboundLocalError: .*?'(\w+)'": r"`\1` has no value here: no line that sets it has run.",
     r"ModuleNotFoundError": "Only Python's own modules and your files, spelled exactly, will do.",
-    r"IndexError: list index": "Places count from 0, so a list of five has [0] to [4], and no [5].",
     r"RecursionError": "A function keeps calling itself.",
-    r".*'Card' object is not (subscriptable|iterable)": "A Card is one card, not a list.",
-    r"TypeError: .*('Card' and '(int|Card)'|'int' and 'Card')": "A Card is not a number.",
-    r".*'int' object has no attribute '(rank|suit)'": "This is a number, where a Card is needed.",
     r".*type object '(\w+)' has no attribute": r"`\1` is the class itself, not one of its objects.",
-    r".*'list' object cannot be interpreted as an integer": "A list is not a number.",
-    r".*NoneType": "A value here is None, which is what a function gives if it returns nothing.",
-    r".*'(\w+)' object has no attribute '(\w+)'": r"This \1 has nothing named `\2`.",
-    r".*positional argument": "The call and the `def` disagree on how many values are passed.",
-    r".*from empty list": "There is nothing left to take.",
+    r"TypeError: Deck.__init__\(\) takes 1 positional": "`Deck.__init__` takes no cards, since it "
+    "makes its own. A hand's __init__ has to set up _cards itself.",
 }
-_RETURN_NOTHING = ("classify", "sort", "shuffle", "append")
+_HELPER = "type_of"  # Of the starter's test2b.py.
+_USES_NOTHING = re.compile(r"\b(classify|sort|shuffle) *\( *\) *[.\[]")
 _NOT_IN_THIS_PYTHON = re.compile(r"(?:cannot import name '\w+' from|: module) '(\w+)'")
 
 
@@ -52,15 +52,23 @@ def cause(problem: Problem) -> str:
 
 def _meaning(problem: Problem, code: str) -> str:
     """`code` is the line that failed."""
+    if "'NoneType' object" in problem.text and (call := _USES_NOTHING.search(code)):
+        return f"`{call[1]}()` returns nothing, so there is no result to use."
     for pattern, meaning in _MEANINGS.items():
         if found := re.match(pattern, problem.text):
-            culprits = [
-                name for name in _RETURN_NOTHING if re.search(rf"\b{name} *\( *\) *\S", code)
-            ]
-            if "NoneType" in problem.text and culprits:
-                return f"`{culprits[0]}()` returns nothing, so there is no result to use."
             return found.expand(meaning)
     return ""
+
+
+def _own_place(problem: Problem, source: Source) -> Place | None:
+    """The innermost of this file's lines, but not one of the starter's helper that it calls."""
+    places = [place for place in problem.stack if place.file == source.name]
+    given = starter("test2b")
+    for place in places:
+        is_given = source.lines[place.line - 1] in given.lines
+        if not (is_given and getattr(source.function_at(place.line), "name", "") == _HELPER):
+            return place
+    return places[0] if places else None
 
 
 def finding(
@@ -70,21 +78,23 @@ def finding(
 
     If none of the student's lines was running, the place is the definition named `within`.
     """
-    topic = _TOPICS.get(problem.kind, f"Crashes with {problem.text.partition(':')[0]}")
+    topic = _TOPICS.get(problem.kind, f"Crashes with {problem.name}")
     topic = _KINDS[problem.kind][0] if problem.kind in _KINDS else topic
-    stack = list(problem.stack)
-    place = next((place for place in stack if place.file == source.name), None)
+    stack, place = list(problem.stack), _own_place(problem, source)
     file, line = place or (stack[0] if stack else (source.name, source.line_of(within)))
-    other = ""
+    leads_to = called_from = ""
     if place and place != stack[0]:
-        other = f"That happens in {stack[0].file}, line {stack[0].line}, which this line leads to."
-    elif len(stack) > 1:
-        other = f"It was called from {stack[1].file}, line {stack[1].line}."
+        leads_to = (
+            f"That happens in {stack[0].file}, line {stack[0].line}, which this line leads to."
+        )
+    elif len(stack) > 1 and stack[1] != stack[0]:
+        called_from = f"It was called from {stack[1].file}, line {stack[1].line}."
     code = source.lines[place.line - 1].partition("#")[0] if place else ""
     where = f"{file}, line {line}" if line else file
-    pieces = [before, f"{where}: {cause(problem)}.", _meaning(problem, code), other, after]
-    message = " ".join(filter(None, pieces))
-    return Finding(topic, message, kind=Kind.CRASH, urgent=True, file=file, line=line)
+    pieces = [before, f"{where}: {cause(problem)}.", _meaning(problem, code), leads_to]
+    message = " ".join(filter(None, [*pieces, *problem.values, called_from, after]))
+    found = Finding(topic, message, kind=Kind.CRASH, urgent=True, file=file, line=line)
+    return replace(found, crash=problem.name)
 
 
 def may_work_elsewhere(problem: Problem) -> str | None:

@@ -44,7 +44,11 @@ def judge(sources: Sources, seen: Seen, assignment: Assignment) -> Verdict:
 
 def _judge_headers(verdict: Verdict, sources: Sources, assignment: Assignment) -> None:
     lacking = defaultdict(list)
-    present = [module for module in assignment.written if module in sources]
+    present = [
+        module
+        for module in assignment.written
+        if module in sources and not sources[module].is_blanked
+    ]
     for source in (sources[m] for m in sorted(present, key=lambda m: not is_begun(m, sources))):
         if fields := missing_from(remarks.header(source.text), assignment.title):
             lacking[" and ".join(fields).replace(" and", ",", len(fields) - 2)].append(source.name)

@@ -1,18 +1,20 @@
 """test3: 10,000 hands, five to each new deck, shuffled, and the counts printed."""
 
+import ast
 import re
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import cycle, islice, pairwise
 
 from pokerlab.assignment.rubric import Rule
-from pokerlab.assignment.vocabulary import NOT_A_CARD
 from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.judges import crashes
 from pokerlab.checker.judges.printout import tables
 from pokerlab.checker.judges.verdict import Verdict
 from pokerlab.checker.observer import Seen
-from pokerlab.checker.source import Source
+from pokerlab.checker.source import Source, name_of
 from pokerlab.frequencies import NAMES
 from pokerlab.ranking import Category
 
@@ -36,19 +38,15 @@ def judge(source: Source, seen: Seen) -> Verdict:
     if problems and len(hands) < due:
         advice = ""
         # A deck that deals None when it is empty gets one further.
-        if len(hands) in (_HANDS_IN_A_DECK, _HANDS_IN_A_DECK + 1):
+        is_one_deck = len(set("".join(hands[:_HANDS_IN_A_DECK]))) == 5 * _HANDS_IN_A_DECK
+        if is_one_deck and len(hands) <= _HANDS_IN_A_DECK + 1:
             advice = "That is after ten hands: is a new Deck made inside the loop, for each round?"
-        elif hands and NOT_A_CARD in hands[-1]:
-            advice = "The last hand holds something that is not a Card."
         verdict.crashed(
             source.name, problems[0], crashes.finding(problems[0], source, after=advice)
         )
         return verdict
     if not hands:
-        message = f"When {source.name} runs, no hand is classified. It should classify 10,000."
-        verdict.findings.append(
-            Finding("test3 classifies nothing", message, kind=Kind.GAP, file=source.name)
-        )
+        verdict.findings.append(_nothing_classified(source, seen.script.functions_run))
         if len(re.findall(r"(?m)\b[1-9]\d{2,3}\s*$", output)) >= 3:
             reason = f"{source.name} prints counts, but no call of classify() was seen."
             verdict.review.append(reason)
@@ -65,8 +63,25 @@ def judge(source: Source, seen: Seen) -> Verdict:
         verdict.crashed(source.name, problems[0], crashes.finding(problems[0], source))
         printing = []  # It may never have got that far.
     for rule, finding in [*dealing.items(), *((Rule.PRINTED, finding) for finding in printing)]:
+        finding = replace(finding, cost=float(rule.worth(1 - verdict.earned[rule])))
         verdict.findings.append(finding.at(source.name, source.first_call(_LOOK_AT[rule])))
     return verdict
+
+
+def _nothing_classified(source: Source, functions_run: Sequence[int]) -> Finding:
+    message = f"When {source.name} runs, no hand is classified. It should classify 10,000."
+    found = Finding("test3 classifies nothing", message, kind=Kind.GAP, file=source.name)
+    functions = (node for node in source.nodes if isinstance(node, ast.FunctionDef))
+    idle = [function for function in functions if function.lineno not in functions_run]
+    uses = {function: {*map(name_of, ast.walk(function))} for function in idle}
+    # Go out from the one that classifies, to whichever should have been called first.
+    chain = [function for function in idle if "classify" in uses[function]][:1]
+    for inner in chain:
+        chain += [other for other in idle if inner.name in uses[other] and other not in chain][:1]
+    if not chain:
+        return found
+    message = f"`{chain[-1].name}` never ran. {message}"
+    return replace(found, message=message).at(source.name, chain[-1].lineno)
 
 
 def _dealing_faults(hands: list[str], due: int) -> dict[Rule, Finding]:
@@ -82,13 +97,23 @@ def _dealing_faults(hands: list[str], due: int) -> dict[Rule, Finding]:
     if reused or any(len(hand) != 5 for hand in hands) or any(len(cards) != 25 for cards in rounds):
         message = (
             "Each round should deal five hands of five cards, 25 different cards in all, from one "
-            "new Deck. Check where the Deck and each hand's list are made."
+            f"new Deck. {_first_round(hands)}"
         )
         faults[Rule.ROUNDS] = Finding("Not five hands from each new deck", message)
     if len(set(hands)) <= len(hands) / 2:
         message = "The same hands come up again and again. Is every hand from a shuffled deck?"
         faults[Rule.SHUFFLED] = Finding("Deck not shuffled", message)
     return faults
+
+
+def _first_round(hands: list[str]) -> str:
+    sizes = [len(hand) for hand in hands[:10]]
+    if set(sizes) != {5}:
+        return f"Your first hands have {', '.join(map(str, sizes))} cards."
+    rounds = [set("".join(hands[start : start + 5])) for start in (0, 5)]
+    if len(rounds[0]) < 25:
+        return f"Your first five hands have only {len(rounds[0])} different cards."
+    return "Your first ten hands seem to come from one deck." * rounds[0].isdisjoint(rounds[1])
 
 
 def _printing(

@@ -37,7 +37,12 @@ def never_run(source: Source, free: bool) -> list[Finding]:
             others = ", ".join(f"{node.name} at line {node.lineno}" for node in nodes[1:])
             message = f"{nodes[0].name} never runs: {why}."
             message += f" Nor does {others}." * bool(others) + " No points lost." * free
-            found = Finding(topic, message, kind=Kind.NOTE if free else Kind.WRONG)
+            found = Finding(
+                topic,
+                message,
+                kind=Kind.NOTE if free else Kind.WRONG,
+                cost=0 if free else len(nodes),
+            )
             findings.append(found.at(source.name, nodes[0].lineno))
     return findings
 

@@ -74,6 +74,14 @@ def header(text: str) -> list[str]:
     ]
 
 
+def lone_words(text: str) -> list[int]:
+    """List the lines of the remarks that are one word, which is too little to count."""
+    found = (remark for remark in remarks(text) if not remark.in_first_block)
+    return [
+        remark.line for remark in found if re.fullmatch(r"[A-Za-z]+\W*", " ".join(remark.lines))
+    ]
+
+
 def own_comments(text: str) -> int:
     """Count the remarks that are neither the header, nor the starter's, nor code."""
     found = remarks(text)

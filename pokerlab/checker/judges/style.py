@@ -9,7 +9,7 @@ from itertools import pairwise
 from pokerlab.assignment.rubric import POINTS, Rule
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.findings import Finding, Kind
-from pokerlab.checker.judges.remarks import own_comments
+from pokerlab.checker.judges.remarks import lone_words, own_comments
 from pokerlab.checker.judges.verdict import Verdict
 from pokerlab.checker.lexer import Statement
 from pokerlab.checker.source import Source, Sources, is_begun, starter
@@ -30,7 +30,10 @@ def judge(
     counts = {module: own_comments(source.text) for module, source in files.items()}
     comments = Verdict({Rule.WORKED_ON: share if any(counts.values()) else 0})
     indentation = Verdict({Rule.WORKED_ON: share})
-    if short := {m: files[m] for m in files if counts[m] < _COMMENTS_NEEDED.get(m, 1)}:
+    short = {m: files[m] for m in files if counts[m] < _COMMENTS_NEEDED.get(m, 1)}
+    if any(counts.values()):  # Otherwise the part earns nothing, whatever each file owes.
+        short = {m: source for m, source in short.items() if _owed(m, assignment, scores)}
+    if short:
         owed = sum(_owed(module, assignment, scores) for module in short)
         comments.charge(Rule.UNTIDY_FILE, _too_few_comments(short, counts), owed)
     for finding in filter(None, map(_uneven_indent, files.values())):
@@ -58,6 +61,9 @@ def _too_few_comments(short: Sources, counts: Mapping[str, int]) -> Finding:
         more = _COMMENTS_NEEDED.get(module, 1) - counts[module]
         needs.append(f"{more} in {source.name} (try line {lines[module]})")
     message = f"Write more comments of your own, on what the code does or why: {', '.join(needs)}."
+    words = [(s.name, line) for s in short.values() for line in lone_words(s.text)]
+    for name, line in words[:1]:
+        message += f" One word, as at line {line} of {name}, is not counted."
     first = next(iter(short))
     file, line = short[first].name, lines[first]
     return Finding("Too few comments", message, kind=Kind.STYLE, file=file, line=line)

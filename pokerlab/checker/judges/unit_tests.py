@@ -1,6 +1,6 @@
 """test2a and test2b: a point for each case whose test passes on right code and fails on wrong."""
 
-import ast
+from collections import defaultdict
 from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby
@@ -14,6 +14,7 @@ from pokerlab.checker.judges.verdict import Verdict
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import Failure, Subject, SuiteSeen
 from pokerlab.checker.source import Source
+from pokerlab.text import some
 
 _CARD_CASES = {
     "lt True": "< where it is true",
@@ -23,6 +24,7 @@ _CARD_CASES = {
     "eq suits": "== across suits, with one rank in two of them",
 }
 _MOST_CRASHES = 3  # That are shown.
+_FEW_HANDS = 3
 _FEW_CASES = 5  # Up to here, each is written out in full.
 
 
@@ -57,7 +59,9 @@ def judge(source: Source, seen: Seen) -> Verdict:
             f"python -m unittest finds no tests in {source.name}. Each test is a method whose name "
             "starts with test_, in a class that inherits from unittest.TestCase."
         )
-        verdict.findings.append(Finding("No unittest tests", message, file=source.name))
+        verdict.findings.append(
+            Finding("No unittest tests", message, file=source.name, cost=len(required))
+        )
     verdict.findings += _wrong_expectations(wrong, source)
     broken = [f for f in suite.failures if f not in wrong and not errors]
     for step, problem in seen.stopped.items():
@@ -68,7 +72,7 @@ def judge(source: Source, seen: Seen) -> Verdict:
     if suite.tests or done:
         open_cases = [case for case in required if case not in done | failing]
         verdict.findings += _gaps(
-            open_cases, [] if broken or errors else list(suite.touched), source
+            open_cases, [] if broken or errors else list(suite.touched), suite, source
         )
         if name == "test2b":
             verdict.findings += naming.wrong_shapes(source, suite)
@@ -110,10 +114,11 @@ def _wrong_expectations(failures: list[Failure], source: Source) -> list[Finding
         line = next((place.line for place in problem.stack if place.file == source.name), None)
         if subject.classified:
             message = f"{test} fails even when the code is right: {_truth(subject)}."
-            found = Finding("Test expects a wrong value", f"{message} Check what the test expects.")
+            advice = "Check what the test expects."
+            found = Finding("Test expects a wrong value", f"{message} {advice}", cost=1)
         else:
             message = f"{test} reads hand_type, but never calls classify() on that hand."
-            found = Finding("Test never calls classify()", message)
+            found = Finding("Test never calls classify()", message, cost=len(failures))
         findings.setdefault(
             subject.case if subject.classified else None, found.at(source.name, line)
         )
@@ -137,36 +142,46 @@ def _listed(cases: list[str]) -> str:
     )
 
 
-def _gaps(open_cases: list[str], touched: list[str], source: Source) -> list[Finding]:
+def _gaps(
+    open_cases: list[str], touched: list[str], suite: SuiteSeen, source: Source
+) -> list[Finding]:
     """Name the cases that no test covers."""
     findings = []
     if blind := [case for case in open_cases if case in touched]:
-        hint, line = "Each needs an assertion of the exact answer.", None
+        hint = "Each needs an assertion of the exact answer."
         if not any("assert" in word for word in source.words):
-            hint = "Printing checks nothing: a test needs an assertion, like assertEqual(a, b)."
-        elif line := _assert_true_of_two(source):
-            hint = "This checks only its first value, and takes the second for a message. Use "
-            hint += "assertEqual, or compare them with ==."
+            hint = "A test needs an assertion, like assertEqual(a, b): this file has none."
         message = (
             f"your tests try {_listed(blind)}, but still pass when the answer is wrong. {hint}"
         )
-        findings.append(Finding("Test checks nothing", message).at(source.name, line))
+        findings.append(
+            Finding("Test checks nothing", message, cost=len(blind)).at(source.name, None)
+        )
     if missing := [case for case in open_cases if case not in touched]:
         message = f"No working test in {source.name} covers {_listed(missing)}."
-        findings.append(Finding("Cases with no test", message, kind=Kind.GAP, file=source.name))
+        message += _tried(suite, missing)
+        found = Finding("Cases with no test", message, kind=Kind.GAP, file=source.name)
+        findings.append(replace(found, cost=len(missing)))
     return findings
 
 
-def _assert_true_of_two(source: Source) -> int | None:
-    for node in source.nodes:
-        match node:
-            case ast.Call(ast.Attribute(attr="assertTrue"), [first, second]) | ast.Assert(
-                first, ast.expr() as second
-            ):
-                is_message = isinstance(getattr(second, "value", None), str)
-                if not (isinstance(first, ast.Compare) or is_message):
-                    return node.lineno
-    return None
+def _tried(suite: SuiteSeen, missing: list[str]) -> str:
+    """Give the few hands that the tests try or, of many, those that have one shape."""
+    by_case = defaultdict(list)
+    for cards, case in suite.tried.items():
+        kind = case.partition(" ")[0]
+        by_case[case].append(cards.replace(" ", f" {SYMBOLS[kind]} ") if kind in SYMBOLS else cards)
+    if 0 < len(suite.tried) <= _FEW_HANDS:
+        return (
+            f" They try only {'; '.join(cards for group in by_case.values() for cards in group)}."
+        )
+    # Hands that were meant for the missing shapes of a type may all have one shape.
+    types = {case.split()[0] for case in missing}
+    crowded = [case for case in by_case if by_case[case][1:] and case.split()[0] in types]
+    return "".join(
+        f" These all try {_listed([case])}: {some(by_case[case], _FEW_HANDS)}."
+        for case in crowded[:1]
+    )
 
 
 def _untested_types(source: Source, suite: SuiteSeen) -> list[Finding]:

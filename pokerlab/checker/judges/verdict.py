@@ -1,13 +1,14 @@
 """What a judge says of one part. Assignment.score turns that into points."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import NamedTuple
 
 from pokerlab.assignment.rubric import Rule
 from pokerlab.checker.findings import Finding
 from pokerlab.checker.probe.protocol import Problem
+from pokerlab.checker.source import Sources
 
 
 class Crash(NamedTuple):
@@ -16,6 +17,14 @@ class Crash(NamedTuple):
     file: str
     problem: Problem
     finding: Finding
+
+    @property
+    def key(self) -> object:
+        """The same for the same crash in another run, whatever the values."""
+        return self.file, self.problem.kind, self.problem.text, self.problem.stack
+
+    def module_in(self, sources: Sources) -> str:
+        return next(module for module, source in sources.items() if source.name == self.file)
 
 
 @dataclass
@@ -31,7 +40,7 @@ class Verdict:
 
     def charge(self, rule: Rule, finding: Finding, amount: Fraction | int = 1) -> None:
         self.earned[rule] = self.earned.get(rule, 0) + amount
-        self.findings.append(finding)
+        self.findings.append(replace(finding, cost=-float(rule.worth(amount))))
 
     def crashed(self, file: str, problem: Problem, finding: Finding) -> None:
         self.crashes.append(Crash(file, problem, finding))

@@ -5,22 +5,24 @@ import keyword
 from collections.abc import Iterator
 from itertools import pairwise
 
+from pokerlab.checker.judges.verdict import Crash
 from pokerlab.checker.lexer import Statement
 from pokerlab.checker.mending.edits import Change, Edit, Way, new_lines
 from pokerlab.checker.mending.names import bound_by
-from pokerlab.checker.probe.protocol import Aside, Problem
-from pokerlab.checker.source import Source, name_of
+from pokerlab.checker.probe.protocol import Aside
+from pokerlab.checker.source import Source, Sources, name_of
 
 _FAILS = "__unreadable__"  # A name that nothing defines, so a line that has it is one that crashes.
 _NEVER_GUARDED = (ast.Raise, ast.FunctionDef, ast.ClassDef)
 
 
-def of_crash(module: str, source: Source, problem: Problem) -> Iterator[Edit]:
-    """Yield each way to get past a failure, at the innermost of this file's lines."""
+def of_crash(sources: Sources, crash: Crash) -> Iterator[Edit]:
+    """Yield each way to get past a failure, at the innermost of its file's lines."""
+    module, problem = crash.module_in(sources), crash.problem
     # What may never end, or may end Python, cannot be tried first.
     always = problem.kind not in ("error", "assertion")
-    for line in [place.line for place in problem.stack if place.file == source.name][:1]:
-        yield from of_line(module, source, line, always, habit="" if always else problem.text)
+    for line in [place.line for place in problem.stack if place.file == crash.file][:1]:
+        yield from of_line(module, sources[module], line, always, "" if always else problem.text)
 
 
 def of_line(
@@ -34,7 +36,7 @@ def of_line(
         ways = [(False, False), (True, False)]
     elif sets_a_name:
         ways += [(False, False), (True, False)]
-    function = _function_around(source, node)
+    function = source.function_at(node.lineno)
     returns = [n for n in ast.walk(function) if isinstance(n, ast.Return)] if function else []
     if any(other.value for other in returns) and node not in returns:
         ways += [(False, True), (True, True)]
@@ -44,16 +46,18 @@ def of_line(
         yield Edit(Way.ASIDE, module, line, {}, aside=aside)
 
 
-def _function_around(source: Source, node: ast.stmt) -> ast.FunctionDef | None:
-    functions = (other for other in source.nodes if isinstance(other, ast.FunctionDef))
-    around = (f for f in functions if f.lineno < node.lineno <= (f.end_lineno or 0))
-    return max(around, key=lambda function: function.lineno, default=None)
-
-
 def statement_at(source: Source, line: int) -> ast.stmt | None:
     """Find the statement, or the heading, that a line is part of."""
     found = (n for n in source.nodes if isinstance(n, ast.stmt) and line in own_lines(n))
     return max(found, key=lambda node: node.lineno, default=None)
+
+
+def block_of_condition(source: Source, line: int) -> range:
+    """The lines that an `if` or `elif` at this line leads to, and none for another statement."""
+    node = statement_at(source, line)
+    if not isinstance(node, ast.If):
+        return range(0)
+    return range(node.body[0].lineno, (node.body[-1].end_lineno or 0) + 1)
 
 
 def own_lines(node: ast.stmt) -> range:
@@ -86,7 +90,7 @@ def _set_by(source: Source, statement: ast.stmt) -> set[str]:
                 names.add(name)
             case ast.Subscript(owner, _, ast.Store()) | ast.Expr(ast.Call(ast.Attribute(owner))):
                 names.add(name_of(owner))
-            case ast.Return() if function := _function_around(source, node):
+            case ast.Return() if function := source.function_at(node.lineno):
                 names.add(function.name)
     return names
 

@@ -32,36 +32,34 @@ def _sound(edits: list[Edit], sources: Sources) -> list[Edit]:
     return least_doubtful(found)
 
 
-def anywhere(module: str, current: Callable[[], Sources]) -> Iterator[list[Edit]]:
-    """Yield the rival readings of each mistake that shows in the text alone.
+def anywhere(module: str, sources: Sources) -> list[list[Edit]]:
+    """List the readings of each mistake that shows in the text alone.
 
-    The caller makes one of them before it asks for more, and `current` gives the result.
+    Each is looked for with the first reading of those before it made.
     """
-    scene = _scene(module, current())
-    if len(scene.source.lines) > syntax.MAX_LINES:
-        return
+    scene = _scene(module, sources)
+    if scene.source.length > syntax.MAX_LINES:
+        return []
     finders: list[Callable[[Scene], Iterator[list[Edit]]]] = [
         _misplaced,
-        lambda scene: ([edit] for mistake in named.ANYWHERE if (edit := mistake.edit(scene))),
-        lambda scene: spelling.loose_words(module, scene.sources, scene.names),
-        lambda scene: ([edit] for edit in missing.missing(scene)),
+        lambda scene: (mistake.edits(scene) for mistake in named.ANYWHERE),
+        lambda scene: ([edit] for edit in missing.imports(scene)),
+        spelling.loose_words,
         _odd_statements,
+        lambda scene: ([edit] for edit in missing.calls(scene)),
     ]
-    guessed: set[int] = set()
+    found, guessed = [], set()
     for find in finders:
         for _ in range(_MOST):
-            readings = (_sound(edits, scene.sources) for edits in find(scene))
+            readings = filter(None, (_sound(edits, scene.sources) for edits in find(scene)))
             # A line that has had one near miss mended gets no second guess.
-            fresh = (
-                edits
-                for edits in readings
-                if edits and (edits[0].way is Way.NAMED or edits[0].line not in guessed)
-            )
+            fresh = (e for e in readings if e[0].way is Way.NAMED or e[0].line not in guessed)
             if not (edits := next(fresh, None)):
                 break
             guessed.update([edits[0].line] if edits[0].way is not Way.NAMED else [])
-            yield edits
-            scene = _scene(module, current())
+            found.append(edits)
+            scene = _scene(module, edits[0].apply(scene.sources))
+    return found
 
 
 def _misplaced(scene: Scene) -> Iterator[list[Edit]]:
@@ -85,38 +83,33 @@ def _odd_statements(scene: Scene) -> Iterator[list[Edit]]:
 
 def at_crash(sources: Sources, crash: Crash) -> list[Edit]:
     """List the readings of the statements that were running, in the file that is being judged."""
-    module = next(module for module, source in sources.items() if source.name == crash.file)
+    module = crash.module_in(sources)
     scene = _scene(module, sources)
-    if crash.problem.kind != "error" or len(scene.source.lines) > syntax.MAX_LINES:
+    if crash.problem.kind != "error" or scene.source.length > syntax.MAX_LINES:
         return []
     lines = [place.line for place in crash.problem.stack if place.file == crash.file]
     edits = []
     for place, statement in enumerate(scene.statements):
         if any(line in statement.lines for line in lines):
             here = Scene(module, sources, scene.names, [statement])
-            edits += [edit for mistake in named.FAILING if (edit := mistake.edit(here))]
+            edits += [edit for mistake in named.FAILING for edit in mistake.edits(here)]
         if lines and lines[0] in statement.lines:
             edits += _of_blamed_word(scene, place, crash.problem.text)
     return _sound(edits, sources)
 
 
 def _of_blamed_word(scene: Scene, place: int, complaint: str) -> list[Edit]:
-    blamed = re.match(
-        r"(?:NameError: name|UnboundLocalError: .*?|AttributeError: .* attribute) '(\w+)'",
-        complaint,
-    )
-    if not blamed:
+    if attribute := re.match(r"AttributeError: .* attribute '(\w+)'", complaint):
+        return spelling.missing_attribute(scene, attribute[1])
+    name = re.match(r"NameError: name '(\w+)'", complaint)
+    if not (name and place):
         return []
-    word, statement = blamed[1], scene.statements[place]
-    # The word may be known in the function just above, which the line has slipped out of.
+    # The name may be known in the function just above, which the line has slipped out of.
+    end = scene.statements[place - 1].lines[-1]
     above = [
-        n
-        for n in scene.source.nodes
-        if isinstance(n, ast.FunctionDef)
-        and place
-        and n.end_lineno == scene.statements[place - 1].lines[-1]
+        n for n in scene.source.nodes if isinstance(n, ast.FunctionDef) and n.end_lineno == end
     ]
-    if any(word in bound_by(inner) for function in above for inner in ast.walk(function)):
-        moves = indents.edits(scene.module, scene.source, scene.statements, place, reach=0)
-        return [m for m in moves if len(m.lines[m.line]) > len(scene.source.lines[m.line - 1])]
-    return spelling.blamed_word(scene.module, scene.sources, scene.names, word, statement.span)
+    if not any(name[1] in bound_by(inner) for function in above for inner in ast.walk(function)):
+        return []
+    moves = indents.edits(scene.module, scene.source, scene.statements, place, reach=0)
+    return [m for m in moves if len(m.lines[m.line]) > len(scene.source.lines[m.line - 1])]

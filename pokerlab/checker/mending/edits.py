@@ -24,6 +24,7 @@ class Change(NamedTuple):
     start: int
     end: int
     new: str
+    subject: str = ""  # What the student wrote there, for the advice to quote.
 
 
 @dataclass(frozen=True)
@@ -39,19 +40,36 @@ class Edit:
     literal: bool = True  # The new line is what the student should type, not only what was run.
     aside: Aside | None = None
     made_on: Sequence[str] = ()  # The file's lines then, if an earlier edit may yet be taken back.
+    added: str = ""  # A new line. It goes at the file's end, but an import is run first.
+    blanks_the_file: bool = False
+    name: str = ""  # Of the mistake, if it has one.
 
-    def overlaps(self, other: "Edit") -> bool:
-        return self.module == other.module and bool(self.lines.keys() & other.lines.keys())
+    @property
+    def topic(self) -> str:
+        return self.name[0].upper() + self.name[1:] if self.name else self.way.value
+
+    def sparing(self, lines: set[int]) -> "Edit | None":
+        """Give the same edit on all but these of its lines, if that is some and not all."""
+        rest = {number: text for number, text in self.lines.items() if number not in lines}
+        if not (lines and rest) or self.way is Way.INDENT:
+            return None
+        return replace(self, line=min(rest), lines=rest)
 
     def apply(self, sources: Sources) -> dict[str, Source]:
         source = sources[self.module]
         lines = list(source.lines)
-        for number, new in self.lines.items():
+        for number, line in self.lines.items():
             now = lines[number - 1]
-            lines[number - 1] = _redone(self.made_on[number - 1], new, now) if self.made_on else new
-        text = "\n".join(lines)
+            lines[number - 1] = (
+                _redone(self.made_on[number - 1], line, now) if self.made_on else line
+            )
+        text, hoisted = "\n".join(lines), source.hoisted
+        if self.added:
+            text += f"\n{self.added}"
+            hoisted += (len(lines) + 1,) if self.added.startswith(("from ", "import ")) else ()
         asides = (*source.asides, self.aside) if self.aside else source.asides
-        return {**sources, self.module: replace(source, text=text, asides=asides)}
+        new = replace(source, text=text, asides=asides, hoisted=hoisted)
+        return {**sources, self.module: replace(new, is_blanked=self.blanks_the_file)}
 
 
 def _redone(old: str, new: str, now: str) -> str:
@@ -72,7 +90,7 @@ def _redone(old: str, new: str, now: str) -> str:
 def changed(text: str, changes: Iterable[Change]) -> str:
     """Make the changes. Of two that overlap, the first is made."""
     pieces, done = [], 0
-    for start, end, new in sorted(set(changes)):
+    for start, end, new, _ in sorted(set(changes)):
         if start >= done:
             lost_lines = text.count("\n", start, end) - new.count("\n")
             pieces += [text[done:start], new, "\n" * lost_lines]
@@ -91,6 +109,6 @@ def least_doubtful(edits: Iterable[Edit]) -> list[Edit]:
     for edit in sorted(edits, key=lambda edit: edit.doubt):
         spaced = edit.way is Way.INDENT
         lines = ((n, text if spaced else "".join(text.split())) for n, text in edit.lines.items())
-        found.setdefault((edit.module, *lines), edit)
+        found.setdefault((edit.module, edit.added, *lines), edit)
     least = min((edit.doubt for edit in found.values()), default=())
     return [edit for edit in found.values() if edit.doubt == least]

@@ -226,7 +226,8 @@ def card_for_its_rank(scene: Scene) -> Iterator[Change]:
                 yield from (scene.after(side, ".rank") for side in (left, right) if is_card(side))
             case ast.Compare(left, _, others):
                 field = max(map(field_of, [left, *others]))
-                yield from (scene.after(side, field) for side in (left, *others) if is_card(side))
+                sides = [side for side in (left, *others) if field and is_card(side)]
+                yield from (scene.after(side, field) for side in sides)
 
 
 def counter_that_stands_still(scene: Scene) -> Iterator[Change]:
@@ -265,6 +266,23 @@ def type_in_quotes(scene: Scene) -> Iterator[Change]:
     for token in lexer.tokens(scene.source.text) if scene.module.startswith("test2") else []:
         if token.kind == "string" and token.text[1:-1] in (*TYPES, "TWO_PAIRS"):
             yield Change(token.start, token.end, token.text[1:-1])
+
+
+def second_value_as_a_message(scene: Scene) -> Iterator[Change]:
+    for node in scene.source.nodes:
+        match node:
+            case ast.Call(ast.Attribute(attr="assertTrue") as method, [got, want]):
+                end = scene.span(method)[1]
+                change = Change(end - len("assertTrue"), end, "assertEqual", "assertTrue(a, b)")
+            case ast.Assert(got, ast.expr() as want):
+                comma = scene.source.text.index(",", scene.span(got)[1])
+                change = Change(comma, comma + 1, " ==", "assert a, b")
+            case _:
+                continue
+        is_a_test = isinstance(got, ast.Compare | ast.BoolOp | ast.UnaryOp)
+        is_text = isinstance(want, ast.JoinedStr) or isinstance(getattr(want, "value", 0), str)
+        if not (is_a_test or is_text):
+            yield change
 
 
 def commas_between_cards(scene: Scene) -> Iterator[Change]:

@@ -129,6 +129,8 @@ def _mistaken(text: str, tokens: list[Token]) -> Iterator[tuple[Change, int]]:
     """One mark for another, or something stray at the end of a line."""
     for spaces in re.finditer(r"(?<=\\) +(?=\n)", text):
         yield Change(*spaces.span(), ""), _PLAIN
+    for words in re.finditer(r"\b[A-Z]+(?: [A-Z]+)+\b", text):  # As in FULL HOUSE.
+        yield Change(*words.span(), words[0].replace(" ", "_")), _PLAIN
     for token, following in zip(tokens, [*tokens[1:], None], strict=True):
         is_last = following is None or following.line > token.line or following.kind == "comment"
         if token.kind == "mark":

@@ -1,7 +1,8 @@
-"""The named mistake whose advice depends on the program: a name that is never imported."""
+"""The named mistakes that a new line mends: an import, or the call that starts a script."""
 
 import ast
 from collections.abc import Iterator
+from dataclasses import replace
 
 from pokerlab.checker import roles
 from pokerlab.checker.mending.edits import Edit, Way
@@ -13,8 +14,7 @@ from pokerlab.checker.source import name_of
 _FROM_PYTHON = {"shuffle": "random", "TestCase": "unittest", "Counter": "collections"}
 
 
-def missing(scene: Scene) -> Iterator[Edit]:
-    """No line may be added, so the import is run as part of one that is there."""
+def imports(scene: Scene) -> Iterator[Edit]:
     source, visible = scene.source, scene.names.visible(scene.module)
     homes = dict(_FROM_PYTHON)
     for module, other in scene.sources.items():
@@ -28,21 +28,30 @@ def missing(scene: Scene) -> Iterator[Edit]:
         if isinstance(n, ast.Attribute) and n.attr not in scene.names.fields
     }
 
-    tops = (n for n in source.tree.body if getattr(n, "module", "") != "__future__")
-    imports = [n.lineno for n in tops if isinstance(n, ast.Import | ast.ImportFrom)]
-    blank = [number for number, text in enumerate(source.lines, 1) if not text.strip()]
-    in_code = {number for statement in source.statements for number in statement.lines}
     uses = (n for n in source.nodes if isinstance(n, ast.Name) and n.id not in visible)
-    for place in (imports + [number for number in blank if number not in in_code])[:1]:
-        for node in sorted(uses, key=lambda node: node.lineno):
-            if node.id in homes:
-                statement = f"from {homes[node.id]} import {'*' if node.id.isupper() else node.id}"
-            elif node.id in modules and node.id in dotted:
-                statement = f"import {node.id}"
-            else:
-                continue
-            lines = {place: f"{statement}; {source.lines[place - 1]}"}
-            advice = f"`{node.id}` is never imported. The top of the file needs `{statement}`"
-            yield Edit(
-                Way.NAMED, scene.module, node.lineno, lines, advice, statement, literal=False
-            )
+    for node in sorted(uses, key=lambda node: node.lineno):
+        if node.id in homes:
+            statement = f"from {homes[node.id]} import {'*' if node.id.isupper() else node.id}"
+        elif node.id in modules and node.id in dotted:
+            statement = f"import {node.id}"
+        else:
+            continue
+        advice = f"`{node.id}` is never imported. The top of the file needs `{statement}`"
+        yield _adding(statement, scene, node.lineno, advice)
+
+
+def calls(scene: Scene) -> Iterator[Edit]:
+    """A script's function that takes nothing, and that nothing calls."""
+    tree = scene.source.tree
+    for node in tree.body if scene.module == "test3" else []:
+        if isinstance(node, ast.FunctionDef) and len(node.args.args) == len(node.args.defaults):
+            outside = (n for other in tree.body if other is not node for n in ast.walk(other))
+            if node.name not in map(name_of, outside):
+                call = f"{node.name}()"
+                advice = f"`{node.name}` never runs: nothing calls it. End the file with `{call}`"
+                yield _adding(call, scene, node.lineno, advice)
+
+
+def _adding(statement: str, scene: Scene, line: int, advice: str) -> Edit:
+    edit = Edit(Way.NAMED, scene.module, line, {}, advice, habit=statement, literal=False)
+    return replace(edit, added=statement, name="a line is missing")

@@ -5,9 +5,10 @@ from itertools import takewhile
 
 from pokerlab.checker import lexer
 from pokerlab.checker.mending import finders
+from pokerlab.checker.mending.names import BUILTINS
 from pokerlab.checker.mending.patterns import Match, Mistake
 
-_TYPE_WORDS = ("int", "var", "let", "const", "final", "bool", "boolean", "String", "str", "double")
+_TYPE_WORDS = ("var", "let", "const", "final", "boolean", "String", "double", "List", "array")
 
 
 def _is_undefined(match: Match, word: str) -> bool:
@@ -53,12 +54,14 @@ UNREADABLE = [
         "Python writes `and` and `or`, not `&&` and `||`",
         ("x = a&&b || c", "x = a and b or c"),
         {"& &": "and", "| |": "or"},
+        about="Python has no `OLD`: it writes `NEW`",
     ),
     Mistake(
         "Python's signs are `==`, `!=`, `<=`, `>=` and `+=`, with no space inside",
         ("x = a === b or a <> c", "x = a == b or a != c"),
         {"== =": "==", "!= =": "!=", "= =": "==", "< >": "!=", "= <": "<=", "= >": ">="}
         | {"< =": "<=", "> =": ">=", "! =": "!=", "+ =": "+=", "- =": "-="},
+        about="`OLD` should be `NEW`",
     ),
     Mistake(
         "Python writes `!=`",
@@ -76,6 +79,8 @@ UNREADABLE = [
         "`elif` takes a condition, and `else` takes none",
         ("if a: pass\nelse if b: pass", "if a: pass\nelif b: pass"),
         {"START else if": "elif", "START elif :": "else:", "START else ANY : END": "elif ANY:"},
+        when=lambda match: not match["ANY"].startswith("if"),
+        or_else={"START else ANY : END": "else:"},
     ),
     Mistake(
         "Python has no `++` or `--`",
@@ -92,7 +97,7 @@ UNREADABLE = [
         "Python declares no types: a variable is made by giving it a value",
         ("int count = 0", "count = 0"),
         {"START NAME1 NAME2 =": "NAME2 ="},
-        when=lambda match: match["NAME1"] in (*_TYPE_WORDS, *match.scene.names.classes),
+        when=lambda match: match["NAME1"] in (*_TYPE_WORDS, *BUILTINS, *match.scene.names.classes),
     ),
     Mistake(
         "a parent class goes in brackets",
@@ -148,6 +153,7 @@ ANYWHERE = [
         ("this.n = length(a) or null", "self.n = len(a) or None"),
         {"this . NAME": "self.NAME", "null": "None", "length ( ANY )": "len(ANY)"},
         when=lambda match: all(_is_undefined(match, word) for word in ("this", "null", "length")),
+        about="Python does not know `OLD`: it writes `NEW`",
     ),
     Mistake(
         "Python writes `len(cards)` for a length, and `==` to compare",
@@ -159,6 +165,7 @@ ANYWHERE = [
         }
         | {"VALUE . length": "len(VALUE)", "VALUE . equals ( ANY )": "VALUE == ANY"},
         when=lambda match: not {"size", "length", "equals"} & match.scene.names.attributes,
+        about="Python does not know `OLD`: it writes `NEW`",
     ),
     Mistake(
         "a name is joined with `_`, not `-`",
@@ -183,6 +190,7 @@ ANYWHERE = [
             "class A:\n    def classify(self): self.hand_type = 1",
         ),
         find=finders.no_self_before,
+        about="`OLD` needs `self.` before it, or Python takes it for a local variable",
     ),
     Mistake(
         "Python passes `self` by itself",
@@ -195,17 +203,20 @@ ANYWHERE = [
         ("FLUSH = 6\nx = self.FLUSH", "FLUSH = 6\nx = FLUSH"),
         {"self . NAME": "NAME"},
         when=lambda match: finders.is_at_the_top(match.scene, match["NAME"]),
+        about="`NEW` is no part of the object, so it takes no `self.`",
     ),
     Mistake(
         "this is named, but not called: it needs `()`",
         ("cards.sort", "cards.sort()"),
         find=finders.not_called,
+        about="`OLD` is named, but not called: it needs `()`",
     ),
     Mistake(
         "this is a value, not a method: it takes no `()`",
         ("self.suit = 1\nx = card.suit( )", "self.suit = 1\nx = card.suit"),
         {". NAME ( )": ".NAME"},
         when=_is_only_a_field,
+        about="`NEW` is a value, not a method: it takes no `()`",
     ),
     Mistake(
         "a place in a list goes in square brackets",
@@ -239,6 +250,7 @@ ANYWHERE = [
         "the value is worked out, but not returned",
         ("def deal(self): self._cards.pop()", "def deal(self): return self._cards.pop()"),
         find=finders.not_returned,
+        about="`OLD` is worked out, but not returned",
     ),
     Mistake(
         "`classify()` returns nothing: call it, and then read the hand's `hand_type`",
@@ -261,6 +273,7 @@ ANYWHERE = [
         "this is a card, where its rank or its suit is meant",
         ("self.rank = self._cards[0] + 1", "self.rank = self._cards[0].rank + 1"),
         find=finders.card_for_its_rank,
+        about="`OLD` is a card, where `OLDNEW` is meant",
     ),
     Mistake(
         "`is` asks whether two things are one object; to compare cards, use `==`",
@@ -295,6 +308,12 @@ ANYWHERE = [
         "in quotes, a constant's name is just text; write it without quotes",
         ('assert kind == "FLUSH"', "assert kind == FLUSH"),
         find=finders.type_in_quotes,
+    ),
+    Mistake(
+        "a second value in assertTrue or assert is only a message",
+        ("self.assertTrue(got, FLUSH)", "self.assertEqual(got, FLUSH)"),
+        find=finders.second_value_as_a_message,
+        about="`OLD` checks only its first value, and takes the second for a message",
     ),
     Mistake(
         "a suit is text, so it goes in quotes",
@@ -362,6 +381,7 @@ FAILING = [
         "a number needs `str()` to be added to text",
         ('print("Flush: " + counts[6])', 'print("Flush: " + str(counts[6]))'),
         {"TEXT + VALUE )": "TEXT + str(VALUE))"},
+        when=lambda match: not match["VALUE"].startswith("str("),
     ),
     Mistake(
         "the cards are written with spaces between them, not commas",

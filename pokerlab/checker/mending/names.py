@@ -50,6 +50,7 @@ class Names:
         self.classes: set[str] = set()
         self.fields: set[str] = set()  # Attributes that are given a value.
         self.reads: Counter[str] = Counter()
+        self.reads_after_a_dot: set[str] = set()
         self._stars: dict[str, set[str]] = {module: set() for module in nodes}
         for module, found in nodes.items():
             for node in found:
@@ -71,7 +72,10 @@ class Names:
                 )
             case ast.Attribute(attr=name, ctx=ast.Store()):
                 self.fields.add(name)
-            case ast.Attribute(attr=name) | ast.Name(name, ast.Load()) | ast.keyword(str(name)):
+            case ast.Attribute(attr=name):
+                self.reads[name] += 1
+                self.reads_after_a_dot.add(name)
+            case ast.Name(name, ast.Load()) | ast.keyword(str(name)):
                 self.reads[name] += 1
             case ast.ImportFrom(str(other), [ast.alias("*")]):
                 self._stars[module].add(other.rpartition(".")[2])

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterable, Iterator
 
+from pokerlab.assignment.vocabulary import TYPES
 from pokerlab.checker.source import name_of
 
 _LITERALS = (ast.Constant, ast.List, ast.Tuple, ast.Set, ast.Dict, ast.JoinedStr)
@@ -20,7 +21,9 @@ def is_odd(node: ast.AST) -> bool:
         case ast.Expr(value):  # It is worked out, and then dropped.
             return not isinstance(value, ast.Call | ast.Yield | ast.Await)
         case ast.If(test) | ast.IfExp(test) | ast.Assert(test):  # It is always true.
-            return isinstance(test, _LITERALS)
+            return isinstance(test, _LITERALS) or name_of(test) in TYPES
+        case ast.BoolOp(ast.And(), values):
+            return any(name_of(value) in TYPES for value in values)
         case ast.Compare(left, _, others):
             sides = [ast.dump(side) for side in (left, *others)]
             return len(set(sides)) < len(sides) and not isinstance(left, ast.Call)

@@ -9,17 +9,19 @@ import ast
 import keyword
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pokerlab.checker import lexer
 from pokerlab.checker.lexer import Statement, Token
 from pokerlab.checker.mending.edits import Change, Edit, Way, new_lines
 from pokerlab.checker.mending.names import Names
+from pokerlab.checker.probe.values import clipped
 from pokerlab.checker.source import Source, Sources
 
 _GAP = re.compile(r"(?:NAME|NUMBER|TEXT|VALUE|ANY)\d?")
 _KINDS = {"NAME": "name", "NUMBER": "number", "TEXT": "string"}
 _MAX_TOKENS = 200  # A longer statement is not searched.
+_LONGEST = 50  # Characters that advice quotes.
 
 
 @dataclass(frozen=True)
@@ -46,12 +48,12 @@ class Scene:
         return offset(node.lineno, node.col_offset), offset(*end)
 
     def before(self, node: ast.stmt | ast.expr, text: str) -> Change:
-        start, _ = self.span(node)
-        return Change(start, start, text)
+        start, end = self.span(node)
+        return Change(start, start, text, self.source.text[start:end])
 
     def after(self, node: ast.stmt | ast.expr, text: str) -> Change:
-        _, end = self.span(node)
-        return Change(end, end, text)
+        start, end = self.span(node)
+        return Change(end, end, text, self.source.text[start:end])
 
 
 @dataclass(frozen=True)
@@ -78,35 +80,52 @@ class Mistake:
     when: Callable[[Match], object] = lambda match: True
     find: Callable[[Scene], Iterable[Change]] = lambda scene: ()  # For what no form can say.
     literal: bool = True  # See Edit.
+    about: str = ""  # The advice in the student's own words: OLD is what they wrote, NEW our text.
+    or_else: Mapping[str, str] = field(default_factory=dict)  # Forms for a second reading.
 
-    def changes(self, scene: Scene) -> Iterator[Change]:
-        yield from self.find(scene)
-        text = scene.source.text
-        for wrong, right in self.forms.items():
+    def edits(self, scene: Scene) -> list[Edit]:
+        """List its readings. Each mends it wherever it is in the scene: a habit is one slip."""
+        readings = [*self.find(scene), *self._in(scene, self.forms)], self._in(scene, self.or_else)
+        return [edit for changes in readings if (edit := self._edit(scene, changes))]
+
+    def _edit(self, scene: Scene, changes: list[Change]) -> Edit | None:
+        if not (lines := new_lines(scene.source, changes)):
+            return None
+        first = min(changes)
+        old, new = (
+            clipped(" ".join(text.split()), _LONGEST) for text in (first.subject, first.new)
+        )
+        advice = _filled(self.about, {"OLD": old, "NEW": new}) or self.advice
+        edit = Edit(Way.NAMED, scene.module, min(lines), lines, advice, habit=self)
+        return replace(edit, literal=self.literal, name=self.advice)
+
+    def _in(self, scene: Scene, forms: Mapping[str, str]) -> list[Change]:
+        found: list[Change] = []
+        for wrong, right in forms.items():
             parts = [token.text for token in lexer.tokens(wrong)]
             fixed = {part for part in parts if not _GAP.match(part)} - {"START", "END"}
             for statement in scene.statements:
                 tokens = statement.tokens
-                if len(tokens) > _MAX_TOKENS or not fixed <= {token.text for token in tokens}:
-                    continue
-                for first in range(len(tokens)):
-                    for end, spans in _matches(parts, tokens, first):
-                        gaps = {
-                            g: text[tokens[a].start : tokens[b - 1].end]
-                            for g, (a, b) in spans.items()
-                        }
-                        if self.when(Match(scene, statement, gaps)):
-                            new = _GAP.sub(lambda gap, gaps=gaps: gaps[gap[0]], right)  # type: ignore[misc]
-                            yield _spaced(text, tokens[first].start, tokens[end - 1].end, new)
-                            break
+                if len(tokens) <= _MAX_TOKENS and fixed <= {token.text for token in tokens}:
+                    starts = range(len(tokens))
+                    found += filter(
+                        None, (self._at(scene, statement, n, parts, right) for n in starts)
+                    )
+        return found
 
-    def edit(self, scene: Scene) -> Edit | None:
-        """Mend it wherever it is in the scene: a habit is one slip."""
-        if not (lines := new_lines(scene.source, self.changes(scene))):
-            return None
-        return Edit(
-            Way.NAMED, scene.module, min(lines), lines, self.advice, self, literal=self.literal
-        )
+    def _at(
+        self, scene: Scene, statement: Statement, first: int, parts: list[str], right: str
+    ) -> Change | None:
+        text, tokens = scene.source.text, statement.tokens
+        for end, spans in _matches(parts, tokens, first):
+            gaps = {gap: text[tokens[a].start : tokens[b - 1].end] for gap, (a, b) in spans.items()}
+            if self.when(Match(scene, statement, gaps)):
+                return _spaced(text, tokens[first].start, tokens[end - 1].end, _filled(right, gaps))
+        return None
+
+
+def _filled(form: str, gaps: Mapping[str, str]) -> str:
+    return re.sub("|".join(gaps), lambda gap: gaps[gap[0]], form) if gaps else form
 
 
 def _spaced(text: str, start: int, end: int, new: str) -> Change:
@@ -114,7 +133,7 @@ def _spaced(text: str, start: int, end: int, new: str) -> Change:
     if keyword.iskeyword(new):
         left = "" if text[start - 1 : start] in " \t\n([" else " "
         new = left + new + ("" if text[end : end + 1] in " :,)]\n" else " ")
-    return Change(start, end, new)
+    return Change(start, end, new, text[start:end])
 
 
 Spans = dict[str, tuple[int, int]]

@@ -1,53 +1,51 @@
 """Mending a submission, and putting each repair into words."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import replace
 
 from pokerlab.checker import lexer, scoring
 from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.jobs import Runs
 from pokerlab.checker.judges import crashes
+from pokerlab.checker.mending import search
 from pokerlab.checker.mending.edits import Way
-from pokerlab.checker.mending.search import Repair, Search
-from pokerlab.checker.mending.syntax import WHOLE_FILE
+from pokerlab.checker.mending.plans import Bench, Plan, Repair
 from pokerlab.checker.probe.protocol import LIBRARY
-from pokerlab.checker.source import Sources, is_begun
+from pokerlab.checker.probe.values import clipped
+from pokerlab.checker.source import LONGEST_LINE, Source, Sources, is_begun
 from pokerlab.text import some
 
-_SET_ASIDE = "This line was set aside to check the rest. What depends on it earns nothing yet."
-_ALL_ASIDE = "Too much of this file cannot be read, so none of its code was checked."
+_SET_ASIDE = "This line was set aside to check the rest."
+_MENDED = "The rest was checked as if this slip were mended."
+_ALL_ASIDE = "None of this file's code was checked."
+_MOST_LINES = 10  # That a finding lists.
 
 
-def mend(written: Sources, runs: Runs) -> tuple[Sources, dict[str, scoring.Slips]]:
-    """Return the program as it is to be judged, and the slips of each module."""
-    search = Search(written, runs)
-    search.make_readable()
+def mend(written: Sources, runs: Runs) -> scoring.Mended:
+    bench = Bench(written, runs)
+    plan = search.readable(bench)
     runs.tell("running your code")
-    for task in runs.observe(search.sources()):
+    for task in runs.tasks:
         if task == LIBRARY or is_begun(task, written):
-            search.mend(task)
-            runs.observe(search.sources())
+            plan = search.Search(bench, task).mend(plan)
+            runs.observe(bench.sources(plan))
 
-    mended, slips = search.sources(), {}
-    for module in dict.fromkeys(repair.edit.module for repair in search.repairs):
-        repairs = [repair for repair in search.repairs if repair.edit.module == module]
+    mended, slips, shown, unshown = bench.sources(plan), {}, [], defaultdict(list)
+    for module in dict.fromkeys(repair.edit.module for repair in plan):
+        findings = []
+        for repairs in _slips([repair for repair in plan if repair.edit.module == module]):
+            findings.append(_finding(repairs, mended[module], plan))
+            if findings[-1].edits:
+                shown += repairs
+            else:
+                unshown[module].append(_in_short(repairs, findings[-1]))
         loss = float("inf")
-        if any(repair.edit.habit is WHOLE_FILE for repair in repairs):
-            found = _what_python_said(repairs[0], written[module].name)
-            found = replace(found, message=f"{found.message} {_ALL_ASIDE}", kind=Kind.SET_ASIDE)
-            slips[module] = scoring.Slips([found], loss, is_whole_file=True)
-            continue
         if not written[module].error:
             loss = _points(mended, runs) - _points({**mended, module: written[module]}, runs)
-        findings, earlier = [], None
-        for habit in _habits(repairs):
-            finding = _finding(habit, mended)
-            if earlier and finding.kind == Kind.SET_ASIDE and not habit[0].unreadable:
-                finding = scoring.given_that_aside(finding, earlier)
-            earlier = earlier or (finding.line if finding.kind == Kind.SET_ASIDE else None)
-            findings.append(finding)
         slips[module] = scoring.Slips(findings, max(0, loss))
-    return mended, slips
+    return scoring.Mended(
+        mended, slips, bench.sources(tuple(r for r in plan if r in shown)), unshown
+    )
 
 
 def _points(sources: Sources, runs: Runs) -> float:
@@ -59,73 +57,98 @@ def _points(sources: Sources, runs: Runs) -> float:
     )
 
 
-def _habits(repairs: list[Repair]) -> list[list[Repair]]:
-    """Group the repairs into slips. A line is one slip, however many repairs it needed."""
-    lines = Counter(repair.edit.line for repair in repairs)
-    groups = defaultdict(list)
+def _slips(repairs: list[Repair]) -> list[list[Repair]]:
+    """Group one file's repairs. A habit is one slip, and so is a line that took several edits."""
+    if repairs[-1].edit.blanks_the_file:
+        return [repairs]
+    by_line: dict[Repair, list[Repair]] = defaultdict(list)
     for repair in repairs:
-        edit = repair.edit
-        is_by_line = edit.way is Way.ASIDE or lines[edit.line] > 1
-        groups[edit.line if is_by_line else (edit.way, edit.habit)].append(repair)
-    return list(groups.values())
+        first = next((other for other in by_line if _builds_on(repair, other)), repair)
+        by_line[first].append(repair)
+    by_habit: dict[object, list[Repair]] = defaultdict(list)
+    for first, group in by_line.items():
+        by_habit[first if _is_hidden(group) else (first.edit.way, first.edit.habit)] += group
+    return list(by_habit.values())
 
 
-def _finding(repairs: list[Repair], mended: Sources) -> Finding:
-    first = repairs[0]
-    edit, source = first.edit, mended[first.edit.module]
-    set_aside = any(repair.edit.way is Way.ASIDE for repair in repairs)
-    # A second edit of a line may only make up for a wrong first one.
-    is_twice_edited = any(repair.edit.line == edit.line for repair in repairs[1:])
-    if set_aside or is_twice_edited or not first.is_plain:
-        found = _what_python_said(first, source.name)
-        ending = _SET_ASIDE if set_aside else "The rest was checked as if this slip were mended."
-        kind = Kind.SET_ASIDE if set_aside else Kind.SLIP
-        return replace(found, message=f"{found.message} {ending}", kind=kind)
+def _builds_on(repair: Repair, earlier: Repair) -> bool:
+    lines, earlier_lines = repair.edit.lines.keys(), earlier.edit.lines.keys()
+    is_same_line = repair.edit.line == earlier.edit.line and earlier_lines
+    return bool(lines and (is_same_line or (lines <= earlier_lines and not earlier.is_clear)))
 
-    message = f"{edit.advice}."
-    lines = {line for repair in repairs for line in repair.edit.lines} - {edit.line}
-    if lines and edit.literal and (edit.way is not Way.INDENT or repairs[1:]):
-        message += (
-            f" Likewise at line{'s' * (len(lines) > 1)} {some([*map(str, sorted(lines))], 10)}."
-        )
-    if first.unreadable:
-        message += " Python cannot read the file as it is."
-    elif first.crash:
-        stack = first.crash.problem.stack
-        where = "".join(
-            f" at {p.file}, line {p.line}" for p in stack[:1] if p != (source.name, edit.line)
-        )
-        message += f" Without that, it stops{where}: {crashes.cause(first.crash.problem)}."
-    line = source.lines[edit.line - 1].rstrip() if edit.literal else None
-    is_worth_quoting = line and line.strip() and edit.way is not Way.INDENT
-    message += (
-        f" It was checked as `{_code_of(line or '')}`."
-        if is_worth_quoting
-        else " It was checked with that mended."
-    )
-    topic = edit.way.value
-    if edit.way is Way.NAMED:
-        topic = edit.advice[0].upper() + edit.advice[1:] if edit.literal else "A line is missing"
-    found = Finding(topic, message, kind=Kind.SLIP, urgent=True, edit=line).at(
-        source.name, edit.line
-    )
-    if (example := first.example) and not first.crash:
-        found = replace(found, hand=example.hand, expected=example.expected, got=example.got)
-    return found
+
+def _is_hidden(repairs: list[Repair]) -> bool:
+    """A second edit of a line may only make up for a wrong first one."""
+    is_twice_edited = any(_builds_on(repair, repairs[0]) for repair in repairs[1:])
+    return is_twice_edited or any(repair.is_aside or not repair.is_clear for repair in repairs)
+
+
+def _in_short(repairs: list[Repair], finding: Finding) -> scoring.Condition:
+    done = "set aside" if finding.kind == Kind.SET_ASIDE else "mended"
+    words = f"line {finding.line} of {finding.file} {done}"
+    if added := repairs[0].edit.added:
+        words = f"`{added}` added"
+    return scoring.Condition(words, finding.file, finding.line)
+
+
+def _finding(repairs: list[Repair], source: Source, plan: Plan) -> Finding:
+    """`source` is the file as it was checked."""
+    first, edit = repairs[0], repairs[0].edit
+    if repairs[-1].edit.blanks_the_file:
+        return _without_an_edit(first, source, Kind.SET_ASIDE, _ALL_ASIDE)
+    if any(repair.is_aside for repair in repairs):
+        return _without_an_edit(first, source, Kind.SET_ASIDE, _SET_ASIDE)
+    if _is_hidden(repairs):
+        return _without_an_edit(first, source, Kind.SLIP, _MENDED)
+
+    lines = sorted({line for repair in repairs for line in repair.edit.lines})
+    sentences = [f"{edit.advice}."]
+    others = [str(line) for line in lines if line != edit.line]
+    if others and (edit.way is not Way.INDENT or repairs[1:]):
+        sentences.append(f"Likewise at line{'s' * (len(others) > 1)} {some(others, _MOST_LINES)}.")
+    sentences.append(_effect(first, source, plan))
+    edits = tuple((line, source.lines[line - 1].rstrip()) for line in lines if edit.literal)
+    line = dict(edits).get(edit.line)
+    if line and line.strip() and edit.way is not Way.INDENT:
+        sentences.append(f"It was checked as `{_code_of(line)}`.")
+    else:
+        sentences.append("It was checked with that mended.")
+    message = " ".join(filter(None, sentences))
+    found = Finding(edit.topic, message, kind=Kind.SLIP, urgent=True, edit=line, edits=edits)
+    return found.at(source.name, edit.line)
+
+
+def _effect(repair: Repair, source: Source, plan: Plan) -> str:
+    """Say what the slip does, if it was the student's own code that was seen to do so."""
+    if repair.unreadable:
+        return "Python cannot read the file as it is."
+    if any(other.is_aside for other in plan):
+        return ""
+    if crash := repair.crash:
+        places = [p for p in crash.problem.stack[:1] if p != (source.name, repair.edit.line)]
+        where = "".join(f" at {place.file}, line {place.line}" for place in places)
+        return f"Without that, it stops{where} with {crashes.cause(crash.problem)}."
+    if (example := repair.example) and len(plan) == 1 and not example.crash:
+        return f"Without that, {example.hand} comes out as {example.got}, not {example.expected}."
+    return ""
 
 
 def _code_of(line: str) -> str:
     code = [token for token in lexer.tokens(line) if token.kind != "comment"]
-    return line[code[0].start : code[-1].end][:150] if code else line.strip()
+    return clipped(line[code[0].start : code[-1].end] if code else line.strip(), LONGEST_LINE)
 
 
-def _what_python_said(repair: Repair, file: str) -> Finding:
+def _without_an_edit(repair: Repair, source: Source, kind: Kind, ending: str) -> Finding:
+    """Give what Python said there."""
     if fault := repair.unreadable:
-        message = f"Python cannot read this: {fault.complaint.split('. ')[0].rstrip('.')}."
-        lines = {edit.line for edit in (repair.edit, *repair.rivals)}
-        line = repair.edit.line if len(lines) == 1 or repair.edit.way is Way.ASIDE else fault.line
-        return Finding("Python cannot read a line", message, urgent=True).at(file, line)
-    if repair.crash:
-        return repair.crash.finding
-    message = "something here is not written as it is elsewhere, and changes the result."
-    return Finding(repair.edit.way.value, message, urgent=True).at(file, repair.edit.line)
+        lines = {edit.line for edit in (repair.edit, *repair.readings)}
+        line = repair.edit.line if len(lines) == 1 else fault.line
+        message = f"Python cannot read this: {fault.complaint}."
+        found = Finding("Python cannot read a line", message, urgent=True).at(source.name, line)
+    elif repair.crash:
+        found = repair.crash.finding
+    else:
+        readings = list(dict.fromkeys(edit.advice for edit in repair.readings))
+        message = f"something here changes the result. Perhaps {', or '.join(readings[:2])}."
+        found = Finding(repair.edit.topic, message, urgent=True).at(source.name, repair.edit.line)
+    return replace(found, message=f"{found.message} {ending}", kind=kind, urgent=True)

@@ -1,21 +1,26 @@
 """Making a file readable, one fault at a time. Nothing is run here."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, repeat
 from typing import NamedTuple
 
-from pokerlab.checker.judges import remarks
 from pokerlab.checker.lexer import Statement
 from pokerlab.checker.mending import asides, indents, marks, named, oddities, pieces
 from pokerlab.checker.mending.edits import Edit, Way, least_doubtful
 from pokerlab.checker.mending.names import Names
-from pokerlab.checker.mending.patterns import Scene
+from pokerlab.checker.mending.patterns import Mistake, Scene
 from pokerlab.checker.source import Source, Sources
 
 MAX_FAULTS = 100  # A file with more is set aside whole.
-WHOLE_FILE = object()  # The habit of the edit that does so.
 MAX_LINES = 1500  # In a longer file, no edit is looked for.
+_OTHER_FORMATS = {
+    "{\\rtf": "RTF",
+    "PK\3\4": "a Word file or a zip",
+    "%PDF": "PDF",
+    "<!DOCTYPE": "a web page",
+    "<html": "a web page",
+}
 
 
 class Unreadable(NamedTuple):
@@ -29,11 +34,14 @@ def first_fault(module: str, sources: Sources, names: Names, so_far: int) -> Unr
     """`so_far` counts the faults that the file has had before this one."""
     source = sources[module]
     assert source.error
+    for start, kind in _OTHER_FORMATS.items():
+        if source.text.startswith(start):
+            complaint = f"the file is saved as {kind}, not as plain text. Save it from your editor"
+            return Unreadable(1, complaint, [], _emptied(module, source))
     statements = pieces.split(source)
-    faults = _faults(source, statements)
     if not statements or so_far >= MAX_FAULTS:
         return Unreadable(1, source.error.msg, [], _emptied(module, source))
-    place = faults[0]
+    place = _faults(source, statements)[0]
     statement = statements[place]
 
     def best(edits: Iterable[Edit]) -> list[Edit]:
@@ -42,13 +50,13 @@ def first_fault(module: str, sources: Sources, names: Names, so_far: int) -> Unr
         fewest = min((count for count, _ in left), default=0)
         return [edit for count, edit in left if count == fewest < _left(source, statement)]
 
-    if len(source.lines) > MAX_LINES:
+    if source.length > MAX_LINES:
         edits = []
     elif statement.readable:
         edits = best(marks.edits(module, source, statements[place - 1], names))  # As in `if a:s`.
         edits = edits or best(indents.edits(module, source, statements, place))
     else:
-        edits = best(_named(Scene(module, sources, names, [statement])))
+        edits = best(_named(Scene(module, sources, names, [statement]), named.UNREADABLE))
         edits = edits or best(marks.edits(module, source, statement, names))
 
     nearby = [other.indent for other in statements[max(0, place - 1) : place + 2]]
@@ -59,7 +67,7 @@ def first_fault(module: str, sources: Sources, names: Names, so_far: int) -> Unr
     stub = next(iter(best(stubs)), None) or _emptied(module, source, statement.line)
     error = pieces.parse_alone(source.text[statement.span])
     error = error if isinstance(error, SyntaxError) else source.error
-    return Unreadable(statement.line, error.msg, least_doubtful(edits), stub)
+    return Unreadable(statement.line, _complaint(error, edits), least_doubtful(edits), stub)
 
 
 def _left(source: Source, statement: Statement) -> int:
@@ -80,31 +88,39 @@ def _faults(source: Source, statements: Sequence[Statement]) -> list[int]:
     return [*unreadable, *indents.misfits(statements), *(blamed[-1:] or [0])]
 
 
-def _named(scene: Scene) -> Iterator[Edit]:
-    """Mend the named mistakes in one statement until it is readable. It may have several."""
-    (statement,), made = scene.statements, []
-    for mistake in named.UNREADABLE:
-        if not (edit := mistake.edit(scene)):
-            continue
-        made.append(edit)
-        sources = edit.apply(scene.sources)
+def _named(scene: Scene, rows: Sequence[Mistake], made: Sequence[Edit] = ()) -> Iterator[Edit]:
+    """Mend the named mistakes in one statement until it is readable. It may lack a mark too."""
+    (statement,) = scene.statements
+    found = ((place, edits) for place, row in enumerate(rows) if (edits := row.edits(scene)))
+    place, edits = next(found, (len(rows), []))
+    if made and made[-1].way is Way.NAMED and not edits:
+        edits = least_doubtful(marks.edits(scene.module, scene.source, statement, scene.names))
+    for edit in edits:
+        sources, every = edit.apply(scene.sources), [*made, edit]
         split = pieces.split(sources[scene.module])
         now = [other for other in split if other.line in statement.lines][:1]
-        scene = replace(scene, sources=sources, statements=now)
-        if all(other.readable for other in now):
-            trees = [pieces.parse_alone(scene.source.text[other.span]) for other in now]
-            if not any(
-                oddities.is_odd(node) for tree in trees for node in getattr(tree, "body", [])
-            ):
-                lines = {number: text for edit in made for number, text in edit.lines.items()}
-                advice = "; and ".join(edit.advice for edit in made)
-                habit = tuple(edit.habit for edit in made)
-                yield replace(made[0], lines=lines, advice=advice, habit=habit)
-            return
+        trees = [pieces.parse_alone(sources[scene.module].text[other.span]) for other in now]
+        if not all(other.readable for other in now):
+            yield from _named(
+                replace(scene, sources=sources, statements=now), rows[place + 1 :], every
+            )
+        elif not any(oddities.is_odd(node) for tree in trees for node in getattr(tree, "body", [])):
+            lines = {number: text for one in every for number, text in one.lines.items()}
+            advice = "; and ".join(one.advice for one in every)
+            yield replace(every[0], lines=lines, advice=advice, habit=tuple(e.habit for e in every))
+
+
+def _complaint(error: SyntaxError, edits: Sequence[Edit]) -> str:
+    """Name the mistake if it has a name. Otherwise give Python's words, and where it stopped."""
+    if edits and edits[0].way is Way.NAMED:
+        return edits[0].advice
+    words = error.msg.split(". ")[0].rstrip(".")
+    rest = (error.text or "")[(error.offset or 1) - 1 :]
+    mark = re.match(r"\w{1,40}|[^\w\s`]", rest) if words == "invalid syntax" else None
+    return f"{words}, at `{mark[0]}`" if mark else words
 
 
 def _emptied(module: str, source: Source, line: int = 1) -> Edit:
-    """The last resort: set the whole file aside. Its header is kept, as comments."""
-    header = [f"# {text}" for text in remarks.header(source.text)]
-    lines = dict(zip(range(1, len(source.lines) + 1), chain(header, repeat("")), strict=False))
-    return Edit(Way.ASIDE, module, line, lines, habit=WHOLE_FILE)
+    """The last resort: set the whole file aside."""
+    lines = dict.fromkeys(range(1, len(source.lines) + 1), "")
+    return Edit(Way.ASIDE, module, line, lines, blanks_the_file=True)

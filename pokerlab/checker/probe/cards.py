@@ -8,9 +8,10 @@ from typing import Any
 
 from pokerlab.assignment.vocabulary import LETTERS, NOT_A_CARD, PACK, suit_named
 
-from . import spelling
+from . import spelling, values
 from .program import Program
 from .protocol import CardSeen, Comparison, DeckSeen, OwnName, Problem
+from .watch import Unfit
 
 
 class Cards:
@@ -72,7 +73,7 @@ class Cards:
         make = way.makers(self.Card)
         made = [maker() for maker in make.values()]
         if isinstance(rank := getattr(made[0], "rank", None), str) and suit_named(rank):
-            raise TypeError("its rank is the suit that it was given")
+            raise Unfit("its rank is the suit that it was given")
         ranks, suits = zip(*PACK.values(), strict=True)
         self.rank, self.suit = (
             spelling.reader(made, ranks, "rank"),
@@ -91,16 +92,18 @@ class Cards:
     def _compare(self, name: str) -> Comparison:
         compare, pairs = getattr(operator, name), self.watch.job.pairs
         answers: list[str] = []
+        shown: list[str] = []
 
         def try_all() -> None:
             left, right = ({c: self.make[c]() for c in dict.fromkeys(pairs[n::2])} for n in (0, 1))
             for a, b in zip(pairs[::2], pairs[1::2], strict=True):
                 answer = compare(left[a], right[b])
                 answers.append("N" if answer is None else "T" if answer else "F")
+                shown.append(values.shown(answer))
 
         problem = self.watch.attempt(f"Card {name}", try_all)
         defined = any(f"__{name}__" in vars(parent) for parent in self.Card.__mro__[:-1])
-        return Comparison(defined, "".join(answers), problem)
+        return Comparison(defined, "".join(answers), problem, shown)
 
     def holder(self, owner: object) -> str | None:
         """Name the attribute in which a deck or a hand keeps its cards."""
@@ -187,7 +190,7 @@ class Decks:
             return f"{name}() should return a card, but gives {first and 'a method'}."
         is_called_bare = f". {name} ( )" in self.cards.program.file("test3").code
         if isinstance(first, list | tuple) and len(first) == 1 and is_called_bare:
-            return f"{name}() gives a {type(first).__name__} with a card in it, not the card."
+            return f"{name}() gives {values.shown(first)}, a {type(first).__name__}, not the card."
         if first is second:
             return f"{name}() gives the same card twice: it should remove the card from the deck."
         return None

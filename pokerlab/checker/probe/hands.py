@@ -9,7 +9,7 @@ from typing import Any
 
 from pokerlab.assignment.vocabulary import LETTERS, TYPES, type_named
 
-from . import rewriting
+from . import rewriting, values
 from .cards import Cards
 from .program import Program
 from .protocol import FIRST_OUTCOME, Answer, ConstantsSeen, HandSeen, OwnName, Problem, Trial, Value
@@ -75,8 +75,7 @@ class Types:
                 return Value("constant", name, name)
         if isinstance(value, str) and (name := type_named(value[:40]) or ""):
             return Value("quoted", name, f'"{value}"')
-        plain = value is None or isinstance(value, str | int | float)
-        return Value("other", "", repr(value)[:40] if plain else f"a {type(value).__name__[:40]}")
+        return Value("other", "", values.shown(value))
 
     def is_type(self, value: object) -> bool:
         return self.describe(value).name in TYPES[1:]
@@ -193,6 +192,8 @@ class Hands:
             unnamed = five and "_cards" not in five and len(self.held(hand)) in (0, 52)
             self.holder = five[0] if unnamed else self.cards.holder(hand) or "_cards"
         held = spelled(self.held(hand))
+        kept = getattr(hand, self.holder, _UNSET)
+        holds = f"`{self.holder}` {'is not set' if kept is _UNSET else values.described(kept)}"
         self.make(_SECOND)
         copy: Any
         if getattr(hand, self.holder, None) is passed:
@@ -204,9 +205,9 @@ class Hands:
         elif held == spelled(before):
             copy = "right" if list(map(id, passed)) == list(map(id, before)) else "changed"
         else:
-            kept = (value for value in vars(hand).values() if isinstance(value, Sized))
-            copy = "elsewhere" if not held and any(len(v) in _A_HANDFUL for v in kept) else "lost"
-        return seen._replace(start=start, copy=copy)
+            sized = (value for value in vars(hand).values() if isinstance(value, Sized))
+            copy = "elsewhere" if not held and any(len(v) in _A_HANDFUL for v in sized) else "lost"
+        return seen._replace(start=start, copy=copy, holds=holds)
 
     def try_case(self, case: str, letters: str) -> Trial:
         watch, card, gave = self.watch, self.cards.make, rewriting.GAVE
@@ -227,8 +228,9 @@ class Hands:
                 problem = None
                 key = (_key(value), _key(result), *gave[-len(TYPES) :])
             except BaseException as error:
-                problem = watch.problem(error)
-                key = (problem.kind, *problem.stack[:1])
+                problem = watch.problem(error, with_values=False)
+                key = (problem.kind, problem.name, *problem.stack[:1])
+                problem = problem if key in known else watch.problem(error)
                 crashes += _MOST_CRASHES if problem.kind == "endless" else 1
             if key not in known:
                 known[key] = chr(FIRST_OUTCOME + len(outcomes))

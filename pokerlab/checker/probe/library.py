@@ -12,7 +12,7 @@ from . import stand_ins
 from .cards import Cards, Decks
 from .hands import Hands, Types
 from .program import Program
-from .protocol import DeckSeen, Imported, OwnName, Trial
+from .protocol import DeckSeen, Imported, OwnName, StoodIn, Trial
 
 _CLASSES = {"card": "Card", "deck": "Deck", "pokerhand": "PokerHand"}
 
@@ -32,7 +32,9 @@ class Library:
         if self._homes["constants"] == key:
             seen = self.types.examine(self.program, key, module)
             self.watch.report(seen)
-            stand_ins.constants(module, self.types, seen)
+            if seen.clash or seen.missing:
+                self.watch.report(StoodIn("constants"))
+                stand_ins.constants(module, self.types, seen)
         elif self._homes["pokerhand"] == key:
             self.types.follow(self.program, key, module)
         for role, usual in _CLASSES.items():
@@ -41,6 +43,7 @@ class Library:
             name = self.program.own_name(key, usual, self._offered(module, usual))
             if not isinstance(found := getattr(module, name, None), type):
                 self._missing.add(role)
+                self.watch.report(StoodIn(usual))
                 found = self._stand_in(role, module)
             elif name != usual:
                 self.watch.report(OwnName(role, usual, name))
@@ -74,18 +77,25 @@ class Library:
         __import__(self._homes[role])
         return self._classes.get(role)
 
+    def _may_stand_in(self, what: str) -> bool:
+        if not self.job.plain:
+            self.watch.report(StoodIn(what))
+        return not self.job.plain
+
     def cards(self) -> Cards:
         __import__(self._homes["constants"])
         cards = Cards(self.program, self._class("card"))
         deck_class = self._class("deck")
         if init := cards.learn(deck_class):
+            self.watch.report(StoodIn("Card"))
             stand_ins.card_init(cards)
         seen = cards.examine("card" not in self._missing, init)
         self.watch.report(seen)
         faulty = bool(init)
         for name, related in {"lt": ("lt", "gt", "le", "ge"), "eq": ("eq", "ne")}.items():
             answers = getattr(seen, name).answers.replace("N", "F")
-            if answers != right_answers(name, self.job.pairs, seen.ace_is_lowest):
+            is_wrong = answers != right_answers(name, self.job.pairs, seen.ace_is_lowest)
+            if is_wrong and self._may_stand_in(f"__{name}__"):
                 faulty = True
                 for method in related:
                     stand_ins.comparison(cards, method, stand_ins.by_rank(cards, method))
@@ -105,14 +115,14 @@ class Library:
             if "deck" in self._missing
             else seen
         )
-        if seen.faults:
+        if seen.faults and self._may_stand_in("Deck"):
             stand_ins.deck(decks, seen.faults.keys())
 
         hands = Hands(cards, self.types, self._class("pokerhand"))
         hands.learn()
         hand = hands.examine("pokerhand" not in self._missing, decks.Deck)
         self.watch.report(hand)
-        if hand.copy != "right":
+        if hand.copy != "right" and self._may_stand_in("PokerHand.__init__"):
             endless = hand.init is not None and hand.init.kind != "error"
             stand_ins.hand_init(hands, call_original=not endless)
             hands.learn()

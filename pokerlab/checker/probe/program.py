@@ -123,6 +123,7 @@ class Program:
         if key not in self._trees:
             file, job = self.file(key), self.watch.job
             tree = self._trees[key] = ast.parse(file.text, file.name)
+            tree.body.sort(key=lambda node: node.lineno not in file.hoisted)
             if rewrite:
                 rewrite(tree)
             if file.asides:

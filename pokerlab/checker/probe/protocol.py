@@ -11,6 +11,7 @@ SCRIPT_SECONDS = 6.0
 WAIT_SECONDS = 4
 MAX_TURNS = 30_000  # Of one `while` loop. The assignment needs 10,000 at most.
 MAX_IDLE_TURNS = 1_000  # Of a loop such as `while i < 5`, while i stays the same.
+MAX_DEPTH = 15_000  # Of calls, however far a program raises Python's limit.
 FIRST_OUTCOME = ord("A")
 
 
@@ -29,9 +30,10 @@ class Aside(NamedTuple):
 class File(NamedTuple):
     name: str  # As the student named it.
     text: str
-    code: str  # See Source for this and the next two.
+    code: str  # See Source for this and the rest.
     words: Sequence[str]
     asides: Sequence[Aside]
+    hoisted: Sequence[int] = ()
 
 
 class Place(NamedTuple):
@@ -44,6 +46,7 @@ Kind = Literal[
     "assertion",
     "endless",  # A loop that passed its count of turns, or a recursion that passed Python's.
     "unsupported",  # A feature of pytest's that the probe lacks.
+    "unfit",  # A card that is made, but is of no use.
     "input",
     "exit",
     "process",
@@ -60,6 +63,12 @@ class Problem(NamedTuple):
     text: str = ""  # For an error, its last line as Python prints it.
     stack: Sequence[Place] = ()  # The student's lines that were running, the innermost first.
     item: int | None = None  # Which of a step's many tries it was.
+    values: Sequence[str] = ()  # Sentences on what the names on the failing line had.
+
+    @property
+    def name(self) -> str:
+        """Such as IndexError, or else its kind."""
+        return self.text.partition(":")[0] if self.kind == "error" else self.kind
 
 
 class Job(NamedTuple):
@@ -75,7 +84,9 @@ class Job(NamedTuple):
     stopped: Mapping[str, Problem]  # Steps that ended an earlier process, and are passed over.
     seconds: float = STEP_SECONDS  # For one trial hand.
     ace_low: bool = True  # If not, A-2-3-4-5 is whatever the student's classify says.
-    plain: bool = False  # Nothing is stood in for.
+    plain: bool = False  # Nothing is stood in for, but a class that cannot be made at all.
+    memory: int = 0  # Bytes.
+    is_traced: bool = False  # If Python hangs or dies, it writes where, in its own words.
 
 
 # The course of a job.
@@ -121,10 +132,15 @@ class OwnName(NamedTuple):
     own: str
 
 
+class StoodIn(NamedTuple):
+    what: str  # Such as __lt__.
+
+
 class Comparison(NamedTuple):
     defined: bool
     answers: str  # T, F or N (for None), for each pair until a problem.
     problem: Problem | None
+    shown: Sequence[str]  # Each answer as it came.
 
 
 class CardSeen(NamedTuple):
@@ -160,6 +176,12 @@ class HandSeen(NamedTuple):
     name: str  # What the student calls the class,
     method: str  # classify,
     attribute: str  # and hand_type.
+    holds: str = ""  # What a new hand has for its cards, in words.
+
+    @property
+    def is_useless(self) -> bool:
+        """It has not the five cards that it was given."""
+        return self.copy in ("whole deck", "lost", "shared")
 
 
 class Answer(NamedTuple):
@@ -194,6 +216,7 @@ class SuiteSeen(NamedTuple):
     failures: Sequence[Failure]
     touched: Mapping[str, Sequence[str]]  # For each case, the tests that tried it.
     unguarded: Place | None
+    tried: Mapping[str, str]  # The case of each hand, or pair of cards, that the tests tried.
 
 
 class Noticed(NamedTuple):
@@ -204,6 +227,7 @@ class ScriptSeen(NamedTuple):
     problems: Sequence[Problem]
     hands: Sequence[str]
     output: str
+    functions_run: Sequence[int]  # By the line of each `def`.
 
 
 _TYPES = {name: t for name, t in vars().items() if isinstance(t, type) and issubclass(t, tuple)}

@@ -1,7 +1,8 @@
 """What is added to a student's syntax tree before it runs. Every line keeps its number.
 
 Loops are counted, so that an endless one ends soon, and at the same point on every machine. Each
-line that gives a hand its type leaves a record. Lines that the job sets aside are guarded.
+line that gives a hand its type leaves a record, as does a script's function. Lines that
+the job sets aside are guarded.
 """
 
 import ast
@@ -16,6 +17,8 @@ from .protocol import MAX_IDLE_TURNS, MAX_TURNS, Aside
 from .watch import Endless, last_line_of
 
 GAVE: list[tuple[int, str]] = []  # Lines that have named a type, with that type.
+RAN: set[int] = set()  # The line of each function that has been called.
+_ASIDES: list[Sequence[Aside]] = []  # Of each file that is guarded.
 _HARMLESS = re.compile(r"(?:[\w.]+|len\([\w.]+\))(?: [-+] \d+)?")  # To work out twice.
 Change = Callable[[ast.stmt], list[ast.stmt]]
 
@@ -50,8 +53,8 @@ def count_turns(node: ast.stmt) -> list[ast.stmt]:
             sides = [ast.unparse(side) for side in (left, right)]
             counters = ", ".join(sides) if all(map(_HARMLESS.fullmatch, sides)) else ""
     loop = f"__loop_{node.lineno}__"
-    both = written_at(node, f"{loop}({counters}) and ...").value
-    both.values[1], node.test = node.test, both
+    both = written_at(node, f"... and {loop}({counters})").value
+    both.values[0], node.test = node.test, both
     return [written_at(node, f"{loop} = __while__()"), node]
 
 
@@ -98,11 +101,19 @@ def record_types(node: ast.stmt) -> list[ast.stmt]:
     return [node]
 
 
+def record_calls(node: ast.stmt) -> list[ast.stmt]:
+    if isinstance(node, ast.FunctionDef):
+        has_a_docstring = ast.get_docstring(node) is not None
+        node.body.insert(has_a_docstring, written_at(node, f"__ran__({node.lineno})"))
+    return [node]
+
+
 def guard(asides: Sequence[Aside]) -> Change:
     """Let each statement ask `_way_past` what to do if it fails."""
     always = {aside.line: aside for aside in asides if aside.always}
     leaving = {aside.line for aside in asides if aside.leaves}
-    plain = [tuple(aside) for aside in asides]
+    number = len(_ASIDES)
+    _ASIDES.append(asides)
 
     def change(node: ast.stmt) -> list[ast.stmt]:
         if isinstance(node, ast.ClassDef):
@@ -115,7 +126,7 @@ def guard(asides: Sequence[Aside]) -> Change:
             return [node]  # Program.run has to see these as they are.
         body = getattr(node, "body", None)
         last = max(node.lineno, body[0].lineno - 1) if body else node.end_lineno
-        way = f"__way_past__({plain!r}, __error__, {node.lineno}, {last})"
+        way = f"__way_past__({number}, __error__, {node.lineno}, {last})"
         if node.lineno in always:
             way = repr(always[node.lineno].value)
 
@@ -145,19 +156,26 @@ def _names_set_by(node: ast.stmt) -> list[str]:
     return sorted({name.id for name in names})
 
 
-def _way_past(asides: list[Any], error: BaseException, first: int, last: int) -> bool | None:
+def _way_past(number: int, error: BaseException, first: int, last: int) -> bool | None:
     """Give the value that stands for a statement that has failed, or let its error go on."""
     assert error.__traceback__
+    asides = _ASIDES[number]
     if error.__traceback__.tb_lineno <= last:  # Otherwise it is a line of the block that failed.
         is_crash = isinstance(error, Exception) and not isinstance(error, AssertionError)
-        for aside in map(Aside._make, asides):
-            follows = first in aside.dependants or last_line_of(error) == aside.habit
-            if aside.line == first or (is_crash and follows):
+        for aside in asides:
+            if aside.line == first or (is_crash and first in aside.dependants):
+                return aside.value
+        for aside in asides:
+            if is_crash and aside.habit == last_line_of(error):
                 return aside.value
     raise error
 
 
 def install() -> None:
     vars(builtins).update(
-        __items__=_items, __while__=_while, __gave__=GAVE.append, __way_past__=_way_past
+        __items__=_items,
+        __while__=_while,
+        __gave__=GAVE.append,
+        __ran__=RAN.add,
+        __way_past__=_way_past,
     )

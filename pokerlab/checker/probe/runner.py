@@ -18,7 +18,7 @@ from .watch import Endless
 OUTSIDE = ""  # The name of the "test" while no test is running.
 _GUARD = "__statement__"
 _SLOW_SECONDS = 0.1  # A slower test is run again only for a case that it tries.
-_MOST_FAILURES = 200
+_MOST_FAILURES = _MOST_TRIED = 200
 
 
 class Suite(unittest.TestResult):
@@ -31,6 +31,7 @@ class Suite(unittest.TestResult):
         self.test = OUTSIDE
         self.tests: list[unittest.TestCase] = []
         self.touched: dict[str, set[str]] = defaultdict(set)  # Case: the tests that tried it.
+        self.tried: dict[str, str] = {}  # See SuiteSeen.
         self.looked_at: list[Subject] = []  # Since the last assertion.
         self.found: list[Failure] = []
         self.excused: set[tuple[str, int, int]] = set()  # What fails even against right code.
@@ -55,7 +56,7 @@ class Suite(unittest.TestResult):
         except (unittest.SkipTest, Endless):
             raise
         except BaseException as error:
-            self._failed(self.watch.problem(error), line)
+            self._failed(self.watch.problem(error, with_values=not self.fault), line)
             if self.noticed:
                 raise
             self.stale |= assigns
@@ -88,6 +89,8 @@ class Suite(unittest.TestResult):
 
     def look(self, subject: Subject) -> None:
         self.looked_at = [*self.looked_at[-20:], subject]
+        if len(self.tried) < _MOST_TRIED:
+            self.tried[subject.cards] = subject.case
 
     def answer(self, cases: list[str], right: Any) -> Any:
         """Return the right answer, unless one of these cases is the one that is wrong now."""
@@ -109,7 +112,7 @@ class Suite(unittest.TestResult):
         self.test = OUTSIDE
 
     def addFailure(self, test: object, err: Any) -> None:
-        self._failed(self.watch.problem(err[1]))
+        self._failed(self.watch.problem(err[1], with_values=not self.fault))
 
     addError = addFailure
 
@@ -162,7 +165,7 @@ class Suite(unittest.TestResult):
             self.watch.report(OwnName(self.name, "unittest", "pytest functions"))
         names = [test.id() for test in self.tests]
         touched = {case: sorted(tests) for case, tests in self.touched.items()}
-        self.watch.report(SuiteSeen(names, self.found, touched, self.unguarded))
+        self.watch.report(SuiteSeen(names, self.found, touched, self.unguarded, self.tried))
         for case, answers in self.watch.job.faults.items():
             if case in touched and all(self._fails_with(case, wrong) for wrong in answers):
                 self.watch.report(Noticed(case))

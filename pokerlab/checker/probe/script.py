@@ -5,12 +5,13 @@ import gc
 import itertools
 import sys
 import threading
+from functools import partial
 from types import ModuleType
 from typing import Any
 
 from pokerlab.assignment.vocabulary import NOT_A_CARD, TYPES
 
-from . import chance
+from . import chance, rewriting
 from .protocol import SCRIPT_SECONDS, ScriptSeen
 from .stand_ins import Classifier
 
@@ -39,7 +40,8 @@ def observe_script(classifier: Classifier) -> None:
     chance.reset()
     sys.argv = ["test3.py"]
     script = ModuleType("__main__")
-    problems = cards.program.run("test3", script, SCRIPT_SECONDS)
+    rewrite = partial(rewriting.change_statements, change=rewriting.record_calls)
+    problems = cards.program.run("test3", script, SCRIPT_SECONDS, rewrite)
 
     def finish() -> None:
         """As Python does when a script has ended."""
@@ -51,4 +53,4 @@ def observe_script(classifier: Classifier) -> None:
         problems.append(problem)
     # Each thread's hands are kept together, as are the five of each of its rounds.
     hands = [letters for _, letters in sorted(dealt, key=lambda record: record[0])]
-    watch.report(ScriptSeen(problems, hands, watch.screen.read()))
+    watch.report(ScriptSeen(problems, hands, watch.screen.read(), sorted(rewriting.RAN)))

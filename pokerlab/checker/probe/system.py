@@ -4,11 +4,12 @@ import os
 import signal
 import sys
 
-MEMORY = 512 << 20  # Resident, as the watchdog measures it.
-# The system refuses any request past this, however sudden. Gradescope allows 768 MB in all. A
-# free-threaded Python reserves gigabytes that it never uses, so there only the watchdog counts.
-_RESERVED = 8 * MEMORY if "t" in getattr(sys, "abiflags", "") else 600 << 20
-THREAD_STACK = 2 << 20  # Each thread's is reserved out of that.
+# A probe starts with the smaller allowance, beside others. If that is too little, it runs again on
+# its own with the larger. Either way, a whole check stays within 512 MB.
+SHARED_MEMORY, MEMORY = 150 << 20, 450 << 20
+# A free-threaded Python reserves gigabytes that it never uses, so there only the watchdog counts.
+_NEVER_USED = 4 << 30 if "t" in getattr(sys, "abiflags", "") else 0
+THREAD_STACK = 2 << 20  # Each thread's is reserved out of the allowance.
 FILE_SIZE = 32 << 20
 _LIFETIME = 120  # Seconds of processor time, for one endless operation whose parent was killed.
 
@@ -19,12 +20,12 @@ if sys.platform == "win32":
     _kernel = ctypes.WinDLL("kernel32")
     _THIS_PROCESS = ctypes.c_void_p(-1)
 
-    def limit_self() -> None:
+    def limit_self(memory: int) -> None:
         """Join a job that caps time and memory, and that ends all its members with this one."""
         _kernel.CreateJobObjectW.restype = ctypes.c_void_p
         job = ctypes.c_void_p(_kernel.CreateJobObjectW(None, None))
         # JOBOBJECT_EXTENDED_LIMIT_INFORMATION. The flags: time, memory, and kill on close.
-        fields = (_LIFETIME * 10**7, 0, 0x2102, *[0] * 12, _RESERVED, 0, 0, 0)
+        fields = (_LIFETIME * 10**7, 0, 0x2102, *[0] * 12, memory + _NEVER_USED, 0, 0, 0)
         limits = struct.pack("qqINNINII6Q4N", *fields)
         _kernel.SetInformationJobObject(job, 9, limits, len(limits))
         _kernel.AssignProcessToJobObject(job, _THIS_PROCESS)
@@ -46,8 +47,8 @@ if sys.platform == "win32":
 else:
     import resource
 
-    def limit_self() -> None:
-        limits = {resource.RLIMIT_AS: _RESERVED, resource.RLIMIT_FSIZE: FILE_SIZE}
+    def limit_self(memory: int) -> None:
+        limits = {resource.RLIMIT_AS: memory + _NEVER_USED, resource.RLIMIT_FSIZE: FILE_SIZE}
         limits |= {resource.RLIMIT_CORE: 0, resource.RLIMIT_CPU: _LIFETIME}
         for kind, most in limits.items():
             try:  # noqa: SIM105

@@ -4,19 +4,24 @@ The work is cut into named steps. A step that overruns ends this process; the pa
 and names that step in `stopped`, so that it is passed over and the rest is still observed.
 """
 
+import ast
 import builtins
+import contextlib
 import errno
+import faulthandler
 import os
 import re
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable
 from types import FrameType
 from typing import NoReturn
 
-from . import system
+from . import blame, system, values
 from .protocol import (
+    MAX_DEPTH,
     STEP_SECONDS,
     WAIT_SECONDS,
     Failed,
@@ -31,9 +36,12 @@ from .protocol import (
 from .screen import Screen
 
 SLEEP_SECONDS = 60
-# It differs on each run. unittest may have cut all but its end, as in `[144 chars]d0>`.
-_ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]+|(?<= chars\])[0-9A-Fa-f]+(?=>)")
-_DEEPEST = 8  # Lines of a traceback that are kept.
+_LONGEST_ERROR = 200  # Characters.
+_SAMPLES = 50  # Of the stack, the latest, one a tick.
+_SAMPLE_DEPTH = 100  # Frames.
+_HUNG_SECONDS = 3  # Less than the parent waits for a sign of life.
+_SPARE_MEMORY = 8 << 20  # It is given up, to have room in which to report that there is none.
+_NO_ROOM = re.compile("can't start new thread|failed to map segment|Cannot allocate memory")
 _TICKS_A_BEAT = 10
 _PROGRESS_SECONDS = 0.1  # Of processor time. Less than this is waiting.
 _TICK = 0.02
@@ -56,11 +64,16 @@ class Unsupported(BaseException):
     """The code asked for a part of pytest that the probe lacks."""
 
 
+class Unfit(Exception):
+    """The probe's own complaint, in words that Python would not say."""
+
+
 _KINDS: dict[type, Kind] = {
     AssertionError: "assertion",
     Endless: "endless",
     RecursionError: "endless",
     Unsupported: "unsupported",
+    Unfit: "unfit",
     Refused: "process",
     SystemExit: "exit",
     EOFError: "input",
@@ -69,19 +82,24 @@ _KINDS: dict[type, Kind] = {
 
 def last_line_of(error: BaseException) -> str:
     """Write an error as Python does, but with no path or memory address in it."""
-    if isinstance(error, Endless | Unsupported):
+    if isinstance(error, Endless | Unsupported | Unfit):
         return str(error)
+    if isinstance(error, RecursionError):  # The rest of its text depends on where it struck.
+        return "RecursionError: maximum recursion depth exceeded"
     try:
         text = f"{type(error).__name__}: {error}".splitlines()[0].rstrip(": ")
     except Exception:
         text = type(error).__name__
-    return _ADDRESS.sub("", text.partition(" (" + os.sep)[0])[:200]
+    return values.clipped(values.ADDRESS.sub("", text.partition(" (" + os.sep)[0]), _LONGEST_ERROR)
 
 
 class Watch:
     def __init__(self) -> None:
         self.job: Job
-        self.files: set[str] = set()
+        self.files: dict[str, str] = {}  # The text of each, by name.
+        self._trees: dict[str, ast.Module] = {}
+        self._samples: deque[blame.Sample] = deque(maxlen=_SAMPLES)
+        self._spare = bytes(_SPARE_MEMORY)
         self.cpu = 0.0
         self.item: int | None = None  # A step that tries many things gives each the full limit.
         self._steps: list[Step] = []
@@ -91,17 +109,22 @@ class Watch:
         self._home = os.getcwd()
         self.screen = Screen()
 
-        system.limit_self()
         threading.stack_size(system.THREAD_STACK)
         # All that differs from plain Python: pauses take no time, and no program is started.
         vars(time).update(sleep=self._sleep)
         vars(os).update(system=lambda command: 0)  # Beginners clear the screen this way.
+        set_limit = sys.setrecursionlimit
+        vars(sys).update(setrecursionlimit=lambda limit: set_limit(min(limit, MAX_DEPTH)))
         sys.addaudithook(self._audit)
         vars(builtins).update(exit=sys.exit, quit=sys.exit)  # As the site module would have.
-        threading.Thread(target=self._patrol, args=(threading.get_ident(),), daemon=True).start()
 
     def begin(self, job: Job) -> None:
-        self.job, self.files = job, {file.name for file in job.files.values()}
+        self.job, self.files = job, {file.name: file.text for file in job.files.values()}
+        system.limit_self(job.memory)
+        if job.is_traced:
+            faulthandler.enable(self._channel)
+        self._beat()
+        threading.Thread(target=self._patrol, args=(threading.get_ident(),), daemon=True).start()
         self.screen.reset()
 
     def report(self, message: object) -> None:
@@ -155,50 +178,92 @@ class Watch:
             self.leave()
         return None
 
+    def _sample(self, frame: FrameType | None) -> blame.Sample:
+        found: dict[FrameType, int] = {}
+        while frame and len(found) < _SAMPLE_DEPTH:
+            if frame.f_code.co_filename in self.files:
+                found[frame] = frame.f_lineno or 1
+            frame = frame.f_back
+        return found
+
     def stack(self, frame: FrameType | None) -> list[Place]:
         """List the student's lines that are running, the innermost first."""
-        places: list[Place] = []
-        while frame and len(places) < _DEEPEST:
-            if frame.f_code.co_filename in self.files:
-                places.append(Place(frame.f_code.co_filename, frame.f_lineno or 1))
-            frame = frame.f_back
-        return places
+        return blame.places(self._sample(frame))
 
-    def problem(self, error: BaseException) -> Problem:
-        def unwound() -> Iterator[Place]:
-            entry = error.__traceback__
-            while entry:
-                if (file := entry.tb_frame.f_code.co_filename) in self.files:
-                    yield Place(file, entry.tb_lineno or 1)
-                entry = entry.tb_next
+    def _tree(self, file: str) -> ast.Module:
+        if file not in self._trees:
+            self._trees[file] = ast.parse(self.files[file])
+        return self._trees[file]
 
-        stack = list(dict.fromkeys([*unwound()][::-1] + self.stack(sys._getframe())))
-        del stack[_DEEPEST:]
+    def problem(self, error: BaseException, with_values: bool = True) -> Problem:
         if isinstance(error, MemoryError):
+            self._spare = b""
+        unwound, entry = [], error.__traceback__
+        while entry:
+            if entry.tb_frame.f_code.co_filename in self.files:
+                unwound.append((entry.tb_frame, entry.tb_lineno or 1))
+            entry = entry.tb_next
+        sample = dict(reversed(unwound))
+        for frame, line in self._sample(sys._getframe()).items():
+            sample.setdefault(frame, line)
+        stack, text = blame.places(sample), last_line_of(error)
+
+        is_cramped = self.job.memory < system.MEMORY and _NO_ROOM.search(text)
+        if isinstance(error, MemoryError) or is_cramped:
+            if not self._has_room():  # Otherwise it was one huge request, on that very line.
+                stack = blame.loop_of([*self._samples, sample], self._tree)
             self._stop(Stopped(Problem("memory", "", stack, self.item)))
         if isinstance(error, OSError) and error.errno in _SHORTAGES:
             self._stop(Failed(f"this machine is short of something: {error.strerror}"))
-        return Problem(_KINDS.get(type(error), "error"), last_line_of(error), stack)
+        problem = Problem(_KINDS.get(type(error), "error"), text, stack)
+        if with_values and problem.kind == "error":
+            return problem._replace(values=self._values(error, unwound[::-1]))
+        return problem
+
+    def _values(self, error: BaseException, frames: list[tuple[FrameType, int]]) -> list[str]:
+        """Take them from the innermost line that has any."""
+        for frame, line in frames[: 1 if isinstance(error, NameError) else blame.DEEPEST]:
+            if found := values.at_failure(error, frame, line, self._tree(frame.f_code.co_filename)):
+                is_innermost = frame is frames[0][0]
+                place = f"At {frame.f_code.co_filename}, line {line},"
+                return found if is_innermost else [place, *found]
+        return []
+
+    def _has_room(self) -> bool:
+        try:
+            return bool(bytes(self.job.memory // 3))
+        except MemoryError:
+            return False
 
     def _stop(self, message: Stopped | Failed) -> NoReturn:
         with self._lock:
             self.report(message)
             os._exit(0)
 
+    def _beat(self) -> None:
+        """Give a sign of life. One endless operation stops these, and the parent notices."""
+        self._send(b"\n")
+        if self.job.is_traced:
+            with contextlib.suppress(RuntimeError):
+                faulthandler.dump_traceback_later(_HUNG_SECONDS, file=self._channel)
+
     def _patrol(self, main: int) -> None:
         """Judge by processor time, which a busy machine does not use up."""
         doing, ticks = None, 0
-        most = max(system.MEMORY, system.peak_memory())  # The peak may be the parent's.
+        most = max(self.job.memory, system.peak_memory())  # The peak may be the parent's.
         while True:
             _nap(_TICK)
             self.cpu = time.process_time() - time.thread_time()
             if (ticks := ticks + 1) % _TICKS_A_BEAT == 0:
-                self._send(b"\n")  # One endless operation stops this thread; the parent notices.
+                self._beat()
             step = self._steps[-1:]
             if doing != (self._turn, self.item) or not step:
                 doing = (self._turn, self.item)
                 began = moved = self.cpu
                 still, printed = 0, self.screen.printed
+                self._samples.clear()
+            with contextlib.suppress(MemoryError):
+                self._samples.append(self._sample(sys._current_frames()[main]))
             # Code that waits for something uses no time at all, so count the ticks as well.
             moved, still = (
                 (self.cpu, 0) if self.cpu - moved > _PROGRESS_SECONDS else (moved, still + 1)
@@ -212,9 +277,10 @@ class Watch:
                 kind = "waiting"
             else:
                 continue
-            self._stop(
-                Stopped(Problem(kind, "", self.stack(sys._current_frames()[main]), self.item))
-            )
+            samples = list(self._samples)
+            is_still = kind == "waiting"
+            stack = blame.places(samples[-1]) if is_still else blame.loop_of(samples, self._tree)
+            self._stop(Stopped(Problem(kind, "", stack, self.item)))
 
     def _sleep(self, seconds: float) -> None:
         """Only a pause that is as good as endless is stopped."""

@@ -1,0 +1,44 @@
+"""Which line to name for code that never ends. The line that it stops at is a matter of luck."""
+
+import ast
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from itertools import takewhile
+from types import FrameType
+
+from .protocol import Place
+
+DEEPEST = 8  # Lines of a traceback that are kept.
+_LOOPS = (ast.For, ast.While, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+
+Sample = Mapping[FrameType, int]  # The line of each of the student's frames, the innermost first.
+
+
+def places(sample: Sample) -> list[Place]:
+    return in_order([Place(frame.f_code.co_filename, line) for frame, line in sample.items()])
+
+
+def in_order(stack: Sequence[Place]) -> list[Place]:
+    """List each place once. In a runaway recursion, start from the call that recurs."""
+    counts = Counter(stack)
+    recurring = sorted(place for place in counts if counts[place] > DEEPEST)
+    outside = takewhile(lambda place: place not in recurring, reversed(stack))
+    return list(dict.fromkeys([*recurring, *reversed(list(outside))]))[:DEEPEST]
+
+
+def loop_of(samples: Sequence[Sample], tree_of: Callable[[str], ast.AST]) -> list[Place]:
+    """Start from the innermost loop that the code has not left in the later samples."""
+    samples, last = samples[(len(samples) - 1) // 2 :], samples[-1]
+    lasting = {frame: line for frame, line in last.items() if all(frame in s for s in samples)}
+    if not lasting:
+        return places(last)
+    frame = next(iter(lasting))
+    lines = [sample[frame] for sample in samples]
+    starts = [
+        node.lineno
+        for node in ast.walk(tree_of(frame.f_code.co_filename))
+        if isinstance(node, _LOOPS)
+        and frame.f_code.co_firstlineno <= node.lineno <= min(lines)
+        and max(lines) <= (node.end_lineno or 0)
+    ]
+    return places(lasting | {frame: max(starts, default=lines[-1])})

@@ -1,0 +1,144 @@
+"""A student's values, written for a report. None of their code is run for it, not even __repr__."""
+
+import ast
+import re
+from collections.abc import Iterator
+from itertools import islice
+from types import FrameType, FunctionType, MemberDescriptorType, ModuleType
+from typing import Any
+
+from pokerlab.assignment.vocabulary import LETTERS, spell
+
+# It differs on each run. unittest may have cut all but its end, as in `[144 chars]d0>`.
+ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]+|(?<= chars\])[0-9A-Fa-f]+(?=>)")
+_MOST_VALUES, _MOST_ITEMS, _MOST_NAMES = 3, 5, 12
+_LONGEST = 60  # Characters of one value.
+_DEEPEST = 2  # Lists within lists.
+_LARGEST = 10**30
+_BRACKETS: dict[type, str] = {list: "[]", tuple: "()", set: "{}", frozenset: "{}", dict: "{}"}
+_NOUNS = {int: "number", float: "number", str: "string", FunctionType: "function"}
+_MISSING = object()
+
+
+def clipped(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 3]}..."
+
+
+def shown(value: Any, depth: int = 0) -> str:
+    """Write a value as Python would, but a card as the handout does.
+
+    >>> shown(-1), shown("False"), shown([[None], 2, 3, 4, 5, 6]), shown(object())
+    ('-1', "'False'", '[[None], 2, 3, 4, 5, ...]', '<object>')
+    """
+    kind = type(value)
+    if kind is str:
+        return repr(clipped(ADDRESS.sub("", value[: 2 * _LONGEST]), _LONGEST))
+    if kind in (type(None), bool, float, range) or (kind is int and abs(value) < _LARGEST):
+        return clipped(repr(value), _LONGEST)
+    if kind not in _BRACKETS:
+        return _card(value) or f"<{clipped(kind.__name__, _LONGEST)}>"
+    # The order of a set may depend on addresses, so all of a small one is written and sorted.
+    count = len(LETTERS) if kind in (set, frozenset) else _MOST_ITEMS
+    items = list(islice(value, count if depth < _DEEPEST else 0))
+    words = [shown(item, depth + 1) for item in items]
+    if kind is dict:
+        pairs = zip(words, value.values(), strict=False)
+        words = [f"{key}: {shown(item, depth + 1)}" for key, item in pairs]
+    words = (sorted(words) if kind in (set, frozenset) else words)[:_MOST_ITEMS]
+    opening, closing = _BRACKETS[kind][0], _BRACKETS[kind][1]
+    rest = ["..."] if len(value) > len(words) else []
+    return clipped(f"{opening}{', '.join(words + rest)}{closing}", _LONGEST)
+
+
+def _stored(owner: object) -> dict[str, Any]:
+    """Read an object's own attributes, past any property or __getattr__."""
+    found = {}
+    for kind in type(owner).__mro__:
+        for name, member in vars(kind).items():
+            try:
+                if name == "__dict__":
+                    found.update(member.__get__(owner))
+                elif name == "_fields" and isinstance(owner, tuple):
+                    found.update(zip(member, tuple.__iter__(owner), strict=False))
+                elif type(member) is MemberDescriptorType and not name.endswith("__"):
+                    found[name] = member.__get__(owner)
+            except (AttributeError, TypeError):
+                continue
+    return found
+
+
+def _card(value: object) -> str:
+    """Give "" for what is no card."""
+    stored = _stored(value)
+    ranks, suits = ([stored[n] for n in stored if n.endswith(end)] for end in ("rank", "suit"))
+    if not (ranks and suits and {type(ranks[0]), type(suits[0])} <= {int, str}):
+        return ""
+    card = ranks[0], suits[0]
+    return spell([card]) if card in LETTERS else f"Card({shown(card[0])}, {shown(card[1])})"
+
+
+def described(value: Any) -> str:
+    """Say what a name has.
+
+    >>> described([0] * 9), described([[1, 2]]), described(4)
+    ('holds 9 numbers: [0, 0, 0, 0, 0, ...]', 'holds 1 list: [[1, 2]]', 'is 4')
+    """
+    if type(value) not in _BRACKETS or not value:
+        return f"is {'the card ' if _card(value) else ''}{shown(value)}"
+    items = islice(value, 2 * len(LETTERS))
+    nouns = {"card" if _card(i) else _NOUNS.get(type(i), type(i).__name__) for i in items}
+    noun = nouns.pop() if len(nouns) == 1 and type(value) is not dict else "item"
+    return f"holds {len(value):,} {noun}{'s' * (len(value) > 1)}: {shown(value)}"
+
+
+def at_failure(error: BaseException, frame: FrameType, line: int, tree: ast.AST) -> list[str]:
+    """Say what the names on a line had, or, if one was not found, which names there are."""
+    if isinstance(error, NameError):
+        constants = [name for name in frame.f_globals if name.isupper()]
+        is_a_constant = (error.name or "").isupper() and len(error.name or "") > 1
+        return _listed("The constants here are", constants if is_a_constant else [])
+    found = {}
+    for path in _paths_on(line, tree, frame):
+        name, value = _followed(path, frame)
+        is_data = type(value) in (*_BRACKETS, int, float, str, bool, type(None)) or _card(value)
+        if is_data and not name.isupper():
+            found[name] = f"`{name}` {described(value)}"
+    sentences = ["; ".join(list(found.values())[:_MOST_VALUES]) + "."] if found else []
+    owner = getattr(error, "obj", None) if isinstance(error, AttributeError) else None
+    if owner is not None and not isinstance(owner, type | ModuleType) and not _card(owner):
+        sentences += _listed(f"This {type(owner).__name__} keeps", list(_stored(owner)))
+    return sentences
+
+
+def _listed(opening: str, names: list[str]) -> list[str]:
+    rest = ", ..." * (len(names) > _MOST_NAMES)
+    return [f"{opening}: {', '.join(names[:_MOST_NAMES])}{rest}."] if names else []
+
+
+def _paths_on(line: int, tree: ast.AST, frame: FrameType) -> Iterator[list[str]]:
+    """Yield each name that a line reads, with the attributes that follow it."""
+    nodes = [n for n in ast.walk(tree) if isinstance(n, ast.expr) and n.lineno == line]
+    attributes = {node.value: node for node in nodes if isinstance(node, ast.Attribute)}
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    # A comprehension's variable is gone once it has failed, unless it had a frame of its own.
+    loops = [loop for node in nodes for loop in getattr(node, "generators", ())]
+    gone = {n.id for loop in loops for n in ast.walk(loop.target) if isinstance(n, ast.Name)}
+    has_a_frame = frame.f_code.co_name.startswith("<") and frame.f_code.co_name != "<module>"
+    for name in sorted(names, key=lambda node: node.col_offset):
+        node: ast.Name | ast.Attribute = name
+        path = [name.id]
+        while node in attributes:
+            node = attributes[node]
+            path.append(node.attr)
+        if isinstance(node.ctx, ast.Load) and (has_a_frame or name.id not in gone):
+            yield path
+
+
+def _followed(path: list[str], frame: FrameType) -> tuple[str, Any]:
+    """Go along `self._cards.sort` for as far as there are stored values."""
+    is_local = path[0] in (*frame.f_code.co_varnames, *frame.f_locals)
+    value = (frame.f_locals if is_local else frame.f_globals).get(path[0], _MISSING)
+    length = 1
+    while length < len(path) and path[length] in (stored := _stored(value)):
+        value, length = stored[path[length]], length + 1
+    return ".".join(path[:length]), value
