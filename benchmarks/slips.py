@@ -15,6 +15,7 @@ from timing import ROOT, target
 
 sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
 
+from corpus import checked  # noqa: E402
 from slip_trial import (  # noqa: E402
     SUBMISSIONS,
     edits_shown,
@@ -23,6 +24,7 @@ from slip_trial import (  # noqa: E402
     visible_slips,
 )
 from support import pokerlab, write  # noqa: E402
+from truth import untrue  # noqa: E402
 
 CLIFF = 83  # No single mistake may score less, unless a person is asked to look.
 
@@ -57,6 +59,15 @@ def judge_times(what, results):
     target(f"{what}: the slowest, in clean checks", max(ratios), at_most=10)
 
 
+def judge_truth(results):
+    wrong = [
+        found for sample, *_ in results if (found := untrue(sample.files, checked(sample.files)))
+    ]
+    for found in wrong:
+        print(f"  contradicted: {found[0]}")
+    target(f"all {len(results)}: reports that plain Python contradicts", len(wrong), at_most=0)
+
+
 def main(count: int = 300, seed: int = 7) -> None:
     single = trial(islice(visible_slips(seed), count))
     faults = [shortcomings(sample, report) for sample, report, _ in single]
@@ -80,6 +91,7 @@ def main(count: int = 300, seed: int = 7) -> None:
     target("other mistakes: true edits", judge_edits("other mistakes", others), at_least=1)
     judge_times("other mistakes", others)
     judge_times("all", single + triple + others)
+    judge_truth(single + triple + others)
 
 
 if __name__ == "__main__":

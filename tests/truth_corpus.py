@@ -1,0 +1,308 @@
+"""Samples on which a report once did harm, was untrue, or left the student stuck."""
+
+import re
+from typing import NamedTuple
+
+from corpus import (
+    ASSERTION,
+    BY_COUNTER,
+    CHAIN,
+    COPY,
+    HEADER,
+    NO_LOW_ACE,
+    ONLY_CLASSIFY,
+    SORT,
+    STRAIGHT,
+    SUIT_FIRST,
+    UNVALIDATED,
+    between,
+    card,
+    hand,
+    script,
+    suite,
+)
+from slip_corpus import STRICT_EQ
+from support import SOLUTION
+
+
+class Row(NamedTuple):
+    edits: list
+    says: str  # A pattern that the first finding has, with the student's line.
+    shown: tuple = ()  # The start of each edit that is shown.
+    never: str = "$^"  # A pattern that the report has not.
+    cost: float | None = None
+    findings: int | None = None
+
+
+FLUSH_TEST = "return a.suit == b.suit == c.suit == d.suit == e.suit"
+NO_START = """for card in self._cards:
+            if card.suit != a.suit:
+                flush = False
+        return flush"""
+OFF_THE_END = "all(self._cards[i].rank + 1 == self._cards[i + 1].rank for i in range(5))"
+RETURNS_EARLY = """for card in self._cards[1:]:
+            return card.suit == a.suit"""
+TALLY_BY_ENDS = """\
+        ranks = [card.rank for card in self._cards]
+        most = max(ranks.count(rank) for rank in ranks)
+        kinds = {(4, 2): 8, (3, 2): 7, (3, 3): 4, (2, 3): 3, (2, 4): 2}
+        if ranks[4] - ranks[0] == 4 or ranks == [2, 3, 4, 5, 14]:
+            self.hand_type = STRAIGHT_FLUSH if self._is_flush() else STRAIGHT
+        else:
+            self.hand_type = kinds.get((most, len(set(ranks))), [NO_PAIR, FLUSH][self._is_flush()])
+
+"""
+IN_A_LOOP = f"""{HEADER}import unittest
+from card import Card
+from constants import *
+from pokerhand import PokerHand
+
+class Test(unittest.TestCase):
+    pass
+
+# One test for each row
+ROWS = [([9, 9, 9, 9, 2], FOUR_OF_A_KIND), ([2, 2, 5, 5, 9], TWO_PAIR), ([2, 3, 4, 5, 6], STRAIGHT)]
+for number, (ranks, want) in enumerate(ROWS):
+    def test(self):
+        hand = PokerHand([Card(rank, suit) for rank, suit in zip(ranks, "CDHSC")])
+        hand.classify()
+        self.assertEqual(hand.hand_type, want)
+    setattr(Test, f"test_{{number}}", test)
+del test
+"""
+THROUGH_A_HELPER = [
+    suite(ASSERTION, r"self.check(\1, \2)"),
+    suite(
+        "    def test_no_pair",
+        "    def check(self, got, want):\n        self.assertTrue(got, want)\n    def test_no_pair",
+    ),
+]
+DEAL = "cards = [deck.deal() for _ in range(5)]"
+LT = "return self.rank < other.rank"
+
+
+def a_card(text):
+    """Another card.py, with what deck.py takes from it."""
+    return card(None, f"{HEADER}SUITS = ['C', 'D', 'H', 'S']  # The four suits\n{text}")
+
+
+DATACLASS = """from dataclasses import dataclass, field
+
+@dataclass(order=True)
+class Card:
+    rank: int
+    suit: str = field(compare=False)
+"""
+HARM = {
+    "a dataclass that compares suits": Row(
+        [a_card(DATACLASS.replace(" = field(compare=False)", ""))], "gave True", never="TypeError"
+    ),
+    "a flush loop with no start": Row([hand(FLUSH_TEST, NO_START)], "`flush` has no value"),
+    "cards in __init__, and _cards elsewhere": Row(
+        [UNVALIDATED, hand(COPY, "self.cards = list(the_array)")],
+        "`cards` should be `_cards`",
+        ("self._cards = list(",),
+        cost=8.75,
+    ),
+    "cards twice in __init__": Row(
+        [UNVALIDATED, hand(COPY, "self.cards = []\n        self.cards.extend(the_array)")],
+        "`cards` should be `_cards`",
+        ("self._cards = []",),
+        cost=8.75,
+    ),
+    "an import backwards, of nothing": Row(
+        [
+            hand("from card import Card\nfrom constants import *\nfrom deck import Deck\n", ""),
+            hand("class PokerHand(Deck)", "import names from Kinds\nclass PokerHand"),
+            hand(": list[Card]", ""),
+            UNVALIDATED,
+        ],
+        "`from` comes first",
+        never=r"\*; ",
+    ),
+    "a declared list": Row(
+        [hand(SORT, f"{SORT}\n        list ranks = [c.rank for c in self._cards];")],
+        "declares no types",
+        ("ranks = [",),
+        cost=8.75,
+    ),
+    "else with a condition, for a plain else": Row(
+        [hand("else:  # v", "else a == b:  # v")], "`else` takes none", ("else:",), cost=8.75
+    ),
+    "else with a condition, for elif": Row(
+        [hand("elif c == d:", "else c == d:")], "`else` takes none", ("elif c == d:",), cost=8.75
+    ),
+    "FULL HOUSE": Row(
+        [hand("= FULL_HOUSE", "= FULL HOUSE")],
+        "FULL_HOUSE",
+        ("self.hand_type = FULL_H",),
+        findings=1,
+    ),
+}
+UNTRUE = {
+    "a difference for <": Row(
+        [card(LT, "return self.rank - other.rank")], "gave 1", never="as numbers"
+    ),
+    "False in quotes": Row([card(LT, 'return "False"')], "gave 'False'", never="as numbers"),
+    "off the end, and a return in the loop": Row(
+        [hand(STRAIGHT, OFF_THE_END), hand(FLUSH_TEST, RETURNS_EARLY)],
+        "`i` is 4",
+        never=r"\[x\] STRAIGHT",
+    ),
+    "four of a kind taken for a straight": Row(
+        [hand(CHAIN, TALLY_BY_ENDS)], "minus the lowest", never=r"\[x\] FOUR"
+    ),
+    "sorted dropped, in a tally": Row(
+        [hand(CHAIN, BY_COUNTER), hand(SORT, "sorted(self._cards)")],
+        "in order of rank come out right",
+        never="ace also",
+    ),
+    "nine counts": Row([script("[0] * 10", "[0] * 9")], "holds 9 numbers", never="list of five"),
+    "a line that nothing needs": Row(
+        [hand(SORT, f"{SORT}\n        print(nothing)")], "`nothing`", never="earns nothing"
+    ),
+    "few comments on little work": Row(
+        [("test2a.py", None, f"{HEADER}import unittest\nprint(2)\n")],
+        "no tests",
+        never="Write more",
+    ),
+    "a wrong answer behind a wrong <": Row(
+        [SUIT_FIRST, hand("elif a == b and d == e:", "elif False:")], "gave"
+    ),
+    "a wrong answer behind a line that is set aside": Row(
+        [
+            hand("list(the_array)", "list(the_array"),
+            hand("elif a == b:", "elif a ? b:"),
+            NO_LOW_ACE,
+        ],
+        "line",
+        ("self._cards = list(the_array)",),
+    ),
+}
+STUCK = {
+    "cards made above the loop": Row(
+        [
+            UNVALIDATED,
+            script(DEAL, "cards += [deck.deal() for _ in range(5)]"),
+            script("deck = Deck()", "deck, cards = Deck(), []"),
+        ],
+        r"`self._cards` holds 10 cards: \[\w+, ",
+    ),
+    "four cards": Row([UNVALIDATED, script(DEAL, DEAL.replace("5", "4"))], "holds 4 cards"),
+    "the list in a list": Row(
+        [UNVALIDATED, hand(COPY, "self._cards = [the_array]")], r"holds 1 list: \[\[9C, 2D"
+    ),
+    "main is never called": Row(
+        [script(re.compile(r"if __name__.*\n.*\n"), "")],
+        "(?s)`main` never runs.*def main",
+        cost=2.5,
+    ),
+    "a function with a parameter is never called": Row(
+        [script("count_hands(options.decks)", "[1] * 10")], "(?s)`count_hands` never ran.*def count"
+    ),
+    "tests that all get the last hand": Row([suite(None, IN_A_LOOP)], "only 2C 3D 4H 5S 6C"),
+    "assertTrue in a helper": Row(
+        THROUGH_A_HELPER, "only its first value", ("self.assertEqual(got, want)",), cost=3.75
+    ),
+    "assert got, want": Row(
+        [ONLY_CLASSIFY, suite(ASSERTION, r"assert \1, \2")],
+        "only its first value",
+        ("assert type_of(",),
+        cost=3.75,
+    ),
+    "nine shapes and the low ace": Row(
+        [NO_LOW_ACE, hand(between("        elif b == c == d:", "        else:"), "")],
+        "ONE_PAIR",
+    ),
+    "a comment of one word": Row(
+        [a_card(f"# Constructor\n{DATACLASS}"), card("  # The four suits", "")], "One word"
+    ),
+    "&& between calls that are not there": Row(
+        [hand("self._is_straight() and self._is_flush():", "p() && q():")], "`&&`"
+    ),
+    "&& with no colon": Row(
+        [
+            hand(
+                "self._is_straight() and self._is_flush():",
+                "self._is_straight() && self._is_flush()",
+            )
+        ],
+        "`&&`.*`:` is missing",
+        ("if self._is_straight() and self._is_flush():",),
+    ),
+    "a hand in lower case": Row([suite("3C 3D 8H KS KC", "3c 3d 8h ks kc")], "(?s)'c'.*3c 3d"),
+    "a hand with commas and no spaces": Row(
+        [suite("3C 3D 8H KS KC", "3C,3D,8H,KS")], "(?s)'3C,3D,8H,K'.*3C,3D"
+    ),
+    "HIGH_CARD": Row([hand("= NO_PAIR", "= HIGH_CARD")], "are: .*NO_PAIR, ONE_PAIR"),
+    "the cards passed to Deck": Row(
+        [hand(COPY, "super().__init__(the_array)")], "`Deck.__init__` takes no cards"
+    ),
+    "this": Row([card(LT, LT.replace("self", "this"))], "`this.rank`", (LT,), never="None"),
+    ".equals": Row(
+        [hand("elif a == b:", "elif a.equals(b):")], r"`a.equals\(b\)`", ("elif a == b:",), "len"
+    ),
+    "deck.shuffle": Row(
+        [script("deck.shuffle()", "deck.shuffle")], "`deck.shuffle` is", ("deck.shuffle()",)
+    ),
+    "a card for its rank": Row(
+        [STRICT_EQ, hand("a.rank == 2", "a == 2")], "`a` is a card", ("ace_is_low = a.rank",)
+    ),
+    "saved as RTF": Row(
+        [hand(None, "{\\rtf1\\ansi\n" + SOLUTION["pokerhand.py"].replace("\n", "\\\n") + "}")],
+        "RTF",
+        findings=1,
+    ),
+    "a long line": Row(
+        [hand("elif a == b:", f"elif a == b and {' and '.join(['a.rank > 1'] * 15)} and 12345")],
+        "(?s)12345:.*12345",
+        ("elif a == b and",),
+    ),
+}
+ROWS = HARM | UNTRUE | STUCK
+
+# Right work in unusual styles.
+_COMPARISONS = """
+    def __lt__(self, other):
+        return self.rank < other.rank
+
+    def __eq__(self, other):
+        return self.rank == other.rank
+"""
+STYLES = {
+    "a dataclass": [a_card(DATACLASS)],
+    "a frozen dataclass with slots": [
+        a_card(DATACLASS.replace("order=True", "order=True, frozen=True, slots=True"))
+    ],
+    "a named tuple": [
+        a_card(
+            "from typing import NamedTuple\n\nclass Card(NamedTuple):\n    rank: int\n"
+            f"    suit: str\n{_COMPARISONS}"
+        )
+    ],
+    "annotations": [
+        card("    def __init__", "    rank: int\n    suit: str\n\n    def __init__"),
+        hand("    def __init__", "    hand_type: int\n    _cards: list\n\n    def __init__"),
+        hand(SORT, f"a: Card\n        {SORT}"),
+        script("    counts = [0] * 10", "    counts: list\n    counts = [0] * 10"),
+    ],
+    "properties": [
+        hand(re.compile(r"    def (_is_\w+)"), r"    @property\n    def \1"),
+        hand(re.compile(r"(self._is_\w+)\(\)"), r"\1"),
+    ],
+    "decorators": [
+        card("class Card", "import functools\n\n\n@functools.total_ordering\nclass Card"),
+        hand(
+            "class Poker",
+            "def logged(method):\n    return lambda self: method(self)\n\n\nclass Poker",
+        ),
+        hand("    def classify", "    @logged\n    def classify"),
+        script("def chance_range", "@__import__('functools').cache\ndef chance_range"),
+    ],
+}
+# Each is a fault of logic, which no edit should be shown for.
+FAULTS_OF_LOGIC = {
+    "no low ace": NO_LOW_ACE,
+    "a flush of four": hand(" == e.suit", ""),
+    "no shuffle": script("deck.shuffle()", "pass"),
+}
