@@ -7,7 +7,7 @@ from pathlib import Path
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import sandbox
 from pokerlab.checker.check import check
-from pokerlab.checker.feedback import checklist, left_to_a_person, opening, paragraphs
+from pokerlab.checker.feedback import SIGNATURE, checklist, left_to_a_person, opening, paragraphs
 from pokerlab.checker.submission import load
 from pokerlab.text import printable
 
@@ -40,7 +40,7 @@ def results(folder: Path, assignment: Assignment) -> dict[str, object]:
     lines += [f"For a person to look at: {printable(reason)}" for reason in report.review]
     for part in report.by_urgency()[:1]:
         lines += [f"Start with {part.name}:", paragraphs(part.findings[:1])]
-    output = "\n".join(lines)
+    output = "\n".join([*lines, SIGNATURE])
     return {"score": report.score, "output_format": "text", "output": output, "tests": tests}
 
 

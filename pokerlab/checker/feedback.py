@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from pokerlab import __version__
 from pokerlab.checker.findings import Finding, Kind, Part, Report
 from pokerlab.text import printable
 
@@ -12,6 +13,7 @@ WIDTH = 100
 _SCREEN = 25  # Lines.
 _PLAIN, _RED, _GREEN, _YELLOW = 39, 31, 32, 33
 DOES_NOT_RUN = "Your program does not run as it stands."
+SIGNATURE = f"Graded by pokerlab {__version__}."
 PROVISIONAL = "This is not your grade yet: the checker could not follow all of your program."
 
 

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
+from pokerlab import __version__
+
 _GROUPS = {
     "for students": ("check", "submit"),
     "for teachers": ("settings", "starter", "grade", "gradescope"),
@@ -32,6 +34,7 @@ def _commands(top: argparse.ArgumentParser) -> Callable[..., Callable[..., objec
     commands = top.add_subparsers(
         dest="command", metavar="COMMAND", required=True, prog=top.prog, help=argparse.SUPPRESS
     )
+    top.add_argument("--version", action="version", version=f"pokerlab {__version__}")
     top.usage = "%(prog)s COMMAND ...  (each has its own --help)"
     top.formatter_class = argparse.RawDescriptionHelpFormatter
     opening, summaries = top.description, {}

@@ -11,7 +11,7 @@ from pokerlab.cli.main import guarded
 
 def main(settings: str) -> int:
     words = ["--help" if word == "help" else word for word in sys.argv[1:]]
-    if not words or words[0] not in ("check", "submit", "-h", "--help"):
+    if not words or words[0] not in ("check", "submit", "-h", "--help", "--version"):
         words.insert(0, "check")
 
     def run() -> int:

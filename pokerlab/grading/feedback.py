@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker.feedback import in_full, opening
+from pokerlab.checker.feedback import SIGNATURE, in_full, opening
 from pokerlab.checker.findings import Finding, Kind, Part, Report
 from pokerlab.grading.grades import Grade
 from pokerlab.grading.overrides import ADJUST, COMMENT, TOTAL, Override
@@ -48,4 +48,4 @@ def feedback(grade: Grade, assignment: Assignment) -> str:
     notes = [f"Graded together with {some(list(student.partners))}."] if student.partners else []
     notes += [in_words(o) for o in student.overrides if o.part not in assignment.parts]
     blocks = [f"{assignment.title}: {student.who}", *map(printable, filter(None, notes))]
-    return "\n\n".join([*blocks, in_full(Report(parts, []), top)])
+    return "\n\n".join([*blocks, in_full(Report(parts, []), top)]) + f"\n{SIGNATURE}\n"
