@@ -2,11 +2,10 @@
 
 import io
 import re
-import shutil
 
 import pytest
+from browsers import FOCUS_SHOWS, ROWS, browser_fixture, visit_fixture  # noqa: F401
 from classroom import room_fixture, work  # noqa: F401
-from playwright.sync_api import sync_playwright
 from pypdf import PdfReader
 from support import VOICES
 from test_gradebooks import CANVAS, export
@@ -14,35 +13,7 @@ from test_gradebooks import CANVAS, export
 from pokerlab.assignment.rubric import POINTS
 
 NASTY = "</code><img src=x onerror=alert(1)>{{title}}\x1b[2J"
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 CLASS = {f"sample{n:03}/": 33 if n == 57 else n % 5 for n in range(80)}
-ROWS = ".scores tbody tr:visible a"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        pytest.skip("needs chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
-
-
-@pytest.fixture
-def visit(browser, room):
-    """Open a page. It fails the test if the browser complains, or fetches anything but a page."""
-    page, troubles = browser.new_page(), []
-    page.set_default_timeout(20_000)
-    for event in ("console", "pageerror", "dialog"):
-        page.on(event, lambda trouble: troubles.append(trouble))
-    page.on("request", lambda r: r.is_navigation_request() or troubles.append(r))
-
-    def go(name="report.html"):
-        page.goto((room.out / name).as_uri())
-        return page
-
-    yield go
-    page.close()
-    assert troubles == []
 
 
 def test_from_a_mistake_to_a_students_line(room, visit):
@@ -67,7 +38,7 @@ def test_from_a_mistake_to_a_students_line(room, visit):
     )
 
 
-def test_finding_the_lowest_scorer_and_coming_back(room, visit):
+def test_finding_the_lowest_scorer(room, visit):
     room.grade(CLASS | {"Zoë/": {"p.rar": ""}})
     page = visit()
     page.get_by_role("button", name="pokerhand").click()
@@ -84,12 +55,15 @@ def test_finding_the_lowest_scorer_and_coming_back(room, visit):
     page.select_option("select", "review")
     assert page.locator(ROWS).all_inner_texts() == ["Zoë"]
 
-    page.click(ROWS)
+
+def test_a_page_that_is_opened_by_itself_goes_by_name(room, visit):
+    room.grade(CLASS)
+    page = visit("students/sample079.html")
     page.click("[rel=prev]")
     page.click("[rel=prev]")
     page.click("[rel=next]")
     page.get_by_text("Back to the class").click()
-    assert page.inner_text(":target a") == "sample079"
+    assert page.inner_text(":target a") == "sample078"
     assert 40 < page.locator(":target").bounding_box()["y"] < page.viewport_size["height"]
 
 
@@ -105,19 +79,134 @@ def test_a_group_is_listed_once_and_compared_exactly(room, visit):
     assert int(of) - int(same) == 1 and "test3.py 100% in form, identical" in first
     assert "test3.py only one has it" in second
     page.click(".group li a")
-    assert page.locator("ins").all_inner_texts() == ["4", "3"]
-    left, right = (page.locator("ins").nth(n).bounding_box() for n in range(2))
+    assert page.locator(".line ins").all_inner_texts() == ["4", "3"]
+    left, right = (page.locator(".line ins").nth(n).bounding_box() for n in range(2))
     assert left["y"] == right["y"] and left["x"] < right["x"]
 
 
 def test_a_regrade_from_the_page_is_shown_for_as_long_as_it_stands(room, visit):
     room.grade({"Sample, Ann/": 4, "bo/": 0})
     assert "overrides.csv" not in visit().inner_text("body")
-    row = visit("students/Sample_Ann.html").locator("code.row").nth(1).text_content()
-    room.override(room.text("overrides.csv") + row.replace("31,your reason", "33,Nearly"))
+    row = visit("students/Sample_Ann.html").locator("code.row").nth(3).text_content()
+    room.override(room.text("overrides.csv") + row.replace("31,", "33,Nearly"))
     for _ in range(2):
         room.grade()
-        assert "98/100\t\n\npokerhand 33: Nearly" in visit().inner_text("#regrades + table")
+        assert "98/100\t\n\npokerhand 33: Nearly" in visit().inner_text("[data-list=regrades]")
+
+
+@pytest.mark.parametrize(
+    ("rows", "totals"),
+    [
+        ([], {"the total": "4", "card": "95", "pokerhand": "69"}),
+        (["ann,total,90,"], {"the total": "4", "card": "90", "pokerhand": "90"}),
+        (["ann,card,1,", "ann,adjust,-50%,"], {"the total": "2", "card": "47.5", "test3": "43"}),
+    ],
+)
+def test_each_way_to_regrade_works_beside_the_rows_that_stand(room, visit, rows, totals):
+    header = ["student,part,score,comment"]
+    room.override("\n".join(header + rows))
+    room.grade({"ann/": 4})
+    page = visit("students/ann.html")
+    page.click("summary")
+    box = page.inner_text("details")
+    assert ("no part changes the grade" in box) == ("ann,total,90," in rows)
+    for what, total in totals.items():
+        lines = header + rows
+        if offer := re.search(rf"To set {what}, add (ann,\w+,)", box):
+            lines.append(f"{offer[1]}4,")
+        else:
+            line = int(re.search(rf"To set {what}, change the score on line (\d)", box)[1]) - 1
+            lines[line] = re.sub(r"\d+,$", "4,", lines[line])
+        room.override("\n".join(lines))
+        assert room.grade()[0] == 0 and room.column("total") == {"ann": total}
+
+
+def test_links_lead_past_pages_that_were_edited(room, visit):
+    files = VOICES["while_loops"]
+    room.grade({"ann/": files, "bo/": files})
+    for path in (room.out / "report.html", room.out / "students/bo.html"):
+        path.write_bytes(path.read_bytes() + b"My note")
+    room.grade()
+    page = visit("students/ann.html")
+    page.click("[rel=next]")
+    assert page.url.endswith("bo-2.html")
+    page.get_by_text("Compare them").click()
+    page.get_by_text("Back to the class").click()
+    assert "/report-2.html" in page.url
+    page.locator(ROWS).last.click()
+    assert "/bo-2.html" in page.url
+
+
+def test_search_takes_a_name_as_people_type_it(room, visit):
+    names = ["Mia O'Brien", "O’Dea, Tom", "Đào Łukasz Strauß", "Mia Nash", "Ilık Ærø"]
+    room.grade({f"{name}/": 0 for name in names})
+    page = visit()
+    typed = [
+        ["obrienmia", "obrien", "O’Brien, Mia", "miaobrien", "BRIEN"],
+        ["odea", "o'dea", "tom odea", "odeatom"],
+        ["Dao", "lukasz", "strauss", "đào"],
+        ["nash mia"],
+        ["ilik aero"],
+    ]
+    for name, spellings in zip(names, typed, strict=True):
+        for spelling in spellings:
+            page.get_by_label("Name").fill(spelling)
+            assert page.locator(ROWS).all_inner_texts() == [name], spelling
+    page.get_by_label("Name").fill("ian")  # It only runs across two words.
+    assert page.locator(ROWS).count() == 0
+
+
+def test_much_work_that_is_alike_is_folded(room, visit):
+    room.grade({f"sample{n:02}/": VOICES["while_loops"] for n in range(20)})
+    page = visit()
+    assert page.locator("#mistakes").bounding_box()["y"] < page.viewport_size["height"]
+    page.click("#alike-fold summary")
+    page.locator(".group li a").last.click()
+    page.get_by_text("Back to the class").click()
+    page.wait_for_selector(".group li.here a:focus")
+    assert visit("students/sample00.html").locator(".parts").bounding_box()["y"] < 300
+
+
+@pytest.mark.parametrize("width", [360, 1200])
+def test_a_pair_keeps_its_names_in_view(room, visit, width):
+    files = VOICES["while_loops"]
+    changed = files | {"test3.py": files["test3.py"].replace("import", "import  ", 1)}
+    room.grade({"ann/": files, "bo/": changed})
+    page = visit(next(room.out.glob("pairs/*")))
+    page.set_viewport_size({"width": width, "height": 700})
+    page.get_by_role("link", name="test3.py").click()
+    names = page.locator(".sides")
+    assert re.search(r"(?s)A ann.*B bo.*marks what differs", names.inner_text())
+    assert abs(names.bounding_box()["y"]) < 1
+    assert page.locator(":target").bounding_box()["y"] >= names.bounding_box()["height"]
+    assert page.locator(".line:has(ins)").first.bounding_box()["width"] > 300
+
+
+@pytest.mark.parametrize("width", [500, 1025, 1400])
+def test_the_table_keeps_its_headings_and_the_focus_in_view(room, visit, width):
+    settings = room.file("s.toml", "[by_hand]\npresentation = 10\ndocumentation = 10")
+    room.grade(CLASS, "--settings", settings)
+    page = visit()
+    page.set_viewport_size({"width": width, "height": 600})
+    page.evaluate("new Promise(done => setTimeout(() => requestAnimationFrame(done), 100))")
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    page.locator(ROWS).last.focus()
+    for _ in range(40):
+        page.keyboard.press("Shift+Tab")
+        assert page.evaluate(FOCUS_SHOWS)
+    page.evaluate("document.querySelector('.wide').scrollLeft = 300")
+    corner, name = page.locator(".scores th").first, page.locator(".scores tbody th").first
+    assert corner.bounding_box()["x"] == name.bounding_box()["x"]
+
+
+def test_print_has_the_names_and_says_that_it_is_filtered(room, visit):
+    room.grade({"ann/": work(4, "topic: Low ace"), "bo/": 0})
+    page = visit()
+    page.get_by_label("Name").fill("bo")
+    text = " ".join(
+        " ".join(s.extract_text() for s in PdfReader(io.BytesIO(page.pdf())).pages).split()
+    )
+    assert "Low ace ann" in text and "Filtered to 1 of 2: name “bo”." in text
 
 
 def test_all_that_needs_a_person_is_on_the_page(room, visit):

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from pokerlab.assignment.rubric import Score, tidy
 from pokerlab.grading import overrides
 from pokerlab.grading.flags import Choice
-from pokerlab.grading.overrides import ADJUST, REVIEWED, SAME_AS, TOTAL, WITH, Override
+from pokerlab.grading.overrides import ADJUST, COMMENT, REVIEWED, SAME_AS, TOTAL, WITH, Override
 from pokerlab.grading.students import Student
 from pokerlab.grading.totals import Scores
+
+_SAMPLE_PER_CENT = -10
 
 
 def accept(scores: Scores, goal: str = "accept it") -> Choice:
@@ -74,6 +77,43 @@ def reach(
         settings = [set_score(scores, goal, TOTAL, score) for score in before]
         ways.append(next((way for way in settings if way.total == total), settings[0]))
     return [way for way in ways if way.total is not None and will_do(way.total)]
+
+
+class Regrades(NamedTuple):
+    choices: Sequence[Choice]
+    caveat: str
+
+
+def regrades(scores: Scores) -> Regrades:
+    """List each way to change a grade that nothing has flagged. Rows start from today's scores."""
+    choices = []
+    for part, score in {TOTAL: scores.before_adjusting, **scores.by_part}.items():
+        goal = "set the total" if part == TOTAL else f"set {part}"
+        if score is None or _own(scores, part):
+            choices.append(blank(scores, goal, part))
+        else:
+            choices.append(set_score(scores, goal, part, score))
+    comment = overrides.row(scores.student.label, COMMENT)
+    choices += [_adjust(scores), Choice("only give a comment", comment, blank="your words")]
+
+    caveats = []
+    if totals := _own(scores, TOTAL):
+        caveats.append(
+            f"While the `total` on {lines_of(totals)} stands, no part changes the grade."
+        )
+        choices.insert(0, delete(scores, "let the parts count again", totals))
+    if scores.student.partners:
+        caveats.append("A part's row is for their partners too, unless they have their own.")
+    return Regrades(choices, " ".join(caveats))
+
+
+def _adjust(scores: Scores) -> Choice:
+    goal = "change the total, whatever it later becomes"
+    if rows := _own(scores, ADJUST):
+        return Choice(goal, edit=f"change the number on {lines_of(rows)}", part=ADJUST)
+    new = Override(0, id="", student="", part=ADJUST, score=_SAMPLE_PER_CENT, text="%")
+    row = overrides.row(scores.student.label, ADJUST, new.value)
+    return Choice(goal, row, total=_total_after(scores, [], [new]), part=ADJUST)
 
 
 def lines_of(rows: Sequence[Override]) -> str:

@@ -46,7 +46,7 @@ def write(run: Run, store: Store, memory: Memory) -> Run:
     stage("grades.csv", _table(run, names).encode("utf-8-sig"))
     if rows := _unmarked(results):
         stage(TO_MARK, "\r\n".join([overrides.header(), *rows, ""]).encode("utf-8-sig"))
-    for name, page in pages(run, store):
+    for name, page in pages(run, store, memory):
         stage(name, page.encode())
     store.publish(memory)
     overrides.start(store.out, by_id=any(one.student.id for one in results.grades))

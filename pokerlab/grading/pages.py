@@ -5,31 +5,64 @@ import hashlib
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from importlib import resources
+from typing import NamedTuple
 from urllib.parse import quote
 
 import jinja2
 
+from pokerlab.checker.feedback import SIGNATURE
 from pokerlab.checker.findings import Finding, Kind, Part
-from pokerlab.grading import copies, listings, overrides
+from pokerlab.grading import copies, listings, offers
 from pokerlab.grading.grades import Grade
 from pokerlab.grading.hand_ins import digest
 from pokerlab.grading.results import Run
-from pokerlab.grading.store import REPORT, Store
+from pokerlab.grading.store import REPORT, Memory, Store
 from pokerlab.grading.students import Student
 from pokerlab.text import printable
 
 _BANDS = 10  # Of the histogram, below full marks.
-_SCRIPT = (resources.files("pokerlab.grading") / "templates/report.js").read_text("utf-8")
+_MOST_UNFOLDED = 5  # Students or notes in one list.
+_KEY_LENGTH = 16  # Characters of a digest that stand for a longer name.
 
 
-def _page_of(student: Student) -> str:
+class _Script(NamedTuple):
+    text: str
+    hash: str  # A page lets no other script run.
+
+
+@cache
+def _script(name: str) -> _Script:
+    text = (resources.files("pokerlab.grading") / "templates" / name).read_text("utf-8")
+    return _Script(text, base64.b64encode(hashlib.sha256(text.encode()).digest()).decode())
+
+
+def _key_of(name: object) -> str:
+    return digest(name)[:_KEY_LENGTH]
+
+
+def _student_page(student: Student) -> str:
     return f"students/{student.stem}.html"
 
 
-def _pair_of(one: Student, other: Student) -> str:
+def _pair_page(one: Student, other: Student) -> str:
     """Two students' names together may be too long for a file's."""
-    return f"pairs/{digest(sorted((one.stem, other.stem)))[:16]}.html"
+    return f"pairs/{_key_of(sorted((one.stem, other.stem)))}.html"
+
+
+class _Links:
+    """Where each page is written. If the teacher edited the old one, that is under a new name."""
+
+    def __init__(self, store: Store, memory: Memory) -> None:
+        self.name_for = cache(lambda usual: store.name_for(usual, memory))
+        self.report = self.name_for(REPORT)
+
+    def student(self, student: Student) -> str:
+        return quote(self.name_for(_student_page(student)))
+
+    def pair(self, one: Student, other: Student) -> str:
+        return self.name_for(_pair_page(one, other))
 
 
 def _shown(value: object) -> object:
@@ -47,25 +80,28 @@ _TEMPLATES = jinja2.Environment(
     auto_reload=False,
 )
 _TEMPLATES.globals |= {
-    "script": _SCRIPT,
-    "script_hash": base64.b64encode(hashlib.sha256(_SCRIPT.encode()).digest()).decode(),
-    "page_of": lambda student: quote(_page_of(student)),
-    "pair_of": _pair_of,
-    "row": overrides.row,
+    "SIGNATURE": SIGNATURE,
+    "key_of": _key_of,
     "MAX_LINES": listings.MAX_LINES,
+    "MOST_UNFOLDED": _MOST_UNFOLDED,
 }
 
 
-def pages(run: Run, store: Store) -> Iterator[tuple[str, str]]:
+def pages(run: Run, store: Store, memory: Memory) -> Iterator[tuple[str, str]]:
     """Yield each page's name and text, one at a time, since a class's may not fit in memory."""
+    links = _Links(store, memory)
 
-    def page(template: str, **values: object) -> str:
-        return _TEMPLATES.get_template(template).render(run=run, results=run.results, **values)
+    def page(name: str, template: str, **values: object) -> tuple[str, str]:
+        root, script = ("", "report.js") if name == REPORT else ("../", "page.js")
+        values |= {"links": links, "root": root, "script": _script(script)}
+        text = _TEMPLATES.get_template(template).render(run=run, results=run.results, **values)
+        return links.name_for(name), text
 
     grades = run.results.grades
     for before, one, after in zip([None, *grades], grades, [*grades[1:], None], strict=False):
         parts, files = _with_findings(one), listings.listings(one.student, store)
-        text = page(
+        yield page(
+            _student_page(one.student),
             "student.html",
             one=one,
             before=before,
@@ -74,8 +110,8 @@ def pages(run: Run, store: Store) -> Iterator[tuple[str, str]]:
             topics=_topics(parts),
             files={file.name: (file, file.coloured(store)) for file in files.values()},
             beside=_by_place(parts),
+            regrades=offers.regrades(one.scores),
         )
-        yield _page_of(one.student), text
 
     groups = copies.clusters(run.likenesses)
     measures = {}
@@ -83,13 +119,14 @@ def pages(run: Run, store: Store) -> Iterator[tuple[str, str]]:
         assert likeness.other
         files_of_each = (listings.listings(each, store) for each in (student, likeness.other))
         compared = listings.compare(*files_of_each)
-        name = _pair_of(student, likeness.other)
-        measures[name] = {f"{file.module}.py": file.measure for file in compared}
-        yield name, page("pair.html", student=student, likeness=likeness, compared=compared)
+        measures[student, likeness.other] = {f"{f.module}.py": f.measure for f in compared}
+        name = _pair_page(student, likeness.other)
+        yield page(name, "pair.html", student=student, likeness=likeness, compared=compared)
 
     totals = [one.total for one in grades if one.total is not None]
     bands = {one: _band(one, run) for one in grades}
-    text = page(
+    yield page(
+        REPORT,
         "report.html",
         graded={one.student: one for one in grades},
         totals=totals,
@@ -101,7 +138,6 @@ def pages(run: Run, store: Store) -> Iterator[tuple[str, str]]:
         groups=groups,
         measures=measures,
     )
-    yield REPORT, text
 
 
 def _band(one: Grade, run: Run) -> int | None:

@@ -25,10 +25,14 @@ class Question:
         return len(self.flagged) >= MANY
 
     @property
+    def cause(self) -> str:
+        return self.flagged[0][1].cause
+
+    @property
     def text(self) -> str:
         """The cause, and the detail too if that is everyone's."""
         texts = {flag.text for _, flag in self.flagged}
-        return texts.pop() if len(texts) == 1 else self.flagged[0][1].cause.rstrip(":")
+        return texts.pop() if len(texts) == 1 else self.cause.rstrip(":")
 
     @property
     def blocks(self) -> dict[str, list[Choice]]:

@@ -174,8 +174,8 @@ class Store:
         self._put(name, content)
         return read(json.loads(content)), False
 
-    def stage(self, usual: str, content: bytes, memory: Memory) -> str:
-        """Get an output ready. Return its name, which is a new one if the old file was edited."""
+    def name_for(self, usual: str, memory: Memory, content: bytes | None = None) -> str:
+        """Give the name that an output can have, which is a new one if the old file was edited."""
         stem, ending = os.path.splitext(usual)
         for number in itertools.count(1):
             name = usual if number == 1 else f"{stem}-{number}{ending}"
@@ -185,10 +185,16 @@ class Store:
             )
             if name not in self._staged and (is_ours or not os.path.lexists(self.out / name)):
                 break
-        self._staged[name] = None if old == content else self._draft(content)
-        self._digests[name] = digest(content)
         if name != usual:
             self.renamed[usual] = name
+        return name
+
+    def stage(self, usual: str, content: bytes, memory: Memory) -> str:
+        """Get an output ready, and return its name."""
+        name = self.name_for(usual, memory, content)
+        is_right_already = (self.out / name).is_file() and (self.out / name).read_bytes() == content
+        self._staged[name] = None if is_right_already else self._draft(content)
+        self._digests[name] = digest(content)
         return name
 
     def publish(self, memory: Memory) -> None:
