@@ -1,11 +1,14 @@
 """Sample submissions, each derived from the root files by a few edits."""
 
 import re
+from unittest import mock
 
 from support import SOLUTION
 
 from pokerlab.assignment.settings import Assignment
+from pokerlab.checker import observer
 from pokerlab.checker.check import check
+from pokerlab.checker.probe.protocol import encode
 from pokerlab.checker.submission import Submission, module_of
 
 HEADER = "# Name: Sample Student\n# Project 4\n# Date: 2026-09-24\n\n"
@@ -27,7 +30,24 @@ def edited(*edits):
     return {name: text for name, text in files.items() if text is not None}
 
 
+_observe, _observed = observer.observe, {}
+
+
+def _observe_once(make_job, memory):
+    """Samples have most of their files in common, so many of their jobs are the same."""
+    job = make_job()
+    key = hash(encode(job)), memory
+    if key not in _observed:
+        _observed[key] = _observe(lambda: job, memory)
+    return _observed[key]
+
+
 def checked(files, **settings):
+    with mock.patch.object(observer, "observe", _observe_once):
+        return checked_afresh(files, **settings)
+
+
+def checked_afresh(files, **settings):
     chosen = {
         module_of(name) or name[:-3]: (name, text.encode() if isinstance(text, str) else text)
         for name, text in files.items()

@@ -12,7 +12,7 @@ import tempfile
 import time
 
 import pytest
-from corpus import card, checked, edited, suite
+from corpus import card, checked_afresh, edited, suite
 from slip_corpus import SLIPS
 from support import ROOT, SOLUTION, python, under, write
 
@@ -115,7 +115,7 @@ def test_a_scratch_folder_that_fills(room, edits, monkeypatch):
     monkeypatch.setattr(sandbox, "SCRATCH_BYTES", room)
     monkeypatch.setattr(sandbox, "_bubblewrap", sandbox._bubblewrap.__wrapped__)
     with pytest.raises(observer.MachineFault, match="No space left"):
-        checked(edited(*edits))
+        checked_afresh(edited(*edits))
 
 
 @pytest.mark.slow
@@ -147,10 +147,10 @@ def test_a_kill_while_a_slip_is_being_mended(monkeypatch):
     begun, mend = [], search.Search.mend
     monkeypatch.setattr(search.Search, "mend", lambda *given: begun.append(1) or mend(*given))
     with signalling("SIGKILL", 1, lambda _: begun):
-        assert checked(edited(*edits, slip)).score == 100 - price
+        assert checked_afresh(edited(*edits, slip)).score == 100 - price
     begun.clear()
     with signalling("SIGKILL", when=lambda _: begun), pytest.raises(observer.MachineFault):
-        checked(edited(*edits, slip))
+        checked_afresh(edited(*edits, slip))
 
 
 PAUSE_IN_MID_JOB = """
