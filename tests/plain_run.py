@@ -93,20 +93,25 @@ def run_script():
     runpy.run_path("test3.py", run_name="__main__")
 
 
-asked = json.load(sys.stdin)
-sys.path[0], sys.stdin = "", io.StringIO()
-signal.signal(signal.SIGPROF, too_long)
-resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
-with open(os.devnull, "w", encoding="utf-8") as nowhere, contextlib.redirect_stdout(nowhere):
-    seen["card"] = attempt(lambda: card_of("9C") and True, 2) is True
-    attempt(lambda: __import__("deck").Deck().deal(), 2)
-    for text in asked["pairs"]:
-        one, sign, other = text.split()
-        code = f"repr(card_of({one!r}) {sign} card_of({other!r}))"
-        seen["pairs"][text] = attempt(lambda code=code: eval(code))
-    for text in asked["hands"]:
-        is_endless = list(seen["hands"].values()).count("TooLong") > 2
-        seen["hands"][text] = attempt(lambda t=text: classified(t), SECONDS / 10**is_endless)
-    for module in asked["modules"]:
-        attempt(run_script if module == "test3" else lambda m=module: run_tests(m), 3)
-print(json.dumps(seen))
+def main():
+    asked = json.load(sys.stdin)
+    sys.path[0], sys.stdin = "", io.StringIO()
+    signal.signal(signal.SIGPROF, too_long)
+    resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+    with open(os.devnull, "w", encoding="utf-8") as nowhere, contextlib.redirect_stdout(nowhere):
+        seen["card"] = attempt(lambda: card_of("9C") and True, 2) is True
+        attempt(lambda: __import__("deck").Deck().deal(), 2)
+        for text in asked["pairs"]:
+            one, sign, other = text.split()
+            code = f"repr(card_of({one!r}) {sign} card_of({other!r}))"
+            seen["pairs"][text] = attempt(lambda code=code: eval(code))
+        for text in asked["hands"]:
+            is_endless = list(seen["hands"].values()).count("TooLong") > 2
+            seen["hands"][text] = attempt(lambda t=text: classified(t), SECONDS / 10**is_endless)
+        for module in asked["modules"]:
+            attempt(run_script if module == "test3" else lambda m=module: run_tests(m), 3)
+    print(json.dumps(seen))
+
+
+if __name__ == "__main__":
+    main()

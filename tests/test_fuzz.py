@@ -18,7 +18,8 @@ from pokerlab.checker.archives import Entry
 from pokerlab.checker.jobs import Runs
 from pokerlab.checker.judges import printout, remarks, style
 from pokerlab.checker.judges.header import missing_from
-from pokerlab.checker.mending.search import Search
+from pokerlab.checker.mending import search
+from pokerlab.checker.mending.plans import Bench
 from pokerlab.checker.source import Source
 from pokerlab.checker.submission import gather
 from pokerlab.grading.downloads import roster
@@ -115,9 +116,8 @@ def test_headers_and_source():
 def test_any_text_is_made_readable_and_keeps_its_lines():
     for text in islice(garbled([SOLUTION["deck.py"], SOLUTION["test2a.py"]]), ROUNDS // 10):
         source = Source.read("card.py", text.encode())
-        search = Search({"card": source}, Runs(Assignment()))
-        search.make_readable()
-        readable = search.sources()["card"]
+        bench = Bench({"card": source}, Runs(Assignment()))
+        readable = bench.sources(search.readable(bench))["card"]
         assert readable.error is None and len(readable.lines) == len(source.lines)
 
 

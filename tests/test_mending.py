@@ -255,7 +255,7 @@ SAMPLES = {
         ["self.assertEqual(len"],
         "`,` should be `.`",
     ),
-    "a comma for the dot of other": ([card("< other.rank", "< other,rank")], 3, [], "`rank`"),
+    "a comma for the dot of other": ([card("< other.rank", "< other,rank")], 3, [], "TypeError"),
     "a line that only two guesses mend": (
         [suite("def test_no_pair(self) -> None:", "def test_no_pairself):")],
         3.75,

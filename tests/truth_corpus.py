@@ -259,7 +259,49 @@ STUCK = {
         ("elif a == b and",),
     ),
 }
-ROWS = HARM | UNTRUE | STUCK
+WRONG_WAY_ROUND = card(LT, LT.replace("<", ">"))
+MISSPELLED_IN_A_TEST = """    def test_size(self):
+        self.assertEqual(PokerHand.HANDSIZE, 5)
+        self.assertTrue(PokerHand.HANDSIZE)
+
+    def test_no_pair"""
+LEANS_ON_A_SLIP = """    def test_odd(self):
+        try:
+            PokerHand([Card(2, "C")] * 5)
+        except AttributeError:
+            pass
+
+    def test_no_pair"""
+ACROSS_FILES = {
+    "a test's spelling does not change the class": Row(
+        [
+            hand("    def __init__", "    HAND_SIZE = 5\n\n    def __init__"),
+            hand("!= 5:", "!= self.HAND_SIZE:"),
+            suite("    def test_no_pair", MISSPELLED_IN_A_TEST),
+        ],
+        "HANDSIZE",
+        cost=0,
+    ),
+    "an edit that breaks a test gives way to setting aside": Row(
+        [hand("seen.append(", "seen.add("), suite("    def test_no_pair", LEANS_ON_A_SLIP)],
+        "set aside",
+        cost=8.75,
+    ),
+    "values that come from a stand-in": Row(
+        [
+            WRONG_WAY_ROUND,
+            hand(SORT, f"{SORT}\n        self._cards[self._cards[0].rank + 5].rank += 0"),
+        ],
+        "^With a right `__lt__`",
+    ),
+    "a slip behind another crash": Row(
+        [card("def __lt__", "def below"), hand("= FLUSH", "= FLSH")],
+        "`FLSH` should be",
+        ("self.hand_type = FLUSH",),
+        never="Without that",
+    ),
+}
+ROWS = HARM | UNTRUE | STUCK | ACROSS_FILES
 
 # Right work in unusual styles.
 _COMPARISONS = """

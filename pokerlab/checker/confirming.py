@@ -77,19 +77,27 @@ def _confirmed(
     misses = [*answers.misses, *(miss for habit in answers.habitual.values() for miss in habit)]
 
     def is_seen(finding: Finding) -> bool:
+        place = finding.file, finding.line
+        alike = [one for one in seen.first_problems() if one.evidence == finding.crash]
+        if finding.crash and not any(place in one.stack or not one.stack for one in alike):
+            return False
         if finding.hand:
-            alike = (miss for miss in misses if miss.shown == finding.got)
-            return can_classify and any(miss.hand == finding.hand for miss in alike)
+            return can_classify and any(
+                (m.hand, m.shown) == (finding.hand, finding.got) for m in misses
+            )
         if finding.crash:
-            alike_problems = [one for one in seen.first_problems() if one.name == finding.crash]
-            place = finding.file, finding.line
-            return any(place in one.stack or not one.stack for one in alike_problems)
+            return True
         return finding in scoring.verdicts(shown, {LIBRARY: seen}, runs.assignment)["card"].findings
 
-    findings = [
-        f if not _is_a_claim(f, part) or is_seen(f) else _on_condition(f, conditions)
-        for f in part.findings
-    ]
+    findings = []
+    unshown_lines = {(one.file, one.line) for one in conditions if one.line}
+    for finding in part.findings:
+        # What a line gives after a change that the student is not shown is of no use to them.
+        is_ours = finding.kind == Kind.WRONG and (finding.file, finding.line) in unshown_lines
+        if not _is_a_claim(finding, part) or is_seen(finding):
+            findings.append(finding)
+        elif not is_ours:
+            findings.append(_on_condition(finding, conditions))
     works = {case.name for case in answers.tried} - {miss.case.name for miss in misses}
     ticks = {case: tick and can_classify and case in works for case, tick in part.checklist.items()}
     return replace(part, findings=findings, checklist=ticks)
@@ -97,10 +105,8 @@ def _confirmed(
 
 def _on_condition(finding: Finding, conditions: list[Condition]) -> Finding:
     """It is no longer a counterexample to type in, so its hand moves into the words."""
-    if finding.kind in (
-        Kind.SLIP,
-        Kind.SET_ASIDE,
-    ):  # It was met before it, or the rest, was mended.
+    # A slip's crash was met before it, or any later one, was mended.
+    if finding.kind in (Kind.SLIP, Kind.SET_ASIDE):
         place = finding.file, finding.line
         conditions = list(takewhile(lambda one: (one.file, one.line) != place, conditions))
     words = some([one.words for one in conditions], _MOST_CONDITIONS)

@@ -39,7 +39,7 @@ class Finding:
     kind: Kind = Kind.WRONG
     edit: str | None = None  # The line as it was checked.
     edits: Sequence[tuple[int, str]] = ()  # The same for every line of the slip, by number.
-    crash: str = ""  # The name of the problem that it tells of.
+    crash: str = ""  # The evidence of the problem that it tells of.
     cost: float = 0  # Roughly, in the usual points. It only puts the findings in order.
 
     def at(self, file: str, line: int | None) -> "Finding":

@@ -80,10 +80,12 @@ def _failures(report: Report, written: Sources, runs: Runs) -> list[_Failure]:
     begun = [task for task in seen if task in _TESTED]
     broken = {p.name for p in report.parts for f in p.findings if f.kind in _BREAKS}
     begun = [task for task in begun if is_begun(task, written) or _TESTED[task] in broken]
+    has_usual_names = all(source.name == f"{module}.py" for module, source in written.items())
+    is_as_it_ran = is_right(library) and has_usual_names  # If so, no second run is needed.
     for task in reversed(begun):  # The script is the likeliest to stop, and then that is enough.
         if any(failure.stops for failure in failures):
             break
-        run = runs.observe(written, [task], plain=not is_right(library))[task]
+        run = runs.observe(written, [task], plain=not is_as_it_ran)[task]
         # Leave out what the probe tried on the classes before it ran the file.
         run = replace(run, card=None, deck=None, hand=None)
         # A script may wait for Enter, be slow, or end with exit().

@@ -94,7 +94,7 @@ def finding(
     pieces = [before, f"{where}: {cause(problem)}.", _meaning(problem, code), leads_to]
     message = " ".join(filter(None, [*pieces, *problem.values, called_from, after]))
     found = Finding(topic, message, kind=Kind.CRASH, urgent=True, file=file, line=line)
-    return replace(found, crash=problem.name)
+    return replace(found, crash=problem.evidence)
 
 
 def may_work_elsewhere(problem: Problem) -> str | None:

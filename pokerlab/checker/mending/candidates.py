@@ -102,6 +102,8 @@ def _of_blamed_word(scene: Scene, place: int, complaint: str) -> list[Edit]:
     if attribute := re.match(r"AttributeError: .* attribute '(\w+)'", complaint):
         return spelling.missing_attribute(scene, attribute[1])
     name = re.match(r"NameError: name '(\w+)'", complaint)
+    if name and (readings := spelling.missing_name(scene, name[1])):
+        return readings
     if not (name and place):
         return []
     # The name may be known in the function just above, which the line has slipped out of.

@@ -23,7 +23,7 @@ class Repair:
     edit: Edit
     readings: Sequence[Edit]  # The edits that may be what was meant.
     unreadable: Unreadable | None = None  # If so, there is no program without some repair of it.
-    crash: Crash | None = None  # What it gets past.
+    crash: Crash | None = None  # What it gets past. The review finds that out afresh.
     example: Finding | None = None  # A wrong answer that it puts right.
     is_reviewed: bool = False
     is_clear: bool = False  # No other reading does as well.
@@ -38,6 +38,7 @@ Plan = tuple[Repair, ...]
 
 def swapped(plan: Plan, old: Repair, new: Repair | None) -> Plan:
     """With None for the new repair, the old one is left out."""
+    assert old in plan
     return tuple(filter(None, (new if repair is old else repair for repair in plan)))
 
 
@@ -49,6 +50,10 @@ class Outcome(NamedTuple):
     crashes: list[Crash]
     faults: list[Finding]
     overclaims: bool
+
+    def crash_avoided(self, without: "Outcome") -> Crash | None:
+        left = {crash.key for crash in self.crashes}
+        return next((crash for crash in without.crashes if crash.key not in left), None)
 
 
 class Bench:

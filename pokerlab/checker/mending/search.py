@@ -1,8 +1,9 @@
-"""Finding a way past each mistake. Every step takes a plan and returns a new one.
+"""Finding a way past each mistake. A plan is never changed: each step returns a new one.
 
-Edits are proposed freely, from the text and from each crash. Then each repair is reviewed: an edit
-is kept only if it obeys the rule in working.py, and does some good. Otherwise its line is set
-aside, or left alone if it never failed.
+Edits are proposed freely, from the text and from each crash, and only in the task's own files.
+Then each repair is reviewed: an edit is kept only if it obeys the rule in working.py, and does some
+good. Otherwise its line is set aside, or left alone if it never failed. The steps use the rule to
+choose, but `_harmful` enforces it: no plan is returned in which that finds an edit.
 """
 
 from collections.abc import Sequence
@@ -17,7 +18,7 @@ from pokerlab.checker.mending.names import Names
 from pokerlab.checker.mending.plans import Bench, Outcome, Plan, Repair, swapped
 from pokerlab.checker.probe.protocol import LIBRARY, TESTS, Place
 
-MAX_RUNS = 70  # For a whole submission. Bounded by a count, the same files get the same mends.
+MAX_RUNS = 70  # Then nothing new is tried. Bounded by a count, the same files get the same mends.
 MAX_READINGS = 5  # With more than this, a slip has no clear one.
 
 
@@ -42,7 +43,8 @@ class Search:
 
     def __init__(self, bench: Bench, task: str) -> None:
         self.bench, self.task = bench, task
-        self._met: set[object] = set()  # Each crash gets one attempt, so the search must end.
+        self._met: set[object] = set()  # Each crash is given at most one new repair.
+        self._attempts = 0
 
     def mend(self, plan: Plan) -> Plan:
         for repair in self._own(plan):
@@ -54,9 +56,9 @@ class Search:
             if crash := self._next_crash(plan):
                 plan = self._past(plan, crash)
             elif waiting := [repair for repair in self._own(plan) if not repair.is_reviewed]:
-                plan = self._reviewed(plan, waiting[0])
+                plan = self._reviewed(plan, waiting[0], self._best_reading(plan, waiting[0]))
             elif harmful := self._harmful(plan):
-                plan = swapped(plan, harmful, None)
+                plan = self._reviewed(plan, harmful, None)
             else:
                 return plan
 
@@ -67,7 +69,7 @@ class Search:
         return self.bench.outcome(plan, self.task)
 
     def _has_runs_left(self) -> bool:
-        return max(len(self.bench.runs), len(self._met)) < MAX_RUNS
+        return max(len(self.bench.runs), self._attempts) < MAX_RUNS
 
     # Proposing.
 
@@ -86,21 +88,25 @@ class Search:
         return next(new, None) if self._has_runs_left() else None
 
     def _past(self, plan: Plan, crash: Crash) -> Plan:
-        """Try an edit; then, if the line is one that we edited, doubt that; then set it aside."""
-        self._met.add(crash.key)
+        """Try another reading of a line that we edited; or a new edit; or set the line aside."""
+        self._attempts += 1
         self.bench.runs.tell(f"trying to get past a crash in {crash.file}")
+        edits = [repair for repair in reversed(self._own(plan)) if not repair.is_aside]
+        failing = next((repair for repair in edits if self._failing_lines(plan, repair)), None)
+        if failing and failing.readings[1:] and (reading := self._best_reading(plan, failing)):
+            return self._reviewed(plan, failing, reading)
+
         sources = self.bench.sources(plan)
         readings = candidates.at_crash(sources, crash)[:MAX_READINGS]
         for edit in readings:
             repair = Repair(edit, readings, crash=crash)
             if self._gets_past((*plan, repair), crash) and self._obeys((*plan, repair), repair):
+                self._met.add(crash.key)
                 return (*plan, repair)
+        if failing:  # Without that edit, the crash may be the student's own, and is met again.
+            return self._reviewed(plan, failing, self._best_reading(plan, failing))
 
-        for repair in reversed(self._own(plan)):
-            if not repair.is_aside and self._failing_lines(plan, repair):
-                self._met.discard(crash.key)  # Without that edit, it may be the student's own.
-                return self._reviewed(plan, repair)
-
+        self._met.add(crash.key)
         for edit in asides.of_crash(sources, crash):
             if self._gets_past(longer := (*plan, Repair(edit, [], crash=crash)), crash):
                 return longer
@@ -121,42 +127,52 @@ class Search:
             return False
         return bool(repair.unreadable) or not self._breaks(plan, swapped(plan, repair, None))
 
-    def _breaks(self, plan: Plan, without: Plan, task: str | None = None) -> bool:
-        now = self.bench.outcome(plan, task or self.task)
-        # Only a crash in a test can be the classes' doing, since wrong answers are stood in for.
-        if not (now.crashes if task else now.faults):
-            return False
-        return working.breaks_something(
-            self.bench.outcome(without, task or self.task).seen, now.seen
-        )
+    def _breaks(self, plan: Plan, without: Plan) -> bool:
+        now = self._outcome(plan)
+        return bool(now.faults) and working.breaks_something(self._outcome(without).seen, now.seen)
+
+    def _breaks_a_test(self, plan: Plan, without: Plan) -> bool:
+        """Only a crash in a test can be the classes' doing: wrong answers are stood in for."""
+        tests = [
+            task for task in self.bench.runs.tasks if task in TESTS and task in self.bench.written
+        ]
+        for task in tests if self.task == LIBRARY else []:
+            now = self.bench.outcome(plan, task)
+            if now.crashes and working.breaks_something(
+                self.bench.outcome(without, task).seen, now.seen
+            ):
+                return True
+        return False
 
     def _harmful(self, plan: Plan) -> Repair | None:
-        """Look again at the finished plan: harm may have been hidden, or may show in a test."""
-        edits = [r for r in self._own(plan) if not (r.unreadable or r.is_aside)]
-        unedited = tuple(repair for repair in plan if repair not in edits and not repair.crash)
-        tests = [t for t in self.bench.runs.tasks if t in TESTS and t in self.bench.written]
+        """Find an edit of the finished plan that breaks the rule, here or in a test."""
+        edits = [repair for repair in self._own(plan) if not (repair.unreadable or repair.is_aside)]
         for repair in reversed(edits):
-            without = swapped(plan, repair, None)
-            breaks_a_test = self.task == LIBRARY and any(
-                self._breaks(plan, without, t) for t in tests
-            )
-            if breaks_a_test or not self._obeys(plan, repair):
+            if not self._obeys(plan, repair) or self._breaks_a_test(
+                plan, swapped(plan, repair, None)
+            ):
                 return repair
-        return edits[-1] if edits and self._breaks(plan, unedited) else None
+        # Two edits may each hide the other's harm. Then take the last back, and look again.
+        as_written = tuple(r for r in plan if r.unreadable or r not in self._own(plan))
+        return edits[-1] if edits and self._breaks(plan, as_written) else None
 
     # Reviewing.
 
-    def _reviewed(self, plan: Plan, repair: Repair) -> Plan:
-        """Put the best way past a mistake in this repair's place, or leave the line alone."""
-        new = self._best_reading(plan, repair)
-        if new is None or self._takes_hands(swapped(plan, repair, new), new):
-            ways = [*filter(None, [new]), *self._ways_aside(plan, repair)]
-            new = self._best_way(plan, repair, ways)
-        if new and not repair.unreadable:
+    def _reviewed(self, plan: Plan, repair: Repair, reading: Repair | None) -> Plan:
+        """In this repair's place put the reading, or the line set aside, or nothing."""
+        way = reading
+        if reading is None or self._takes_hands(swapped(plan, repair, reading), reading):
+            ways = [*filter(None, [reading]), *self._ways_aside(plan, repair)]
+            way = self._best_way(plan, repair, ways)
+        if way is None:
+            return swapped(plan, repair, None)
+        if not repair.unreadable:
             without = self._outcome(swapped(plan, repair, None))
-            now = self._outcome(swapped(plan, repair, new))
-            new = _with_its_effect(new, now, without) if _does_good(new, now, without) else None
-        return swapped(plan, repair, new and replace(new, is_reviewed=True))
+            now = self._outcome(swapped(plan, repair, way))
+            if not _does_good(way, now, without):
+                return swapped(plan, repair, None)
+            way = _with_its_effect(way, now, without)
+        return swapped(plan, repair, replace(way, is_reviewed=True))
 
     def _tried(self, plan: Plan, repair: Repair, ways: Sequence[Repair]) -> dict[Repair, Plan]:
         """Run each in the repair's place, side by side. Out of runs, only the first is tried."""
@@ -191,14 +207,12 @@ class Search:
     def _ways_aside(self, plan: Plan, repair: Repair) -> list[Repair]:
         if repair.unreadable:  # A statement that crashes is put in its place, and set aside.
             stub = repair.unreadable.stub
-            source = self.bench.sources(swapped(plan, repair, replace(repair, edit=stub)))[
-                stub.module
-            ]
-            ways = asides.of_line(stub.module, source, stub.line)
+            sources = self.bench.sources(swapped(plan, repair, replace(repair, edit=stub)))
+            ways = asides.of_line(stub.module, sources[stub.module], stub.line)
             edits = [replace(stub, aside=way.aside) for way in ways] or [stub]
             return [replace(repair, edit=edit, readings=[]) for edit in edits]
         without = swapped(plan, repair, None)
-        crash = _crash_avoided(self._outcome(plan), self._outcome(without))
+        crash = self._outcome(plan).crash_avoided(self._outcome(without))
         edits = list(asides.of_crash(self.bench.sources(without), crash)) if crash else []
         return [Repair(edit, [], crash=crash) for edit in edits]
 
@@ -221,12 +235,7 @@ def _does_good(repair: Repair, now: Outcome, without: Outcome) -> bool:
     return now.worth > without.worth
 
 
-def _crash_avoided(now: Outcome, without: Outcome) -> Crash | None:
-    left = {crash.key for crash in now.crashes}
-    return next((crash for crash in without.crashes if crash.key not in left), None)
-
-
 def _with_its_effect(repair: Repair, now: Outcome, without: Outcome) -> Repair:
     still_wrong = {None, *(finding.expected for finding in now.faults)}
     example = next((f for f in without.faults if f.expected not in still_wrong), None)
-    return replace(repair, crash=_crash_avoided(now, without), example=example)
+    return replace(repair, crash=now.crash_avoided(without), example=example)

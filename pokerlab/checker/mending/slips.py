@@ -3,9 +3,9 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from pokerlab.checker import lexer, scoring
+from pokerlab.checker import lexer, plain, scoring
 from pokerlab.checker.findings import Finding, Kind
-from pokerlab.checker.jobs import Runs
+from pokerlab.checker.jobs import Runs, task_of
 from pokerlab.checker.judges import crashes
 from pokerlab.checker.mending import search
 from pokerlab.checker.mending.edits import Way
@@ -31,10 +31,16 @@ def mend(written: Sources, runs: Runs) -> scoring.Mended:
             runs.observe(bench.sources(plan))
 
     mended, slips, shown, unshown = bench.sources(plan), {}, [], defaultdict(list)
+    library = runs.observe(mended, [LIBRARY])[LIBRARY]
+    is_all_shown = all(repair.is_clear and not repair.is_aside for repair in plan)
     for module in dict.fromkeys(repair.edit.module for repair in plan):
+        is_stood_in_for = library.stood_in or not (
+            task_of(module) == LIBRARY or plain.is_right(library)
+        )
+        own_plan = plan if is_all_shown and not is_stood_in_for else ()
         findings = []
         for repairs in _slips([repair for repair in plan if repair.edit.module == module]):
-            findings.append(_finding(repairs, mended[module], plan))
+            findings.append(_finding(_as_one(repairs, plan, bench), mended[module], own_plan))
             if findings[-1].edits:
                 shown += repairs
             else:
@@ -83,6 +89,16 @@ def _is_hidden(repairs: list[Repair]) -> bool:
     return is_twice_edited or any(repair.is_aside or not repair.is_clear for repair in repairs)
 
 
+def _as_one(repairs: list[Repair], plan: Plan, bench: Bench) -> list[Repair]:
+    """Of a line that took several repairs, tell the crash that it has with none of them."""
+    if len(repairs) == 1 or not _is_hidden(repairs) or any(r.unreadable for r in repairs):
+        return repairs
+    task = task_of(repairs[0].edit.module)
+    without = bench.outcome(tuple(repair for repair in plan if repair not in repairs), task)
+    crash = bench.outcome(plan, task).crash_avoided(without)
+    return [replace(repairs[0], crash=crash), *repairs[1:]]
+
+
 def _in_short(repairs: list[Repair], finding: Finding) -> scoring.Condition:
     done = "set aside" if finding.kind == Kind.SET_ASIDE else "mended"
     words = f"line {finding.line} of {finding.file} {done}"
@@ -91,8 +107,8 @@ def _in_short(repairs: list[Repair], finding: Finding) -> scoring.Condition:
     return scoring.Condition(words, finding.file, finding.line)
 
 
-def _finding(repairs: list[Repair], source: Source, plan: Plan) -> Finding:
-    """`source` is the file as it was checked."""
+def _finding(repairs: list[Repair], source: Source, own_plan: Plan) -> Finding:
+    """`source` is the file as it was checked. For `own_plan`, see _effect."""
     first, edit = repairs[0], repairs[0].edit
     if repairs[-1].edit.blanks_the_file:
         return _without_an_edit(first, source, Kind.SET_ASIDE, _ALL_ASIDE)
@@ -106,7 +122,7 @@ def _finding(repairs: list[Repair], source: Source, plan: Plan) -> Finding:
     others = [str(line) for line in lines if line != edit.line]
     if others and (edit.way is not Way.INDENT or repairs[1:]):
         sentences.append(f"Likewise at line{'s' * (len(others) > 1)} {some(others, _MOST_LINES)}.")
-    sentences.append(_effect(first, source, plan))
+    sentences.append(_effect(first, source, own_plan))
     edits = tuple((line, source.lines[line - 1].rstrip()) for line in lines if edit.literal)
     line = dict(edits).get(edit.line)
     if line and line.strip() and edit.way is not Way.INDENT:
@@ -118,17 +134,19 @@ def _finding(repairs: list[Repair], source: Source, plan: Plan) -> Finding:
     return found.at(source.name, edit.line)
 
 
-def _effect(repair: Repair, source: Source, plan: Plan) -> str:
-    """Say what the slip does, if it was the student's own code that was seen to do so."""
+def _effect(repair: Repair, source: Source, own_plan: Plan) -> str:
+    """Say what the slip does. `own_plan` is empty unless just the student's code and the shown
+    edits were run.
+    """
     if repair.unreadable:
         return "Python cannot read the file as it is."
-    if any(other.is_aside for other in plan):
+    if not own_plan:
         return ""
     if crash := repair.crash:
         places = [p for p in crash.problem.stack[:1] if p != (source.name, repair.edit.line)]
         where = "".join(f" at {place.file}, line {place.line}" for place in places)
         return f"Without that, it stops{where} with {crashes.cause(crash.problem)}."
-    if (example := repair.example) and len(plan) == 1 and not example.crash:
+    if (example := repair.example) and len(own_plan) == 1 and not example.crash:
         return f"Without that, {example.hand} comes out as {example.got}, not {example.expected}."
     return ""
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from pokerlab.checker import lexer
+from pokerlab.checker.jobs import task_of
 from pokerlab.checker.mending.edits import Change, Edit, Way, new_lines
 from pokerlab.checker.mending.names import (
     ATTRIBUTES,
@@ -36,6 +37,11 @@ def loose_words(scene: Scene) -> Iterator[list[Edit]]:
 def missing_attribute(scene: Scene, name: str) -> list[Edit]:
     """Read an attribute that some object lacked, though another of the program's may have it."""
     return _readings(scene, _Word(name, "."), scene.names.attributes)
+
+
+def missing_name(scene: Scene, name: str) -> list[Edit]:
+    """Read a name that Python did not find, if the program defines it nowhere."""
+    return _readings(scene, _Word(name), _loose(scene).get(_Word(name), ()))
 
 
 def _loose(scene: Scene) -> dict[_Word, set[str]]:
@@ -74,11 +80,15 @@ def _loose(scene: Scene) -> dict[_Word, set[str]]:
 
 
 def _readings(scene: Scene, word: _Word, others: Iterable[str]) -> list[Edit]:
-    """Where two spellings meet, change the weaker. Each other spelling gives a reading."""
+    """Where two spellings meet, change the weaker. Each other spelling gives a reading.
+
+    A test's spelling never changes the classes, nor theirs a test: each has its own search.
+    """
     edits, own = [], _strength(word, scene)
+    modules = [module for module in scene.sources if task_of(module) == task_of(scene.module)]
     for text in sorted(other for other in others if is_near(word.text, other)):
         other = _Word(text, word.after)
-        homes = [module for module in scene.sources if _renamed(module, scene.sources, other, word)]
+        homes = [module for module in modules if _renamed(module, scene.sources, other, word)]
         strength = _strength(other, scene)
         if own <= strength or not homes or (homes[1:] and scene.module not in homes):
             edits += _renamed(scene.module, scene.sources, word, other)

@@ -88,6 +88,6 @@ def _right_by_chance(seen: Seen) -> Iterator[object]:
 
 
 def _hands_of(case: str, seen: Seen, count: int) -> set[str]:
-    """The first so many of a case's hands. A hand is the same in any order."""
+    """The first so many of a case's hands. Each is tried twice running, sorted and then not."""
     letters = seen.job.trials[case]
-    return {"".join(sorted(letters[start : start + 5])) for start in range(0, 5 * count, 10)}
+    return {"".join(sorted(letters[5 * n : 5 * n + 5])) for n in range(0, count, 2)}

@@ -70,6 +70,11 @@ class Problem(NamedTuple):
         """Such as IndexError, or else its kind."""
         return self.text.partition(":")[0] if self.kind == "error" else self.kind
 
+    @property
+    def evidence(self) -> str:
+        """All that a report quotes of it."""
+        return " ".join([self.kind, self.text, *self.values])
+
 
 class Job(NamedTuple):
     task: str

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 from itertools import islice
-from types import FrameType, FunctionType, MemberDescriptorType, ModuleType
+from types import FrameType, FunctionType, GetSetDescriptorType, MemberDescriptorType, ModuleType
 from typing import Any
 
 from pokerlab.assignment.vocabulary import LETTERS, spell
@@ -14,7 +14,8 @@ ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]+|(?<= chars\])[0-9A-Fa-f]+(?=>)")
 _MOST_VALUES, _MOST_ITEMS, _MOST_NAMES = 3, 5, 12
 _LONGEST = 60  # Characters of one value.
 _DEEPEST = 2  # Lists within lists.
-_LARGEST = 10**30
+_LARGEST = 10**9  # A larger number may be an address, or the time.
+_FIELD = re.compile(r"(?:_\w*__|_*|(?:card|my|the)_)(rank|suit)")
 _BRACKETS: dict[type, str] = {list: "[]", tuple: "()", set: "{}", frozenset: "{}", dict: "{}"}
 _NOUNS = {int: "number", float: "number", str: "string", FunctionType: "function"}
 _MISSING = object()
@@ -29,14 +30,18 @@ def shown(value: Any, depth: int = 0) -> str:
 
     >>> shown(-1), shown("False"), shown([[None], 2, 3, 4, 5, 6]), shown(object())
     ('-1', "'False'", '[[None], 2, 3, 4, 5, ...]', '<object>')
+    >>> shown((1,)), shown(set()), shown(id(shown))
+    ('(1,)', 'set()', '<int>')
     """
     kind = type(value)
     if kind is str:
         return repr(clipped(ADDRESS.sub("", value[: 2 * _LONGEST]), _LONGEST))
-    if kind in (type(None), bool, float, range) or (kind is int and abs(value) < _LARGEST):
+    if kind in (type(None), bool, range) or (kind in (int, float) and abs(value) < _LARGEST):
         return clipped(repr(value), _LONGEST)
     if kind not in _BRACKETS:
         return _card(value) or f"<{clipped(kind.__name__, _LONGEST)}>"
+    if not value:
+        return repr(value)
     # The order of a set may depend on addresses, so all of a small one is written and sorted.
     count = len(LETTERS) if kind in (set, frozenset) else _MOST_ITEMS
     items = list(islice(value, count if depth < _DEEPEST else 0))
@@ -47,33 +52,34 @@ def shown(value: Any, depth: int = 0) -> str:
     words = (sorted(words) if kind in (set, frozenset) else words)[:_MOST_ITEMS]
     opening, closing = _BRACKETS[kind][0], _BRACKETS[kind][1]
     rest = ["..."] if len(value) > len(words) else []
-    return clipped(f"{opening}{', '.join(words + rest)}{closing}", _LONGEST)
+    comma = "," if kind is tuple and len(value) == 1 else ""
+    return clipped(f"{opening}{', '.join(words + rest)}{comma}{closing}", _LONGEST)
 
 
-def _stored(owner: object) -> dict[str, Any]:
+def _stored(owner: Any) -> dict[str, Any]:
     """Read an object's own attributes, past any property or __getattr__."""
     found = {}
     for kind in type(owner).__mro__:
         for name, member in vars(kind).items():
             try:
-                if name == "__dict__":
+                if name == "__dict__" and type(member) is GetSetDescriptorType:
                     found.update(member.__get__(owner))
-                elif name == "_fields" and isinstance(owner, tuple):
+                elif name == "_fields" and issubclass(type(owner), tuple):
                     found.update(zip(member, tuple.__iter__(owner), strict=False))
                 elif type(member) is MemberDescriptorType and not name.endswith("__"):
                     found[name] = member.__get__(owner)
             except (AttributeError, TypeError):
                 continue
-    return found
+    return {name: value for name, value in found.items() if type(name) is str}
 
 
 def _card(value: object) -> str:
     """Give "" for what is no card."""
     stored = _stored(value)
-    ranks, suits = ([stored[n] for n in stored if n.endswith(end)] for end in ("rank", "suit"))
-    if not (ranks and suits and {type(ranks[0]), type(suits[0])} <= {int, str}):
+    fields = {field[1]: stored[name] for name in stored if (field := _FIELD.fullmatch(name))}
+    card = fields.get("rank"), fields.get("suit")
+    if not {type(part) for part in card} <= {int, str}:
         return ""
-    card = ranks[0], suits[0]
     return spell([card]) if card in LETTERS else f"Card({shown(card[0])}, {shown(card[1])})"
 
 
@@ -105,7 +111,7 @@ def at_failure(error: BaseException, frame: FrameType, line: int, tree: ast.AST)
             found[name] = f"`{name}` {described(value)}"
     sentences = ["; ".join(list(found.values())[:_MOST_VALUES]) + "."] if found else []
     owner = getattr(error, "obj", None) if isinstance(error, AttributeError) else None
-    if owner is not None and not isinstance(owner, type | ModuleType) and not _card(owner):
+    if owner is not None and not issubclass(type(owner), type | ModuleType) and not _card(owner):
         sentences += _listed(f"This {type(owner).__name__} keeps", list(_stored(owner)))
     return sentences
 
@@ -124,13 +130,15 @@ def _paths_on(line: int, tree: ast.AST, frame: FrameType) -> Iterator[list[str]]
     loops = [loop for node in nodes for loop in getattr(node, "generators", ())]
     gone = {n.id for loop in loops for n in ast.walk(loop.target) if isinstance(n, ast.Name)}
     has_a_frame = frame.f_code.co_name.startswith("<") and frame.f_code.co_name != "<module>"
+    updated = {node.target for node in ast.walk(tree) if isinstance(node, ast.AugAssign)}
     for name in sorted(names, key=lambda node: node.col_offset):
         node: ast.Name | ast.Attribute = name
         path = [name.id]
         while node in attributes:
             node = attributes[node]
             path.append(node.attr)
-        if isinstance(node.ctx, ast.Load) and (has_a_frame or name.id not in gone):
+        is_read = isinstance(node.ctx, ast.Load) or node in updated
+        if is_read and (has_a_frame or name.id not in gone):
             yield path
 
 
@@ -139,6 +147,11 @@ def _followed(path: list[str], frame: FrameType) -> tuple[str, Any]:
     is_local = path[0] in (*frame.f_code.co_varnames, *frame.f_locals)
     value = (frame.f_locals if is_local else frame.f_globals).get(path[0], _MISSING)
     length = 1
-    while length < len(path) and path[length] in (stored := _stored(value)):
-        value, length = stored[path[length]], length + 1
+    for name in path[1:]:
+        stored = _stored(value)
+        # Within a class, Python puts the class's name before one that starts with two underscores.
+        keys = [key for key in stored if key == name or (name[:2] == "__" and key.endswith(name))]
+        if len(keys) != 1:
+            break
+        value, length = stored[keys[0]], length + 1
     return ".".join(path[:length]), value
