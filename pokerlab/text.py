@@ -43,8 +43,8 @@ def words_of(name: str) -> list[str]:
     >>> words_of("O'Sample-Núñez,  Zoë")
     ['osample', 'nunez', 'zoe']
     """
-    plain = re.sub(f"[\u0300-\u036f'’{JOINERS}]", "", unicodedata.normalize("NFKD", name))
-    return spelled(plain.casefold())
+    unaccented = re.sub(f"[\u0300-\u036f'’{JOINERS}]", "", unicodedata.normalize("NFKD", name))
+    return spelled(unaccented.casefold())
 
 
 def spelled(text: str) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker import confirming, examples, following, plain, roles, scoring
+from pokerlab.checker import as_written, confirming, examples, following, roles, scoring
 from pokerlab.checker.findings import FAULTS, Report
 from pokerlab.checker.jobs import Runs
 from pokerlab.checker.probe.protocol import LIBRARY
@@ -42,7 +42,7 @@ def _check(submission: Submission, runs: Runs) -> Report:
         report = scoring.report(mended, runs)
     runs.tell("running your tests as they are")
     report = confirming.confirmed(report, mended, runs)
-    report = plain.agreeing(report, written, mended.sources, runs)
+    report = as_written.agreeing(report, written, mended.sources, runs)
     return examples.with_code(report, written, runs.observe(mended.sources)[LIBRARY])
 
 

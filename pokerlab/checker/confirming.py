@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import takewhile
 
-from pokerlab.checker import plain, scoring
+from pokerlab.checker import as_written, scoring
 from pokerlab.checker.findings import Finding, Kind, Part, Report
 from pokerlab.checker.jobs import Runs, task_of
 from pokerlab.checker.judges.answers import sort_out
@@ -49,7 +49,7 @@ def _conditions(
     for place in (problems[0].stack[-1] for problems in library.imports.values() if problems):
         found.append(Condition(f"line {place.line} of {place.file} set aside", *place))
     found += map(_a_right, library.stood_in)
-    if part in TESTS and not (found or plain.is_right(library)):
+    if part in TESTS and not (found or as_written.is_right(library)):
         found.append(_a_right("classify"))
     if part == "test3" and not found:  # In a real run, the rarest may not come up.
         found.append(Condition("hands of every type among those dealt"))
@@ -71,7 +71,7 @@ def _confirmed(
 ) -> Part:
     task = task_of(part.name)
     # Where nothing had to be stood in for, the run that the search began with may do.
-    seen = runs.observe(shown, [task], plain=task != LIBRARY or is_stood_in_for)[task]
+    seen = runs.observe(shown, [task], unaided=task != LIBRARY or is_stood_in_for)[task]
     can_classify = task == LIBRARY and not (seen.stood_in or any(seen.imports.values()))
     answers = sort_out(seen)
     misses = [*answers.misses, *(miss for habit in answers.habitual.values() for miss in habit)]

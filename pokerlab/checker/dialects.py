@@ -17,7 +17,7 @@ def for_older_python(text: str) -> str:
         text = re.sub(pattern, older, text, flags=re.MULTILINE)
     for token in reversed(lexer.tokens(text)):
         for field in reversed(token.fields):
-            older = re.sub(lexer.PLAIN_STRING, _spelled_out, field[0])
+            older = re.sub(lexer.ONE_LINE_STRING, _spelled_out, field[0])
             text = text[: token.start + field.start()] + older + text[token.start + field.end() :]
     return text
 

@@ -41,8 +41,10 @@ def _as_a_test(finding: Finding, sources: Sources, library: Seen) -> str | None:
         expected += "S"
 
     def check(got: str) -> str:
-        plain = "def test" in tests and "TestCase" not in tests
-        return f"assert {got} == {expected}" if plain else f"self.assertEqual({got}, {expected})"
+        is_pytest = "def test" in tests and "TestCase" not in tests
+        return (
+            f"assert {got} == {expected}" if is_pytest else f"self.assertEqual({got}, {expected})"
+        )
 
     if "def type_of ( text" in tests:
         return check(f'type_of("{finding.hand}")')

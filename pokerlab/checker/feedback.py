@@ -11,7 +11,7 @@ from pokerlab.text import printable
 
 WIDTH = 100
 _SCREEN = 25  # Lines.
-_PLAIN, _RED, _GREEN, _YELLOW = 39, 31, 32, 33
+_UNCOLOURED, _RED, _GREEN, _YELLOW = 39, 31, 32, 33
 DOES_NOT_RUN = "Your program does not run as it stands."
 SIGNATURE = f"Graded by pokerlab {__version__}."
 PROVISIONAL = "This is not your grade yet: the checker could not follow all of your program."
@@ -131,7 +131,7 @@ def _render(report: Report, cut: _Cut, colour: bool, width: int, top: Sequence[s
         return f"\x1b[1;{code}m{text}\x1b[0m" if colour else text
 
     *warnings, score = top or [*opening(report), f"Score: {report.score}/{report.max_score}"]
-    blocks = ["\n".join([*(styled(line, _RED) for line in warnings), styled(score, _PLAIN)])]
+    blocks = ["\n".join([*(styled(line, _RED) for line in warnings), styled(score, _UNCOLOURED)])]
     summary, left_out = [], False
     for part in report.by_urgency():
         score = f"{part.score}/{part.max_score}" if part.followed else "no score yet"

@@ -4,10 +4,10 @@ import re
 
 from pokerlab.assignment.rubric import WRITTEN
 from pokerlab.assignment.vocabulary import NAMED
+from pokerlab.checker.as_written import is_right
 from pokerlab.checker.jobs import Runs
 from pokerlab.checker.judges.answers import sort_out
 from pokerlab.checker.observer import Seen
-from pokerlab.checker.plain import is_right
 from pokerlab.checker.probe.protocol import LIBRARY
 from pokerlab.checker.source import Sources
 from pokerlab.ranking import Category
@@ -28,12 +28,12 @@ def unfollowed(sources: Sources, runs: Runs) -> tuple[list[str], str]:
         """With nothing stood in for."""
         if task not in seen or library.stopped:
             return False
-        plain = runs.observe(sources, [task], plain=True)[task]
+        run = runs.observe(sources, [task], unaided=True)[task]
         code = sources[task].code.lower()
-        if plain.problems() or not plain.suite or not plain.suite.tests or "assert" not in code:
+        if run.problems() or not run.suite or not run.suite.tests or "assert" not in code:
             return False
         named = {found.lastgroup for found in re.finditer(NAMED, code)}
-        many = max(len(plain.suite.tests), code.count("assert")) >= _MANY_TESTS
+        many = max(len(run.suite.tests), code.count("assert")) >= _MANY_TESTS
         return task == "test2a" or len(named) >= _MANY_TYPES or many
 
     def because_of(*tasks: str) -> str:

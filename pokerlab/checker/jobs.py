@@ -59,17 +59,17 @@ def _schedule(code: str) -> str:
     return "".join(digits)
 
 
-def _job(task: str, sources: Sources, assignment: Assignment, plain: bool) -> Job:
+def _job(task: str, sources: Sources, assignment: Assignment, unaided: bool) -> Job:
     files = {}
     for module, source in sources.items():
         words = list(source.words)
         file = File(source.name, source.portable, source.code, words, source.asides, source.hoisted)
-        if plain and task != LIBRARY:  # Only the name that a file really has will import it.
+        if unaided and task != LIBRARY:  # Only the name that a file really has will import it.
             files[module if module == task else roles.stem_of(source)] = file
         elif module not in sys.stdlib_module_names:
             files[module] = file
     faults: Mapping[str, Mapping[str, Sequence[bool | str]]]
-    faults = {} if plain else {"test2a": CARD_FAULTS, "test2b": HAND_FAULTS}
+    faults = {} if unaided else {"test2a": CARD_FAULTS, "test2b": HAND_FAULTS}
     library = ("constants", "card", "deck", "pokerhand")
     return Job(
         task,
@@ -83,7 +83,7 @@ def _job(task: str, sources: Sources, assignment: Assignment, plain: bool) -> Jo
         schedule=_schedule(sources[task].code) if task == "test3" else "",
         stopped={},
         ace_low=assignment.ace_low == "required",
-        plain=plain,
+        unaided=unaided,
     )
 
 
@@ -105,21 +105,21 @@ class Runs:
         return len(self._done)
 
     def observe(
-        self, sources: Sources, tasks: Iterable[str] | None = None, plain: bool = False
+        self, sources: Sources, tasks: Iterable[str] | None = None, unaided: bool = False
     ) -> dict[str, Seen]:
         """Run these tasks, or all of them, but for those whose file is missing."""
         wanted = [t for t in (self.tasks if tasks is None else tasks) if t in (LIBRARY, *sources)]
-        self.prepare([(sources, task) for task in wanted], plain)
-        return {task: self._done[_key(sources, task, plain)] for task in wanted}
+        self.prepare([(sources, task) for task in wanted], unaided)
+        return {task: self._done[_key(sources, task, unaided)] for task in wanted}
 
-    def prepare(self, wanted: Sequence[tuple[Sources, str]], plain: bool = False) -> None:
+    def prepare(self, wanted: Sequence[tuple[Sources, str]], unaided: bool = False) -> None:
         """Run tasks, each on its own version of the program, so that `observe` need not wait."""
         errors: list[BaseException] = []
         cramped: list[object] = []
 
         def observe(key: object, memory: int) -> None:
             sources, task = jobs[key]
-            job = partial(_job, task, sources, self.assignment, plain)
+            job = partial(_job, task, sources, self.assignment, unaided)
             self._done[key] = observer.observe(job, memory)
 
         def run(key: object) -> None:
@@ -132,7 +132,7 @@ class Runs:
                 errors.append(error)
 
         observer.prepare()
-        jobs = {_key(sources, task, plain): (sources, task) for sources, task in reversed(wanted)}
+        jobs = {_key(sources, task, unaided): (sources, task) for sources, task in reversed(wanted)}
         threads = [
             threading.Thread(target=run, args=[key], daemon=True)
             for key in jobs
@@ -149,6 +149,6 @@ class Runs:
             observe(key, system.MEMORY)
 
 
-def _key(sources: Sources, task: str, plain: bool) -> object:
+def _key(sources: Sources, task: str, unaided: bool) -> object:
     used = (module for module in sorted(sources) if task_of(module) in (LIBRARY, task))
-    return task, plain, *((module, sources[module]) for module in used)
+    return task, unaided, *((module, sources[module]) for module in used)

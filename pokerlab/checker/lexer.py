@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 OPENING, CLOSING = ("(", "[", "{"), (")", "]", "}")
 
-PLAIN_STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
+ONE_LINE_STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
 # Since Python 3.12, an f-string's braces may hold the string's own kind of quote.
-FIELD = rf"""\{{(?!\{{)(?:{PLAIN_STRING}|[^{{}}"'\n]|\{{[^{{}}\n]*\}})*\}}"""
+FIELD = rf"""\{{(?!\{{)(?:{ONE_LINE_STRING}|[^{{}}"'\n]|\{{[^{{}}\n]*\}})*\}}"""
 _STRINGS = (
     r'''[a-zA-Z]{0,2}"""(?:\\.|[^\\])*?(?:"""|\Z)''',
     r"""[a-zA-Z]{0,2}'''(?:\\.|[^\\])*?(?:'''|\Z)""",

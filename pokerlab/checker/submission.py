@@ -43,9 +43,9 @@ class Submission:
 def module_of(name: str) -> str | None:
     """Say which of the seven a file is meant to be: `Card (1).py.txt` is card."""
     stem, endings = re.subn(r"(?:\.py|\.txt){1,3}$", "", name.lower()[-100:])
-    while endings and (plain := re.sub(r"[ _-]", "", stem)) not in _SPELLINGS:
+    while endings and (squeezed := re.sub(r"[ _-]", "", stem)) not in _SPELLINGS:
         stem, endings = _COPY.subn("", stem)
-    return _SPELLINGS[plain] if endings else None
+    return _SPELLINGS[squeezed] if endings else None
 
 
 def load(path: Path, wanted: Collection[str] = REQUIRED) -> Submission:

@@ -19,21 +19,21 @@ class Directory(Generic[T]):
         for thing, labels in labelled:
             for label in filter(None, labels):
                 self._exactly[label][thing] = None
-                self._loosely[_plainly(label)][thing] = None
+                self._loosely[_folded(label)][thing] = None
 
     def find(self, label: str) -> list[T]:
         """List all that have this id or name. Which of several is meant is for a person to say."""
         exact = self._exactly.get(label, {})
         # Two people may differ only in the order of their names, but two ids never by a zero.
         is_a_name = len(words_of(label)) > 1
-        loose = self._loosely.get(_plainly(label), {}) if _plainly(label) else {}
+        loose = self._loosely.get(_folded(label), {}) if _folded(label) else {}
         return list(exact | loose if is_a_name else exact or loose)
 
 
-def _plainly(label: str) -> str:
+def _folded(label: str) -> str:
     """Sites differ on which name comes first, and a spreadsheet takes an id for a number.
 
-    >>> _plainly("Sámple, Ann") == _plainly("ann sample"), _plainly("#0042.0")
+    >>> _folded("Sámple, Ann") == _folded("ann sample"), _folded("#0042.0")
     (True, '42')
     """
     if number := re.fullmatch(r"[#']?0*(\d+)(?:[.,]0+)?", label.strip()):

@@ -73,8 +73,10 @@ def _has_name(line: str) -> bool:
         r"[|,;:\t]| - | {3}", re.sub(r"(?<=\w) *\(.*?\)|\S+@\S+|\d{5,}", "", line)
     ):
         words = piece.strip(" -–—/").split()
-        plain = all(re.fullmatch(r"[^\W\d_][^\W\d]*(?:[.'’-][^\W\d]*)*", word) for word in words)
-        if 1 <= len(words) <= 6 and plain and not _PLACEHOLDER.search(piece.strip()):
+        are_words = all(
+            re.fullmatch(r"[^\W\d_][^\W\d]*(?:[.'’-][^\W\d]*)*", word) for word in words
+        )
+        if 1 <= len(words) <= 6 and are_words and not _PLACEHOLDER.search(piece.strip()):
             ordinary = [bool(_NOT_NAMES.fullmatch(word.strip("."))) for word in words]
             capitals = not any(word[0].islower() for word in words)
             if not any(ordinary) or (capitals and not all(ordinary)):

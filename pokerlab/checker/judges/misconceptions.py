@@ -83,7 +83,7 @@ def diagnose(
         charged = {miss.case for miss in group}
         if cause in _CULPRITS:
             charged = {_CULPRITS[cause]} | {c for c in charged if wrong[c] > tried[c] / 2}
-        example = _plainest(group)
+        example = _simplest(group)
         if example.problem:
             crash = crashes.finding(example.problem, source, within=method)
             finding = replace(crash, **example.shown_as_a_hand())
@@ -99,10 +99,10 @@ def diagnose(
     return faults
 
 
-def _plainest(group: list[Miss]) -> Miss:
+def _simplest(group: list[Miss]) -> Miss:
     """Prefer a hand that shows one thing only, which a straight flush does not."""
-    plain = (miss for miss in group if "STRAIGHT_FLUSH" not in (miss.case.type.name, miss.answer))
-    return next(plain, group[0])
+    simple = (miss for miss in group if "STRAIGHT_FLUSH" not in (miss.case.type.name, miss.answer))
+    return next(simple, group[0])
 
 
 class _Evidence(NamedTuple):

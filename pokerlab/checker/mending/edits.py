@@ -104,7 +104,7 @@ def new_lines(source: Source, changes: Iterable[Change]) -> dict[int, str]:
 
 
 def least_doubtful(edits: Iterable[Edit]) -> list[Edit]:
-    """Keep the plainest readings, and of those that differ only in spacing, the first."""
+    """Keep the likeliest readings, and of those that differ only in spacing, the first."""
     found: dict[object, Edit] = {}
     for edit in sorted(edits, key=lambda edit: edit.doubt):
         spaced = edit.way is Way.INDENT

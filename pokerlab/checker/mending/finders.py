@@ -70,7 +70,7 @@ def _methods(scene: Scene) -> Iterator[ast.FunctionDef]:
             yield from (method for method in node.body if isinstance(method, ast.FunctionDef))
 
 
-def _plain_names(function: ast.AST) -> list[ast.Name]:
+def _bare_names(function: ast.AST) -> list[ast.Name]:
     return [node for node in ast.walk(function) if isinstance(node, ast.Name)]
 
 
@@ -97,7 +97,7 @@ def is_at_the_top(scene: Scene, name: str) -> bool:
 def no_self_parameter(scene: Scene) -> Iterator[Change]:
     for method in _methods(scene):
         parameters = [argument.arg for argument in method.args.args]
-        used = {node.id for node in _plain_names(method)}
+        used = {node.id for node in _bare_names(method)}
         # A first parameter that is never used may be meant for `self`.
         has_its_own = parameters and (
             not used >= {"self", parameters[0]} or is_near(parameters[0], "self")
@@ -110,7 +110,7 @@ def no_self_parameter(scene: Scene) -> Iterator[Change]:
 def no_second_parameter(scene: Scene) -> Iterator[Change]:
     for method in _methods(scene):
         if method.name in ("__init__", "__lt__", "__eq__") and len(method.args.args) == 1:
-            unknown = {node.id for node in _plain_names(method)} - scene.names.visible(scene.module)
+            unknown = {node.id for node in _bare_names(method)} - scene.names.visible(scene.module)
             if len(unknown) == 1 and unknown <= {"other", "the_array"}:
                 end = scene.source.text.index(")", _parameters_start(scene, method))
                 yield Change(end, end, f", {min(unknown)}")
@@ -129,7 +129,7 @@ def no_self_before(scene: Scene) -> Iterator[Change]:
     for method in _methods(scene):
         nodes = list(ast.walk(method))
         parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
-        names = [node for node in _plain_names(method) if node.id not in parameters | outer]
+        names = [node for node in _bare_names(method) if node.id not in parameters | outer]
         stored = {node.id for node in names if isinstance(node.ctx, ast.Store)}
         read = {node.id for node in names if isinstance(node.ctx, ast.Load)}
         dotted = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
@@ -248,7 +248,7 @@ def counter_that_stands_still(scene: Scene) -> Iterator[Change]:
 
 
 def circular_import(scene: Scene) -> Iterator[Change]:
-    used = {node.id for node in _plain_names(scene.source.tree)}
+    used = {node.id for node in _bare_names(scene.source.tree)}
     for node in scene.source.tree.body:
         if isinstance(node, ast.Import | ast.ImportFrom):
             other = scene.sources.get(getattr(node, "module", None) or node.names[0].name)

@@ -21,7 +21,7 @@ _MEANT = {
     **{",": ".:", ".": ",", ";": ":,", ":": ",=", "-": "=_", "=": "+", "+": "="},
     **{"9": "(", "0": ")", "O": "0", "o": "0", "l": "1", "I": "1"},
 }
-_PLAIN, _LESS_PLAIN = 0, 1
+_LIKELY, _LESS_LIKELY = 0, 1
 
 
 def edits(module: str, source: Source, statement: Statement, names: Names) -> Iterator[Edit]:
@@ -37,7 +37,7 @@ def edits(module: str, source: Source, statement: Statement, names: Names) -> It
         # A string that is never closed shows which line to look at.
         blamed = {token.line for token in tokens if _is_open(token)}
         candidates += _anywhere(text, [t for t in tokens if t.line in blamed or not blamed])
-    for change, plainness in candidates:
+    for change, unlikeliness in candidates:
         if not judge.may_balance(text, change):
             continue
         after = parse_alone(mended := changed(text, [change]))
@@ -48,7 +48,7 @@ def edits(module: str, source: Source, statement: Statement, names: Names) -> It
             rows = lexer.rows(mended)
             unbalanced_lines = sum(lexer.depth(row) != 0 for row in rows)
             quoted = sum(len(t.text) for row in rows for t in row if t.kind == "string")
-            doubt = judge.count(after), unbalanced_lines, quoted, plainness
+            doubt = judge.count(after), unbalanced_lines, quoted, unlikeliness
             yield Edit(way, module, min(lines), lines, _in_words(old, new), (old, new), doubt)
 
 
@@ -99,7 +99,7 @@ class _Judge:
 
 
 def _is_open(token: Token) -> bool:
-    closed = re.fullmatch(lexer.PLAIN_STRING, token.text.lstrip("fFrR")) or token.fields
+    closed = re.fullmatch(lexer.ONE_LINE_STRING, token.text.lstrip("fFrR")) or token.fields
     return token.kind == "string" and not closed
 
 
@@ -112,32 +112,32 @@ def _within_words(tokens: list[Token], names: Names) -> Iterator[tuple[Change, i
         for other in keyword.kwlist if not keyword.iskeyword(word) else []:
             is_short = len(other) == 2 and len(word) <= 2 and set(word) & set(other)
             if is_near(word, other) or is_short:
-                yield Change(token.start, token.end, other), _PLAIN
+                yield Change(token.start, token.end, other), _LIKELY
         for cut in range(len(word)):
             place, left = token.start + cut, word[:cut]
             # Where there is an `i`, an `I` is no likelier to be a 1.
             for new in "" if names.is_known(word.swapcase()) else _MEANT.get(word[cut], ""):
                 if new in "()" or (word[:cut] + new + word[cut + 1 :]).isdigit():
                     # 2000 may be 200) or 2000), and only running can tell.
-                    yield Change(place, place + 1, new), _LESS_PLAIN if word.isdigit() else _PLAIN
+                    yield Change(place, place + 1, new), _LESS_LIKELY if word.isdigit() else _LIKELY
             if left and (names.is_known(left) or left.isdigit()) and not word.isdigit():
                 for joint in " " if keyword.iskeyword(left) else " .,([":
-                    yield Change(place, place, joint), _PLAIN if joint == " " else _LESS_PLAIN
+                    yield Change(place, place, joint), _LIKELY if joint == " " else _LESS_LIKELY
 
 
 def _mistaken(text: str, tokens: list[Token]) -> Iterator[tuple[Change, int]]:
     """One mark for another, or something stray at the end of a line."""
     for spaces in re.finditer(r"(?<=\\) +(?=\n)", text):
-        yield Change(*spaces.span(), ""), _PLAIN
+        yield Change(*spaces.span(), ""), _LIKELY
     for words in re.finditer(r"\b[A-Z]+(?: [A-Z]+)+\b", text):  # As in FULL HOUSE.
-        yield Change(*words.span(), words[0].replace(" ", "_")), _PLAIN
+        yield Change(*words.span(), words[0].replace(" ", "_")), _LIKELY
     for token, following in zip(tokens, [*tokens[1:], None], strict=True):
         is_last = following is None or following.line > token.line or following.kind == "comment"
         if token.kind == "mark":
             for new in _MEANT.get(token.text, ""):
-                yield Change(token.start, token.end, new), _PLAIN
+                yield Change(token.start, token.end, new), _LIKELY
         if is_last and token.kind != "comment" and (token.kind != "name" or len(token.text) == 1):
-            yield Change(token.end - 1, token.end, ""), _LESS_PLAIN
+            yield Change(token.end - 1, token.end, ""), _LESS_LIKELY
 
 
 def _anywhere(text: str, tokens: list[Token]) -> Iterator[tuple[Change, int]]:
@@ -149,22 +149,22 @@ def _anywhere(text: str, tokens: list[Token]) -> Iterator[tuple[Change, int]]:
         is_doubled = following is not None and following.text == token.text
         if token.kind == "mark" or is_doubled:
             # Right code has `))` too, so any other closing bracket is as likely to be the stray.
-            is_plain = is_doubled or token.text in lexer.CLOSING
-            yield Change(token.start, token.end, ""), _PLAIN if is_plain else _LESS_PLAIN
+            is_likely = is_doubled or token.text in lexer.CLOSING
+            yield Change(token.start, token.end, ""), _LIKELY if is_likely else _LESS_LIKELY
         # Outside brackets, a comma would make a tuple of any two things.
         lists = depth > 0 or code[0].text in ("for", "from", "import") or " = " in text
         for new in "()[]{}.:=\"'" + "," * lists:
             yield (
                 Change(token.end, token.end, new),
-                _PLAIN if new == ":" and not following else _LESS_PLAIN,
+                _LIKELY if new == ":" and not following else _LESS_LIKELY,
             )
         for new in "([{\"'":
-            yield Change(token.start, token.start, new), _LESS_PLAIN
+            yield Change(token.start, token.start, new), _LESS_LIKELY
         if following and following.line > token.last_line:
-            yield Change(token.end, token.end, " \\"), _PLAIN
+            yield Change(token.end, token.end, " \\"), _LIKELY
         if token.kind == "string":
             yield from _within_string(token)
-    yield Change(len(text), len(text), " *"), _LESS_PLAIN
+    yield Change(len(text), len(text), " *"), _LESS_LIKELY
 
 
 def _within_string(token: Token) -> Iterator[tuple[Change, int]]:
@@ -173,7 +173,7 @@ def _within_string(token: Token) -> Iterator[tuple[Change, int]]:
     for found in re.finditer(r"""["']|(?<! )(?= *[,)\]}:+*%]| +(?:and|or|if|in)\b)""", token.text):
         start, end = token.start + found.start(), token.start + found.end()
         if found.start() > token.text.index(quote):
-            yield Change(start, end, quote), _PLAIN
+            yield Change(start, end, quote), _LIKELY
 
 
 def _in_words(old: str, new: str) -> str:

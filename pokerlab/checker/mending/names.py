@@ -113,8 +113,10 @@ def bound_by(node: ast.AST) -> list[str]:
 
 def is_near(typed: str, meant: str) -> bool:
     """Say whether two words differ only by one slip of the fingers, or by case and underscores."""
-    plain = [word.lower().replace("_", "") for word in (typed, meant)]
-    return is_one_slip(typed, meant) or (plain[0] == plain[1] and typed != meant and len(meant) > 1)
+    folded = [word.lower().replace("_", "") for word in (typed, meant)]
+    return is_one_slip(typed, meant) or (
+        folded[0] == folded[1] and typed != meant and len(meant) > 1
+    )
 
 
 def is_one_slip(typed: str, meant: str) -> bool:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from pokerlab.checker import lexer, plain, scoring
+from pokerlab.checker import as_written, lexer, scoring
 from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.jobs import Runs, task_of
 from pokerlab.checker.judges import crashes
@@ -35,7 +35,7 @@ def mend(written: Sources, runs: Runs) -> scoring.Mended:
     is_all_shown = all(repair.is_clear and not repair.is_aside for repair in plan)
     for module in dict.fromkeys(repair.edit.module for repair in plan):
         is_stood_in_for = library.stood_in or not (
-            task_of(module) == LIBRARY or plain.is_right(library)
+            task_of(module) == LIBRARY or as_written.is_right(library)
         )
         own_plan = plan if is_all_shown and not is_stood_in_for else ()
         findings = []

@@ -78,9 +78,9 @@ class Library:
         return self._classes.get(role)
 
     def _may_stand_in(self, what: str) -> bool:
-        if not self.job.plain:
+        if not self.job.unaided:
             self.watch.report(StoodIn(what))
-        return not self.job.plain
+        return not self.job.unaided
 
     def cards(self) -> Cards:
         __import__(self._homes["constants"])

@@ -41,14 +41,14 @@ def _do(job: Job, program: Program) -> None:
         for file in job.files.values():
             with open(file.name, "w", encoding="utf-8", errors="replace") as copy:
                 copy.write(file.text)
-        (_run_plainly if job.plain and job.task != LIBRARY else _observe)(job, program)
+        (_run_unaided if job.unaided and job.task != LIBRARY else _observe)(job, program)
     except Exception:
         if os.environ.get("POKERLAB_DEBUG"):
             sys.excepthook(*sys.exc_info())
         raise
 
 
-def _run_plainly(job: Job, program: Program) -> None:
+def _run_unaided(job: Job, program: Program) -> None:
     """Run one test file as Python would, with nothing stood in for."""
     from .runner import Suite
 

@@ -89,7 +89,7 @@ class Job(NamedTuple):
     stopped: Mapping[str, Problem]  # Steps that ended an earlier process, and are passed over.
     seconds: float = STEP_SECONDS  # For one trial hand.
     ace_low: bool = True  # If not, A-2-3-4-5 is whatever the student's classify says.
-    plain: bool = False  # Nothing is stood in for, but a class that cannot be made at all.
+    unaided: bool = False  # Nothing is stood in for, but a class that cannot be made at all.
     memory: int = 0  # Bytes.
     is_traced: bool = False  # If Python hangs or dies, it writes where, in its own words.
 
@@ -239,15 +239,15 @@ _TYPES = {name: t for name, t in vars().items() if isinstance(t, type) and issub
 
 
 def encode(message: object) -> bytes:
-    def plain(value: Any) -> Any:
+    def unaided(value: Any) -> Any:
         if value is None or isinstance(value, str | int | float):
             return value
         if isinstance(value, dict):
-            return {key: plain(item) for key, item in value.items()}
-        items = [plain(item) for item in value]
+            return {key: unaided(item) for key, item in value.items()}
+        items = [unaided(item) for item in value]
         return {"": [type(value).__name__, *items]} if hasattr(value, "_fields") else items
 
-    return json.dumps(plain(message)).encode() + b"\n"
+    return json.dumps(unaided(message)).encode() + b"\n"
 
 
 def decode(line: bytes) -> object:

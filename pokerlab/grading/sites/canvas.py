@@ -57,9 +57,9 @@ def _read_names(items: list[Item]) -> dict[Item, Owner]:
         reading = max(found, key=likelihood) if found[1:] else found[0]
         name, person = item.name[: reading.start()].removesuffix("_"), reading["id"]
         rest = reading["rest"] or reading["entry"]
-        plain = _RENAMED.sub("", rest)
-        if PYTHON.search(rest) and (module_of(plain) or not module_of(rest)):
-            rest = plain
+        original = _RENAMED.sub("", rest)
+        if PYTHON.search(rest) and (module_of(original) or not module_of(rest)):
+            rest = original
         # Canvas takes bare numbers for the ids, and shows feedback as the type of file it answers.
         label = re.sub(r"^(?=\d+$)", "n", re.sub(r"_(?=\d)|(?<=\d)_", "", name))
         kind = "zip" if item.is_folder else rest.lower().rpartition(".")[2].replace("py", "txt")

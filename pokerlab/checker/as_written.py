@@ -85,7 +85,7 @@ def _failures(report: Report, written: Sources, runs: Runs) -> list[_Failure]:
     for task in reversed(begun):  # The script is the likeliest to stop, and then that is enough.
         if any(failure.stops for failure in failures):
             break
-        run = runs.observe(written, [task], plain=not is_as_it_ran)[task]
+        run = runs.observe(written, [task], unaided=not is_as_it_ran)[task]
         # Leave out what the probe tried on the classes before it ran the file.
         run = replace(run, card=None, deck=None, hand=None)
         # A script may wait for Enter, be slow, or end with exit().
