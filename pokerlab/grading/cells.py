@@ -67,7 +67,7 @@ def check_total(
 ) -> None:
     """Refuse a new total above the maximum, as mistyped, unless it keeps the site's grade."""
     for row in student.own_rows:
-        is_new = row.mark not in known or known[row.mark].out_of != row.out_of(assignment)
+        is_new = row.key not in known or known[row.key].out_of != row.out_of(assignment)
         if row.part == TOTAL and row.score > assignment.out_of and is_new:
             total, listed = Scores(student, None, assignment).total or 0, student.listed
             if not (book and listed and book.agree(book.number_of(listed), book.fitted(total))):

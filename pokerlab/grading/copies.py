@@ -76,9 +76,11 @@ class Work:
 
     def __init__(self, whole: Fingerprint) -> None:
         self.files = {}
-        for kind, marks in whole.items():
-            supplied = {mark for starter in _starters() for mark in starter.get(kind, ())}
-            if free := {sys.intern(m): weight for m, weight in marks.items() if m not in supplied}:
+        for kind, features in whole.items():
+            supplied = {feature for starter in _starters() for feature in starter.get(kind, ())}
+            if free := {
+                sys.intern(m): weight for m, weight in features.items() if m not in supplied
+            }:
                 self.files[kind] = free
         self.weights = {kind: sum(free.values()) for kind, free in self.files.items()}
         self.weight = sum(self.weights.values())
@@ -114,17 +116,19 @@ class Work:
 
     def telltales(self, counts: Counter[str]) -> set[str]:
         """Give its rarest choices: so many that any work like it must share one of them."""
-        everything = {mark: weight for free in self.files.values() for mark, weight in free.items()}
+        everything = {
+            feature: weight for free in self.files.values() for feature, weight in free.items()
+        }
         groups = [(everything, _leeway(self.weight))] if self.weight >= ENOUGH_IN_ALL else []
         for kind, free in self.files.items():
             if self.weights[kind] >= ENOUGH_IN_ONE_FILE:
                 groups.append((free, (1 - ALIKE) * self.weights[kind]))
         found = set()
-        for marks, may_differ in groups:
-            for mark in sorted(marks, key=lambda mark: (counts[mark], mark)):
+        for features, may_differ in groups:
+            for feature in sorted(features, key=lambda feature: (counts[feature], feature)):
                 if may_differ >= 0:
-                    found.add(mark)
-                    may_differ -= marks[mark]
+                    found.add(feature)
+                    may_differ -= features[feature]
         return found
 
 
@@ -186,7 +190,7 @@ def _pairs(works: Mapping[Student, Work]) -> Iterator[tuple[Student, Student]]:
     So a class of copies gives as many pairs as students, and not their square.
     """
     counts = Counter(
-        mark for work in works.values() for free in work.files.values() for mark in free
+        feature for work in works.values() for free in work.files.values() for feature in free
     )
     holders: dict[str, dict[Student, None]] = defaultdict(dict)
     group_of: dict[Student, list[Student]] = {}
@@ -197,9 +201,9 @@ def _pairs(works: Mapping[Student, Work]) -> Iterator[tuple[Student, Student]]:
             digest([(k, sorted(f)) for k, f in sorted(work.files.items())]), student
         )
         candidates = {twin: None}
-        for mark in sorted(work.telltales(counts)) if twin is student else []:
-            candidates |= holders[mark]
-            holders[mark][student] = None
+        for feature in sorted(work.telltales(counts)) if twin is student else []:
+            candidates |= holders[feature]
+            holders[feature][student] = None
         for other in candidates:
             is_apart = group_of[other] is not group_of[student]
             if is_apart and work.is_like(works[other]) and student.group is not other.group:

@@ -58,7 +58,7 @@ def _choices(module: str, text: str) -> Iterator[tuple[str, int]]:
                 node = ast.Assign([node.target], node.value)
             shape = list(_shape(node, bound, numbers=not cards_in_it))
             if len(shape) > 3:  # More than x = 0, or __author__ = "...".
-                yield _mark(shape), min(len(shape), _HEAVIEST)
+                yield _feature(shape), min(len(shape), _HEAVIEST)
 
     # Which cards a test uses is free, unless the handout suggests them.
     tops = [top for tree in trees for top in tree.body] if cards_in_it else []
@@ -67,13 +67,13 @@ def _choices(module: str, text: str) -> Iterator[tuple[str, int]]:
         cards = list(_cards(scope))
         if module == "test2a":
             pairs = (pair for pair in pairwise(cards) if not set(pair) <= _NAMED_CARDS)
-            yield from ((_mark(pair), _PAIR) for pair in pairs)
+            yield from ((_feature(pair), _PAIR) for pair in pairs)
         else:
             hands = (sorted(cards[n : n + 5]) for n in range(0, len(cards) - 4, 5))
-            yield from ((_mark(hand), _HAND) for hand in hands if hand not in _suggested())
+            yield from ((_feature(hand), _HAND) for hand in hands if hand not in _suggested())
 
 
-def _mark(value: object) -> str:
+def _feature(value: object) -> str:
     return digest(value)[:10]
 
 

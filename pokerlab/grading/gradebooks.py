@@ -81,10 +81,10 @@ class Gradebook:
         return tidy(round(total * self.factor, 2))
 
     @cached_property
-    def decimal_mark(self) -> str:
+    def decimal_point(self) -> str:
         cells = (cell for row in self.sheet.rows for cell in row.cells)
-        marks = (found[1] for cell in cells if (found := re.fullmatch(r"\d+([.,])\d\d?", cell)))
-        return next(marks, "," if self.sheet.separator == ";" else ".")
+        points = (found[1] for cell in cells if (found := re.fullmatch(r"\d+([.,])\d\d?", cell)))
+        return next(points, "," if self.sheet.separator == ";" else ".")
 
 
 def _site_of(headings: list[str]) -> Site | None:

@@ -87,7 +87,7 @@ def _older_than_the_files(scores: Scores, occasions: Occasions) -> Iterator[Flag
     student = scores.student
 
     def is_old(row: Override) -> bool:
-        return row.mark in occasions and occasions[row.mark].version != student.group.version
+        return row.key in occasions and occasions[row.key].version != student.group.version
 
     old = [row for row in student.overrides if row.sets_a_score and is_old(row)]
     if old and not current(student, occasions, TOTAL):
@@ -105,7 +105,7 @@ def _older_than_the_files(scores: Scores, occasions: Occasions) -> Iterator[Flag
 def _older_than_the_points(scores: Scores, occasions: Occasions) -> Iterator[Flag]:
     details = []
     for row in scores.student.overrides:
-        then, now = occasions[row.mark].out_of, row.out_of(scores.assignment)
+        then, now = occasions[row.key].out_of, row.out_of(scores.assignment)
         if then != now:
             details.append(f"Line {row.line} sets {row.part}, which went from {then} to {now}.")
     if details:
@@ -119,8 +119,8 @@ def _older_than_the_points(scores: Scores, occasions: Occasions) -> Iterator[Fla
 def _apart_from_a_partner(scores: Scores, occasions: Occasions) -> Iterator[Flag]:
     student = scores.student
     reviews = current(student, occasions, REVIEWED)
-    seen = {mark for review in reviews for mark in review.partners_totals.split()}
-    unseen = [row for row in partners_totals(student) if row.mark not in seen]
+    seen = {row_key for review in reviews for row_key in review.partners_totals.split()}
+    unseen = [row for row in partners_totals(student) if row.key not in seen]
     if unseen and TOTAL not in scores.set_by_rows:
         totals = dict.fromkeys(row.score for row in unseen)
         choices = [offers.set_score(scores, "give the same total", TOTAL, n) for n in totals]

@@ -115,7 +115,9 @@ def _format_2(store: Store, saved: dict[str, Any], memory: Memory) -> list[Row]:
         versions[old["version"]] = version_of(hand_in.files, [hand_in])
         download = homes[old["key"]] if old["site"] == PLAIN else old["download"]
         rows.append((download or _EARLIER, hand_in, old["total"]))
-    memory.occasions = {mark: [versions.get(v, v), ""] for mark, v in saved["overrides"].items()}
+    memory.occasions = {
+        row_key: [versions.get(v, v), ""] for row_key, v in saved["overrides"].items()
+    }
 
     if saved["gradebook"]:
         name, content, column = saved["gradebook"]

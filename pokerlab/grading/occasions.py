@@ -43,21 +43,21 @@ def brought_up_to_date(
         cell = shown.cell_in_question if shown else ""
         if row.part == TOTAL and book:  # It is meant for the upload that comes of it.
             cell = book.state_of(student.listed)
-        totals = " ".join(total.mark for total in partners_totals(student))
+        totals = " ".join(total.key for total in partners_totals(student))
         return Occasion(version, cell, "", totals)
 
     found = dict(known)  # A dropped student's are kept too.
     for student in students:
         for row in student.overrides:
-            if row in student.own_rows or row.mark not in found:
-                then = known.get(row.mark) or new(row, student)
-                found[row.mark] = then._replace(out_of=then.out_of or row.out_of(assignment))
+            if row in student.own_rows or row.key not in found:
+                then = known.get(row.key) or new(row, student)
+                found[row.key] = then._replace(out_of=then.out_of or row.out_of(assignment))
     return found
 
 
 def current(student: Student, occasions: Occasions, *parts: str) -> list[Occasion]:
     """List those of the student's own rows of these kinds that are about their work as it is."""
-    found = [occasions[row.mark] for row in student.own_rows if row.part in parts]
+    found = [occasions[row.key] for row in student.own_rows if row.part in parts]
     return [occasion for occasion in found if occasion.version == student.group.version]
 
 
@@ -67,12 +67,12 @@ def to_keep(occasions: Occasions, cells_in_question: Mapping[Student, str]) -> d
     Were it kept for longer, it would undo a later change on the site back to the same grade.
     """
     in_use = {
-        row.mark
+        row.key
         for student, cell in cells_in_question.items()
         for row in student.own_rows
-        if occasions[row.mark].cell_in_question == cell
+        if occasions[row.key].cell_in_question == cell
     }
     return {
-        mark: occasion if mark in in_use else occasion._replace(cell_in_question="")
-        for mark, occasion in occasions.items()
+        row_key: occasion if row_key in in_use else occasion._replace(cell_in_question="")
+        for row_key, occasion in occasions.items()
     }

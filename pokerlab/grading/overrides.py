@@ -34,7 +34,7 @@ class Override:
     repeats: int = 0  # How many rows above it are the same.
 
     @property
-    def mark(self) -> str:
+    def key(self) -> str:
         """Stays the same while the row does, wherever it moves to."""
         cells = (self.id, self.student, self.part, self.score, self.comment)
         return digest((*cells, *filter(None, (self.text, self.repeats))))
@@ -109,8 +109,8 @@ def read(out: Path, assignment: Assignment) -> list[Override]:
         raise ValueError(f"{out / NAME}: {error}") from None
     counts: Counter[str] = Counter()
     for place, override in enumerate(found):
-        found[place] = replace(override, repeats=counts[override.mark])
-        counts[override.mark] += 1
+        found[place] = replace(override, repeats=counts[override.key])
+        counts[override.key] += 1
     return found
 
 

@@ -83,8 +83,8 @@ def parse(data: bytes, is_header: Callable[[list[str]], object]) -> Sheet | None
 
 
 def _lines(text: str, separator: str) -> Iterator[Line]:
-    mark = re.escape(separator)
-    cell = re.compile(rf'( *"([^"]*(?:""[^"]*)*)" *|[^{mark}\r\n]*)({mark}|\r\n?|\n|\Z)')
+    escaped = re.escape(separator)
+    cell = re.compile(rf'( *"([^"]*(?:""[^"]*)*)" *|[^{escaped}\r\n]*)({escaped}|\r\n?|\n|\Z)')
     position, number = int(text.startswith("\ufeff")), 1
     while position < len(text):
         line = Line(number, [], [])

@@ -123,9 +123,7 @@ def _inputs(
     everyone.flags.extend(Flag(Reason.WRONG_DOWNLOAD, doubt) for _, doubt in forgotten if doubt)
 
     known = {
-        row.mark: Occasion(*memory.occasions[row.mark])
-        for row in rows
-        if row.mark in memory.occasions
+        row.key: Occasion(*memory.occasions[row.key]) for row in rows if row.key in memory.occasions
     }
     for student in everyone.students:
         cells.check_total(student, assignment, book, known)
@@ -183,7 +181,7 @@ def _remember(results: Results, inputs: Inputs, memory: Memory) -> None:
             others = [grade for grade in earlier if grade != one.cell]
             memory.uploaded[one.student.listed.id] = [*others, one.cell]
     kept = occasions.to_keep(inputs.occasions, results.cells_in_question)
-    memory.occasions = {mark: list(occasion) for mark, occasion in kept.items()}
+    memory.occasions = {row_key: list(occasion) for row_key, occasion in kept.items()}
 
 
 def _settings_in_use(request: Request, memory: Memory, assignment: Assignment) -> str:

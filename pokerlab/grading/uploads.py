@@ -26,7 +26,7 @@ def gradebook(
     for one in results.grades:
         if one.student.listed and one.cell is not None:
             line = one.student.listed.line
-            cells[line.number, book.column] = str(one.cell).replace(".", book.decimal_mark)
+            cells[line.number, book.column] = str(one.cell).replace(".", book.decimal_point)
             if book.site.feedback_cells:
                 own = book.site.feedback_cells(book.sheet, line, feedback[one])
                 comments |= {(line.number, column): text for column, text in own.items()}

@@ -6,7 +6,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from pokerlab.checker.judges.verdict import Crash
-from pokerlab.checker.mending import indents, marks, missing, named, oddities, spelling, syntax
+from pokerlab.checker.mending import (
+    indents,
+    missing,
+    named,
+    oddities,
+    punctuation,
+    spelling,
+    syntax,
+)
 from pokerlab.checker.mending.edits import Edit, Way, least_doubtful
 from pokerlab.checker.mending.names import Names, bound_by
 from pokerlab.checker.mending.patterns import Scene
@@ -78,7 +86,7 @@ def _is_less_odd(edit: Edit, scene: Scene) -> bool:
 
 def _odd_statements(scene: Scene) -> Iterator[list[Edit]]:
     for statement in scene.statements:
-        yield list(marks.edits(scene.module, scene.source, statement, scene.names))
+        yield list(punctuation.edits(scene.module, scene.source, statement, scene.names))
 
 
 def at_crash(sources: Sources, crash: Crash) -> list[Edit]:

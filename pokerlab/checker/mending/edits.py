@@ -13,7 +13,7 @@ from pokerlab.checker.source import Source, Sources
 class Way(Enum):
     NAMED = "A named mistake"
     SPELLING = "A misspelled word"
-    MARK = "A mark missing, wrong or too many"
+    PUNCTUATION = "A mark missing, wrong or too many"
     INDENT = "A line indented wrongly"
     ASIDE = "Set aside"
 

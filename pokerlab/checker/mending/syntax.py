@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pokerlab.checker.lexer import Statement
-from pokerlab.checker.mending import asides, indents, marks, named, oddities, pieces
+from pokerlab.checker.mending import asides, indents, named, oddities, pieces, punctuation
 from pokerlab.checker.mending.edits import Edit, Way, least_doubtful
 from pokerlab.checker.mending.names import Names
 from pokerlab.checker.mending.patterns import Mistake, Scene
@@ -53,11 +53,13 @@ def first_fault(module: str, sources: Sources, names: Names, so_far: int) -> Unr
     if source.length > MAX_LINES:
         edits = []
     elif statement.readable:
-        edits = best(marks.edits(module, source, statements[place - 1], names))  # As in `if a:s`.
+        edits = best(
+            punctuation.edits(module, source, statements[place - 1], names)
+        )  # As in `if a:s`.
         edits = edits or best(indents.edits(module, source, statements, place))
     else:
         edits = best(_named(Scene(module, sources, names, [statement]), named.UNREADABLE))
-        edits = edits or best(marks.edits(module, source, statement, names))
+        edits = edits or best(punctuation.edits(module, source, statement, names))
 
     nearby = [other.indent for other in statements[max(0, place - 1) : place + 2]]
     depths = list(dict.fromkeys([statement.indent, *nearby, nearby[0] + "    "]))
@@ -94,7 +96,9 @@ def _named(scene: Scene, rows: Sequence[Mistake], made: Sequence[Edit] = ()) -> 
     found = ((place, edits) for place, row in enumerate(rows) if (edits := row.edits(scene)))
     place, edits = next(found, (len(rows), []))
     if made and made[-1].way is Way.NAMED and not edits:
-        edits = least_doubtful(marks.edits(scene.module, scene.source, statement, scene.names))
+        edits = least_doubtful(
+            punctuation.edits(scene.module, scene.source, statement, scene.names)
+        )
     for edit in edits:
         sources, every = edit.apply(scene.sources), [*made, edit]
         split = pieces.split(sources[scene.module])
@@ -116,8 +120,8 @@ def _complaint(error: SyntaxError, edits: Sequence[Edit]) -> str:
         return edits[0].advice
     words = error.msg.split(". ")[0].rstrip(".")
     rest = (error.text or "")[(error.offset or 1) - 1 :]
-    mark = re.match(r"\w{1,40}|[^\w\s`]", rest) if words == "invalid syntax" else None
-    return f"{words}, at `{mark[0]}`" if mark else words
+    culprit = re.match(r"\w{1,40}|[^\w\s`]", rest) if words == "invalid syntax" else None
+    return f"{words}, at `{culprit[0]}`" if culprit else words
 
 
 def _emptied(module: str, source: Source, line: int = 1) -> Edit:

@@ -7,7 +7,7 @@ import sys
 import threading
 
 _KEPT = 100_000  # Bytes, from each end.
-_MARK = b"\0\1end of output\1\0"
+_SENTINEL = b"\0\1end of output\1\0"
 
 
 class Screen:
@@ -35,7 +35,7 @@ class Screen:
     def read(self) -> str:
         """Return what was printed, to stdout or stderr, since the last call."""
         self._flush()
-        os.write(self._writer, _MARK)
+        os.write(self._writer, _SENTINEL)
         return self._pages.get().decode("utf-8", "replace")
 
     def _flush(self) -> None:
@@ -49,9 +49,9 @@ class Screen:
             self.printed += len(data)
             page += data
             if self._echo:
-                os.write(self._echo, data.replace(_MARK, b""))
-            if (end := page.find(_MARK, -len(data) - len(_MARK))) >= 0:
+                os.write(self._echo, data.replace(_SENTINEL, b""))
+            if (end := page.find(_SENTINEL, -len(data) - len(_SENTINEL))) >= 0:
                 self._pages.put(bytes(page[:end]))
-                del page[: end + len(_MARK)]
+                del page[: end + len(_SENTINEL)]
             if len(page) > 4 * _KEPT:
                 del page[_KEPT:-_KEPT]

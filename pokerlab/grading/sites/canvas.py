@@ -35,8 +35,8 @@ def _readings(name: str) -> list[re.Match[str]]:
     else:
         starts = [0, *(underscore.end() for underscore in re.finditer("_", name))]
     found = [reading for start in starts if (reading := _NAME.match(name, start))]
-    marked = found and (found[0]["late"] or found[0]["id"].startswith("anon"))
-    return found[:1] if marked else found
+    is_labelled = found and (found[0]["late"] or found[0]["id"].startswith("anon"))
+    return found[:1] if is_labelled else found
 
 
 def _read_names(items: list[Item]) -> dict[Item, Owner]:

@@ -44,7 +44,7 @@ def edits(module: str, source: Source, statement: Statement, names: Names) -> It
         if isinstance(after, ast.Module) and judge.is_sound(after) and judge.count(after) < most:
             old, new = text[change.start : change.end], change.new
             lines = new_lines(source, [Change(start + change.start, start + change.end, new)])
-            way = Way.SPELLING if old.isalnum() and new.isalpha() else Way.MARK
+            way = Way.SPELLING if old.isalnum() and new.isalpha() else Way.PUNCTUATION
             rows = lexer.rows(mended)
             unbalanced_lines = sum(lexer.depth(row) != 0 for row in rows)
             quoted = sum(len(t.text) for row in rows for t in row if t.kind == "string")
