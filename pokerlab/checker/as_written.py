@@ -47,9 +47,11 @@ def agreeing(report: Report, written: Sources, mended: Sources, runs: Runs) -> R
         stops = any(failure.stops for failure in failures)
         findings = [finding for part in report.parts for finding in part.findings]
         if all(f.kind in (*_HARMLESS, Kind.NOTE, Kind.OWN_NAME) and not f.urgent for f in findings):
-            told = {(finding.file, finding.line) for finding in findings}
-            untold = (f for f in failures if f.task in written and not told & {*f.problem.stack})
-            notes += [_unexplained(written, failure) for failure in untold][:1]
+            reported = {(finding.file, finding.line) for finding in findings}
+            unreported = (
+                f for f in failures if f.task in written and not reported & {*f.problem.stack}
+            )
+            notes += [_unexplained(written, failure) for failure in unreported][:1]
 
     parts = {part.name: replace(part, findings=list(part.findings)) for part in report.parts}
     for module, finding in notes:

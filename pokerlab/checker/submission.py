@@ -17,7 +17,7 @@ from pokerlab.checker.source import Source
 from pokerlab.text import decode, some
 
 MAX_FILES = 50_000
-_MOST_RIVALS = 10  # Other versions of one file that are read.
+_MOST_VERSIONS = 10  # Other versions of one file that are read.
 MAX_BYTES = 1 << 30  # Unpacked.
 MAX_NESTING = 3  # Zips within zips.
 MAX_SOURCE = 256 << 10
@@ -83,7 +83,7 @@ def gather(entries: Iterable[Entry], wanted: Collection[str] = REQUIRED) -> Subm
             names = ", ".join(entry.name for entry in found[:5])
             instead = f"Found only: {names}." if found else "There are no files."
             raise ValueError(" ".join(flags) or f"none of the seven files is there. {instead}")
-        flags += _rivalries(chosen, versions)
+        flags += _flags_on_versions(chosen, versions)
         flags += _borrowed(chosen.values())
         if "pokerhand" not in chosen:
             hands = sorted(e.name for e in helpers.values() if _plays("pokerhand", e))
@@ -112,7 +112,7 @@ def _choose(versions: Mapping[str, list[Entry]]) -> dict[str, Entry]:
     at_home = homes | set(map(_outside_zips, homes))
 
     @functools.cache
-    def standing(folder: tuple[str, ...]) -> tuple[object, ...]:
+    def precedence(folder: tuple[str, ...]) -> tuple[object, ...]:
         outer, inside = _outside_zips(folder), folders[folder]
         number = math.inf
         if outer != folder:  # `submit` numbers its zips, and so does a browser.
@@ -124,18 +124,27 @@ def _choose(versions: Mapping[str, list[Entry]]) -> dict[str, Entry]:
     def preference(module: str, entry: Entry) -> tuple[object, ...]:
         worked_on = (module not in WRITTEN and entry.folder in homes) or _is_own_work(entry)
         is_exact = entry.name == f"{module}.py"
-        return worked_on, standing(entry.folder), entry.folder, is_exact, entry.modified, entry.name
+        return (
+            worked_on,
+            precedence(entry.folder),
+            entry.folder,
+            is_exact,
+            entry.modified,
+            entry.name,
+        )
 
     return {m: max(group, key=lambda e: preference(m, e)) for m, group in versions.items()}
 
 
-def _rivalries(chosen: Mapping[str, Entry], versions: Mapping[str, list[Entry]]) -> Iterator[str]:
+def _flags_on_versions(
+    chosen: Mapping[str, Entry], versions: Mapping[str, list[Entry]]
+) -> Iterator[str]:
     """Say which files have another version that differs, once for each two folders."""
     found = defaultdict(list)
     for module, entry in chosen.items():
-        rivals = [other for other in versions[module] if _competes(other, entry, module)]
-        if rival := next((e for e in rivals[:_MOST_RIVALS] if _differs(e, entry)), None):
-            found[entry.folder, rival.folder].append((f"{module}.py", entry, rival))
+        others = [other for other in versions[module] if _competes(other, entry, module)]
+        if differing := next((e for e in others[:_MOST_VERSIONS] if _differs(e, entry)), None):
+            found[entry.folder, differing.folder].append((f"{module}.py", entry, differing))
     for group in found.values():
         names = ", ".join(name for name, _, _ in group)
         used, unused = ("/".join(entry.path) for entry in group[0][1:])

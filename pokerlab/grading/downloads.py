@@ -62,39 +62,39 @@ class _Survey:
 _UNSEEN = _Survey(frozenset(REQUIRED), 1)
 
 
-def _survey(item: Item, told: str | None, peeks: Iterator[int], depth: int) -> _Survey:
+def _survey(item: Item, chosen_site: str | None, peeks: Iterator[int], depth: int) -> _Survey:
     if depth > MAX_WRAPPING or item.is_results:
         return _Survey()
     if not item.is_folder and next(peeks) >= _MOST_PEEKS:
         return _UNSEEN
     with ExitStack() as stack:
         try:
-            return _survey_of(item.inside(stack), item.name, told, peeks, depth)
+            return _survey_of(item.inside(stack), item.name, chosen_site, peeks, depth)
         except ValueError:
             return _UNSEEN
 
 
 def _survey_of(
-    items: list[Item], name: str, told: str | None, peeks: Iterator[int], depth: int
+    items: list[Item], name: str, chosen_site: str | None, peeks: Iterator[int], depth: int
 ) -> _Survey:
-    _, owners = decide(items, told)
-    if keys := frozenset(o.key for o in owners.values() if o.sure or told):
+    _, owners = decide(items, chosen_site)
+    if keys := frozenset(o.key for o in owners.values() if o.sure or chosen_site):
         return _Survey(_UNSEEN.modules, len(keys), keys)
     loose = frozenset(item.module for item in items if item.module)
-    inner = {item: _survey(item, told, peeks, depth + 1) for item in items if item.is_bundle}
+    inner = {item: _survey(item, chosen_site, peeks, depth + 1) for item in items if item.is_bundle}
     holders = [survey for survey in inner.values() if survey.modules]
     many = len(holders) > (1 if names_a_class(name) else 9) and not loose
     people = [survey for item, survey in inner.items() if many or not is_generic(item.name, name)]
     # Two students both have a card.py. One student's src/ and checks/ share no file.
-    rivals = max(Counter(m for survey in people for m in survey.modules).values(), default=0)
+    most_copies = max(Counter(m for survey in people for m in survey.modules).values(), default=0)
     modules = loose.union(*(survey.modules for survey in holders))
     if "pokerhand" in loose:
-        return _Survey(modules, max(rivals, 1))
+        return _Survey(modules, max(most_copies, 1))
     within = sum(survey.students for survey in holders if survey.students > 1)
     keys = keys.union(*(survey.keys for survey in holders))
-    shared = sum(bool(survey.modules) for survey in people) > max(rivals, 1)
-    named = 0 if loose or shared or not rivals else len(people)
-    return _Survey(modules, max(rivals, within, len(keys), int(bool(modules))), keys, named)
+    shared = sum(bool(survey.modules) for survey in people) > max(most_copies, 1)
+    named = 0 if loose or shared or not most_copies else len(people)
+    return _Survey(modules, max(most_copies, within, len(keys), int(bool(modules))), keys, named)
 
 
 def _wrappers(surveys: Mapping[Item, _Survey]) -> list[Item]:
@@ -118,11 +118,13 @@ def _wrappers(surveys: Mapping[Item, _Survey]) -> list[Item]:
 
 
 def _levels(
-    items: list[Item], place: tuple[str, ...], told: str | None, stack: ExitStack
+    items: list[Item], place: tuple[str, ...], chosen_site: str | None, stack: ExitStack
 ) -> Iterator[_Level]:
-    site, named = decide(items, told)
+    site, named = decide(items, chosen_site)
     bundles = [item for item in items if item.is_bundle and item not in named]
-    surveys = {item: _survey(item, told, itertools.count(), len(place) + 1) for item in bundles}
+    surveys = {
+        item: _survey(item, chosen_site, itertools.count(), len(place) + 1) for item in bundles
+    }
     if named:
         wrappers = [item for item in bundles if surveys[item].students > 1 or surveys[item].keys]
     else:
@@ -148,13 +150,13 @@ def _levels(
             doubts[item] = f"Not named as {site} names things. Is it a student's?"
         elif wrappers:
             doubts[item] = f"It lies beside {wrappers[0].name}, a class. Is it a student's?"
-    if not named and not told:
+    if not named and not chosen_site:
         doubts |= _perhaps_one_students([item for item in owners if item not in doubts])
     index = ["index.html"] if named else []  # A site's own list of the download.
     left = [i for i in items if not (i in owners or i in wrappers or i.name in index)]
     yield _Level(place, site if named else PLAIN, owners, doubts, left)
     for item in wrappers:
-        yield from _levels(item.inside(stack), (*place, item.name), told, stack)
+        yield from _levels(item.inside(stack), (*place, item.name), chosen_site, stack)
 
 
 def _perhaps_one_students(items: list[Item]) -> dict[Item, str]:
@@ -187,22 +189,22 @@ def is_one_students(name: str, entries: Iterable[Entry]) -> bool:
 
 
 def roster(
-    name: str, entries: Iterable[Entry], stack: ExitStack, told: str | None = None
+    name: str, entries: Iterable[Entry], stack: ExitStack, chosen_site: str | None = None
 ) -> Roster:
     """Sort a download's entries among students.
 
     Zips within it are open for as long as the stack is. A download in which nobody is found is an
     error, since it is probably not the file that was meant.
     """
-    levels = list(_levels(items_of(entries), (), told, stack))
+    levels = list(_levels(items_of(entries), (), chosen_site, stack))
     sites = {level.site for level in levels if level.owners}
     if not sites:
         raise ValueError(
             f"{name}: found no students. Give the course site's download, or a folder with a "
             "folder or zip for each. For one submission, use pokerlab check."
         )
-    if told and told not in sites:
-        raise ValueError(f"{name}: nothing in it is named as {told} names things (--site)")
+    if chosen_site and chosen_site not in sites:
+        raise ValueError(f"{name}: nothing in it is named as {chosen_site} names things (--site)")
 
     result = Roster([], [], [])
     sections = _sections([level.place for level in levels if level.owners])

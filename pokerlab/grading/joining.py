@@ -103,7 +103,7 @@ def _likeliest(found: Sequence[Person]) -> list[Person]:
 def _targets(candidates: Sequence[Person], rows: Iterable[Override]) -> dict[Person, list[Person]]:
     """Read the `same as` rows: for each sender whom they name, who gets that sender's work."""
     people = People(candidates)
-    told: dict[Person, dict[Person, Override]] = defaultdict(dict)
+    receivers: dict[Person, dict[Person, Override]] = defaultdict(dict)
     for row in rows:
         senders = [one for one in people.named_in(row) if one.entry.sent]
         # A folder that is named for a student is what is meant, rather than that student.
@@ -118,13 +118,13 @@ def _targets(candidates: Sequence[Person], rows: Iterable[Override]) -> dict[Per
         target = the_one(row, _likeliest(others or named), row.text)
         target.rows.append(row)
         for source in sources:
-            told[source][target] = row
+            receivers[source][target] = row
 
     def ends(source: Person, passed: list[Person]) -> list[Person]:
         """Follow work that is given to someone whose own work is given on."""
         found = []
-        for target, row in told[source].items():
-            if _keeps_their_work(target, told):
+        for target, row in receivers[source].items():
+            if _keeps_their_work(target, receivers):
                 found.append(target)
             elif target in passed:
                 raise row.error("these `same as` rows go in a circle. For partners, use `with`")
@@ -132,7 +132,7 @@ def _targets(candidates: Sequence[Person], rows: Iterable[Override]) -> dict[Per
                 found += ends(target, [*passed, target])
         return found
 
-    return {source: ends(source, [source]) for source in list(told)}
+    return {source: ends(source, [source]) for source in list(receivers)}
 
 
 def _keeps_their_work(one: Person, targets: Mapping[Person, Collection[Person]]) -> bool:

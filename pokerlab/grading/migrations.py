@@ -52,11 +52,11 @@ def migrate(store: Store, version: int, saved: dict[str, Any] | None) -> Memory:
         decision = ("", f"{len(hand_ins)} from before this version of pokerlab")
         download = Download(name, hand_ins, [], [decision], earlier_files)
         memory.downloads.append(Kept(name, store.keep(download.to_bytes()), memory.next_number))
-    told = {
+    reported = {
         one.stem: [one.owner.name, total, version_of(one.files, [one]), ""]
         for _, one, total in rows
     }
-    memory.reported = {"settings": memory.settings, "students": told, "absent": {}}
+    memory.reported = {"settings": memory.settings, "students": reported, "absent": {}}
     for path in (path for path in store.out.rglob("*") if store.home not in path.parents):
         if re.fullmatch(r"\.[0-9a-f]{16}\.tmp", path.name):
             path.unlink()  # A killed run left it.
@@ -211,8 +211,8 @@ def _was_corrected(row: Cells, feedback: str, earlier: list[Report]) -> bool:
     total = sheets.number_in(row.get("total", ""))
     if total is None or None in parts or total != sum(filter(None, parts)):
         return total is not None
-    told = sheets.number_in(_row_of("", feedback).get("total", ""))
-    return total != told and all(parts != [p.score for p in report.parts] for report in earlier)
+    reported = sheets.number_in(_row_of("", feedback).get("total", ""))
+    return total != reported and all(parts != [p.score for p in report.parts] for report in earlier)
 
 
 def _tables(

@@ -12,10 +12,10 @@ from pokerlab.grading.tree import Item
 SITES = {site.name: site for site in (BRIGHTSPACE, BLACKBOARD, MOODLE, CANVAS)}
 
 
-def decide(items: list[Item], told: str | None) -> tuple[str, dict[Item, Owner]]:
+def decide(items: list[Item], chosen_site: str | None) -> tuple[str, dict[Item, Owner]]:
     """Choose the site that accounts for the most students here; give the names that it reads."""
-    if told:
-        return told, SITES[told].read_names(items) if told in SITES else {}
+    if chosen_site:
+        return chosen_site, SITES[chosen_site].read_names(items) if chosen_site in SITES else {}
     readings = {name: site.read_names(items) for name, site in SITES.items()}
     votes = {
         site: len({o.key for o in owners.values() if o.sure}) for site, owners in readings.items()
