@@ -22,7 +22,7 @@ from support import VOICES, python, write
 from truth import untrue
 
 from pokerlab.assignment.settings import Assignment
-from pokerlab.assignment.starter import given
+from pokerlab.assignment.starter import starter_text
 from pokerlab.checker.feedback import DOES_NOT_RUN, PROVISIONAL, render
 from pokerlab.checker.findings import Kind
 from pokerlab.checker.judges.tallies import line_of_tally
@@ -71,10 +71,10 @@ def test_generated_slips():
 @pytest.mark.parametrize(
     ("edit", "part", "most"),
     [
-        (hand(None, given("pokerhand.py").replace("if a", "if if a", 1)), "pokerhand", 0),
+        (hand(None, starter_text("pokerhand.py").replace("if a", "if if a", 1)), "pokerhand", 0),
         (hand(CHAIN, "        pas\n\n"), "pokerhand", 3),
         (suite(ASSERTION, r"prnt(\1, \2)"), "test2b", 0),
-        (script(None, given("test3.py").replace("[0] * 10", "[0 * 10")), "test3", 0),
+        (script(None, starter_text("test3.py").replace("[0] * 10", "[0 * 10")), "test3", 0),
     ],
 )
 @pytest.mark.sampled

@@ -3,7 +3,7 @@
 import pytest
 
 from pokerlab.assignment.settings import Assignment
-from pokerlab.assignment.starter import given
+from pokerlab.assignment.starter import starter_text
 from pokerlab.checker.judges import remarks, style
 from pokerlab.checker.judges.header import missing_from
 from pokerlab.checker.source import Source
@@ -64,7 +64,7 @@ def test_incomplete_headers(text, expected):
 
 @pytest.mark.parametrize("name", ["card", "pokerhand", "test2a", "test2b", "test3"])
 def test_the_starter_earns_nothing(name):
-    text = given(f"{name}.py")
+    text = starter_text(f"{name}.py")
     assert lacks(text) == ["your name", "the date"]
     filled = text.replace("YOUR NAME", "Sample Student").replace("TODAY'S DATE", "24 Sept")
     assert lacks(filled) == []

@@ -176,11 +176,11 @@ def _parse(text: str) -> dict[str, Any]:
 
 def _validated(table: dict[str, Any]) -> Assignment:
     keys = [key.name for key in fields(Assignment)]
-    given = table.get("points", {})
-    if not isinstance(given, dict):
+    chosen = table.get("points", {})
+    if not isinstance(chosen, dict):
         raise ValueError("points is a table: write [points], then lines such as pokerhand = 35")
     known = keys + [f"points.{part}" for part in POINTS]
-    for key in [*table, *(f"points.{part}" for part in given)]:
+    for key in [*table, *(f"points.{part}" for part in chosen)]:
         if key not in known or key in table.keys() - keys:
             raise ValueError(f"there is no setting {key}; the nearest is {_nearest(key, known)}")
 
@@ -192,7 +192,7 @@ def _validated(table: dict[str, Any]) -> Assignment:
     for key, (one, other) in _CHOICES.items():
         if settings[key] not in (one, other):
             raise ValueError(f'{key} must be "{one}" or "{other}", not {settings[key]!r}')
-    points = {p: _number(f"points.{p}", n, MAX_POINTS) for p, n in (POINTS | given).items()}
+    points = {p: _number(f"points.{p}", n, MAX_POINTS) for p, n in (POINTS | chosen).items()}
     if not any(points.values()):
         raise ValueError("points: at least one part must be worth something")
     settings["points"] = MappingProxyType({part: n for part, n in points.items() if n})

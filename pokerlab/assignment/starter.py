@@ -14,7 +14,7 @@ _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven")
 
 
 @functools.cache
-def given(name: str) -> str:
+def starter_text(name: str) -> str:
     """Read one of the starter's files as it is kept."""
     return (resources.files("pokerlab.assignment") / "files" / name).read_text(encoding="utf-8")
 
@@ -23,10 +23,10 @@ def starter_files(assignment: Assignment) -> dict[str, str]:
     # Python would take "coding: Poker" in a file's second line for the name of an encoding.
     heading = re.sub("coding(?=[:=])", "coding ", f"# {assignment.title}:")
     files = {
-        f"{module}.py": given(f"{module}.py").replace(f"# {Assignment().title}:", heading, 1)
+        f"{module}.py": starter_text(f"{module}.py").replace(f"# {Assignment().title}:", heading, 1)
         for module in assignment.files
     }
-    return files | {HANDOUT: handout(assignment), LAUNCHER: given(LAUNCHER)}
+    return files | {HANDOUT: handout(assignment), LAUNCHER: starter_text(LAUNCHER)}
 
 
 def handout(assignment: Assignment) -> str:
@@ -41,7 +41,7 @@ def handout(assignment: Assignment) -> str:
     holds |= {"notes"} if assignment.notes else set()
     holds |= {"by hand"} if assignment.by_hand else set()
     lines = []
-    for line in given(HANDOUT).splitlines(keepends=True):
+    for line in starter_text(HANDOUT).splitlines(keepends=True):
         condition = re.match(r"\[\[(.*?)\]\]", line)
         if not condition or condition[1] in holds:
             lines.append(line[condition.end() if condition else 0 :])

@@ -10,7 +10,7 @@ from pathlib import Path
 import pokerlab
 from pokerlab.assignment.rubric import REQUIRED
 from pokerlab.assignment.settings import Assignment
-from pokerlab.assignment.starter import given, starter_files
+from pokerlab.assignment.starter import starter_files, starter_text
 
 # An old Python must get as far as the message, so this uses no new syntax.
 _MAIN = """\
@@ -40,7 +40,9 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 def package_files(entry: str = "pokerlab.checker.check") -> dict[str, bytes]:
     """Collect a module, all of the package that it imports, and the files that a check reads."""
     root = Path(pokerlab.__file__).parents[1]
-    files = {f"pokerlab/assignment/files/{m}.py": given(f"{m}.py").encode() for m in REQUIRED}
+    files = {
+        f"pokerlab/assignment/files/{m}.py": starter_text(f"{m}.py").encode() for m in REQUIRED
+    }
     wanted = [entry, *(f"pokerlab.checker.probe.{p.stem}" for p in root.glob(_PROBE))]
     while wanted:
         module = wanted.pop()

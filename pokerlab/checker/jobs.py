@@ -8,7 +8,7 @@ from functools import partial
 
 from pokerlab.assignment.cases import CASES
 from pokerlab.assignment.settings import Assignment
-from pokerlab.assignment.starter import given
+from pokerlab.assignment.starter import starter_text
 from pokerlab.checker import observer, roles, trials
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe import system
@@ -76,7 +76,7 @@ def _job(task: str, sources: Sources, assignment: Assignment, unaided: bool) -> 
         files,
         homes={role: roles.home_of(role, sources) for role in library},
         packages=roles.packages(sources),
-        given={module: given(f"{module}.py") for module in ("card", "deck")},
+        starter={module: starter_text(f"{module}.py") for module in ("card", "deck")},
         pairs=trials.EVERY_PAIR if task == LIBRARY else trials.SOME_PAIRS,
         trials=trials.every_kind() if task == LIBRARY else trials.sample(),
         faults=faults.get(task, {}),

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.util import decode_source
 
-from pokerlab.assignment.starter import given
+from pokerlab.assignment.starter import starter_text
 from pokerlab.checker import dialects, lexer
 from pokerlab.checker.probe.protocol import Aside
 from pokerlab.text import decode
@@ -121,7 +121,7 @@ Sources = Mapping[str, Source]  # By the handout's name for the module, or a hel
 
 @functools.cache
 def starter(module: str) -> Source:
-    return Source(f"{module}.py", given(f"{module}.py"))
+    return Source(f"{module}.py", starter_text(f"{module}.py"))
 
 
 def is_begun(module: str, sources: Sources) -> bool:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pokerlab.assignment.rubric import REQUIRED, WRITTEN
-from pokerlab.assignment.starter import LAUNCHER, given
+from pokerlab.assignment.starter import LAUNCHER, starter_text
 from pokerlab.checker import roles
 from pokerlab.checker.archives import CLUTTER, Entry, listing, unzip
 from pokerlab.checker.source import Source
@@ -196,7 +196,7 @@ def _text(entry: Entry) -> str:
 
 def _is_own_work(entry: Entry) -> bool:
     """Say whether one of the seven is more than the starter's file, whose header may vary."""
-    texts = _text(entry), given(f"{module_of(entry.name)}.py")
+    texts = _text(entry), starter_text(f"{module_of(entry.name)}.py")
     theirs, starters = (re.sub(r"\A(?:#.*\n)*", "", text).split() for text in texts)
     return theirs != starters
 

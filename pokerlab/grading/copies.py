@@ -10,7 +10,7 @@ from importlib import resources
 from typing import Any
 
 from pokerlab.assignment.rubric import WRITTEN
-from pokerlab.assignment.starter import HANDOUT, given
+from pokerlab.assignment.starter import HANDOUT, starter_text
 from pokerlab.grading.fingerprints import Fingerprint, fingerprint
 from pokerlab.grading.hand_ins import Files, digest
 from pokerlab.grading.headers import classmates_named, header_of
@@ -67,7 +67,7 @@ def _public() -> dict[str, dict[str, Fingerprint]]:
 
 @functools.cache
 def _starters() -> list[Fingerprint]:
-    today = fingerprint({module: given(f"{module}.py") for module in WRITTEN})
+    today = fingerprint({module: starter_text(f"{module}.py") for module in WRITTEN})
     return [today, *_public()["starters"].values()]
 
 
@@ -154,7 +154,7 @@ def traces(files: Files, store: Store) -> tuple[Fingerprint, dict[str, str]]:
 
 @functools.cache
 def _method() -> str:
-    return digest((_resource("fingerprints.py"), _resource("headers.py"), given(HANDOUT)))
+    return digest((_resource("fingerprints.py"), _resource("headers.py"), starter_text(HANDOUT)))
 
 
 def alike(students: Sequence[Student], store: Store) -> dict[Student, list[Likeness]]:

@@ -8,7 +8,7 @@ from pokerlab.assignment.rubric import REQUIRED
 from pokerlab.checker.findings import Report
 from pokerlab.grading import offers
 from pokerlab.grading.flags import Choice, Flag, Reason
-from pokerlab.grading.groups import Given, Group
+from pokerlab.grading.groups import Delivery, Group
 from pokerlab.grading.hand_ins import Download
 from pokerlab.grading.overrides import TOTAL
 from pokerlab.grading.people import may_be
@@ -37,11 +37,12 @@ def suspect_downloads(
 def suspected(group: Group, checked: Checked, suspects: Collection[Download]) -> Flag | None:
     """Give the flag that a whole download shares, if this work rests on one that is suspect."""
     in_use = [*group.history[-1:], *(group.states[-1].values() if group.states else ())]
-    for given in in_use:
-        if given.download in suspects and given.hand_in.content in checked.partial:
+    for delivery in in_use:
+        if delivery.download in suspects and delivery.hand_in.content in checked.partial:
             cause = (
-                f"Most hand-ins in {given.download.title} lack most of the files, so it may be the "
-                f"wrong download. If it is, run grade with --forget {given.download.number}."
+                f"Most hand-ins in {delivery.download.title} lack most of the files, so it may "
+                "be the wrong download. If it is, run grade with --forget "
+                f"{delivery.download.number}."
             )
             return Flag(Reason.WRONG_DOWNLOAD, cause)
     return None
@@ -52,7 +53,9 @@ def on_whose(scores: Scores, checked: Checked, named: Sequence[Student]) -> Iter
     student, accept = scores.student, [offers.accept(scores)]
     history = student.group.history
     yield from student.flags
-    for text in dict.fromkeys(text for given in history for text in given.hand_in.owner_flags):
+    for text in dict.fromkeys(
+        text for delivery in history for text in delivery.hand_in.owner_flags
+    ):
         yield Flag(Reason.WHOSE, text, "", accept, holds=True)
 
     names = list(dict.fromkeys(filter(None, checked.signatures)))
@@ -64,7 +67,9 @@ def on_whose(scores: Scores, checked: Checked, named: Sequence[Student]) -> Iter
         )
         yield Flag(Reason.WHOSE, "Two people may share this name.", detail, accept, holds=True)
 
-    if student.taken_by_name and any(given.hand_in.files for given in student.group.on_the_site):
+    if student.taken_by_name and any(
+        delivery.hand_in.files for delivery in student.group.on_the_site
+    ):
         folder = student.taken_by_name[0]
         cause = "A folder is taken as theirs by its name, beside their work on the site."
         detail = f"It is {folder.hand_in.owner.name}, in {folder.download.title}."
@@ -116,7 +121,7 @@ def _what_is_missing(scores: Scores, checked: Checked) -> str:
 def _in_doubtful_order(scores: Scores, checked: Checked) -> Iterator[Flag]:
     group = scores.student.group
 
-    def choices(other: Given) -> list[Choice]:
+    def choices(other: Delivery) -> list[Choice]:
         report = checked.earlier.get(other.hand_in.content)
         return [offers.accept(scores), *_as_before(scores, report, "give the other's total")]
 
@@ -170,8 +175,8 @@ def _on_the_files(scores: Scores) -> Iterator[Flag]:
 
 def _notes_on_the_files(group: Group) -> Iterator[str]:
     history, sources = group.history, defaultdict(list)
-    for module, given in group.states[-1].items():
-        sources[history.index(given)].append(given.hand_in.files[module][0])
+    for module, delivery in group.states[-1].items():
+        sources[history.index(delivery)].append(delivery.hand_in.files[module][0])
     places = []
     for place, names in sorted(sources.items(), reverse=True):
         yield from history[place].hand_in.file_flags
@@ -184,6 +189,6 @@ def _notes_on_the_files(group: Group) -> Iterator[str]:
         yield f"Their work in {newest.download.name} was not read, so older work counts: {unread}"
 
 
-def _place_of(given: Given) -> str:
-    sent = given.hand_in.owner.sent
-    return given.download.title + (f", sent {sent}" if sent else "")
+def _place_of(delivery: Delivery) -> str:
+    sent = delivery.hand_in.owner.sent
+    return delivery.download.title + (f", sent {sent}" if sent else "")

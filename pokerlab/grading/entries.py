@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pokerlab.grading.gradebooks import Gradebook
-from pokerlab.grading.groups import Given
+from pokerlab.grading.groups import Delivery
 from pokerlab.grading.hand_ins import Download
 from pokerlab.grading.names import file_stem
 from pokerlab.grading.people import may_be
@@ -20,7 +20,7 @@ _MOST_OF_A_NAME, _MOST_OF_AN_ID = 40, 20  # Characters, in a file's name.
 class Entry:
     """All that was sent under one name, or a line of the gradebook with nothing sent."""
 
-    sent: list[Given] = field(default_factory=list)
+    sent: list[Delivery] = field(default_factory=list)
     listed: Listed | None = None
     unlisted: str = ""  # Why no line of the gradebook is theirs.
     team_line: Listed | None = None  # If it may be a team: the line of the student with its number.
@@ -50,13 +50,13 @@ class Entry:
 
     @property
     def has_a_settled_stem(self) -> bool:
-        return any(given.hand_in.stem for given in self.sent)
+        return any(delivery.hand_in.stem for delivery in self.sent)
 
     @property
     def labels(self) -> list[str]:
         """All that it may be called in overrides.csv, or on a folder."""
         found = [self.who, self.section, f"{self.stem}.txt"]
-        for owner in (given.hand_in.owner for given in self.sent):
+        for owner in (delivery.hand_in.owner for delivery in self.sent):
             found += [owner.id, owner.number, owner.name, who(owner.name, owner.id)]
         if line := self.listed:
             found += [line.id, line.name, who(line.name, line.id), *line.aliases]
@@ -95,7 +95,7 @@ def _senders(downloads: Sequence[Download]) -> list[Entry]:
             entry = entries.setdefault((hand_in.site, key, section), new)
             digests = {sha for _, sha in hand_in.files.values()}
             is_old = bool(digests) and digests <= earlier_files and not hand_in.stem
-            entry.sent.append(Given(hand_in, download, is_old))
+            entry.sent.append(Delivery(hand_in, download, is_old))
     return list(entries.values())
 
 
@@ -127,7 +127,7 @@ def _match(senders: list[Entry], book: Gradebook) -> list[Entry]:
         for entry in entries:
             if len({other.owner.id for other in entries}) == 1:
                 entry.listed = one
-                entry.sent = [given._replace(line=one) for given in entry.sent]
+                entry.sent = [delivery._replace(line=one) for delivery in entry.sent]
             else:
                 entry.unlisted = f"{len(entries)} rows match its line {one.line.number}"
     taken = {entry.listed for entry in senders}

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
-from pokerlab.assignment.starter import HANDOUT, LAUNCHER, given
+from pokerlab.assignment.starter import HANDOUT, LAUNCHER, starter_text
 from pokerlab.checker.source import parsed
 from pokerlab.grading.hand_ins import digest
 
@@ -129,4 +129,4 @@ def _cards(node: ast.AST) -> Iterator[tuple[int, str]]:
 
 @functools.cache
 def _suggested() -> list[Cards]:
-    return [sorted(_in_text(code)) for code in re.findall(r"`([^`\n]+)`", given(HANDOUT))]
+    return [sorted(_in_text(code)) for code in re.findall(r"`([^`\n]+)`", starter_text(HANDOUT))]

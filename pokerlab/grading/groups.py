@@ -9,7 +9,7 @@ from pokerlab.grading.hand_ins import Download, Files, HandIn, digest
 from pokerlab.grading.sites.site import PLAIN, Listed
 
 
-class Given(NamedTuple):
+class Delivery(NamedTuple):
     """A hand-in, in one of the downloads."""
 
     hand_in: HandIn
@@ -25,34 +25,34 @@ class Given(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    given: Sequence[Given]
+    deliveries: Sequence[Delivery]
 
     @cached_property
-    def history(self) -> list[Given]:
+    def history(self) -> list[Delivery]:
         """Each hand-in once, the oldest first.
 
         One that is given again keeps its first place, but says what its latest download does, as
         of lateness. Where a site gives times or numbers, its hand-ins take their places by those.
         """
-        first: dict[tuple[str, str], Given] = {}
-        for given in sorted(self.given, key=lambda given: given.download.number):
-            key = given.hand_in.site, given.hand_in.content
-            earliest = first.setdefault(key, given)
-            if given.line is earliest.line:
-                first[key] = earliest._replace(hand_in=given.hand_in)
-        found: list[Given] = []
-        for given in sorted(first.values(), key=lambda given: not given.is_old):
-            later = (place for place, other in enumerate(found) if _is_before(given, other))
-            found.insert(next(later, len(found)), given)
+        first: dict[tuple[str, str], Delivery] = {}
+        for delivery in sorted(self.deliveries, key=lambda delivery: delivery.download.number):
+            key = delivery.hand_in.site, delivery.hand_in.content
+            earliest = first.setdefault(key, delivery)
+            if delivery.line is earliest.line:
+                first[key] = earliest._replace(hand_in=delivery.hand_in)
+        found: list[Delivery] = []
+        for delivery in sorted(first.values(), key=lambda delivery: not delivery.is_old):
+            later = (place for place, other in enumerate(found) if _is_before(delivery, other))
+            found.insert(next(later, len(found)), delivery)
         return found
 
     @cached_property
-    def states(self) -> list[dict[str, Given]]:
+    def states(self) -> list[dict[str, Delivery]]:
         """After each hand-in that had files, where each module then came from."""
-        found: list[dict[str, Given]] = [{}]
-        for given in self.history:
-            if given.hand_in.files:
-                found.append(found[-1] | dict.fromkeys(given.hand_in.files, given))
+        found: list[dict[str, Delivery]] = [{}]
+        for delivery in self.history:
+            if delivery.hand_in.files:
+                found.append(found[-1] | dict.fromkeys(delivery.hand_in.files, delivery))
         return found[1:]
 
     @cached_property
@@ -62,27 +62,27 @@ class Group:
     @cached_property
     def version(self) -> str:
         """Changes when the files do, and when work comes that is passed over."""
-        hand_ins = [given.hand_in for given in self.history]
+        hand_ins = [delivery.hand_in for delivery in self.history]
         passed_over = [one for one in hand_ins[-1:] if one.unread and self.files]
         passed_over += [self.repeat.hand_in] if self.repeat else []
         version = version_of(self.files, hand_ins)
         return digest((version, *(one.content for one in passed_over))) if passed_over else version
 
     @cached_property
-    def repeat(self) -> Given | None:
+    def repeat(self) -> Delivery | None:
         """Older work in the latest download. With no time to go by, it may have been put back."""
         if not self.states:
             return None
-        latest = max(given.download.number for given in self.given)
-        last = [given for given in self.given if given.download.number == latest]
+        latest = max(delivery.download.number for delivery in self.deliveries)
+        last = [delivery for delivery in self.deliveries if delivery.download.number == latest]
         newest, owner = self.history[-1].hand_in, last[0].hand_in.owner
-        is_old = all(given.hand_in.content != newest.content for given in last)
+        is_old = all(delivery.hand_in.content != newest.content for delivery in last)
         has_no_time = last[0].hand_in.site == newest.site and not (owner.sent or owner.order)
         return last[0] if is_old and has_no_time else None
 
     @cached_property
-    def on_the_site(self) -> list[Given]:
-        return [given for given in self.history if given.hand_in.site != PLAIN]
+    def on_the_site(self) -> list[Delivery]:
+        return [delivery for delivery in self.history if delivery.hand_in.site != PLAIN]
 
     @property
     def late(self) -> bool:
@@ -99,9 +99,9 @@ class Group:
         return (newest.line and newest.line.sent) or newest.hand_in.owner.sent
 
     @property
-    def tie(self) -> tuple[Given, Given] | None:
+    def tie(self) -> tuple[Delivery, Delivery] | None:
         """The last two hand-ins, if nothing says which of them is the newer."""
-        with_files = [given for given in self.history if given.hand_in.files]
+        with_files = [delivery for delivery in self.history if delivery.hand_in.files]
         if len(with_files) < 2:
             return None
         other, newest = with_files[-2:]
@@ -117,13 +117,15 @@ def version_of(files: Files, hand_ins: Sequence[HandIn]) -> str:
     return digest(sorted(files.items()) or [hand_in.content for hand_in in hand_ins])
 
 
-def files_of(state: dict[str, Given]) -> Files:
-    return {module: given.hand_in.files[module] for module, given in state.items()}
+def files_of(state: dict[str, Delivery]) -> Files:
+    return {module: delivery.hand_in.files[module] for module, delivery in state.items()}
 
 
-def _is_before(one: Given, other: Given) -> bool:
+def _is_before(one: Delivery, other: Delivery) -> bool:
     """Say whether one site's own times, or its numbers for files, show that."""
     if one.download is other.download and one.sent and other.sent and one.sent != other.sent:
         return one.sent < other.sent
-    times = [(given.hand_in.owner.sent, given.hand_in.owner.order) for given in (one, other)]
+    times = [
+        (delivery.hand_in.owner.sent, delivery.hand_in.owner.order) for delivery in (one, other)
+    ]
     return one.hand_in.site == other.hand_in.site and any(times[0]) and times[0] < times[1]

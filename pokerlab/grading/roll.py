@@ -37,7 +37,7 @@ def roll(downloads: Sequence[Download], book: Gradebook | None, rows: Sequence[O
     for members in groups:
         work = dict.fromkeys(entry for one in members for entry in one.work)
         in_order = sorted(work, key=lambda entry: entry.stem)
-        group = Group([given for entry in in_order for given in entry.sent])
+        group = Group([delivery for entry in in_order for delivery in entry.sent])
         staying = [one for one in members if not _is_dropped(one)]
         students |= {one: _student(one, members, group, people) for one in staying}
 
@@ -48,7 +48,7 @@ def roll(downloads: Sequence[Download], book: Gradebook | None, rows: Sequence[O
     for one, student in students.items():
         asked = [*_namesakes(student, namesakes[_as_sent(one)]), *_nameless(one, student)]
         has_a_say = any(row.part not in (REVIEWED, SAME_AS, WITH) for row in student.overrides)
-        is_present = student.group.given or has_a_say
+        is_present = student.group.deliveries or has_a_say
         (found.students if is_present else found.absent).append(replace(student, flags=asked))
     return found
 
@@ -105,7 +105,9 @@ def _student(one: Person, members: Sequence[Person], group: Group, people: Peopl
     partners = [other for other in members if other is not one]
     # A team's work has a member's number, so the site would send an answer to that member.
     names += [team for team in one.work if line and team.team_line is line]
-    sent = sorted((g for name in names for g in name.sent), key=lambda given: given.download.number)
+    sent = sorted(
+        (g for name in names for g in name.sent), key=lambda delivery: delivery.download.number
+    )
     return Student(
         name=entry.name,
         id=entry.id,
@@ -117,8 +119,8 @@ def _student(one: Person, members: Sequence[Person], group: Group, people: Peopl
         team_line=entry.team_line,
         group=group,
         partners=[other.entry.who for other in partners],
-        sent=[given.hand_in for given in Group(sent).history],
-        taken_by_name=[given for folder in one.taken_by_name for given in folder.sent],
+        sent=[delivery.hand_in for delivery in Group(sent).history],
+        taken_by_name=[delivery for folder in one.taken_by_name for delivery in folder.sent],
         gave_to=_label(one.gave_to[0], people) if one.gave_to else "",
         own_rows=one.rows,
         partners_rows=[

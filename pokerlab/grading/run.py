@@ -68,7 +68,7 @@ class Checker:
 
     def _one(self, group: Group) -> tuple[Checked, bool]:
         """Also say whether their files had been checked before."""
-        hand_ins = [given.hand_in for given in group.history]
+        hand_ins = [delivery.hand_in for delivery in group.history]
         # By the content of each hand-in, as the work stood once that had come.
         reports = {h.content: self._scaled(read_report(h.report)) for h in hand_ins if h.report}
         with_files, was_saved = [one for one in hand_ins if one.files], False

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pokerlab.grading.flags import Flag
-from pokerlab.grading.groups import Given, Group
+from pokerlab.grading.groups import Delivery, Group
 from pokerlab.grading.hand_ins import HandIn
 from pokerlab.grading.overrides import Override
 from pokerlab.grading.sites.site import Listed
@@ -29,7 +29,7 @@ class Student:
     group: Group
     partners: Sequence[str]
     sent: Sequence[HandIn]  # Under a name that the site knows this student by, the oldest first.
-    taken_by_name: Sequence[Given]  # Folders that are theirs only by having their name.
+    taken_by_name: Sequence[Delivery]  # Folders that are theirs only by having their name.
     gave_to: str  # The label of whoever a `same as` gives the work under their number to.
     own_rows: Sequence[Override]
     partners_rows: Sequence[Override]  # Those that set a score.

@@ -20,9 +20,9 @@ def call(letter: str) -> str:
 
 def wrong_pairs(name: str, card: CardSeen, pairs: str) -> list[tuple[int, str, str]]:
     """List the place among the pairs, and the two cards, wherever `lt` or `eq` was wrong."""
-    given = (card.lt if name == "lt" else card.eq).answers
+    actual = (card.lt if name == "lt" else card.eq).answers
     right = right_answers(name, pairs, card.ace_is_lowest)
-    rows = enumerate(zip(pairs[::2], pairs[1::2], given, right, strict=False))
+    rows = enumerate(zip(pairs[::2], pairs[1::2], actual, right, strict=False))
     return [(place, a, b) for place, (a, b, answer, due) in rows if (answer == "T") != (due == "T")]
 
 

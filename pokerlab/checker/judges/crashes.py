@@ -63,10 +63,10 @@ def _meaning(problem: Problem, code: str) -> str:
 def _own_place(problem: Problem, source: Source) -> Place | None:
     """The innermost of this file's lines, but not one of the starter's helper that it calls."""
     places = [place for place in problem.stack if place.file == source.name]
-    given = starter("test2b")
+    original = starter("test2b")
     for place in places:
-        is_given = source.lines[place.line - 1] in given.lines
-        if not (is_given and getattr(source.function_at(place.line), "name", "") == _HELPER):
+        is_original = source.lines[place.line - 1] in original.lines
+        if not (is_original and getattr(source.function_at(place.line), "name", "") == _HELPER):
             return place
     return places[0] if places else None
 

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from pokerlab.assignment.rubric import REQUIRED
-from pokerlab.assignment.starter import given
+from pokerlab.assignment.starter import starter_text
 from pokerlab.checker import lexer
 from pokerlab.checker.judges.header import is_field
 
@@ -53,8 +53,8 @@ def remarks(text: str) -> list[Remark]:
 
 
 @functools.cache
-def _given() -> set[str]:
-    sources = (given(f"{module}.py") for module in REQUIRED)
+def _starter_comments() -> set[str]:
+    sources = (starter_text(f"{module}.py") for module in REQUIRED)
     return {line for text in sources for remark in remarks(text) for line in remark.lines}
 
 
@@ -70,7 +70,8 @@ def header(text: str) -> list[str]:
         line
         for remark in top[:100]
         for line in remark.lines[:100]
-        if is_field(line) or not (line in _given() or (starts_above and remark.below_code))
+        if is_field(line)
+        or not (line in _starter_comments() or (starts_above and remark.below_code))
     ]
 
 
@@ -93,6 +94,6 @@ def own_comments(text: str) -> int:
             len(re.findall(r"[^\W\d_]+", line)) >= 2 or len(re.findall("[\u0e00-\ud7ff]", line)) > 3
         )
         in_header = (headed and remark.in_first_block) or (remark.on_top and is_field(line))
-        return wordy and not in_header and line not in _given() and not _CODE.match(line)
+        return wordy and not in_header and line not in _starter_comments() and not _CODE.match(line)
 
     return sum(any(is_own(line, remark) for line in remark.lines) for remark in found)

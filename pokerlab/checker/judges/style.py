@@ -71,9 +71,9 @@ def _too_few_comments(short: Sources, counts: Mapping[str, int]) -> Finding:
 
 def _first_own_block(module: str, source: Source) -> int:
     """A good place for a comment, and never one in the header."""
-    given = {line.strip() for line in starter(module).lines}
+    starter_lines = {line.strip() for line in starter(module).lines}
     blocks = [n.lineno for n in source.nodes if isinstance(n, ast.FunctionDef | ast.For | ast.If)]
-    own = [line for line in blocks if source.lines[line - 1].strip() not in given]
+    own = [line for line in blocks if source.lines[line - 1].strip() not in starter_lines]
     return min(own or blocks or [source.statements[-1].line])
 
 

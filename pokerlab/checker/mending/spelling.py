@@ -101,11 +101,11 @@ def _readings(scene: Scene, word: _Word, others: Iterable[str]) -> list[Edit]:
 def _strength(word: _Word, scene: Scene) -> tuple[bool, int, bool, bool]:
     """The handout's or Python's spelling wins; then that on more lines; then one made of words."""
     pythons = ATTRIBUTES if word.after == "." else BUILTINS | MODULES | _CALLED_BY_PYTHON
-    is_given = word.text in HANDOUTS or word.text in pythons or word.text in scene.sources
+    is_standard = word.text in HANDOUTS or word.text in pythons or word.text in scene.sources
     lines = sum(len(new_lines(one, _changes(one, word, ""))) for one in scene.sources.values())
     text = " ".join(source.text for source in scene.sources.values())
     elsewhere = set(_pieces(re.sub(rf"(?<![\w]){word.text}\b", "", text)))
-    return is_given, lines, elsewhere.issuperset(_pieces(word.text)), word.text.islower()
+    return is_standard, lines, elsewhere.issuperset(_pieces(word.text)), word.text.islower()
 
 
 def _pieces(text: str) -> list[str]:

@@ -56,12 +56,12 @@ class Library:
             found.__module__ = module.__name__
             vars(module)["PokerHand"] = found
             return found
-        given = self.job.given[role]
+        code = self.job.starter[role]
         if role == "deck":
             card = self._class("card")
             own = f"{card.__module__} import {card.__name__} as Card"
-            given = given.replace("card import Card", own)
-        return stand_ins.whole_class(module, _CLASSES[role], given)
+            code = code.replace("card import Card", own)
+        return stand_ins.whole_class(module, _CLASSES[role], code)
 
     def _offered(self, module: ModuleType, usual: str) -> Iterator[str]:
         for name, value in vars(module).items():

@@ -81,7 +81,7 @@ class Job(NamedTuple):
     files: Mapping[str, File]  # By the handout's name for the module, or a helper's own.
     homes: Mapping[str, str]  # For card, deck, pokerhand and constants, the module that has it.
     packages: Sequence[str]  # Prefixes that the program puts on its own imports.
-    given: Mapping[str, str]  # The starter's card and deck, to stand in.
+    starter: Mapping[str, str]  # The starter's card and deck, to stand in.
     pairs: str  # Cards to compare, two letters each.
     trials: Mapping[str, str]  # For each case, hands to classify, five letters each.
     faults: Mapping[str, Sequence[bool | str]]  # For each case, wrong answers to try on the tests.

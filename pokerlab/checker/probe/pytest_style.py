@@ -32,7 +32,7 @@ def _only(options: dict[str, Any], *harmless: str) -> None:
         _lacking(f"{name}=")
 
 
-class _Given(SimpleNamespace):
+class _Partial(SimpleNamespace):
     """An object that pytest gives to a test, with only some of its attributes."""
 
     def __getattr__(self, name: str) -> NoReturn:
@@ -94,8 +94,8 @@ def raises(expected: Any, *call: object, match: str = "") -> Any:
 
 
 @contextlib.contextmanager
-def _raising(expected: Any, match: str) -> Iterator[_Given]:
-    caught = _Given()
+def _raising(expected: Any, match: str) -> Iterator[_Partial]:
+    caught = _Partial()
     try:
         yield caught
     except expected as error:
@@ -155,7 +155,7 @@ class Function(unittest.TestCase):
 
         def call(function: Any) -> Any:
             bound = getattr(owner, function.__name__, function)
-            request = _Given(param=made.get(f"{function.__name__} param"))
+            request = _Partial(param=made.get(f"{function.__name__} param"))
             return bound(*(request if n == "request" else value(n) for n in _parameters(function)))
 
         def value(name: str) -> Any:
@@ -207,15 +207,15 @@ def collect(module: ModuleType, shared: Sequence[ModuleType]) -> Iterator[Functi
 
 def _runs_of(path: str, test: Any, group: Any, names: dict[str, Any]) -> Iterator[Function]:
     tables: list[Table] = [*getattr(test, "tables", []), *getattr(group, "tables", [])]
-    given = {name for table in tables for row in table for name in row}
-    wanted = [name for name in _parameters(test) if name not in given]
+    supplied = {name for table in tables for row in table for name in row}
+    wanted = [name for name in _parameters(test) if name not in supplied]
     known = (_options(names.get(n)) is not None or _PYTESTS_OWN_FIXTURES.match(n) for n in wanted)
     if "pytest" not in names and not all(known):
         return  # A helper that the tests call, such as test_hand(cards, expected).
     wanted += [name for name, value in names.items() if (_options(value) or {}).get("autouse")]
     for name in wanted:
         if (options := _options(names.get(name))) is not None:
-            wanted += [n for n in _parameters(names[name]) if n not in (*wanted, *given)]
+            wanted += [n for n in _parameters(names[name]) if n not in (*wanted, *supplied)]
             if "params" in options:
                 values = [v.values[0] if isinstance(v, _Row) else v for v in options["params"]]
                 tables.append([{f"{name} param": value} for value in values])

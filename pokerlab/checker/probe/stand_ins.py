@@ -25,10 +25,10 @@ def _put(owner: type, name: str, method: Callable[..., Any]) -> None:
     setattr(owner, name, method)
 
 
-def whole_class(module: ModuleType, name: str, given: str) -> Any:
+def whole_class(module: ModuleType, name: str, code: str) -> Any:
     """Put the starter's Card or Deck where the class is missing."""
     names: dict[str, Any] = {"__name__": module.__name__}
-    exec(given, names)
+    exec(code, names)
     vars(module).update(names | vars(module) | {name: names[name]})
     # The other files may have been written for a class from an earlier project.
     if name == "Card":
