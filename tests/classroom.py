@@ -120,7 +120,7 @@ class Classroom:
 @pytest.fixture(name="room")
 def room_fixture(cli, tmp_path, monkeypatch):
     room = Classroom(cli, tmp_path)
-    monkeypatch.setattr("pokerlab.grading.run.check", room.check)
+    monkeypatch.setattr("pokerlab.grading.checking.check", room.check)
     # It stands for the checker's version, and collecting it takes longer than the rest of a run.
-    monkeypatch.setattr("pokerlab.grading.run.package_files", dict)
+    monkeypatch.setattr("pokerlab.grading.checking.package_files", dict)
     return room

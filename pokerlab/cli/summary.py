@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pokerlab.grading.copies import clusters
 from pokerlab.grading.flags import in_words
 from pokerlab.grading.questions import Question
-from pokerlab.grading.results import Run
+from pokerlab.grading.run import Run
 from pokerlab.text import printable, some
 
 _ROWS, _COLUMNS = 24, 100  # Of a screen.

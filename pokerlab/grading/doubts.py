@@ -7,12 +7,12 @@ from dataclasses import replace
 from pokerlab.assignment.rubric import REQUIRED
 from pokerlab.checker.findings import Report
 from pokerlab.grading import offers
+from pokerlab.grading.checking import Checked
 from pokerlab.grading.flags import Choice, Flag, Reason
 from pokerlab.grading.groups import Delivery, Group
 from pokerlab.grading.hand_ins import Download
 from pokerlab.grading.overrides import TOTAL
 from pokerlab.grading.people import may_be
-from pokerlab.grading.run import Checked
 from pokerlab.grading.sites import SITES
 from pokerlab.grading.students import Student
 from pokerlab.grading.totals import Scores

@@ -10,7 +10,7 @@ from pathlib import Path
 from pokerlab.assignment.rubric import REQUIRED
 from pokerlab.checker.archives import Entry, listing
 from pokerlab.checker.submission import ARCHIVE, Submission, gather, load
-from pokerlab.grading.names import is_generic, names_a_class
+from pokerlab.grading.file_names import is_generic, names_a_class
 from pokerlab.grading.sites import decide
 from pokerlab.grading.sites.canvas import CANVAS
 from pokerlab.grading.sites.site import PLAIN, Owner

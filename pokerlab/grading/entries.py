@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from pokerlab.grading.file_names import file_stem
 from pokerlab.grading.gradebooks import Gradebook
 from pokerlab.grading.groups import Delivery
 from pokerlab.grading.hand_ins import Download
-from pokerlab.grading.names import file_stem
 from pokerlab.grading.people import may_be
 from pokerlab.grading.sites.site import PLAIN, Listed, Owner
 from pokerlab.grading.students import who

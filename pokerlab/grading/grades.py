@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from pokerlab.assignment.rubric import Score
 from pokerlab.checker.findings import Report
 from pokerlab.grading import doubts, offers
+from pokerlab.grading.checking import Checked
 from pokerlab.grading.flags import Flag, Reason
 from pokerlab.grading.occasions import Occasions, current, partners_totals
 from pokerlab.grading.overrides import REVIEWED, TOTAL, Override
-from pokerlab.grading.run import Checked
 from pokerlab.grading.students import Student
 from pokerlab.grading.totals import Scores
 

@@ -14,7 +14,7 @@ from pokerlab.checker.archives import listing
 from pokerlab.checker.submission import ARCHIVE, gather
 from pokerlab.grading.decoding import zip_names
 from pokerlab.grading.downloads import Upload, is_one_students, roster
-from pokerlab.grading.names import is_generic, names_a_class
+from pokerlab.grading.file_names import is_generic, names_a_class
 from pokerlab.grading.sites.site import PLAIN, Owner
 
 _ENOUGH_TO_TELL_APART = 6  # Digits of a digest.

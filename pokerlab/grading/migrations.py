@@ -16,11 +16,11 @@ from pokerlab.assignment.rubric import POINTS, Score, tidy
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.findings import Finding, Part, Report
 from pokerlab.grading import gradebooks, sheets
+from pokerlab.grading.checking import read_report
+from pokerlab.grading.file_names import file_stem
 from pokerlab.grading.groups import version_of
 from pokerlab.grading.hand_ins import Download, HandIn, digest
-from pokerlab.grading.names import file_stem
 from pokerlab.grading.origins import Origin, grades_in, origins_of
-from pokerlab.grading.run import read_report
 from pokerlab.grading.sites.site import PLAIN, Owner
 from pokerlab.grading.store import Export, Kept, Memory, Store, read_or_nothing
 from pokerlab.text import decode

@@ -8,11 +8,12 @@ from dataclasses import replace
 
 from pokerlab.grading import offers, overrides, uploads
 from pokerlab.grading.feedback import feedback
+from pokerlab.grading.file_names import portable
 from pokerlab.grading.flags import Flag, Reason
 from pokerlab.grading.grades import TO_MARK, Grade
-from pokerlab.grading.names import portable
 from pokerlab.grading.pages import pages
-from pokerlab.grading.results import Results, Run
+from pokerlab.grading.results import Results
+from pokerlab.grading.run import Run
 from pokerlab.grading.sheets import as_cell
 from pokerlab.grading.store import Memory, Store
 

@@ -17,7 +17,7 @@ from pokerlab.checker.findings import Finding, Kind, Part
 from pokerlab.grading import copies, listings, offers
 from pokerlab.grading.grades import Grade
 from pokerlab.grading.hand_ins import digest
-from pokerlab.grading.results import Run
+from pokerlab.grading.run import Run
 from pokerlab.grading.store import REPORT, Memory, Store
 from pokerlab.grading.students import Student
 from pokerlab.text import printable

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 from pokerlab.assignment.settings import Assignment
 from pokerlab.grading import cells, doubts
 from pokerlab.grading.changes import Reported, Shown
-from pokerlab.grading.copies import Likeness
+from pokerlab.grading.checking import Checked
 from pokerlab.grading.flags import Flag, Reason
 from pokerlab.grading.gradebooks import Gradebook
 from pokerlab.grading.grades import Grade, grade
@@ -18,7 +18,6 @@ from pokerlab.grading.occasions import Occasions
 from pokerlab.grading.origins import Origin
 from pokerlab.grading.questions import Flagged, Question, questions
 from pokerlab.grading.roll import Roll
-from pokerlab.grading.run import Checked
 from pokerlab.grading.students import Student
 from pokerlab.grading.totals import Scores
 
@@ -94,22 +93,6 @@ class Results:
             one.student.listed.id: one.cell_in_question for one in self.absent if one.student.listed
         }
         return Reported(self.assignment.to_json(), students, absent)
-
-
-@dataclass(frozen=True)
-class Run:
-    """The results, and what is true only of this run of grade."""
-
-    results: Results
-    likenesses: Mapping[Student, Sequence[Likeness]]
-    settings: str  # Which are in use, in words.
-    notes: Sequence[str]  # On the downloads that were given or forgotten.
-    changes: Sequence[str] | None  # None for the first run.
-    is_export_old: bool
-    recalled: int  # Students whose files had been checked before.
-    revision: int
-    uploads: Sequence[str] = ()  # On the files in upload/.
-    renamed: Mapping[str, str] = field(default_factory=dict)  # See Store.
 
 
 def work_out(inputs: Inputs, checked: Mapping[Student, Checked]) -> Results:

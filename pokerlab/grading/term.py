@@ -19,13 +19,14 @@ from pokerlab.grading import (
     sheets,
 )
 from pokerlab.grading.changes import Reported, changes
+from pokerlab.grading.checking import Checked, Checker
 from pokerlab.grading.flags import Flag, Reason
 from pokerlab.grading.gradebooks import Gradebook
 from pokerlab.grading.occasions import Occasion
 from pokerlab.grading.origins import Origin, grades_in, origins_of
-from pokerlab.grading.results import Inputs, Results, Run, work_out
+from pokerlab.grading.results import Inputs, Results, work_out
 from pokerlab.grading.roll import roll
-from pokerlab.grading.run import Checked, Checker
+from pokerlab.grading.run import Run
 from pokerlab.grading.store import Export, Memory, Store, locked
 from pokerlab.grading.students import Student
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from pokerlab.assignment.vocabulary import LETTERS, NOT_A_CARD, PACK, suit_named
 
-from . import spelling, values
+from . import card_forms, values
 from .program import Program
 from .protocol import CardSeen, Comparison, DeckSeen, OwnName, Problem
 from .watch import Unfit
@@ -19,9 +19,9 @@ class Cards:
 
     def __init__(self, program: Program, card_class: Any) -> None:
         self.program, self.watch, self.Card = program, program.watch, card_class
-        self.make = spelling.USUAL.makers(card_class)
-        self.rank: spelling.Reader = operator.attrgetter("rank")
-        self.suit: spelling.Reader = operator.attrgetter("suit")
+        self.make = card_forms.USUAL.makers(card_class)
+        self.rank: card_forms.Reader = operator.attrgetter("rank")
+        self.suit: card_forms.Reader = operator.attrgetter("suit")
         self.ace_is_lowest = False
 
     def read(self, card: object) -> tuple[int, str] | None:
@@ -51,14 +51,14 @@ class Cards:
 
     def learn(self, deck_class: type | None) -> Problem | None:
         """Find a way to make all the cards and read them back, or say why the first way fails."""
-        calls: list[spelling.Call] = []
+        calls: list[card_forms.Call] = []
         if deck_class:
             self.watch.attempt(
-                "Deck()", lambda: calls.extend(spelling.calls_made(self.Card, deck_class))
+                "Deck()", lambda: calls.extend(card_forms.calls_made(self.Card, deck_class))
             )
         tests = self.program.file("test2a").code + self.program.file("test2b").code
         problems = []
-        for number, way in enumerate(spelling.spellings(calls, tests)):
+        for number, way in enumerate(card_forms.forms(calls, tests)):
             if problem := self.watch.attempt(f"Card() {number}", partial(self._adopt, way)):
                 problems.append(problem)
                 continue
@@ -69,15 +69,15 @@ class Cards:
             return None
         return problems[0]
 
-    def _adopt(self, way: spelling.Spelling) -> None:
+    def _adopt(self, way: card_forms.Form) -> None:
         make = way.makers(self.Card)
         made = [maker() for maker in make.values()]
         if isinstance(rank := getattr(made[0], "rank", None), str) and suit_named(rank):
             raise Unfit("its rank is the suit that it was given")
         ranks, suits = zip(*PACK.values(), strict=True)
         self.rank, self.suit = (
-            spelling.reader(made, ranks, "rank"),
-            spelling.reader(made, suits, "suit"),
+            card_forms.reader(made, ranks, "rank"),
+            card_forms.reader(made, suits, "suit"),
         )
         self.make = make
 

@@ -1,6 +1,6 @@
 """The course sites. To add one, write a module like these and list it here."""
 
-from pokerlab.grading.names import is_generic
+from pokerlab.grading.file_names import is_generic
 from pokerlab.grading.sites.blackboard import BLACKBOARD
 from pokerlab.grading.sites.brightspace import BRIGHTSPACE
 from pokerlab.grading.sites.canvas import CANVAS

@@ -7,7 +7,7 @@ from dataclasses import replace
 from statistics import median
 
 from pokerlab.checker.submission import ARCHIVE, PYTHON, module_of
-from pokerlab.grading.names import is_generic
+from pokerlab.grading.file_names import is_generic
 from pokerlab.grading.sheets import Sheet
 from pokerlab.grading.sites.site import (
     Column,

@@ -14,7 +14,7 @@ Reader = Callable[[Any], Any]
 Call = tuple[Sequence[Any], dict[str, Any]]
 
 
-class Spelling(NamedTuple):
+class Form(NamedTuple):
     """The arguments with which to make each of the 52 cards."""
 
     calls: dict[tuple[int, str], Call]
@@ -28,8 +28,8 @@ class Spelling(NamedTuple):
         }
 
 
-USUAL = Spelling({card: (card, {}) for card in PACK.values()}, {})
-SWAPPED = Spelling(
+USUAL = Form({card: (card, {}) for card in PACK.values()}, {})
+SWAPPED = Form(
     {card: (card[::-1], {}) for card in PACK.values()}, {"Card(rank, suit)": "Card(suit, rank)"}
 )
 ACE = "the ace as 14"
@@ -56,7 +56,7 @@ def calls_made(card_class: Any, work: Callable[[], object]) -> list[Call]:
     return calls
 
 
-def spellings(calls: list[Call], tests: str) -> list[Spelling]:
+def forms(calls: list[Call], tests: str) -> list[Form]:
     """List the ways to try. The deck's comes first, unless the tests follow the handout's."""
     own = _learned(calls) if len(calls) == 52 else None
     if own is None:
@@ -67,7 +67,7 @@ def spellings(calls: list[Call], tests: str) -> list[Spelling]:
     return [own, USUAL]
 
 
-def _learned(calls: list[Call]) -> Spelling | None:
+def _learned(calls: list[Call]) -> Form | None:
     if all(
         not named
         and len(args) == 2
@@ -104,8 +104,8 @@ def _learned(calls: list[Call]) -> Spelling | None:
             differences[_SUITS] = f"suits such as {hearts!r}"
         if calls[0][0] and calls[0][0][0] is suits[0]:
             differences |= SWAPPED.differences
-    spelling = Spelling(dict(zip(meant, calls, strict=True)), differences, ace_is_one=ace == 1)
-    return spelling if differences else None
+    card_forms = Form(dict(zip(meant, calls, strict=True)), differences, ace_is_one=ace == 1)
+    return card_forms if differences else None
 
 
 def reader(cards: list[Any], wanted: Sequence[object], field: str) -> Reader:
