@@ -21,40 +21,46 @@ def unfollowed(sources: Sources, runs: Runs) -> tuple[list[str], str]:
 
     With them comes the evidence, in words.
     """
+    parts, witnesses = _parts_and_witnesses(sources, runs)
+    names = " and ".join(sources[task].name for task in witnesses)
+    return parts, f"The tests in {names} pass, but the checker cannot follow how" if parts else ""
+
+
+def _parts_and_witnesses(sources: Sources, runs: Runs) -> tuple[list[str], list[str]]:
+    """Go up from Card to the tests. What rests on a class that is not followed is not either."""
     seen = runs.observe(sources)
     library = seen[LIBRARY]
-
-    def passes(task: str) -> bool:
-        """With nothing stood in for."""
-        if task not in seen or library.stopped:
-            return False
-        run = runs.observe(sources, [task], unaided=True)[task]
-        code = sources[task].code.lower()
-        if run.problems() or not run.suite or not run.suite.tests or "assert" not in code:
-            return False
-        named = {found.lastgroup for found in re.finditer(NAMED, code)}
-        many = max(len(run.suite.tests), code.count("assert")) >= _MANY_TESTS
-        return task == "test2a" or len(named) >= _MANY_TYPES or many
-
-    def because_of(*tasks: str) -> str:
-        names = " and ".join(sources[task].name for task in tasks)
-        return f"The tests in {names} pass, but the checker cannot follow how"
-
     card, hand = library.card, library.hand
-    witness = "test2b" if "test2b" in seen else "test2a"
-    if "card" in sources and (not card or not card.found or card.init) and passes(witness):
-        return list(WRITTEN), because_of(witness)
-    if "pokerhand" in sources and (not hand or not hand.found or hand.init or _is_mute(library)):
-        if passes("test2b"):
-            return ["pokerhand", "test2b", "test3"], because_of("test2b")
-        return [], ""
+    if library.stopped:
+        return [], []
 
-    # The classes are right, so whatever stands in for them should make no difference.
+    has_no_card = "card" in sources and not (card and card.found and not card.init)
+    witness = "test2b" if "test2b" in seen else "test2a"
+    if has_no_card and witness in seen and _passes(witness, sources, runs):
+        return list(WRITTEN), [witness]
+
+    has_a_hand = hand and hand.found and not hand.init
+    if "pokerhand" in sources and (not has_a_hand or _is_mute(library)):
+        is_working = "test2b" in seen and _passes("test2b", sources, runs)
+        return (["pokerhand", "test2b", "test3"], ["test2b"]) if is_working else ([], [])
+
     failing = [task for task, run in seen.items() if task != LIBRARY and _fails(run)]
     if not (failing and is_right(library)):
-        return [], ""
-    tasks = list(filter(passes, failing))
-    return tasks, because_of(*tasks)
+        return [], []
+    # The classes are right, so whatever stood in for them should have made no difference.
+    passing = [task for task in failing if _passes(task, sources, runs)]
+    return passing, passing
+
+
+def _passes(task: str, sources: Sources, runs: Runs) -> bool:
+    """Say whether a file has real tests, which all pass with nothing stood in for."""
+    run = runs.observe(sources, [task], unaided=True)[task]
+    code = sources[task].code.lower()
+    if run.problems() or not run.suite or not run.suite.tests or "assert" not in code:
+        return False
+    types = {found.lastgroup for found in re.finditer(NAMED, code)}
+    has_many_tests = max(len(run.suite.tests), code.count("assert")) >= _MANY_TESTS
+    return task == "test2a" or len(types) >= _MANY_TYPES or has_many_tests
 
 
 def _is_mute(library: Seen) -> bool:

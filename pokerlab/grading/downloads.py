@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -46,7 +46,7 @@ class _Level:
     site: str
     owners: Mapping[Item, Owner]
     doubts: Mapping[Item, str]
-    strays: list[Item]
+    strays: Sequence[Item] = ()
 
 
 @dataclass(frozen=True)
@@ -120,43 +120,64 @@ def _wrappers(surveys: Mapping[Item, _Survey]) -> list[Item]:
 def _levels(
     items: list[Item], place: tuple[str, ...], chosen_site: str | None, stack: ExitStack
 ) -> Iterator[_Level]:
+    """Say whose each of these things is, and then do the same within each wrapper among them."""
     site, named = decide(items, chosen_site)
+    depth = len(place) + 1
     bundles = [item for item in items if item.is_bundle and item not in named]
-    surveys = {
-        item: _survey(item, chosen_site, itertools.count(), len(place) + 1) for item in bundles
-    }
+    surveys = {item: _survey(item, chosen_site, itertools.count(), depth) for item in bundles}
     if named:
-        wrappers = [item for item in bundles if surveys[item].students > 1 or surveys[item].keys]
+        level, wrappers = _named_by_a_site(place, site, named, surveys)
     else:
-        wrappers = _wrappers(surveys)
-    if not named and not wrappers and _is_one_project(items, surveys):
-        bundles = []
-    owners, doubts = dict(named), {}
-    for item in bundles:
-        survey = surveys[item]
+        level, wrappers = _named_by_people(place, items, surveys)
+        if not chosen_site:
+            undoubted = [item for item in level.owners if item not in level.doubts]
+            level = replace(level, doubts={**level.doubts, **_perhaps_one_students(undoubted)})
+
+    index = ["index.html"] if named else []  # A site's own list of the download.
+    taken = {*level.owners, *wrappers}
+    yield replace(level, strays=[i for i in items if i not in taken and i.name not in index])
+    for item in wrappers:
+        yield from _levels(item.inside(stack), (*place, item.name), chosen_site, stack)
+
+
+def _named_by_a_site(
+    place: tuple[str, ...], site: str, named: Mapping[Item, Owner], surveys: Mapping[Item, _Survey]
+) -> tuple[_Level, list[Item]]:
+    """Give the level and its wrappers. The surveys are of what the site did not name."""
+    wrappers = [item for item, survey in surveys.items() if survey.students > 1 or survey.keys]
+    others = [item for item, survey in surveys.items() if survey.modules and item not in wrappers]
+    owners = {**named, **{item: _owner_by_name(item) for item in others}}
+    doubts = dict.fromkeys(others, f"Not named as {site} names things. Is it a student's?")
+    return _Level(place, site, owners, doubts), wrappers
+
+
+def _named_by_people(
+    place: tuple[str, ...], items: list[Item], surveys: Mapping[Item, _Survey]
+) -> tuple[_Level, list[Item]]:
+    """Give the level and its wrappers, where each folder or zip may be a student's."""
+    wrappers = _wrappers(surveys)
+    if not wrappers and _is_one_project(items, surveys):
+        return _Level(place, PLAIN, {}, {}), []
+    owners, doubts = {}, {}
+    for item, survey in surveys.items():
         # Among students' folders an empty one is a student's too. Elsewhere it need not be.
-        among_students = not (named or wrappers or item.is_results or item.name.startswith("."))
-        if item in wrappers or not (survey.modules or among_students):
+        is_among_students = not (wrappers or item.is_results or item.name.startswith("."))
+        if item in wrappers or not (survey.modules or is_among_students):
             continue
-        name = item.name if item.is_folder else ARCHIVE.sub("", item.name)
-        rest = "" if item.is_folder else item.name
-        owners[item] = Owner(name, "", name, rest, f"{name}/feedback.txt")
+        owners[item] = _owner_by_name(item)
         if survey.students > 1:
             doubts[item] = (
                 f"It may hold the work of {survey.students} students. If it does, move their "
                 "folders up beside it."
             )
-        elif named:
-            doubts[item] = f"Not named as {site} names things. Is it a student's?"
         elif wrappers:
             doubts[item] = f"It lies beside {wrappers[0].name}, a class. Is it a student's?"
-    if not named and not chosen_site:
-        doubts |= _perhaps_one_students([item for item in owners if item not in doubts])
-    index = ["index.html"] if named else []  # A site's own list of the download.
-    left = [i for i in items if not (i in owners or i in wrappers or i.name in index)]
-    yield _Level(place, site if named else PLAIN, owners, doubts, left)
-    for item in wrappers:
-        yield from _levels(item.inside(stack), (*place, item.name), chosen_site, stack)
+    return _Level(place, PLAIN, owners, doubts), wrappers
+
+
+def _owner_by_name(item: Item) -> Owner:
+    name = item.name if item.is_folder else ARCHIVE.sub("", item.name)
+    return Owner(name, "", name, "" if item.is_folder else item.name, f"{name}/feedback.txt")
 
 
 def _perhaps_one_students(items: list[Item]) -> dict[Item, str]:

@@ -109,54 +109,58 @@ class Hands:
 
     def learn(self) -> None:
         """Find the method that classifies, and the attribute in which it leaves the type."""
-        program = self.cards.program
-        results: dict[str, list[str]] = {}
-
-        def try_method(name: str) -> None:
-            hand = self.make(_FIRST)
-            results[name] = []  # Unless it behaves.
-            start = dict(vars(hand))
-            returned = getattr(hand, name)()
-            changed = [
-                n for n, v in vars(hand).items() if v is not start.get(n) and self.types.is_type(v)
-            ]
-            if changed or self.types.is_type(returned):
-                results[name] = (
-                    changed or [n for n, v in start.items() if self.types.is_type(v)] or [""]
-                )
-
         if not hasattr(self.PokerHand, "classify"):
-            methods = [
-                n
-                for n, v in vars(self.PokerHand).items()
-                if isinstance(v, FunctionType) and n[0] != "_"
-            ]
-            for name in methods:
-                self.watch.attempt(f"PokerHand.{name}", partial(try_method, name))
-            likely = [name for name in methods if results.get(name) or "lassif" in name]
-            self.classify = program.own_name("pokerhand", "classify", likely, ".")
-        self.watch.attempt("classify", partial(try_method, self.classify))
-
-        def offered() -> Iterator[str]:
-            hand = self.make(_FIRST)
-            changed = list(filter(None, results.get(self.classify, [])))
-            if (
-                hasattr(hand, "hand_type")
-                and not callable(hand.hand_type)
-                and not self._is_unused(changed)
-            ):
-                yield "hand_type"
-            yield from changed or (n for n, v in vars(hand).items() if "type" in n.lower())
-
-        names: list[str] = []
-        self.watch.attempt("hand_type", lambda: names.extend(offered()))
-        if names and callable(getattr(self.PokerHand, "hand_type", None)):
-            self.hand_type = names[0]
-        else:
-            self.hand_type = program.own_name("pokerhand", "hand_type", names, ".")
+            self.classify = self._find_classify()
+        self.hand_type = self._find_hand_type()
         for usual, own in {"classify": self.classify, "hand_type": self.hand_type}.items():
             if own != usual:
                 self.watch.report(OwnName("pokerhand", usual, own))
+
+    def _find_classify(self) -> str:
+        """It is a public method that gives a hand a type, or that is named as if it did."""
+        members = vars(self.PokerHand).items()
+        methods = [name for name, member in members if isinstance(member, FunctionType)]
+        likely = [
+            name
+            for name in methods
+            if not name.startswith("_")
+            and (self._try(name, step=f"PokerHand.{name}") is not None or "lassif" in name)
+        ]
+        return self.cards.program.own_name("pokerhand", "classify", likely, ".")
+
+    def _find_hand_type(self) -> str:
+        holders = self._try(self.classify, step="classify") or []
+        names: list[str] = []
+        self.watch.attempt("hand_type", lambda: names.extend(self._names_for_the_type(holders)))
+        if names and callable(getattr(self.PokerHand, "hand_type", None)):
+            return names[0]  # A method has the handout's name, so the attribute cannot.
+        return self.cards.program.own_name("pokerhand", "hand_type", names, ".")
+
+    def _try(self, method: str, step: str) -> list[str] | None:
+        """Give what _holders_after does, or None if the method fails."""
+        found: list[list[str] | None] = []
+        self.watch.attempt(step, lambda: found.append(self._holders_after(method)))
+        return found[0] if found else None
+
+    def _holders_after(self, method: str) -> list[str] | None:
+        """List the attributes that hold the type after a call, or None if it gave no type."""
+        hand = self.make(_FIRST)
+        before = dict(vars(hand))
+        returned = getattr(hand, method)()
+        changed = [name for name, value in vars(hand).items() if value is not before.get(name)]
+        if holders := [name for name in changed if self.types.is_type(vars(hand)[name])]:
+            return holders
+        if self.types.is_type(returned):
+            return [name for name, value in before.items() if self.types.is_type(value)]
+        return None
+
+    def _names_for_the_type(self, holders: list[str]) -> Iterator[str]:
+        """Yield the attributes that may be meant for hand_type, the likeliest first."""
+        hand = self.make(_FIRST)
+        has_the_usual = hasattr(hand, "hand_type") and not callable(hand.hand_type)
+        if has_the_usual and not self._is_unused(holders):
+            yield "hand_type"
+        yield from holders or (name for name in vars(hand) if "type" in name.lower())
 
     def _is_unused(self, changed: list[str]) -> bool:
         users = partial(self.cards.program.users, besides="pokerhand")
