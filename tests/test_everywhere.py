@@ -14,6 +14,7 @@ from corpus import card, edited
 from slip_corpus import AS_PYTHON_RUNS_IT, SLIPS
 from support import ROOT, SOLUTION, python, run, under, with_libraries, write
 
+from pokerlab import __version__
 from pokerlab.checker.probe import system
 
 DEAL = "5H 5C 6S 7S KD 2C 3S 8S 8D TD\n"
@@ -71,6 +72,7 @@ def test_installed(source, tmp_path):
     # Built with this environment's hatchling, so that the test needs no network.
     succeeds(*pip, "wheel", "--no-build-isolation", "--no-deps", "-w", tmp_path / "wheel", target)
     (wheel,) = (tmp_path / "wheel").iterdir()
+    assert wheel.name.startswith(f"pokerlab-{__version__}-")
     with zipfile.ZipFile(wheel) as archive:
         assert all(name.startswith("pokerlab") for name in archive.namelist())
         packed = {ROOT / name for name in archive.namelist() if name.startswith("pokerlab/")}
@@ -119,7 +121,8 @@ def test_the_same_score_on_each_python_and_under_each_isolation(interpreter, iso
     unusual = [edit for row in rows for edit in AS_PYTHON_RUNS_IT[row]]
     _, slip, price, _ = SLIPS["no colon"]
     write(tmp_path, edited(*unusual, card("", NEWER_NAMES), slip))
-    code = f"""from pokerlab.checker import sandbox
+    code = f"""from pokerlab import __version__
+from pokerlab.checker import sandbox
 from pokerlab.cli.main import main
 sandbox.isolation = lambda: {isolation!r}
 main()"""

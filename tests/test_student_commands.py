@@ -1,6 +1,7 @@
 """starter, check and submit, as a student meets them."""
 
 import json
+import re
 import shutil
 import zipfile
 
@@ -45,6 +46,15 @@ def test_from_an_editor_and_asking_for_help(cli, folder):
         assert "submit" in python("-S", folder / "check.pyz", word).stdout
     status, out, _ = cli()
     assert status == 0 and "frequencies" in out
+
+
+def test_one_version_everywhere(cli, folder, tmp_path):
+    status, out, _ = cli("--version")
+    assert status == 0 and re.fullmatch(r"pokerlab \d+\.\d+\.\d+\n", out)
+    assert python("-S", folder / "check.pyz", "--version").stdout == out
+    cli("grade", write(tmp_path / "class" / "ann", SOLUTION).parent, "--out", tmp_path / "out")
+    for name in ("report.html", "students/ann.html", "feedback/ann.txt"):
+        assert out.strip() in (tmp_path / "out" / name).read_text(encoding="utf-8")
 
 
 def test_submit_packs_helpers_and_files_with_other_names(cli, folder):
