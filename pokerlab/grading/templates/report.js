@@ -4,7 +4,7 @@
 // The whole view is in the address, because files on disk share no other storage:
 //   words, kind   the filters          sort, order   the column, and its direction
 //   open          each opened fold     list, at      the link to come back to
-// A page that is opened from here gets the same, and `walk`: that list's links, for page.js.
+// A page that is opened from here gets the same, and each `page` and `name` of that list.
 const table = document.querySelector(".scores");
 const body = table.tBodies[0];
 const headings = [...table.tHead.rows[0].cells];
@@ -99,7 +99,10 @@ function leaveBy(link) {
   view.set("list", list.dataset.list);
   view.set("at", link.dataset.page);
   remember(view);
-  view.set("walk", [...new Set(linksOf(list).map(one => one.dataset.page))].join(" "));
+  for (const [page, name] of new Map(linksOf(list).map(one => [one.dataset.page, one.textContent]))) {
+    view.append("page", page);
+    view.append("name", name.trim());
+  }
   link.search = view;
 }
 
