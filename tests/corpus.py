@@ -224,7 +224,7 @@ MISTAKES = {
         {"test2b": 1},
         "a later test has its name",
     ),
-    "never classifies": ([suite("    hand.classify()\n", "")], {"test2b": 15}, "never calls"),
+    "never classifies": ([suite("    hand.classify()\n", "")], {"test2b": 15}, "before classify()"),
     "assertTrue": ([suite("assertEqual", "assertTrue")], {"test2b": 3.75}, "only its first value"),
     "one position": (
         [suite(old, "4S 4H 6D 6C JS") for old in ("3C 3D 8H KS KC", "QH 7C 2D QS 7H")],

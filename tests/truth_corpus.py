@@ -301,7 +301,76 @@ ACROSS_FILES = {
         never="Without that",
     ),
 }
-ROWS = HARM | UNTRUE | STUCK | ACROSS_FILES
+BAD_SWAP = """for _ in range(4):
+            for n in range(4):
+                if self._cards[n + 1] < self._cards[n]:
+                    self._cards[n] = self._cards[n + 1]
+                    self._cards[n + 1] = self._cards[n]"""
+LAST_TEST = "    def test_no_pair"
+IN_A_WHILE_LOOP = """    def test_many(self):
+        hands, types, n = ["2C 2D 5H 8S KC", "3C 3D 3H 8S KC"], [ONE_PAIR, TWO_PAIR], 0
+        while n < 2:
+            self.assertEqual(type_of(hands[n]), types[n])
+            n = n + 1
+
+"""
+READS_TOO_SOON = """    def test_soon(self):
+        hand = PokerHand([Card(2, "C"), Card(2, "D"), Card(5, "H"), Card(8, "S"), Card(9, "C")])
+        answer = hand.hand_type
+        hand.classify()
+        self.assertEqual(answer, ONE_PAIR)
+
+"""
+FEW_CARD_TESTS = f"""{HEADER}import unittest
+from card import Card
+
+
+class TestCard(unittest.TestCase):
+    def test_order(self):
+        # One pair, in two ways.
+        self.assertLess(Card(2, "S"), Card(9, "C"))
+        self.assertNotEqual(Card(2, "S"), Card(9, "C"))
+
+    def test_ranks(self):
+        self.assertEqual(Card(5, "S").rank, Card(5, "H").rank)
+"""
+ENDLESS_SETTER = """    @property
+    def hand_type(self):
+        return self._type
+
+    @hand_type.setter
+    def hand_type(self, value):
+        self.hand_type = value
+
+    def classify"""
+WRONG_CAUSE = {
+    "a sort that loses cards, beside another fault": Row(
+        [hand(SORT, BAD_SWAP), NO_LOW_ACE], "", never="nothing in|lets this hand|suit", findings=2
+    ),
+    "a wrong value in a while loop": Row(
+        [suite(LAST_TEST, IN_A_WHILE_LOOP + LAST_TEST)], "3C 3D 3H 8S KC is THREE_OF_A_KIND"
+    ),
+    "a crash that keeps a while loop from ending": Row(
+        [suite(LAST_TEST, IN_A_WHILE_LOOP.replace("n + 1", "n + '1'") + LAST_TEST)],
+        "TypeError",
+        never="loop|finish",
+    ),
+    "hand_type read too soon": Row(
+        [suite(LAST_TEST, READS_TOO_SOON + LAST_TEST)], r"before classify\(\) is called"
+    ),
+    "one pair compared in two ways, and ranks for cards": Row(
+        [("test2a.py", None, FEW_CARD_TESTS)], "2S < 9C; 2S == 9C.* in test_ranks"
+    ),
+    "a setter that never ends": Row(
+        [
+            hand("self.hand_type = UNCLASSIFIED", "self._type = UNCLASSIFIED"),
+            hand("    def classify", ENDLESS_SETTER),
+        ],
+        "RecursionError",
+        never="No working test",
+    ),
+}
+ROWS = HARM | UNTRUE | STUCK | ACROSS_FILES | WRONG_CAUSE
 
 # Right work in unusual styles.
 _COMPARISONS = """

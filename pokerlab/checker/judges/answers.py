@@ -41,11 +41,6 @@ class Miss(NamedTuple):
         return self.answer in _STRAIGHTS and self.case.type.name not in _STRAIGHTS
 
     @property
-    def is_of_ranks(self) -> bool:
-        """A test that leaves out one card's suit depends on the order too, even if it sorts."""
-        return not (self.problem or self.is_false_flush)
-
-    @property
     def hand(self) -> str:
         return written(self.letters)
 
@@ -81,6 +76,7 @@ def _reading(outcome: Answer | Problem) -> tuple[Rule | None, str, str]:
 def sort_out(seen: Seen) -> Answers:
     misses: list[Miss] = []
     habitual: dict[Rule, list[Miss]] = defaultdict(list)
+    by_order: list[Miss] = []
     tried = {}
     for name, letters in seen.job.trials.items():
         case = CASES[name]
@@ -106,9 +102,16 @@ def sort_out(seen: Seen) -> Answers:
             if answer in right:
                 if habit:
                     habitual[habit].append(miss)
-            elif number % 2 and readings[places[number - 1]][1] in right and miss.is_of_ranks:
-                habitual[Rule.UNSORTED].append(miss)
-            else:
+            elif number % 2 == 0 or problem:
                 misses.append(miss)
+            elif readings[places[number - 1]][1] not in right:
+                # It is wrong when sorted too, and that shows the cause without the order's effect.
+                misses.append(misses[-1] if not misses[-1].problem else miss)
+            elif miss.is_false_flush:
+                by_order.append(miss)
+            else:
+                habitual[Rule.UNSORTED].append(miss)
 
+    # A test that leaves out one card's suit depends on the order too, even if the code sorts.
+    (habitual.get(Rule.UNSORTED) or misses).extend(by_order)
     return Answers(misses, dict(habitual), tried)

@@ -99,13 +99,12 @@ def judge(source: Source, seen: Seen, assignment: Assignment) -> Verdict:
 
 
 def _on_sorting(source: Source) -> tuple[int | None, str]:
-    """Give the line and the cause, if the code shows them."""
+    """Give the line and the cause if the code shows them, or else what the handout asks."""
     for node in source.nodes:
         match node:
             case ast.Expr(ast.Call(ast.Name("sorted"))):
                 return node.lineno, "sorted() returns a new list, and this line drops it."
-    is_unsorted = not any("sort" in word for word in source.words)
-    return None, "Sort self._cards first: nothing in this file does." * is_unsorted
+    return None, "Sort self._cards into that order before you compare neighbours."
 
 
 def looks_finished(source: Source) -> bool:

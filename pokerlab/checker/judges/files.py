@@ -53,7 +53,8 @@ def _judge_headers(verdict: Verdict, sources: Sources, assignment: Assignment) -
         if fields := missing_from(remarks.header(source.text), assignment.title):
             lacking[" and ".join(fields).replace(" and", ",", len(fields) - 2)].append(source.name)
     for what, files in lacking.items():
-        message = f"{', '.join(files)}: the header comments at the top need {what}."
+        message = f"{', '.join(files)}: {what} cannot be found in the comments at the top."
+        message += " Fill in the starter's header, and keep its labels."
         finding = Finding("Incomplete header", message, kind=Kind.STYLE, file=files[0], line=1)
         verdict.charge(Rule.FILE_FAULT, finding, len(files))
 

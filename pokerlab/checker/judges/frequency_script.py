@@ -9,22 +9,24 @@ from fractions import Fraction
 from itertools import cycle, islice, pairwise
 
 from pokerlab.assignment.rubric import Rule
+from pokerlab.assignment.vocabulary import NOT_A_CARD
 from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.judges import crashes
 from pokerlab.checker.judges.printout import tables
 from pokerlab.checker.judges.verdict import Verdict
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.source import Source, name_of
+from pokerlab.checker.trials import written
 from pokerlab.frequencies import NAMES
 from pokerlab.ranking import Category
 
 _DEALING = (Rule.HANDS, Rule.ROUNDS, Rule.SHUFFLED)
 _HANDS_IN_A_DECK = 10
+_MOST_NUMBERS = 3  # That are quoted from one line of the output.
 _LOOK_AT = {
     Rule.HANDS: "classify",
     Rule.ROUNDS: "Deck",
     Rule.SHUFFLED: "Deck",
-    Rule.PRINTED: "print",
 }
 
 
@@ -64,7 +66,8 @@ def judge(source: Source, seen: Seen) -> Verdict:
         printing = []  # It may never have got that far.
     for rule, finding in [*dealing.items(), *((Rule.PRINTED, finding) for finding in printing)]:
         finding = replace(finding, cost=float(rule.worth(1 - verdict.earned[rule])))
-        verdict.findings.append(finding.at(source.name, source.first_call(_LOOK_AT[rule])))
+        line = source.first_call(_LOOK_AT[rule]) if rule in _LOOK_AT else None
+        verdict.findings.append(finding.at(source.name, line))
     return verdict
 
 
@@ -101,7 +104,9 @@ def _dealing_faults(hands: list[str], due: int) -> dict[Rule, Finding]:
         )
         faults[Rule.ROUNDS] = Finding("Not five hands from each new deck", message)
     if len(set(hands)) <= len(hands) / 2:
-        message = "The same hands come up again and again. Is every hand from a shuffled deck?"
+        message = f"The same hands come up again and again: {len(set(hands)):,} different ones."
+        if Rule.ROUNDS not in faults:  # Otherwise, that may be why.
+            message += " Is every hand from a shuffled deck?"
         faults[Rule.SHUFFLED] = Finding("Deck not shuffled", message)
     return faults
 
@@ -110,6 +115,8 @@ def _first_round(hands: list[str]) -> str:
     sizes = [len(hand) for hand in hands[:10]]
     if set(sizes) != {5}:
         return f"Your first hands have {', '.join(map(str, sizes))} cards."
+    if len(set(hands[0])) < len(hands[0]) and NOT_A_CARD not in hands[0]:
+        return f"Your first hand is {written(hands[0])}: each card needs its own call of deal()."
     rounds = [set("".join(hands[start : start + 5])) for start in (0, 5)]
     if len(rounds[0]) < 25:
         return f"Your first five hands have only {len(rounds[0])} different cards."
@@ -170,8 +177,11 @@ def _printing(
         )
     else:
         topic = "Counts are not what was dealt"
+        kind = max((kind for kind in wrong if table.get(kind)), key=counts.__getitem__)
+        printed = " and ".join(f"{number:,}" for number in sorted(table[kind])[-_MOST_NUMBERS:])
         message = (
-            f"The numbers printed are not how many hands came out as: {names}. Check where "
-            "counts starts at zero, where one is added for each hand, and what is printed."
+            f"The numbers printed are not how many hands came out as: {names}. In the checker's "
+            f"run, hand_type was {kind.name} for {counts[kind]:,} hands, and beside that name the "
+            f"script printed {printed}. Is each count read from the place where it was added?"
         )
     return wrong, [Finding(topic, message)]

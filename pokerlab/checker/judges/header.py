@@ -16,7 +16,7 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _PROJECT = re.compile(
-    r"\b(?:project|proj|prj|assignment|program|lab|homework|hw|pa|p)"
+    r"\b(?:pro[jy]e[ck]?t[oa]?|proj|prj|assignment|program|lab|homework|hw|pa|p)"
     r"(?:[\s.:#=_-]|number|num|no){0,6}"
     # In words or Roman numerals it stands apart: Pavi and Labi are names.
     r"(?:\d+[a-z]?|(?<![a-z])(?:one|two|three|four|five|six|seven|[ivx]{1,4}))\b"
@@ -25,7 +25,7 @@ _PROJECT = re.compile(
 )
 _NAME_LABEL = re.compile(
     r"(?<!file )(?<!project )(?<!program )(?<!course )(?<!class )"
-    r"\b(?:(?:name|author|student|programmer)s?(?:\(s\))?\s*[:=-]|by\b:?)|@author:?",
+    r"\b(?:(?:name|nom(?:e|bre)?|author|autor|auteur|student|programmer)s?(?:\(s\))?\s*[:=-]|by\b:?)|@author:?",
     re.IGNORECASE,
 )
 _PLACEHOLDER = re.compile(

@@ -86,17 +86,18 @@ def _judge_broken(verdict: Verdict, source: Source, broken: list[Failure], compl
     # Python would never get past a test's first failure.
     for failure in reversed({failure.test: failure for failure in reversed(broken)}.values()):
         firsts.setdefault(failure.problem.text, failure)
-    for path, problem, _ in list(firsts.values())[:_MOST_CRASHES]:
+    for path, problem, subject in list(firsts.values())[:_MOST_CRASHES]:
         test = path.rpartition(".")[2] or "Setting up the tests"
         ends = problem.kind in ("error", "assertion", "unsupported", "input", "exit")
         before = f"{test} does not {'pass' if ends else 'finish'}."
-        found = crashes.finding(problem, source, before, within=test)
+        after = f"{_truth(subject)}." if subject and subject.classified else ""
+        found = crashes.finding(problem, source, before, after, within=test)
         # A test beyond the required ones is free to fail, but not to be misspelled.
         misspelled = problem.text.startswith("NameError")
         if complete and misspelled:
             verdict.earned[Rule.UNRELIABLE_TESTS] = 1
         elif complete:
-            free = " The other tests cover every case, so this costs no points."
+            free = " Every case is covered all the same, so this costs no points."
             found = replace(found, message=found.message + free, urgent=False)
         if problem.kind in ("assertion", "unsupported"):
             kind = Kind.NOTE if complete else Kind.WRONG
@@ -117,8 +118,8 @@ def _wrong_expectations(failures: list[Failure], source: Source) -> list[Finding
             advice = "Check what the test expects."
             found = Finding("Test expects a wrong value", f"{message} {advice}", cost=1)
         else:
-            message = f"{test} reads hand_type, but never calls classify() on that hand."
-            found = Finding("Test never calls classify()", message, cost=len(failures))
+            message = f"{test} reads hand_type before classify() is called on that hand."
+            found = Finding("Test reads hand_type before classify()", message, cost=len(failures))
         findings.setdefault(
             subject.case if subject.classified else None, found.at(source.name, line)
         )
@@ -127,9 +128,7 @@ def _wrong_expectations(failures: list[Failure], source: Source) -> list[Finding
 
 def _truth(subject: Subject) -> str:
     kind, _, detail = subject.case.partition(" ")
-    if kind in SYMBOLS:
-        return f"{subject.cards.replace(' ', f' {SYMBOLS[kind]} ')} is {detail}"
-    return f"{subject.cards} is {kind}"
+    return f"{subject.cards} is {detail if kind in SYMBOLS else kind}"
 
 
 def _listed(cases: list[str]) -> str:
@@ -159,7 +158,7 @@ def _gaps(
         )
     if missing := [case for case in open_cases if case not in touched]:
         message = f"No working test in {source.name} covers {_listed(missing)}."
-        message += _tried(suite, missing)
+        message += _tried(suite, missing) + _idle(suite, missing)
         found = Finding("Cases with no test", message, kind=Kind.GAP, file=source.name)
         findings.append(replace(found, cost=len(missing)))
     return findings
@@ -169,12 +168,10 @@ def _tried(suite: SuiteSeen, missing: list[str]) -> str:
     """Give the few hands that the tests try or, of many, those that have one shape."""
     by_case = defaultdict(list)
     for cards, case in suite.tried.items():
-        kind = case.partition(" ")[0]
-        by_case[case].append(cards.replace(" ", f" {SYMBOLS[kind]} ") if kind in SYMBOLS else cards)
+        by_case[case].append(cards)
     if 0 < len(suite.tried) <= _FEW_HANDS:
-        return (
-            f" They try only {'; '.join(cards for group in by_case.values() for cards in group)}."
-        )
+        as_cards = ", counting > as < turned round and != as ==" * (missing[0] in _CARD_CASES)
+        return f" They try only {'; '.join(suite.tried)}{as_cards}."
     # Hands that were meant for the missing shapes of a type may all have one shape.
     types = {case.split()[0] for case in missing}
     crowded = [case for case in by_case if by_case[case][1:] and case.split()[0] in types]
@@ -182,6 +179,16 @@ def _tried(suite: SuiteSeen, missing: list[str]) -> str:
         f" These all try {_listed([case])}: {some(by_case[case], _FEW_HANDS)}."
         for case in crowded[:1]
     )
+
+
+def _idle(suite: SuiteSeen, missing: list[str]) -> str:
+    """Name the tests of Card that pass without comparing cards, as when they compare ranks."""
+    busy = {test for tests in suite.touched.values() for test in tests}
+    busy |= {failure.test for failure in suite.failures}
+    idle = [test.rpartition(".")[2] for test in suite.tests if test not in busy]
+    if not idle or missing[0] not in _CARD_CASES:
+        return ""
+    return f" No two Card objects are compared with < or == in {some(idle, _FEW_HANDS)}."
 
 
 def _untested_types(source: Source, suite: SuiteSeen) -> list[Finding]:

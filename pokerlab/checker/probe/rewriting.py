@@ -82,7 +82,7 @@ def _while() -> Callable[..., bool]:
         idle = idle + 1 if are_numbers and counters == before else 0
         before = counters
         if idle > MAX_IDLE_TURNS:
-            raise Endless(f"this loop went round {idle - 1:,} times, and its counter never moved")
+            raise Endless(f"this loop went round {idle - 1:,} times with its counter stuck")
         if turns > MAX_TURNS:
             raise Endless(f"this loop went round {MAX_TURNS:,} times, and had still not ended")
         return True

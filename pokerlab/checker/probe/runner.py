@@ -48,7 +48,7 @@ class Suite(unittest.TestResult):
         self.unguarded = next(iter(self.watch.stack(sys._getframe())), None)
 
     @contextlib.contextmanager
-    def _statement(self, line: int, assigns: bool) -> Iterator[None]:
+    def _statement(self, line: int, prepares: bool) -> Iterator[None]:
         """Let a test go on past a statement that fails, so that it does not hide the later ones."""
         self.times[line] += 1
         try:
@@ -57,12 +57,13 @@ class Suite(unittest.TestResult):
             raise
         except BaseException as error:
             self._failed(self.watch.problem(error, with_values=not self.fault), line)
-            if self.noticed:
+            # A `while` loop may need this very statement to work, in order to end.
+            if self.noticed or self.times[line] > _MOST_FAILURES:
                 raise
-            self.stale |= assigns
+            self.stale |= prepares
         else:
-            self.stale &= assigns or not self.looked_at
-        if not assigns:
+            self.stale &= prepares or not self.looked_at
+        if not prepares:
             self.looked_at.clear()
 
     def _failed(self, problem: Problem, line: int = 0) -> None:
@@ -185,10 +186,10 @@ def _guard_statements(tree: ast.Module) -> None:
     def guard(block: list[ast.stmt]) -> None:
         for place, node in enumerate(block):
             if isinstance(node, ast.Expr | ast.Assert | ast.Assign):
-                call = f"{_GUARD}({node.lineno}, {isinstance(node, ast.Assign)})"
+                call = f"{_GUARD}({node.lineno}, {_prepares(node)})"
                 guarded = block[place] = rewriting.written_at(node, f"with {call}: ...")
                 guarded.body = [node]
-            elif isinstance(node, ast.For | ast.If) or (
+            elif isinstance(node, ast.For | ast.While | ast.If) or (
                 isinstance(node, ast.With) and "subTest" in ast.dump(node.items[-1])
             ):
                 guard(node.body)
@@ -199,6 +200,14 @@ def _guard_statements(tree: ast.Module) -> None:
                 ("test", "setUp")
             ):
                 guard(function.body)
+
+
+def _prepares(node: ast.stmt) -> bool:
+    """Say whether a statement only gets ready for an assertion that follows."""
+    match node:
+        case ast.Assign() | ast.Expr(ast.Call(ast.Attribute(attr="classify"))):
+            return True
+    return False
 
 
 def _flatten(suite: Any) -> Iterator[unittest.TestCase]:

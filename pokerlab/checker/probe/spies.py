@@ -22,7 +22,8 @@ def observe_card_tests(cards: Cards) -> None:
         if name == "eq" and right and cards.suit(a) != cards.suit(b):
             cases.append("eq suits")
         if suite.fault is None and suite.is_running(sys._getframe()):
-            suite.look(Subject(cases[0], spell([*filter(None, map(cards.read, (a, b)))])))
+            pair = spell([*filter(None, map(cards.read, (a, b)))])
+            suite.look(Subject(cases[0], pair.replace(" ", " < " if name == "lt" else " == ")))
         return suite.answer(cases, right)
 
     stand_ins.comparison(cards, "lt", functools.partial(compare, "lt"))

@@ -140,6 +140,7 @@ class Classifier:
                 self._stalls = True
                 break
         self.returns = not answers or any(answer.returned.name in TYPES for answer in answers)
+        self._always_fails = not answers
         self._values = dict(hands.types.values)
         if any("quoted" in (answer.stored.how, answer.returned.how) for answer in answers):
             for name, value in self._values.items():
@@ -151,8 +152,9 @@ class Classifier:
         """The student's own classify still runs first, for whatever else it does."""
         hands, kind = self.hands, self.hands.PokerHand
         original = getattr(kind, hands.classify, None)
-        if getattr(getattr(kind, hands.hand_type, None), "fset", True) is None:
-            setattr(kind, hands.hand_type, self._values["UNCLASSIFIED"])  # A read-only property.
+        member = getattr(kind, hands.hand_type, None)
+        if isinstance(member, property) and (member.fset is None or self._always_fails):
+            setattr(kind, hands.hand_type, self._values["UNCLASSIFIED"])  # It may not take a type.
 
         def classify(hand: Any, *args: object) -> object:
             if self.busy and original and hand is self._hand:

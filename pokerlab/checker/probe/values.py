@@ -18,6 +18,7 @@ _LARGEST = 10**9  # A larger number may be an address, or the time.
 _FIELD = re.compile(r"(?:_\w*__|_*|(?:card|my|the)_)(rank|suit)")
 _BRACKETS: dict[type, str] = {list: "[]", tuple: "()", set: "{}", frozenset: "{}", dict: "{}"}
 _NOUNS = {int: "number", float: "number", str: "string", FunctionType: "function"}
+_NEAR = 0.8  # How alike two names are, from 0 to 1.
 _MISSING = object()
 
 
@@ -110,10 +111,22 @@ def at_failure(error: BaseException, frame: FrameType, line: int, tree: ast.AST)
         if is_data and not name.isupper():
             found[name] = f"`{name}` {described(value)}"
     sentences = ["; ".join(list(found.values())[:_MOST_VALUES]) + "."] if found else []
-    owner = getattr(error, "obj", None) if isinstance(error, AttributeError) else None
-    if owner is not None and not issubclass(type(owner), type | ModuleType) and not _card(owner):
-        sentences += _listed(f"This {type(owner).__name__} keeps", list(_stored(owner)))
-    return sentences
+    return sentences + of_the_owner(error)
+
+
+def of_the_owner(error: BaseException) -> list[str]:
+    """If an object lacked an attribute, give a method of much that name, or else its data."""
+    if not isinstance(error, AttributeError) or error.obj is None or _card(error.obj):
+        return []
+    kind = type(error.obj)
+    if issubclass(kind, type | ModuleType):
+        return []
+    from difflib import get_close_matches
+
+    methods = [name for name, member in vars(kind).items() if type(member) is FunctionType]
+    if near := get_close_matches(error.name or "", methods, 1, _NEAR):
+        return [f"It has a method `{near[0]}`."]
+    return _listed(f"This {kind.__name__} keeps", list(_stored(error.obj)))
 
 
 def _listed(opening: str, names: list[str]) -> list[str]:

@@ -216,7 +216,7 @@ class Watch:
         if isinstance(error, OSError) and error.errno in _SHORTAGES:
             self._stop(Failed(f"this machine is short of something: {error.strerror}"))
         problem = Problem(_KINDS.get(type(error), "error"), text, stack)
-        if with_values and problem.kind == "error":
+        if with_values and problem.kind in ("error", "assertion"):
             return problem._replace(values=self._values(error, unwound[::-1]))
         return problem
 
@@ -227,7 +227,7 @@ class Watch:
                 is_innermost = frame is frames[0][0]
                 place = f"At {frame.f_code.co_filename}, line {line},"
                 return found if is_innermost else [place, *found]
-        return []
+        return values.of_the_owner(error)
 
     def _has_room(self) -> bool:
         try:
