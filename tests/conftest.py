@@ -1,14 +1,24 @@
+import time
+from collections import defaultdict
+
 import pytest
 from support import ROOT
 
 from pokerlab.cli.main import main
 
+BEGAN = time.monotonic()
 SHARED = ROOT.parent / "shared"
 NO_DATA = "the public data sets are not in ../shared/data"
 
 
 def pytest_addoption(parser):
-    parser.addoption("--all", action="store_true", help="run the slow tests too")
+    parser.addoption("--all", action="store_true", help="run the slow tests and every row too")
+    parser.addoption(
+        "--within",
+        type=float,
+        metavar="SECONDS",
+        help="skip any test that has not begun after this long",
+    )
     parser.addoption(
         "--no-skips",
         action="store_true",
@@ -17,16 +27,29 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    if not config.getoption("--all") and not config.option.markexpr:
-        config.option.markexpr = "not slow"
+    if not (config.option.markexpr or config.option.all):
+        config.option.markexpr = "not (slow or other_row)"
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Of a table whose every row is a whole check, only each third runs without --all."""
-    for number, item in enumerate(item for item in items if item.get_closest_marker("sampled")):
-        if number % 3:
-            item.add_marker("slow")
+    """A table of costly rows names those that always run."""
+    rows_of = defaultdict(set)
+    for item in items:
+        if sample := item.get_closest_marker("sampled"):
+            rows_of[item.originalname, sample.args].add(item.callspec.id)
+            if item.callspec.id not in sample.args:
+                item.add_marker("other_row")
+    for (table, names), rows in rows_of.items():
+        # One row may be asked for by itself, and then the others are not there.
+        if len(rows) > 1 and (unknown := set(names) - rows):
+            raise pytest.UsageError(f"{table} has no row named {unknown}")
+
+
+def pytest_runtest_setup(item):
+    seconds = item.config.option.within
+    if seconds is not None and time.monotonic() - BEGAN > seconds:
+        pytest.skip("out of time")
 
 
 def pytest_sessionfinish(session):

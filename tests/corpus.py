@@ -275,7 +275,7 @@ MISTAKES = {
     "counts outside the loop": (
         [script("            counts[hand", "        counts[hand")],
         {"test3": 4},
-        "where one is added",
+        "the script printed",
     ),
     "rare labels swapped": (
         [script("[STRAIGHT_FLUSH]", "[8]"), script("[FOUR_OF_A_KIND]", "[9]")],

@@ -64,10 +64,12 @@ def assert_reproducible(report, source):
         assert Category[finding.expected] == min(Hand(finding.hand).category, 9)
 
 
+@pytest.mark.sampled(
+    "no sort", "too few decks", "no guard", "endless loop in one case", "hard exit on import"
+)
 @pytest.mark.parametrize(
     "name", [*MISTAKES, *(pytest.param(n, marks=pytest.mark.slow) for n in MISBEHAVIOUR)]
 )
-@pytest.mark.sampled
 def test_each_fault_costs_only_its_own_points(name):
     edits, expected, words = FAULTY[name]
     files = edited(*edits)
@@ -80,6 +82,7 @@ def test_each_fault_costs_only_its_own_points(name):
             assert len(report.parts[2].findings) == ("pokerhand" in expected) + (name in TWO_FAULTS)
 
 
+@pytest.mark.sampled("the root files", "own classes")
 @pytest.mark.parametrize("name", UNUSUAL)
 def test_right_though_unusual(name):
     report = checked(edited(*UNUSUAL[name]))
@@ -96,6 +99,7 @@ def test_files_as_people_save_them():
     assert checked(files).score == 100
 
 
+@pytest.mark.slow
 def test_a_wrong_name_costs_submission_points_only():
     files = edited(("test3.py", "from pokerhand", "from PokerHand"))
     files["PokerHand.py"] = files.pop("pokerhand.py")
@@ -107,6 +111,7 @@ def test_a_report_has_no_memory_address():
     assert "[<card.Card object>, <ca[144 chars]>]" in " ".join(report.split())
 
 
+@pytest.mark.slow
 def test_a_stand_in_keeps_the_rest_of_the_class():
     wrong = ("card.py", "self._rank < other._rank", "self._suit < other._suit")
     report = checked(edited(*UNUSUAL["own classes"], ONLY_CLASSIFY, wrong))
@@ -114,6 +119,7 @@ def test_a_stand_in_keeps_the_rest_of_the_class():
     assert [part.name for part in report.by_urgency()] == ["card"]
 
 
+@pytest.mark.slow
 def test_the_same_files_get_the_same_report_in_any_process(tmp_path):
     slips = [hand("elif a == b:", "elif (a == b:"), hand("a.suit ==", "a[1] =="), SLIPS["_card"][1]]
     write(tmp_path, edited(SUIT_FIRST, script("counts[hand.hand_type] +=", "counts[2] +="), *slips))
@@ -195,6 +201,7 @@ SAMPLE = random.Random(1).sample(
 )
 
 
+@pytest.mark.sampled("16", "145", "195")
 @pytest.mark.slow
 @pytest.mark.parametrize("number", SAMPLE)
 def test_a_mutant_loses_points_just_when_it_is_wrong(number):

@@ -78,6 +78,7 @@ def test_no_honest_answer_is_flagged(room):
     assert set(room.column("review").values()) == {""} and len(room.rows()) == len(answers)
 
 
+@pytest.mark.sampled("while_loops", "pytest_style")
 @pytest.mark.parametrize("files", [*VOICES.values(), honest.answer(1)], ids=[*VOICES, "follower"])
 def test_a_disguised_copy_is_flagged_and_costs_nothing(room, files):
     status, printed = room.grade({"ann/": files, "bo/": disguised(files), "cy/": honest.answer(2)})

@@ -12,12 +12,14 @@ from pokerlab.evaluator import WEIGHTS, _score_plainly
 PEER_ID = {card: 4 * (index % 13) + index // 13 for index, card in enumerate(CARDS)}
 
 
+@pytest.mark.slow
 def test_every_five_card_hand_agrees_with_phevaluator():
     peer = pytest.importorskip("phevaluator").evaluate_cards
     both = zip(combinations(CARDS, 5), combinations(PEER_ID.values(), 5), strict=True)
     assert [cards for cards, ids in both if evaluate(cards) != peer(*ids)] == []
 
 
+@pytest.mark.sampled("pack0-6", "pack1-7")
 @pytest.mark.parametrize("size", [6, 7])
 @pytest.mark.parametrize("pack", [CARDS, CARDS[:26], [c for c in CARDS if c.rank % 12 < 5]])
 def test_samples_agree_with_phevaluator(size, pack):

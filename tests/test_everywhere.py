@@ -56,6 +56,7 @@ def use_every_command(pokerlab, interpreter, folder, env):
         archive.extractall(folder / "source")
 
 
+@pytest.mark.sampled("wheel")
 @pytest.mark.slow
 @pytest.mark.parametrize("source", ["wheel", "sdist", "git"])
 def test_installed(source, tmp_path):

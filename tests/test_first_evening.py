@@ -72,6 +72,7 @@ def on_the_way():
         yield dict(files), in_hand
 
 
+@pytest.mark.slow
 def test_each_step_fits_a_screen_and_none_lowers_the_score():
     scores = [7]
     for files, in_hand in on_the_way():
@@ -110,7 +111,7 @@ def test_step_fours_other_tests_and_names_are_looked_at_for_nothing():
     assert "STRAIGHT_FLUSH, FLUSH, STRAIGHT." in missing.message
 
 
-@pytest.mark.sampled
+@pytest.mark.sampled("edit1-class PokerHand-inherit")
 @pytest.mark.parametrize(
     ("edit", "code", "words"),
     [

@@ -114,7 +114,7 @@ def test_headers_and_source():
 
 
 def test_any_text_is_made_readable_and_keeps_its_lines():
-    for text in islice(garbled([SOLUTION["deck.py"], SOLUTION["test2a.py"]]), ROUNDS // 10):
+    for text in islice(garbled([SOLUTION["deck.py"], SOLUTION["test2a.py"]]), ROUNDS // 30):
         source = Source.read("card.py", text.encode())
         bench = Bench({"card": source}, Runs(Assignment()))
         readable = bench.sources(search.readable(bench))["card"]

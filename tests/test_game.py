@@ -255,6 +255,7 @@ def test_impossible_tables(game, arguments, reason):
         game(*arguments)
 
 
+@pytest.mark.sampled("Holdem")
 @pytest.mark.parametrize("game", [Holdem, FiveCardDraw])
 def test_chips_are_conserved_cards_are_unique_and_hands_end(game):
     hypothesis = pytest.importorskip("hypothesis")
@@ -295,6 +296,7 @@ def test_the_house_bot_raises_goes_all_in_and_beats_a_player_who_always_calls(ga
     assert sum(deal.stacks[0] - 500 for deal in deals) > 1000
 
 
+@pytest.mark.sampled("1000")
 @pytest.mark.filterwarnings("error")
 @pytest.mark.slow
 @pytest.mark.parametrize("first", [0, 1000])

@@ -98,6 +98,7 @@ def test_not_a_class(cli, tmp_path):
     assert status == 2 and "use pokerlab check" in err and not (tmp_path / "out").exists()
 
 
+@pytest.mark.sampled("files0-False-100-Score: 100/100")
 @pytest.mark.skipif(not shutil.which("bash"), reason="the autograder is a bash script")
 @pytest.mark.parametrize(
     ("files", "broken", "score", "words"),

@@ -203,6 +203,7 @@ def test_the_next_run_clears_what_a_power_cut_left(tmp_path, monkeypatch):
     assert {folder.name for folder in tmp_path.iterdir()} == set(names[1:])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("sabotage", "words"),
     [

@@ -329,7 +329,7 @@ SAMPLES = {
 }
 
 
-@pytest.mark.sampled
+@pytest.mark.sampled("deal gives a list", "extend for append")
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_mistake_has_its_price_and_no_false_edit(name):
     edits, cost, expected, words = SAMPLES[name]
@@ -342,6 +342,7 @@ def test_a_mistake_has_its_price_and_no_false_edit(name):
     assert "<locals>" not in render(report) and "__unreadable__" not in render(report)
 
 
+@pytest.mark.slow
 def test_a_line_that_takes_half_a_part_gets_a_person():
     report = checked(
         edited(hand("a, b, c, d, e = self._cards\n\n", "a, b, c, d, e = self.hand\n\n"))
@@ -376,6 +377,7 @@ def test_an_unfinished_subclass_is_judged_and_not_its_parent():
     assert not [finding for finding in findings(checked(files)) if finding.kind == Kind.OWN_NAME]
 
 
+@pytest.mark.sampled("the root files", "from_java")
 @pytest.mark.parametrize("name", SUBMISSIONS)
 def test_right_programs_offer_almost_nothing_to_mend(name):
     sources = {file[:-3]: Source(file, text) for file, text in SUBMISSIONS[name].items()}
@@ -385,7 +387,7 @@ def test_right_programs_offer_almost_nothing_to_mend(name):
 
 # Properties. Each takes a few whole checks.
 
-SEEDS = [1, pytest.param(2, marks=pytest.mark.slow)]
+SEEDS = [1, 2]
 
 
 def three_slips(seed):
@@ -395,6 +397,7 @@ def three_slips(seed):
     return Sample(name, with_slips(SUBMISSIONS[name], slips), slips)
 
 
+@pytest.mark.sampled("1")
 @pytest.mark.parametrize("seed", SEEDS)
 def test_mending_one_of_several_mistakes_never_lowers_the_score(seed):
     name, _, slips = three_slips(seed)
@@ -406,6 +409,8 @@ def test_mending_one_of_several_mistakes_never_lowers_the_score(seed):
     assert scores == sorted(scores) and scores[0] < scores[-1]
 
 
+@pytest.mark.sampled("2")
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_respacing_never_changes_the_score(seed):
     dice = random.Random(seed)
@@ -418,6 +423,8 @@ def test_respacing_never_changes_the_score(seed):
     assert spaced != files and lost(checked(spaced)) == lost(checked(files)) != {}
 
 
+@pytest.mark.sampled("1")
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_mend_never_scores_below_setting_aside(seed, monkeypatch):
     files = three_slips(seed).files

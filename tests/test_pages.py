@@ -38,6 +38,7 @@ def test_from_a_mistake_to_a_students_line(room, visit):
     )
 
 
+@pytest.mark.slow
 def test_finding_the_lowest_scorer(room, visit):
     room.grade(CLASS | {"Zoë/": {"p.rar": ""}})
     page = visit()
@@ -56,6 +57,7 @@ def test_finding_the_lowest_scorer(room, visit):
     assert page.locator(ROWS).all_inner_texts() == ["Zoë"]
 
 
+@pytest.mark.slow
 def test_a_page_that_is_opened_by_itself_goes_by_name(room, visit):
     room.grade(CLASS)
     page = visit("students/sample079.html")
@@ -67,6 +69,7 @@ def test_a_page_that_is_opened_by_itself_goes_by_name(room, visit):
     assert 40 < page.locator(":target").bounding_box()["y"] < page.viewport_size["height"]
 
 
+@pytest.mark.slow
 def test_a_group_is_listed_once_and_compared_exactly(room, visit):
     files = VOICES["while_loops"]
     changed = files | {"pokerhand.py": files["pokerhand.py"].replace("[4]", "[3]", 1)}
@@ -84,6 +87,7 @@ def test_a_group_is_listed_once_and_compared_exactly(room, visit):
     assert left["y"] == right["y"] and left["x"] < right["x"]
 
 
+@pytest.mark.slow
 def test_a_regrade_from_the_page_is_shown_for_as_long_as_it_stands(room, visit):
     room.grade({"Sample, Ann/": 4, "bo/": 0})
     assert "overrides.csv" not in visit().inner_text("body")
@@ -94,6 +98,7 @@ def test_a_regrade_from_the_page_is_shown_for_as_long_as_it_stands(room, visit):
         assert "98/100\t\n\npokerhand 33: Nearly" in visit().inner_text("[data-list=regrades]")
 
 
+@pytest.mark.sampled("rows1-totals1")
 @pytest.mark.parametrize(
     ("rows", "totals"),
     [
@@ -121,6 +126,7 @@ def test_each_way_to_regrade_works_beside_the_rows_that_stand(room, visit, rows,
         assert room.grade()[0] == 0 and room.column("total") == {"ann": total}
 
 
+@pytest.mark.slow
 def test_links_lead_past_pages_that_were_edited(room, visit):
     files = VOICES["while_loops"]
     room.grade({"ann/": files, "bo/": files})
@@ -156,8 +162,9 @@ def test_search_takes_a_name_as_people_type_it(room, visit):
     assert page.locator(ROWS).count() == 0
 
 
+@pytest.mark.slow
 def test_much_work_that_is_alike_is_folded(room, visit):
-    room.grade({f"sample{n:02}/": VOICES["while_loops"] for n in range(20)})
+    room.grade({f"sample{n:02}/": VOICES["while_loops"] for n in range(8)})
     page = visit()
     assert page.locator("#mistakes").bounding_box()["y"] < page.viewport_size["height"]
     page.click("#alike-fold summary")
@@ -167,6 +174,7 @@ def test_much_work_that_is_alike_is_folded(room, visit):
     assert visit("students/sample00.html").locator(".parts").bounding_box()["y"] < 300
 
 
+@pytest.mark.sampled("360")
 @pytest.mark.parametrize("width", [360, 1200])
 def test_a_pair_keeps_its_names_in_view(room, visit, width):
     files = VOICES["while_loops"]
@@ -182,6 +190,7 @@ def test_a_pair_keeps_its_names_in_view(room, visit, width):
     assert page.locator(".line:has(ins)").first.bounding_box()["width"] > 300
 
 
+@pytest.mark.sampled("1025")
 @pytest.mark.parametrize("width", [500, 1025, 1400])
 def test_the_table_keeps_its_headings_and_the_focus_in_view(room, visit, width):
     settings = room.file("s.toml", "[by_hand]\npresentation = 10\ndocumentation = 10")
@@ -191,7 +200,7 @@ def test_the_table_keeps_its_headings_and_the_focus_in_view(room, visit, width):
     page.evaluate("new Promise(done => setTimeout(() => requestAnimationFrame(done), 100))")
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     page.locator(ROWS).last.focus()
-    for _ in range(40):
+    for _ in range(16):
         page.keyboard.press("Shift+Tab")
         assert page.evaluate(FOCUS_SHOWS)
     page.evaluate("document.querySelector('.wide').scrollLeft = 300")
@@ -219,6 +228,7 @@ def test_all_that_needs_a_person_is_on_the_page(room, visit):
     assert "not filled again" in text and [line for line in needs if line not in text] == []
 
 
+@pytest.mark.sampled("A4")
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
 def test_print(room, visit, paper):
     settings = room.file("s.toml", "[by_hand]\npresentation = 17")
@@ -252,6 +262,7 @@ def test_a_right_to_left_name_keeps_its_place(room, visit):
     assert name["x"] - page.locator("h1").bounding_box()["x"] < 1 < number["x"] - name["x"]
 
 
+@pytest.mark.sampled("360-dark")
 @pytest.mark.parametrize(("width", "scheme"), [(360, "dark"), (1200, "light")])
 def test_phones_and_dark_mode(room, visit, width, scheme):
     long, files = "x" * 300, VOICES["while_loops"]

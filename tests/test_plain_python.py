@@ -36,7 +36,7 @@ PROGRAMS = {
 }
 
 
-@pytest.mark.sampled
+@pytest.mark.sampled("UTF-16", "right")
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_it_is_said_not_to_run_just_when_it_does_not(name, tmp_path):
     report, folder = checked(PROGRAMS[name]), write(tmp_path, PROGRAMS[name])
@@ -46,6 +46,7 @@ def test_it_is_said_not_to_run_just_when_it_does_not(name, tmp_path):
     assert (report.runs, is_silent) == (runs, runs and passes and name != "a deck of 104")
 
 
+@pytest.mark.sampled("Enum")
 @pytest.mark.parametrize("kind", ["Enum", "IntEnum"])
 def test_types_in_an_enum_are_followed(kind):
     names = re.findall(r"(?m)^(\w+) = \d", SOLUTION["constants.py"])
@@ -155,7 +156,7 @@ def test_the_runner_agrees_with_pytest(tmp_path):
     assert sorted(ours) == sorted((name, result in ("FAILED", "ERROR")) for name, result in real)
 
 
-@pytest.mark.sampled
+@pytest.mark.sampled("capsys")
 @pytest.mark.parametrize(
     "test",
     [
@@ -163,6 +164,7 @@ def test_the_runner_agrees_with_pytest(tmp_path):
         "@pytest.mark.usefixtures('x')\ndef test_it(): assert Card(2, 'C') < Card(3, 'C')",
         "def test_it():\n    with pytest.warns(None): assert Card(2, 'C') < Card(3, 'C')",
     ],
+    ids=["capsys", "usefixtures", "warns"],
 )
 def test_what_the_runner_lacks_is_not_followed(test):
     text = f"{HEADER}import pytest\nfrom card import Card\n# My test\n{test}\n"
@@ -171,6 +173,7 @@ def test_what_the_runner_lacks_is_not_followed(test):
     assert lost(report).keys() == {"test2a"} and not report.parts[1].followed
 
 
+@pytest.mark.slow
 def test_only_the_tests_that_pass_are_said_to():
     files = edited(
         hand("self, the_array: list[Card]", "self, *the_array"),

@@ -176,6 +176,7 @@ def test_standard_input_and_more_players():
     assert "Player 2 wins: 1\nPlayer 3 wins: 0" in done.stdout
 
 
+@pytest.mark.slow
 def test_showdown_streams(cli, tmp_path):
     (tmp_path / "deals").write_bytes(DEALS.encode() * 5000)
     cli("showdown", tmp_path / "deals")
@@ -186,6 +187,7 @@ def test_showdown_streams(cli, tmp_path):
     assert peak < 300_000  # The file is twice that.
 
 
+@pytest.mark.sampled("5-2598960-counts0")
 @pytest.mark.parametrize(
     ("cards", "total", "counts"),
     [

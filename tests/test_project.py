@@ -73,6 +73,7 @@ def examples(page):
             yield from (example.split("\n", 1) for example in re.split(r"(?m)^\$ ", block)[1:])
 
 
+@pytest.mark.sampled("README.md", "gradescope.md")
 @pytest.mark.skipif(os.name == "nt", reason="the examples are for a POSIX shell")
 @pytest.mark.parametrize("page", [p for p in PAGES if list(examples(p))], ids=lambda p: p.name)
 def test_commands_in_the_docs(page, tmp_path):

@@ -123,6 +123,7 @@ def test_late_work_and_the_settings_are_named(room):
     assert "Settings: course.toml as last given" in printed and "--settings again" in printed
 
 
+@pytest.mark.slow
 def test_a_large_class_with_much_to_say_fits_a_screen(room):
     def files(n):
         return {"p.rar": ""} if n % 9 == 0 else VOICES["while_loops"] | {"card.py": f"# {n}"}

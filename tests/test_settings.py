@@ -91,6 +91,7 @@ def test_a_part_worth_nothing_is_left_out(tmp_path):
     compile(files["card.py"].encode(), "card.py", "exec")
 
 
+@pytest.mark.slow
 def test_one_file_changes_everything(cli, tmp_path):
     work = edited(
         NO_LOW_ACE,

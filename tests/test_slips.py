@@ -34,8 +34,8 @@ def findings(report):
     return [finding for part in report.by_urgency() for finding in part.findings]
 
 
+@pytest.mark.sampled("unclosed bracket", "no colon", "elif one space out", "deal not called")
 @pytest.mark.parametrize("name", SLIPS)
-@pytest.mark.sampled
 def test_a_slip_costs_its_price_and_names_its_line(name):
     edits, slip, price, text = SLIPS[name]
     report, part = checked(edited(*edits, slip)), part_of(slip[0][:-3])
@@ -58,6 +58,7 @@ def test_several_slips_are_all_found():
     assert sum(finding.kind == Kind.SLIP for finding in findings(report)) == 5
 
 
+@pytest.mark.slow
 def test_generated_slips():
     reports = [(sample, checked(sample.files)) for sample in islice(visible_slips(seed=1), 6)]
     assert [found for sample, report in reports for found in untrue(sample.files, report)] == []
@@ -68,6 +69,7 @@ def test_generated_slips():
     assert len(edits) > 3 and all(edits)
 
 
+@pytest.mark.sampled("edit3-test3-0")
 @pytest.mark.parametrize(
     ("edit", "part", "most"),
     [
@@ -77,17 +79,18 @@ def test_generated_slips():
         (script(None, starter_text("test3.py").replace("[0] * 10", "[0 * 10")), "test3", 0),
     ],
 )
-@pytest.mark.sampled
 def test_mending_never_does_the_work(edit, part, most):
     report = checked(edited(edit))
     assert next(p.score for p in report.parts if p.name == part) <= most
 
 
+@pytest.mark.slow
 def test_an_unreadable_condition_costs_its_own_case():
     report = checked(edited(hand("elif a == b:", "elif (a == b and\n   ? $ !):")))
     assert lost(report) == {"pokerhand": 8.75 + 1.6}
 
 
+@pytest.mark.slow
 def test_what_no_small_edit_mends_is_set_aside():
     report = checked(
         edited(suite('self.assertEqual(type_of("4S 4H 5D 7C JS"), ONE_PAIR)', "if (: ]"))
@@ -95,20 +98,22 @@ def test_what_no_small_edit_mends_is_set_aside():
     assert lost(report) == {"test2b": 3.75 + 1} and findings(report)[0].kind == Kind.SET_ASIDE
 
 
+@pytest.mark.sampled("Pokerhand", "pytest functions")
 @pytest.mark.parametrize("name", OWN_NAMES)
-@pytest.mark.sampled
 def test_own_names(name):
     edits, renamed, cost = OWN_NAMES[name]
     report = checked({renamed.get(file, file): text for file, text in edited(*edits).items()})
     assert (report.score, report.runs, report.review) == (100 - cost, True, []), findings(report)
 
 
+@pytest.mark.sampled("from_java", "pytest_style")
 @pytest.mark.parametrize("name", VOICES)
 def test_other_voices(name):
     report = checked(VOICES[name])
     assert (report.score, report.review) == (99 if "pytest" in name else 100, [])
 
 
+@pytest.mark.sampled("stdout detached", "a thread pool")
 @pytest.mark.slow
 @pytest.mark.parametrize("name", AS_PYTHON_RUNS_IT)
 def test_code_runs_as_python_runs_it(name):
@@ -139,6 +144,7 @@ def test_types_with_names_and_numbers_of_their_own_are_not_called_wrong():
     assert report.provisional and not any(finding.hand for finding in findings(report))
 
 
+@pytest.mark.sampled("the root files")
 @pytest.mark.parametrize("voice", ["the root files", "textbook", "pytest_style"])
 def test_a_counterexample_can_be_pasted(voice, tmp_path):
     files = dict(SUBMISSIONS[voice])
@@ -158,6 +164,7 @@ def test_a_counterexample_can_be_pasted(voice, tmp_path):
     assert "AssertionError" in done.stderr and "failures=1" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_tally_is_pointed_out_and_costs_only_if_the_cases_are_required():
     files = edited(hand(CHAIN, BY_COUNTER))
     advised, required = checked(files), checked(files, cases="required")
@@ -188,6 +195,7 @@ def test_what_counts_as_a_tally(body, tallies):
     assert source.error is None and bool(line_of_tally(source, "classify")) == tallies
 
 
+@pytest.mark.slow
 def test_either_ace_still_needs_a_right_answer():
     wrong = hand(
         "def classify(self) -> None:",

@@ -37,6 +37,7 @@ def test_the_starter_runs_and_fails_helpfully(folder):
     assert done.stdout.count("\n") < 40 and "\x1b" not in done.stdout
 
 
+@pytest.mark.slow
 def test_from_an_editor_and_asking_for_help(cli, folder):
     write(folder, {"random.py": "raise SystemExit"})
     done = python("-S", folder / "run_check.py", env={"COLUMNS": "50"})

@@ -24,7 +24,12 @@ def findings(report):
     return [finding for part in report.by_urgency() for finding in part.findings]
 
 
-@pytest.mark.sampled
+@pytest.mark.sampled(
+    "FULL HOUSE",
+    "hand_type read too soon",
+    "HIGH_CARD",
+    "a test's spelling does not change the class",
+)
 @pytest.mark.parametrize("name", ROWS)
 def test_a_report_is_true_and_has_what_the_student_needs(name):
     row, files = ROWS[name], edited(*ROWS[name].edits)
@@ -39,7 +44,7 @@ def test_a_report_is_true_and_has_what_the_student_needs(name):
     assert row.findings in (None, len(findings(report)))
 
 
-@pytest.mark.sampled
+@pytest.mark.sampled("a dataclass-no shuffle", "properties-no low ace")
 @pytest.mark.parametrize(("style", "fault"), list(product(STYLES, FAULTS_OF_LOGIC)))
 def test_right_lines_get_no_edit_in_any_style(style, fault):
     files = edited(*STYLES[style], FAULTS_OF_LOGIC[fault])
@@ -48,6 +53,7 @@ def test_right_lines_get_no_edit_in_any_style(style, fault):
     assert {finding.kind for finding in findings(report)} <= {"wrong", "note"}
 
 
+@pytest.mark.sampled("JUnit-style bare assertion")
 @pytest.mark.slow
 @pytest.mark.parametrize("name", list(OTHER_MISTAKES)[::7])  # benchmarks/slips.py tries them all.
 def test_other_mistakes(name):
@@ -55,7 +61,7 @@ def test_other_mistakes(name):
     assert untrue(files, checked(files)) == []
 
 
-@pytest.mark.sampled
+@pytest.mark.sampled("pasted-03")
 @pytest.mark.parametrize("name", DRAFTS.split())
 def test_a_draft_gets_a_true_report_that_fits_a_screen(name, public_data):
     folder = public_data / "drafts" / name
@@ -65,7 +71,7 @@ def test_a_draft_gets_a_true_report_that_fits_a_screen(name, public_data):
     assert render(report, brief=True, width=79).count("\n") <= 25
 
 
-@pytest.mark.sampled
+@pytest.mark.sampled("raise ValueError")
 @pytest.mark.parametrize(
     "body", ["raise ValueError", "while True: pass", "return object.__repr__(self)"]
 )
@@ -81,6 +87,7 @@ def test_values_need_no_repr_and_stay_text(body):
     assert "\\x1b" in message and not re.search("\x1b|0x", message) and len(message) < 400
 
 
+@pytest.mark.sampled("recursion")
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "code",
@@ -101,12 +108,13 @@ def test_code_that_never_ends_is_blamed_at_its_own_line(code):
     assert checked(files).parts[2].findings[0].code.count("# Here")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("turns", "score"), [(30_000, 100), (30_001, 99)])
 def test_the_limit_on_a_loop(turns, score):
     assert checked(edited(card("", f"n = 0\nwhile n < {turns}:\n    n += 1\n"))).score == score
 
 
-@pytest.mark.sampled
+@pytest.mark.sampled("1501-False")
 @pytest.mark.parametrize(("lines", "has_an_edit"), [(1500, True), (1501, False)])
 def test_the_limit_on_a_file_that_is_edited(lines, has_an_edit):
     padding = "\n" * (lines - SOLUTION["test3.py"].count("\n"))
@@ -129,6 +137,7 @@ def test_files_under_their_own_names_are_not_called_missing(tmp_path):
     assert load(write(tmp_path, files | {"NewTest.py": "x = 1"})).flags == []
 
 
+@pytest.mark.sampled("10**6")
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.mark.parametrize("size", ["10**6", "10**8"])

@@ -103,6 +103,7 @@ def test_going_through_the_weakest_students(driven):
     assert teacher.ask(ROWS) == rows
 
 
+@pytest.mark.slow
 def test_going_through_a_mistake_and_those_who_need_a_person(driven):
     teacher, back = driven
     teacher.click("[id^=mistake-] summary")

@@ -321,6 +321,7 @@ class AnyTerm(OrdinaryTerm):
             shutil.rmtree(room.out)
 
 
+@pytest.mark.sampled("AnyTerm-8-Blackboard")
 @pytest.mark.parametrize("site", [Canvas, Moodle, Blackboard])
 @pytest.mark.parametrize(("term", "terms"), [(OrdinaryTerm, 3), (AnyTerm, 8)])
 def test_a_whole_term(room, site, term, terms):
