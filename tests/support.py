@@ -1,15 +1,13 @@
 """What several test files share."""
 
 import os
-import shutil
 import subprocess
 import sys
 import zipfile
-from importlib.util import find_spec
+from importlib.metadata import requires
 from io import BytesIO
 from pathlib import Path
 
-LIBRARIES = ("charset_normalizer", "filelock", "jinja2", "markupsafe", "pygments")
 ROOT = Path(__file__).resolve().parent.parent
 SOLUTION = {path.name: path.read_text(encoding="utf-8") for path in sorted(ROOT.glob("*.py"))}
 # Whole right submissions in other styles.
@@ -74,10 +72,12 @@ def under(prefix, files):
     return {prefix + name: content for name, content in files.items()}
 
 
-def with_libraries(folder):
-    """Copy grade's libraries, without compiled parts, for any Python to import. Return a path."""
-    for name in LIBRARIES:
-        (source,) = find_spec(name).submodule_search_locations
-        compiled = shutil.ignore_patterns("*.so", "*.pyd", "__pycache__")
-        shutil.copytree(source, folder / name, ignore=compiled, dirs_exist_ok=True)
+def with_libraries(folder, *pip_options):
+    """Install in a folder the releases of grade's libraries that pip picks. Return the folder.
+
+    The options can name another Python, since the newest releases do not run on the oldest.
+    """
+    wanted = [line for line in requires("pokerlab") if "extra ==" not in line]
+    done = python("-m", "pip", *pip_options, "install", "--upgrade", "--target", folder, *wanted)
+    assert done.returncode == 0, done.stderr
     return folder

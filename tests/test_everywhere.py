@@ -42,7 +42,8 @@ def use_every_command(pokerlab, interpreter, folder, env):
     command("starter", "départ")
     assert "Score: 7/100" in run(interpreter, folder / "départ" / "check.pyz", env=env).stdout
     assert "Score: 100/100" in command("check", "class/示例 é")
-    path = os.pathsep.join([str(with_libraries(folder / "libraries")), env["PYTHONPATH"]])
+    libraries = with_libraries(folder / "libraries", "--python", interpreter)
+    path = os.pathsep.join([str(libraries), env["PYTHONPATH"]])
     grade = [*pokerlab, "grade", "class", "--out", "résultats ♠"]
     assert "Graded 1 of 1" in succeeds(*grade, cwd=folder, env=env | {"PYTHONPATH": path})
     assert "示例 é,,100," in (folder / "résultats ♠" / "grades.csv").read_text(encoding="utf-8")
@@ -70,7 +71,7 @@ def test_installed(source, tmp_path):
         succeeds(sys.executable, "-m", "build", "-n", f"--{source}", "-o", tmp_path / "dist", ROOT)
         (target,) = (tmp_path / "dist").iterdir()
     pip = (sys.executable, "-m", "pip", "--quiet")
-    # Built with this environment's hatchling, so that the test needs no network.
+    # Built with this environment's hatchling, to save installing another.
     succeeds(*pip, "wheel", "--no-build-isolation", "--no-deps", "-w", tmp_path / "wheel", target)
     (wheel,) = (tmp_path / "wheel").iterdir()
     assert wheel.name.startswith(f"pokerlab-{__version__}-")

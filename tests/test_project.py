@@ -7,9 +7,10 @@ import re
 import sys
 
 import pytest
-from support import LIBRARIES, ROOT, SOLUTION, run, under, write, zip_of
+from support import ROOT, SOLUTION, run, under, write, zip_of
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+LIBRARIES = ("charset_normalizer", "filelock", "jinja2", "markupsafe", "pygments")
 MAY_IMPORT = {
     "core": {"core"},
     "assignment": {"assignment", "core"},
