@@ -38,8 +38,8 @@ ENVIRONMENT = os.environ | {
 SAMPLES = {name: (edits, words) for name, (edits, _, words) in MISBEHAVIOUR.items()}
 SAMPLES |= {name: ([*edits, slip], words) for name, (edits, slip, _, words) in SLIPS.items()}
 SAMPLES |= {name: (edits, "100/100") for name, edits in AS_PYTHON_RUNS_IT.items()}
-FEW = ["endless operation", "runaway memory", "endless test", "hard exit on import"]
-FEW += ["child process", "no colon", "stdout detached", "a thread pool", "the machine"]
+FEW = ["endless operation", "runaway memory", "hard exit on import", "child process"]
+FEW += ["no colon", "the machine"]
 
 
 def as_a_student(python, folder):
