@@ -38,6 +38,7 @@ PAIRS = {
 }
 _GAVE = re.compile(r'Card\((\d+), "(.)"\) (\S+) Card\((\d+), "(.)"\) should be \w+; your \w+ gave ')
 _CRASH = re.compile(r"(\w+\.py), line (\d+): (\w+Error)\b")
+_WITHOUT = re.compile(r"Without that, ((?:\w+ ){4}\w+) comes out as (.+?), not (\w+)\.")
 _SAYS_SO = re.compile(r"^With [^:]*(set aside|mended|in place of yours|added|dealt)")
 
 
@@ -85,6 +86,8 @@ def falsehoods(files, findings, ticks):
     crashes = [found for f in claims if (found := _CRASH.search(f["message"])) and not f["edits"]]
     hands = [o for group in CASES.values() for hand in group for o in both_orders(hand)]
     hands += [f["hand"] for f in findings if "hand" in f]
+    effects = [found.groups() for f in findings if (found := _WITHOUT.search(f["message"]))]
+    hands += [hand for hand, *_ in effects]
     pairs = {text: "{}{} {} {}{}".format(*found.groups()) for text, found in compared.items()}
     in_question = {file for file, *_ in edited} | {found[1] for found in crashes}
     modules = [name for name in ("test2a", "test2b") if f"{name}.py" in files and in_question]
@@ -107,6 +110,9 @@ def falsehoods(files, findings, ticks):
     if edited:
         before = plainly(files, hands, [*PAIRS], [m for m in modules if m != "test3"])
         found += [f"an edit breaks {what}" for what in what_works(before) - what_works(after)]
+        for hand, without, with_it in effects:
+            if (before["hands"][hand], after["hands"][hand]) != (without, with_it):
+                found.append(f"the edit does not take {hand} from {without} to {with_it}")
         passed = [test for test, result in before["tests"].items() if result == "passed"]
         found += [
             f"an edit breaks {t}" for t in passed if after["tests"].get(t, "crashed") == "crashed"

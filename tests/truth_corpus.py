@@ -42,6 +42,16 @@ NO_START = """for card in self._cards:
 OFF_THE_END = "all(self._cards[i].rank + 1 == self._cards[i + 1].rank for i in range(5))"
 RETURNS_EARLY = """for card in self._cards[1:]:
             return card.suit == a.suit"""
+TIE_BY_SUIT = """if self.rank == other.rank:
+            return self.suit < other.suit
+        return self.rank < other.rank"""
+ASKS_HOW_MANY = """from deck import Deck
+from pokerhand import PokerHand
+rounds = int(input("How many? "))
+for _ in range(rounds):  # One deck each.
+    deck = Deck()
+    PokerHand([deck.deal() for _ in range(5)]).classify()
+"""
 TALLY_BY_ENDS = """\
         ranks = [card.rank for card in self._cards]
         most = max(ranks.count(rank) for rank in ranks)
@@ -368,6 +378,33 @@ WRONG_CAUSE = {
         ],
         "RecursionError",
         never="No working test",
+    ),
+    "an edit, and a hand that is wrong for another reason": Row(
+        [
+            hand(
+                "self._is_straight() and self._is_flush()", "self._is_straight() and self._is_flush"
+            ),
+            NO_LOW_ACE,
+        ],
+        "not called",
+        shown=("if self._is_straight() and self._is_flush():",),
+        never="Working so far",
+    ),
+    "another language's operator": Row(
+        [("test2a.py", 'assertTrue(Card(2, "S") < Card', 'assertTrue(Card(2, "S") ~= Card')],
+        "cannot read this.*`~`",
+        never="even when the code is right",
+    ),
+    "a script that asks how many rounds": Row(
+        [("test3.py", None, HEADER + ASKS_HOW_MANY)], r"input\(\) waits", never="does not run"
+    ),
+    "a comparison with two ways out": Row(
+        [card("return self.rank < other.rank", TIE_BY_SUIT)], "def __lt__", findings=1
+    ),
+    "the same seed for each round": Row(
+        [script("deck.shuffle()", "random.seed(1)\n        deck.shuffle()")],
+        "comes up 2,000 times",
+        never=r"\?",
     ),
 }
 ROWS = HARM | UNTRUE | STUCK | ACROSS_FILES | WRONG_CAUSE

@@ -75,7 +75,7 @@ def _failures(report: Report, written: Sources, runs: Runs) -> list[_Failure]:
     library = seen[LIBRARY]
     problems = [*library.stopped.values()]
     if library.card and library.card.found:
-        problems += [problem for found in library.imports.values() for problem in found]
+        problems += [found[0] for found in library.imports.values() if found]
     failures = [_Failure(LIBRARY, problem, True) for problem in problems if problem.kind != "input"]
     if failures and not any(crashes.may_work_elsewhere(failure.problem) for failure in failures):
         return failures
@@ -92,7 +92,7 @@ def _failures(report: Report, written: Sources, runs: Runs) -> list[_Failure]:
         run = replace(run, card=None, deck=None, hand=None)
         # A script may wait for Enter, be slow, or end with exit().
         meant = ("input", "time", "exit") if task == "test3" else ("input",)
-        problems = [problem for problem in run.problems() if problem.kind not in meant]
+        problems = [problem for problem in run.first_problems() if problem.kind not in meant]
         failures += [_Failure(task, problem, _stops(problem, run, library)) for problem in problems]
     return failures
 

@@ -26,7 +26,7 @@ def results(folder: Path, assignment: Assignment) -> dict[str, object]:
             "name": part.name,
             "score": part.score,
             "max_score": part.max_score,
-            "output": "\n".join(filter(None, [paragraphs(part.findings), checklist(part)])),
+            "output": "\n".join(filter(None, [paragraphs(part.findings), checklist(report, part)])),
             "output_format": "text",
             "visibility": "visible",
         }

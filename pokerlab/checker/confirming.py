@@ -19,7 +19,7 @@ from pokerlab.checker.scoring import Condition
 from pokerlab.checker.source import Source, Sources
 from pokerlab.text import some
 
-_MOST_CONDITIONS = 2
+_MOST_CONDITIONS = 3
 
 
 def confirmed(report: Report, mended: scoring.Mended, runs: Runs) -> Report:

@@ -53,7 +53,7 @@ def paragraphs(findings: Sequence[Finding], width: int = WIDTH) -> str:
     return "\n".join(line for finding in findings for line in _lines(finding, width))
 
 
-def checklist(part: Part, width: int = WIDTH) -> str:
+def checklist(report: Report, part: Part, width: int = WIDTH) -> str:
     """Show which cases already work, if some do and some do not."""
     if len(set(part.checklist.values())) < 2:
         return ""
@@ -61,7 +61,9 @@ def checklist(part: Part, width: int = WIDTH) -> str:
     size = max(map(len, items)) + 2
     height = -(-len(items) // max(1, (width - 2) // size))
     rows = ["".join(item.ljust(size) for item in items[row::height]) for row in range(height)]
-    return "\n".join(["  Working so far:", *(f"    {row.rstrip()}" for row in rows)])
+    has_edits = any(finding.edit for other in report.parts for finding in other.findings)
+    heading = "Working once you make the edits shown" if has_edits else "Working so far"
+    return "\n".join([f"  {heading}:", *(f"    {row.rstrip()}" for row in rows)])
 
 
 def opening(report: Report) -> list[str]:
@@ -146,7 +148,7 @@ def _render(report: Report, cut: _Cut, colour: bool, width: int, top: Sequence[s
         pieces = [
             styled(heading, _RED if part.score < part.max_score else _YELLOW),
             paragraphs(shown if cut.has_extras else [replace(f, paste=None) for f in shown], width),
-            checklist(part, width) if has_extras else "",
+            checklist(report, part, width) if has_extras else "",
         ]
         blocks.append("\n".join(filter(None, pieces)))
     if full := [f"{p.name} {p.score}/{p.max_score}" for p in report.parts if not p.findings]:

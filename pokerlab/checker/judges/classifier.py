@@ -149,7 +149,9 @@ def _judge_init(verdict: Verdict, source: Source, hand: HandSeen, quotes: bool) 
     verdict.earned[Rule.STARTS] = name == "UNCLASSIFIED" and (how == "constant" or quotes)
     if not verdict.earned[Rule.STARTS]:
         got = f"the text {shown}. Write the name without quotes" if how == "quoted" else shown
-        message = f"a new hand's hand_type should be the constant UNCLASSIFIED; yours is {got}."
+        message = (
+            f"when __init__ ends, hand_type should be the constant UNCLASSIFIED; yours is {got}."
+        )
         verdict.findings.append(in_init("Does not start UNCLASSIFIED", message, hand.attribute))
     # Without its cards a hand is of no use. The checker stands in, and the slip is the whole price.
     useless = hand.is_useless

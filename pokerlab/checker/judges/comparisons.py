@@ -9,7 +9,7 @@ from pokerlab.checker.judges import crashes
 from pokerlab.checker.judges.verdict import Verdict
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import CardSeen, Comparison
-from pokerlab.checker.source import Source
+from pokerlab.checker.source import Source, name_of
 
 SYMBOLS = {"lt": "<", "eq": "=="}
 
@@ -85,8 +85,16 @@ def _wrong_answer(
         topic, hint = "is wrong", f"{len(wrong):,} of the {len(result.answers):,} pairs are wrong."
     message = f"{call(a)} {symbol} {call(b)} should be {not is_true}; your {method} gave {got}."
     found = Finding(f"{method} {topic}", f"{message} {hint}")
+    return found.at(source.name, _line_that_answers(method, source) or source.line_of("Card"))
+
+
+def _line_that_answers(method: str, source: Source) -> int | None:
+    """Give a method's last line if every answer must come from it, or else its first."""
     for node in source.nodes:
         if isinstance(node, ast.FunctionDef) and node.lineno == source.line_of(method):
             last = node.body[-1]
-            return found.at(source.name, (node if isinstance(last, ast.If) else last).lineno)
-    return found.at(source.name, source.line_of("Card"))
+            returns = (one for one in ast.walk(node) if isinstance(one, ast.Return))
+            answers = {one for one in returns if name_of(one.value or one) != "NotImplemented"}
+            is_the_only_way = answers <= {last} and not isinstance(last, ast.If)
+            return last.lineno if is_the_only_way else node.lineno
+    return None

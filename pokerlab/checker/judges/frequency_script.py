@@ -105,8 +105,12 @@ def _dealing_faults(hands: list[str], due: int) -> dict[Rule, Finding]:
         faults[Rule.ROUNDS] = Finding("Not five hands from each new deck", message)
     if len(set(hands)) <= len(hands) / 2:
         message = f"The same hands come up again and again: {len(set(hands)):,} different ones."
-        if Rule.ROUNDS not in faults:  # Otherwise, that may be why.
-            message += " Is every hand from a shuffled deck?"
+        hand, times = Counter(hands).most_common(1)[0]
+        if Rule.ROUNDS not in faults and NOT_A_CARD not in hand:  # Otherwise, that may be why.
+            message += (
+                f" {written(hand)} comes up {times:,} times. Each round needs a shuffled deck, in "
+                "an order that no other round had."
+            )
         faults[Rule.SHUFFLED] = Finding("Deck not shuffled", message)
     return faults
 
@@ -182,6 +186,6 @@ def _printing(
         message = (
             f"The numbers printed are not how many hands came out as: {names}. In the checker's "
             f"run, hand_type was {kind.name} for {counts[kind]:,} hands, and beside that name the "
-            f"script printed {printed}. Is each count read from the place where it was added?"
+            f"script printed {printed}."
         )
     return wrong, [Finding(topic, message)]

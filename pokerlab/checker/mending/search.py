@@ -236,6 +236,6 @@ def _does_good(repair: Repair, now: Outcome, without: Outcome) -> bool:
 
 
 def _with_its_effect(repair: Repair, now: Outcome, without: Outcome) -> Repair:
-    still_wrong = {None, *(finding.expected for finding in now.faults)}
-    example = next((f for f in without.faults if f.expected not in still_wrong), None)
+    put_right = working.hands_put_right(without.seen, now.seen)
+    example = next((finding for finding in without.faults if finding.hand in put_right), None)
     return replace(repair, crash=now.crash_avoided(without), example=example)

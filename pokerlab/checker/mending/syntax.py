@@ -96,9 +96,9 @@ def _named(scene: Scene, rows: Sequence[Mistake], made: Sequence[Edit] = ()) -> 
     found = ((place, edits) for place, row in enumerate(rows) if (edits := row.edits(scene)))
     place, edits = next(found, (len(rows), []))
     if made and made[-1].way is Way.NAMED and not edits:
-        edits = least_doubtful(
-            punctuation.edits(scene.module, scene.source, statement, scene.names)
-        )
+        marks = punctuation.edits(scene.module, scene.source, statement, scene.names)
+        # To drop a mark would be to guess that it meant nothing, in a line of another language.
+        edits = [edit for edit in least_doubtful(marks) if not punctuation.drops_a_mark(edit)]
     for edit in edits:
         sources, every = edit.apply(scene.sources), [*made, edit]
         split = pieces.split(sources[scene.module])

@@ -35,6 +35,14 @@ def breaks_something(before: Seen, after: Seen) -> bool:
     return not worked.issubset(_what_is_right(after))
 
 
+def hands_put_right(before: Seen, after: Seen) -> set[str]:
+    """They are written as in a finding."""
+    right = set(_what_is_right(after))
+    misses, habitual, _ = sort_out(before)
+    wrong = [*misses, *habitual.get(Rule.UNSORTED, [])]
+    return {miss.hand for miss in wrong if "".join(sorted(miss.letters)) in right}
+
+
 def _passed_tests(seen: Seen) -> set[str]:
     return {*seen.suite.tests} - {f.test for f in seen.suite.failures} if seen.suite else set()
 
