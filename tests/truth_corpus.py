@@ -393,7 +393,7 @@ WRONG_CAUSE = {
     "another language's operator": Row(
         [("test2a.py", 'assertTrue(Card(2, "S") < Card', 'assertTrue(Card(2, "S") ~= Card')],
         "cannot read this.*`~`",
-        never="even when the code is right",
+        never="even when the code is right|No two Card|try only",
     ),
     "a script that asks how many rounds": Row(
         [("test3.py", None, HEADER + ASKS_HOW_MANY)], r"input\(\) waits", never="does not run"

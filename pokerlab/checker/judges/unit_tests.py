@@ -158,7 +158,8 @@ def _gaps(
         )
     if missing := [case for case in open_cases if case not in touched]:
         message = f"No working test in {source.name} covers {_listed(missing)}."
-        message += _tried(suite, missing) + _idle(suite, missing)
+        if not source.asides:  # What a line that is set aside would try is not known.
+            message += _tried(suite, missing) + _idle(suite, missing)
         found = Finding("Cases with no test", message, kind=Kind.GAP, file=source.name)
         findings.append(replace(found, cost=len(missing)))
     return findings
