@@ -23,13 +23,13 @@ _STRING = "|".join(_STRINGS)
 _TOKEN = re.compile(
     r"(?P<newline>\n)|(?P<comment>#[^\n]*)"
     rf"""|(?P<string>(?=(?i:[rbuf]|rb|br|rf|fr)?["'])(?:{_STRING}))"""
-    r"|(?P<number>\d\w*)|(?P<name>\w+)|(?P<mark>[-+*/%<>=!]=|->|//|\*\*|[^ \t\f\r])",
+    r"|(?P<number>\d\w*)|(?P<name>\w+)|(?P<op>[-+*/%<>=!]=|->|//|\*\*|[^ \t\f\r])",
     re.DOTALL,
 )
 
 
 class Token(NamedTuple):
-    kind: str  # "comment", "string", "number", "name" or "mark".
+    kind: str  # "comment", "string", "number", "name" or "op".
     text: str
     start: int  # In the whole text.
     line: int

@@ -83,7 +83,7 @@ class Source:
         """Each name in the code, and each attribute with its dot too."""
         pieces = []
         for token in lexer.tokens(self.text):
-            if token.kind in ("name", "mark"):
+            if token.kind in ("name", "op"):
                 pieces.append(token.text)
             pieces += [field[0] for field in token.fields]
         code = " ".join(pieces)

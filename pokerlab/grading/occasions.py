@@ -16,10 +16,10 @@ class Occasion(NamedTuple):
     version: str  # Of the student's files.
     cell_in_question: str  # As a Grade has it. The row answers for that alone.
     out_of: str = ""  # The points of the part that it sets.
-    partners_totals: str = ""  # The marks of those rows.
+    partners_totals: str = ""  # The keys of those rows.
 
 
-Occasions = Mapping[str, Occasion]  # By the mark of each row.
+Occasions = Mapping[str, Occasion]  # By the key of each row.
 
 
 def partners_totals(student: Student) -> list[Override]:

@@ -164,7 +164,7 @@ def _ends(part: str, tokens: Sequence[Token], at: int) -> list[int]:
         return []
     if gap in _KINDS:
         return [at + 1] if token.kind == _KINDS[gap] else []
-    if token.kind == "mark" or (at and tokens[at - 1].text == "."):
+    if token.kind == "op" or (at and tokens[at - 1].text == "."):
         return []
     ends = [at + 1]
     while ends[-1] + 1 < len(tokens) and tokens[ends[-1]].text in (".", "(", "["):

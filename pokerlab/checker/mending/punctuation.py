@@ -1,4 +1,4 @@
-"""Near misses of punctuation: one mark lost, doubled or mistaken in one statement."""
+"""Near misses of punctuation: one symbol lost, doubled or mistaken in one statement."""
 
 import ast
 import keyword
@@ -133,14 +133,14 @@ def _within_words(tokens: list[Token], names: Names) -> Iterator[tuple[Change, i
 
 
 def _mistaken(text: str, tokens: list[Token]) -> Iterator[tuple[Change, int]]:
-    """One mark for another, or something stray at the end of a line."""
+    """One symbol for another, or something stray at the end of a line."""
     for spaces in re.finditer(r"(?<=\\) +(?=\n)", text):
         yield Change(*spaces.span(), ""), _LIKELY
     for words in re.finditer(r"\b[A-Z]+(?: [A-Z]+)+\b", text):  # As in FULL HOUSE.
         yield Change(*words.span(), words[0].replace(" ", "_")), _LIKELY
     for token, following in zip(tokens, [*tokens[1:], None], strict=True):
         is_last = following is None or following.line > token.line or following.kind == "comment"
-        if token.kind == "mark":
+        if token.kind == "op":
             for new in _MEANT.get(token.text, ""):
                 yield Change(token.start, token.end, new), _LIKELY
         if is_last and token.kind != "comment" and (token.kind != "name" or len(token.text) == 1):
@@ -148,13 +148,13 @@ def _mistaken(text: str, tokens: list[Token]) -> Iterator[tuple[Change, int]]:
 
 
 def _anywhere(text: str, tokens: list[Token]) -> Iterator[tuple[Change, int]]:
-    """One mark dropped or put in. Only for a statement that Python cannot read."""
+    """One symbol dropped or put in. Only for a statement that Python cannot read."""
     code = [token for token in tokens if token.kind != "comment"]
     depth = 0
     for token, following in zip(code, [*code[1:], None], strict=True):
         depth += lexer.depth([token])
         is_doubled = following is not None and following.text == token.text
-        if token.kind == "mark" or is_doubled:
+        if token.kind == "op" or is_doubled:
             # Right code has `))` too, so any other closing bracket is as likely to be the stray.
             is_likely = is_doubled or token.text in lexer.CLOSING
             yield Change(token.start, token.end, ""), _LIKELY if is_likely else _LESS_LIKELY

@@ -26,7 +26,7 @@ _OTHER_FORMATS = {
 class Unreadable(NamedTuple):
     line: int
     complaint: str
-    edits: list[Edit]  # Rival readings.
+    edits: list[Edit]  # Its possible readings.
     stub: Edit  # What stands in its place if it is set aside.
 
 
