@@ -52,7 +52,7 @@ def respaced(text, dice):
             kinds = {one.kind, other.kind}
             texts = {one.text, other.text}
             in_a_number = "." in texts and "number" in kinds
-            if "mark" in kinds and len(kinds) == 2 and "\\" not in texts and not in_a_number:
+            if "op" in kinds and len(kinds) == 2 and "\\" not in texts and not in_a_number:
                 pieces += [text[done : one.end], " " * dice.randrange(3)]
                 done = other.start
     return "".join([*pieces, text[done:]])

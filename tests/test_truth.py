@@ -8,7 +8,7 @@ import memory
 import pytest
 from corpus import COPY, NO_LOW_ACE, SORT, UNVALIDATED, card, checked, edited, hand, script
 from slip_trial import other_mistakes
-from support import SOLUTION, write
+from support import SOLUTION, python, write
 from truth import untrue
 from truth_corpus import FAULTS_OF_LOGIC, ROWS, STYLES
 
@@ -42,6 +42,14 @@ def test_a_report_is_true_and_has_what_the_student_needs(name):
     assert not re.search(row.never, " ".join(render(report).split()))
     assert row.cost in (None, round(100 - report.score, 2))
     assert row.findings in (None, len(findings(report)))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("code", ["input()\n1 / 0", "n = int(input())\n1 / n"])
+def test_a_script_that_asks_is_said_to_run_if_it_does_for_a_person(code, tmp_path):
+    files = edited(script("if __name__", f"{code}\nif __name__"))
+    runs = python("test3.py", cwd=write(tmp_path, files), stdin="1\n").returncode == 0
+    assert checked(files).runs == runs
 
 
 @pytest.mark.sampled("a dataclass-no shuffle", "properties-no low ace")

@@ -4,6 +4,7 @@ The score comes from runs in which slips are mended and wrong classes stood in f
 program runs, and whether its own tests pass, must not.
 """
 
+import ast
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -15,9 +16,9 @@ from pokerlab.checker.jobs import Runs
 from pokerlab.checker.judges import crashes
 from pokerlab.checker.judges.answers import sort_out
 from pokerlab.checker.observer import Seen
-from pokerlab.checker.probe.protocol import LIBRARY, Problem
+from pokerlab.checker.probe.protocol import LIBRARY, Place, Problem
 from pokerlab.checker.scoring import part_of
-from pokerlab.checker.source import Source, Sources, is_begun, syntax_error
+from pokerlab.checker.source import Source, Sources, is_begun, name_of, syntax_error
 from pokerlab.text import some
 
 _TESTED = {"test2a": "card", "test2b": "pokerhand", "test3": "pokerhand"}
@@ -89,12 +90,29 @@ def _failures(report: Report, written: Sources, runs: Runs) -> list[_Failure]:
             break
         run = runs.observe(written, [task], unaided=not is_as_it_ran)[task]
         # Leave out what the probe tried on the classes before it ran the file.
-        run = replace(run, card=None, deck=None, hand=None)
+        run = _past_pauses(replace(run, card=None, deck=None, hand=None), written[task])
         # A script may wait for Enter, be slow, or end with exit().
         meant = ("input", "time", "exit") if task == "test3" else ("input",)
         problems = [problem for problem in run.first_problems() if problem.kind not in meant]
         failures += [_Failure(task, problem, _stops(problem, run, library)) for problem in problems]
     return failures
+
+
+def _past_pauses(run: Seen, source: Source) -> Seen:
+    """Leave out each input() that only waits for Enter: a person would go on past it.
+
+    What fails after any other input() may fail only for want of what they would have typed.
+    """
+    if not run.script:
+        return run
+    calls = (node.value for node in source.tree.body if isinstance(node, ast.Expr))
+    pauses = [
+        [Place(source.name, call.lineno)]
+        for call in calls
+        if isinstance(call, ast.Call) and name_of(call.func) == "input"
+    ]
+    problems = [p for p in run.script.problems if p.kind != "input" or [*p.stack] not in pauses]
+    return replace(run, script=run.script._replace(problems=problems))
 
 
 def _stops(problem: Problem, run: Seen, library: Seen) -> bool:

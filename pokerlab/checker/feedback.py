@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pokerlab import __version__
 from pokerlab.checker.findings import Finding, Kind, Part, Report
+from pokerlab.checker.probe.protocol import TESTS
 from pokerlab.text import printable
 
 WIDTH = 100
@@ -61,7 +62,8 @@ def checklist(report: Report, part: Part, width: int = WIDTH) -> str:
     size = max(map(len, items)) + 2
     height = -(-len(items) // max(1, (width - 2) // size))
     rows = ["".join(item.ljust(size) for item in items[row::height]) for row in range(height)]
-    has_edits = any(finding.edit for other in report.parts for finding in other.findings)
+    classes = (other for other in report.parts if other.name not in TESTS)
+    has_edits = any(finding.edit for other in classes for finding in other.findings)
     heading = "Working once you make the edits shown" if has_edits else "Working so far"
     return "\n".join([f"  {heading}:", *(f"    {row.rstrip()}" for row in rows)])
 

@@ -52,13 +52,6 @@ def edits(module: str, source: Source, statement: Statement, names: Names) -> It
             yield Edit(way, module, min(lines), lines, _in_words(old, new), (old, new), doubt)
 
 
-def drops_a_mark(edit: Edit) -> bool:
-    match edit.habit:
-        case (_, ""):  # The old text, and the new.
-            return True
-    return False
-
-
 class _Judge:
     """Counts what is wrong with the readings of one statement."""
 

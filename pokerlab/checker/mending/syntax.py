@@ -91,14 +91,14 @@ def _faults(source: Source, statements: Sequence[Statement]) -> list[int]:
 
 
 def _named(scene: Scene, rows: Sequence[Mistake], made: Sequence[Edit] = ()) -> Iterator[Edit]:
-    """Mend the named mistakes in one statement until it is readable. It may lack a mark too."""
+    """Mend the named mistakes in one statement until it is readable. It may lack a symbol too."""
     (statement,) = scene.statements
     found = ((place, edits) for place, row in enumerate(rows) if (edits := row.edits(scene)))
     place, edits = next(found, (len(rows), []))
     if made and made[-1].way is Way.NAMED and not edits:
-        marks = punctuation.edits(scene.module, scene.source, statement, scene.names)
-        # To drop a mark would be to guess that it meant nothing, in a line of another language.
-        edits = [edit for edit in least_doubtful(marks) if not punctuation.drops_a_mark(edit)]
+        guesses = punctuation.edits(scene.module, scene.source, statement, scene.names)
+        # In a line of another language, a symbol that Python lacks may well have had a meaning.
+        edits = [edit for edit in least_doubtful(guesses) if not _drops_text(edit, scene.source)]
     for edit in edits:
         sources, every = edit.apply(scene.sources), [*made, edit]
         split = pieces.split(sources[scene.module])
@@ -112,6 +112,10 @@ def _named(scene: Scene, rows: Sequence[Mistake], made: Sequence[Edit] = ()) -> 
             lines = {number: text for one in every for number, text in one.lines.items()}
             advice = "; and ".join(one.advice for one in every)
             yield replace(every[0], lines=lines, advice=advice, habit=tuple(e.habit for e in every))
+
+
+def _drops_text(edit: Edit, source: Source) -> bool:
+    return any(len(new) < len(source.lines[line - 1]) for line, new in edit.lines.items())
 
 
 def _complaint(error: SyntaxError, edits: Sequence[Edit]) -> str:
