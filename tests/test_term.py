@@ -204,8 +204,10 @@ def test_a_zip_whose_names_are_in_a_windows_code_page(room, names, code_page):
     assert set(room.rows()) == set(names)
 
 
-def test_a_memory_that_is_old_or_missing_stops_the_run(room):
+@pytest.mark.parametrize("edit", ["", "<p>A note of the teacher's.</p>"])
+def test_a_memory_that_is_old_or_missing_stops_the_run(room, edit):
     room.grade({ANN: 4})
+    write(room.out, {"report.html": room.text("report.html") + edit})
     memory = room.out / ".pokerlab" / "class.json"
     old = memory.read_bytes()
     room.grade({BO: 0})

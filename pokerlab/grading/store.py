@@ -122,12 +122,13 @@ class Store:
             raise ValueError(f"{path} is damaged. Put back a copy, {cure}.") from None
         if version > FORMAT:
             raise ValueError(f"{self.out} is in format {version}, which needs a newer pokerlab")
-        stamp = re.search(rb'name="revision" content="(\d+)"', read_or_nothing(self.out / REPORT))
-        if stamp and int(stamp[1]) > memory.revision:
-            raise ValueError(
-                f"{path} is older than {REPORT}, as after a sync that has not finished. Put back "
-                f"the newer one, {cure}."
-            )
+        for name in itertools.takewhile(lambda name: (self.out / name).exists(), _names(REPORT)):
+            stamp = re.search(rb'name="revision" content="(\d+)"', read_or_nothing(self.out / name))
+            if stamp and int(stamp[1]) > memory.revision:
+                raise ValueError(
+                    f"{path} is older than {name}, as after a sync that has not finished. Put "
+                    f"back the newer one, {cure}."
+                )
         return memory
 
     def commit(self, memory: Memory) -> None:
@@ -175,10 +176,11 @@ class Store:
         return read(json.loads(content)), False
 
     def name_for(self, usual: str, memory: Memory, content: bytes | None = None) -> str:
-        """Give the name that an output can have, which is a new one if the old file was edited."""
-        stem, ending = os.path.splitext(usual)
-        for number in itertools.count(1):
-            name = usual if number == 1 else f"{stem}-{number}{ending}"
+        """Give the name that an output can have, which is a new one if the old file was edited.
+
+        A new name is noted in `renamed`.
+        """
+        for name in _names(usual):
             old = read_or_nothing(self.out / name) if (self.out / name).is_file() else None
             is_ours = old is not None and (
                 old == content or digest(old) in memory.outputs.get(name, ())
@@ -215,13 +217,21 @@ class Store:
                 with contextlib.suppress(OSError):
                     path.parent.rmdir()
         # The report goes first, since its revision is what shows a memory to be too old.
-        for name, draft in sorted(self._staged.items(), key=lambda item: item[0] != REPORT):
+        report = self.renamed.get(REPORT, REPORT)
+        for name, draft in sorted(self._staged.items(), key=lambda item: item[0] != report):
             if draft:
                 _move(draft, self.out / name)
         memory.outputs = {name: [sha] for name, sha in self._digests.items()}
 
     def clear_scratch(self) -> None:
         shutil.rmtree(self._scratch, ignore_errors=True)
+
+
+def _names(usual: str) -> Iterator[str]:
+    """Yield report.html, report-2.html, report-3.html and so on."""
+    stem, ending = os.path.splitext(usual)
+    yield usual
+    yield from (f"{stem}-{number}{ending}" for number in itertools.count(2))
 
 
 def _move(draft: Path, target: Path) -> None:
