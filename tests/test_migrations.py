@@ -63,7 +63,8 @@ def test_format_1_rows_take_overrides_and_settings(old_room):
     room.grade(
         {"sampleed_4246_9005_": 0}, "--settings", room.file("s.toml", "points.pokerhand = 70")
     )
-    assert list(room.column("total").values()) == ["135", "123", "", "135", "127"]
+    totals = {"4242": "135", "4243": "123", "4244": "", "4245": "127", "4246": "135"}
+    assert room.column("total") == totals
     assert "only scaled" in room.column("review")["4242"]
 
 

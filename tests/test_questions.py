@@ -26,7 +26,7 @@ def test_part_of_a_hand_in_is_held(room, sent, row):
     files = {name.replace(".py", "-1.py"): "lost = 35" for name in sent}
     assert filled(room, {ANN: files, BO: 0}, CANVAS) == export(CANVAS, "", "100")
     status, printed = room.grade()
-    assert status == 1 and "a person (1)" in printed and "SpeedGrader" in printed
+    assert status == 1 and "a person (1 question)" in printed and "SpeedGrader" in printed
     assert "not your grade yet" in room.text("feedback/sampleann_4242.txt")
     room.override(HEADER + row)
     assert room.grade()[0] == 0 and room.text("upload/export.csv") == export(CANVAS, "65", "100")
@@ -51,7 +51,9 @@ def test_another_assignments_download_is_one_question(room, is_first, files):
         room.grade(a_class(12, lambda n: n))
     status, printed = room.grade(room.download(a_class(12, lambda n: files, 9500), "p3.zip"))
     number = 1 if is_first else 2
-    assert status == 1 and "a person (1)" in printed and printed.count("wrong download") == 1
+    assert (
+        status == 1 and "a person (1 question)" in printed and printed.count("wrong download") == 1
+    )
     assert f"--forget {number}" in printed and rows_on_a_screen(printed) <= 24
     assert room.grade("--forget", number)[0] == 0
 
@@ -104,7 +106,7 @@ def test_two_mailed_zips_under_the_projects_name_are_two_people(room):
 def test_parts_marked_by_hand_come_as_a_block_to_fill_in(room):
     settings = room.file("s.toml", "[by_hand]\ndesign = 10")
     status, printed = room.grade(a_class(30, lambda n: 0), "--settings", settings)
-    assert status == 1 and "a person (1)" in printed and rows_on_a_screen(printed) <= 24
+    assert status == 1 and "a person (1 question)" in printed and rows_on_a_screen(printed) <= 24
     block = room.text("to-mark.csv")
     assert "sample7x (1007),design,,\n" in block and block.partition("\n")[2] in room.text(
         "report.html"
@@ -141,7 +143,7 @@ def test_one_cause_is_one_flag_and_a_tally_is_none(tmp_path):
     )
     files = under("ann/", in_utf_16) | under("bo/", SOLUTION | {"pokerhand.py": tally})
     printed = pokerlab("grade", write(tmp_path / "in", files), "--out", tmp_path / "out").stdout
-    assert "a person (1)" in printed and printed.count("UTF-8") == 1
+    assert "a person (1 question)" in printed and printed.count("UTF-8") == 1
     assert "Tallies the ranks" in (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
 
 
@@ -173,3 +175,21 @@ def test_going_back_to_earlier_files_is_asked_about_even_after_a_review(room):
     assert room.grade()[0] == 0
     status, printed = room.grade({"ann/": 0, "cy/": 1})
     assert status == 1 and "`ann,total,100,` (gives 100)" in printed
+
+
+def test_a_review_that_would_clear_a_second_flag_says_so_and_is_in_no_block(room):
+    room.override(HEADER + "".join(f"{1000 + n},card,4,\n" for n in range(4)))
+    room.grade(a_class(4, lambda n: 5))
+    printed = room.grade(a_class(4, lambda n: 1 if n else 20, first_file=9500))[1]
+    block = [line for line in printed.splitlines() if line.endswith(",reviewed,,")]
+    assert block == ["1001,reviewed,,", "1002,reviewed,,", "1003,reviewed,,"]
+    assert "keep your score, and clear their other flags too" in room.column("review")["1000"]
+    room.override(room.text("overrides.csv") + "\n".join(block))
+    assert room.grade()[0] == 1 and "scores less" in room.column("review")["1000"]
+
+
+def test_feedback_tells_a_total_before_the_change_to_it(room):
+    room.override(HEADER + "4242,adjust,-10%,\n4242,total,90,")
+    room.grade({ANN: 0})
+    feedback = room.text("feedback/sampleann_4242.txt")
+    assert feedback.index("total to 90") < feedback.index("by -10%") < feedback.index("81/100")

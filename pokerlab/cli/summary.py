@@ -38,7 +38,8 @@ def _lines(run: Run, out: object, most: int) -> Iterator[str]:
     late = [one.student.who for one in results.grades if one.student.group.late]
     yield from _names("Handed in late", late, most)
     yield from _names(results.absent_heading, results.absent_names, most)
-    yield from _listed("Work that is alike, at no cost in points", _alike(run), most)
+    alike = f"{len(run.likenesses)} student{'s' * (len(run.likenesses) > 1)}"
+    yield from _listed("Work that is alike, at no cost in points", _alike(run), most, alike)
     replaced = [f"{g.student.who} had {old}, and gets {g.cell}." for g, old in results.replaced]
     yield from _listed("Grades on the site that the upload would replace", replaced, most)
     refilled = [student.who for student in results.refilled]
@@ -66,7 +67,8 @@ def _downloads(run: Run, most: int) -> Iterator[str]:
 def _needs(questions: Sequence[Question], most: int) -> Iterator[str]:
     shown = questions[: max(most, _FEWEST_QUESTIONS)]
     if questions:
-        yield f"Needs a person ({len(questions)}). Its rows and lines are those of overrides.csv:"
+        count = f"{len(questions)} question{'s' * (len(questions) > 1)}"
+        yield f"Needs a person ({count}). Its rows and lines are those of overrides.csv:"
     for question in shown:
         who = some([student.who for student in question.students], 3)
         text = f"  {who}: {question.text}" if who else f"  {question.text}"
@@ -89,7 +91,7 @@ def _needs(questions: Sequence[Question], most: int) -> Iterator[str]:
             block = ", and the rows to paste" * bool(question.blocks)
             yield f"{text} The report has each one's details{block}."
     if len(shown) < len(questions):
-        yield f"  ... and {len(questions) - len(shown)} more in the report."
+        yield f"  ... and {len(questions) - len(shown)} more of these questions in the report."
 
 
 def _alike(run: Run) -> list[str]:
@@ -105,10 +107,11 @@ def _names(heading: str, names: list[str], most: int) -> list[str]:
     return [f"{heading} ({len(names)}): {some(names, most)}{rest}."] if names else []
 
 
-def _listed(heading: str, lines: Sequence[str], most: int) -> list[str]:
+def _listed(heading: str, lines: Sequence[str], most: int, count: str = "") -> list[str]:
+    """`count` says how many there are, if that is not one to a line."""
     if not lines:
         return []
     rest = "" if len(lines) <= most else "; all are in the report"
-    return [f"{heading} ({len(lines)}{rest}){':' if most else '.'}"] + [
+    return [f"{heading} ({count or len(lines)}{rest}){':' if most else '.'}"] + [
         f"  {line}" for line in lines[:most]
     ]

@@ -42,7 +42,7 @@ def with_cell(
         return left(student.unlisted, _unlisted(grade, book, named))
     if book.is_excused(listed) or listed.locked:
         why = "the site says that it cannot be changed" if listed.locked else "they are excused"
-        leave = Choice("leave it so", overrides.row(student.label, REVIEWED))
+        leave = Choice("leave it so", overrides.row(student.label, REVIEWED), part=REVIEWED)
         return left(why, Flag(Reason.GRADEBOOK, f"{_LEFT}: {why}.", "", [leave]))
     if grade.total is None:
         return replace(grade, left="there is no grade")

@@ -46,6 +46,7 @@ def feedback(grade: Grade, assignment: Assignment) -> str:
         unset = ", ".join(part for part, score in grade.scores.by_part.items() if score is None)
         top.append(f"This is not your grade yet: your teacher has still to mark {unset}.")
     notes = [f"Graded together with {some(list(student.partners))}."] if student.partners else []
-    notes += [in_words(o) for o in student.overrides if o.part not in assignment.parts]
+    as_applied = sorted(student.overrides, key=lambda row: row.part != TOTAL)
+    notes += [in_words(row) for row in as_applied if row.part not in assignment.parts]
     blocks = [f"{assignment.title}: {student.who}", *map(printable, filter(None, notes))]
     return "\n\n".join([*blocks, in_full(Report(parts, []), top)]) + f"\n{SIGNATURE}\n"

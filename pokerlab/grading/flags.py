@@ -58,6 +58,7 @@ class Flag:
     detail: str = ""  # What is particular to one of them.
     choices: Sequence[Choice] = ()
     holds: bool = False  # The grade stays off the site meanwhile.
+    is_reviewable: bool = True  # A `reviewed` row clears it.
 
     @property
     def text(self) -> str:

@@ -7,7 +7,7 @@ from pokerlab.assignment.rubric import Score
 from pokerlab.checker.findings import Report
 from pokerlab.grading import doubts, offers
 from pokerlab.grading.checking import Checked
-from pokerlab.grading.flags import Flag, Reason
+from pokerlab.grading.flags import Choice, Flag, Reason
 from pokerlab.grading.occasions import Occasions, current, partners_totals
 from pokerlab.grading.overrides import REVIEWED, TOTAL, Override
 from pokerlab.grading.students import Student
@@ -56,12 +56,28 @@ def grade(
         flags += doubts.on_whose(scores, checked, named)
         flags += doubts.on_the_work(scores, checked, suspicion)
     if scores.total is None:
-        flags.append(_no_grade(scores, checked, suspicion))
+        flags.append(replace(_no_grade(scores, checked, suspicion), is_reviewable=False))
     if not current(student, occasions, REVIEWED):
         flags += _older_than_the_files(scores, occasions)
     flags += _older_than_the_points(scores, occasions)
     flags += _apart_from_a_partner(scores, occasions)
     return Grade(scores, checked.failure, flags)
+
+
+def with_honest_reviews(grade: Grade) -> Grade:
+    """One `reviewed` row clears all of a student's flags. Where there are several, say so.
+
+    The goal then differs, which also keeps the row out of the block for those with just one.
+    """
+
+    def honest(choice: Choice) -> Choice:
+        goal = f"{choice.goal}, and clear their other flags too"
+        return replace(choice, goal=goal) if choice.part == REVIEWED else choice
+
+    if sum(flag.is_reviewable for flag in grade.flags) < 2:
+        return grade
+    flags = [replace(flag, choices=[*map(honest, flag.choices)]) for flag in grade.flags]
+    return replace(grade, flags=flags)
 
 
 def _no_grade(scores: Scores, checked: Checked, suspicion: Flag | None) -> Flag:
@@ -113,7 +129,7 @@ def _older_than_the_points(scores: Scores, occasions: Occasions) -> Iterator[Fla
             "The points have changed since the override was made, and it still applies. Change or "
             "delete its line, or to keep it, edit its comment."
         )
-        yield Flag(Reason.OLD_OVERRIDE, cause, " ".join(details))
+        yield Flag(Reason.OLD_OVERRIDE, cause, " ".join(details), is_reviewable=False)
 
 
 def _apart_from_a_partner(scores: Scores, occasions: Occasions) -> Iterator[Flag]:

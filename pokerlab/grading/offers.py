@@ -55,10 +55,13 @@ def give_away(student: Student) -> Choice:
 
 
 def delete(scores: Scores, goal: str, rows: Sequence[Override]) -> Choice:
-    lines = {row.line for row in rows}  # One line may set several parts.
-    student = scores.student
-    gone = [row for row in [*student.own_rows, *student.partners_rows] if row.line in lines]
-    return Choice(goal, edit=f"delete {lines_of(rows)}", total=_total_after(scores, gone, []))
+    """In a sheet with a column for each part, the rest of a line must stay."""
+    lines, student = {row.line for row in rows}, scores.student
+    others = (row for row in [*student.own_rows, *student.partners_rows] if row not in rows)
+    edit = f"delete {lines_of(rows)}"
+    if any(row.line in lines for row in others):
+        edit = f"clear {', '.join(dict.fromkeys(row.part for row in rows))} on {lines_of(rows)}"
+    return Choice(goal, edit=edit, total=_total_after(scores, rows, []))
 
 
 def reach(
@@ -101,7 +104,9 @@ def regrades(scores: Scores) -> Regrades:
         caveats.append(
             f"While the `total` on {lines_of(totals)} stands, no part changes the grade."
         )
-        choices.insert(0, delete(scores, "let the parts count again", totals))
+        without = delete(scores, "let the parts count again", totals)
+        if without.total is not None:
+            choices.insert(0, without)
     if scores.student.partners:
         caveats.append("A part's row is for their partners too, unless they have their own.")
     return Regrades(choices, " ".join(caveats))

@@ -11,7 +11,7 @@ from pokerlab.grading.changes import Reported, Shown
 from pokerlab.grading.checking import Checked
 from pokerlab.grading.flags import Flag, Reason
 from pokerlab.grading.gradebooks import Gradebook
-from pokerlab.grading.grades import Grade, grade
+from pokerlab.grading.grades import Grade, grade, with_honest_reviews
 from pokerlab.grading.hand_ins import Download
 from pokerlab.grading.headers import classmates_named
 from pokerlab.grading.occasions import Occasions
@@ -20,6 +20,7 @@ from pokerlab.grading.questions import Flagged, Question, questions
 from pokerlab.grading.roll import Roll
 from pokerlab.grading.students import Student
 from pokerlab.grading.totals import Scores
+from pokerlab.text import words_of
 
 
 @dataclass(frozen=True)
@@ -109,8 +110,8 @@ def work_out(inputs: Inputs, checked: Mapping[Student, Checked]) -> Results:
         if book and not book.misfit:
             origin = inputs.origin_of(student)
             one = cells.with_cell(one, book, origin, inputs.occasions, named[student])
-        grades.append(one)
-    grades.sort(key=lambda one: (one.student.who.casefold(), one.student.who, one.student.stem))
+        grades.append(with_honest_reviews(one))
+    grades.sort(key=lambda one: (words_of(one.student.who), one.student.who, one.student.stem))
 
     absent, by_label = [], {one.student.label: one for one in grades}
     for student in inputs.roll.absent:

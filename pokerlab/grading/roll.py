@@ -142,7 +142,9 @@ def _namesakes(student: Student, namesakes: Sequence[Student]) -> Iterator[Flag]
         # Both are offered the same row, since one each way would go in a circle.
         first, second = sorted([student, others[0]], key=namesakes.index)
         choices = [
-            Choice("keep them as two students", overrides.row(student.label, REVIEWED)),
+            Choice(
+                "keep them as two students", overrides.row(student.label, REVIEWED), part=REVIEWED
+            ),
             Choice("make them one", overrides.row(second.label, SAME_AS, first.label)),
         ]
         cause = "Another row has this name or id."
