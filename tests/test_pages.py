@@ -144,22 +144,49 @@ def test_links_lead_past_pages_that_were_edited(room, visit):
 
 
 def test_search_takes_a_name_as_people_type_it(room, visit):
-    names = ["Mia O'Brien", "O’Dea, Tom", "Đào Łukasz Strauß", "Mia Nash", "Ilık Ærø"]
+    names = ["Mia O'Brien", "O’Dea, Tom", "Đào Łukasz Strauß", "Mia Jo Nash", "Ilık Ærø"]
     room.grade({f"{name}/": 0 for name in names})
     page = visit()
     typed = [
         ["obrienmia", "obrien", "O’Brien, Mia", "miaobrien", "BRIEN"],
         ["odea", "o'dea", "tom odea", "odeatom"],
         ["Dao", "lukasz", "strauss", "đào"],
-        ["nash mia"],
+        ["nash mia", "mianash", "Mia\tNash"],
         ["ilik aero"],
     ]
     for name, spellings in zip(names, typed, strict=True):
         for spelling in spellings:
             page.get_by_label("Name").fill(spelling)
             assert page.locator(ROWS).all_inner_texts() == [name], spelling
-    page.get_by_label("Name").fill("ian")  # It only runs across two words.
-    assert page.locator(ROWS).count() == 0
+    for nobody in ("iaj", "O'Nash"):  # The first only runs across two words.
+        page.get_by_label("Name").fill(nobody)
+        assert page.locator(ROWS).count() == 0
+
+
+def test_back_undoes_a_band_and_names_sort_whatever_their_accents(room, visit):
+    room.grade({"Zed/": 15, "Émile/": 0, "Ann/": 0})
+    page = visit()
+    assert page.locator(ROWS).all_inner_texts() == ["Ann", "Émile", "Zed"]
+    page.get_by_label("Name").fill("ann")
+    page.click("a[data-kind='80']")
+    assert page.locator(ROWS).all_inner_texts() == ["Zed"]
+    page.go_back()
+    page.wait_for_selector(f"{ROWS}:has-text('Ann')")
+    assert page.locator(ROWS).count() == 1 and page.get_by_label("Name").input_value() == "ann"
+
+
+def test_letting_the_parts_count_again_spares_the_rest_of_a_line(room):
+    room.override("student,total,pokerhand\nann,80,20")
+    room.grade({"ann/": 0})
+    assert "clear total on line 2 (gives 85)" in room.text("students/ann.html")
+    room.override("student,total,pokerhand\nann,,20")
+    assert room.grade()[0] == 0 and room.column("total") == {"ann": "85"}
+
+
+def test_a_part_marked_by_hand_is_no_regrade(room, visit):
+    room.override("student,part,score\nann,design,8\nbo,design,9\nbo,card,1")
+    room.grade({"ann/": 0, "bo/": 0}, "--settings", room.file("s.toml", "by_hand.design = 10"))
+    assert visit().locator("[data-list=regrades] a").all_inner_texts() == ["bo"]
 
 
 @pytest.mark.slow
@@ -168,6 +195,9 @@ def test_much_work_that_is_alike_is_folded(room, visit):
     page = visit()
     assert page.locator("#mistakes").bounding_box()["y"] < page.viewport_size["height"]
     page.click("#alike-fold summary")
+    page.locator(".group li a").first.click()
+    assert page.locator("[rel=prev]").is_hidden()  # The students above it are another list.
+    page.go_back()
     page.locator(".group li a").last.click()
     page.get_by_text("Back to the class").click()
     page.wait_for_selector(".group li.here a:focus")
@@ -222,7 +252,7 @@ def test_all_that_needs_a_person_is_on_the_page(room, visit):
     students = {"sampleann_4242_9001_": {"p.rar": ""}, "notes": {".txt": ""}}
     room.grade(students, "--gradebook", room.file("e.csv", export(CANVAS)))
     printed = room.grade("--settings", room.file("s.toml", "points.card = 6"))[1]
-    needs = printed.split("a person (3)")[1].splitlines()[1:4]
+    needs = printed.split("a person (3 questions)")[1].splitlines()[1:4]
     needs = [line.strip().removeprefix("Sample, Ann (4242): ").replace("`", "") for line in needs]
     text = visit().inner_text("body")
     assert "not filled again" in text and [line for line in needs if line not in text] == []

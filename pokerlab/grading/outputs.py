@@ -1,4 +1,4 @@
-"""Writing the results. Nothing is decided here."""
+"""Writing the results. No grade is decided here."""
 
 import contextlib
 import csv

@@ -22,7 +22,7 @@ from pokerlab.grading.store import REPORT, Memory, Store
 from pokerlab.grading.students import Student
 from pokerlab.text import printable
 
-_BANDS = 10  # Of the histogram, below full marks.
+_BAND = 10  # Per cent: the width of each band of the histogram.
 _MOST_UNFOLDED = 5  # Students or notes in one list.
 _KEY_LENGTH = 16  # Characters of a digest that stand for a longer name.
 
@@ -80,6 +80,7 @@ _TEMPLATES = jinja2.Environment(
     auto_reload=False,
 )
 _TEMPLATES.globals |= {
+    "BAND": _BAND,
     "SIGNATURE": SIGNATURE,
     "key_of": _key_of,
     "MAX_LINES": listings.MAX_LINES,
@@ -129,6 +130,7 @@ def pages(run: Run, store: Store, memory: Memory) -> Iterator[tuple[str, str]]:
         REPORT,
         "report.html",
         graded={one.student: one for one in grades},
+        regraded=[one for one in grades if _is_regraded(one)],
         totals=totals,
         median=totals and statistics.median(totals),
         mean=totals and statistics.mean(totals),
@@ -140,12 +142,17 @@ def pages(run: Run, store: Store, memory: Memory) -> Iterator[tuple[str, str]]:
     )
 
 
+def _is_regraded(one: Grade) -> bool:
+    """Everyone has a row for a part that is marked by hand."""
+    return any(row.part not in one.scores.assignment.by_hand for row in one.student.overrides)
+
+
 def _band(one: Grade, run: Run) -> int | None:
     """Give the per cent at which their band starts."""
     if one.total is None:
         return None
-    band = min(_BANDS, int(round(_BANDS * one.total / run.results.assignment.out_of, 6)))
-    return band * 100 // _BANDS
+    per_cent = min(100, int(round(100 * one.total / run.results.assignment.out_of, 5)))
+    return per_cent - per_cent % _BAND
 
 
 def _with_findings(one: Grade) -> list[Part]:

@@ -18,19 +18,22 @@ const rowsByName = [...body.rows];
 const LATIN = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ", "AE", "OE"];
 const baseLetters = new Intl.Collator("en", { sensitivity: "base" });
 
-// "O’Đào, Zoë" gives O, DAO and ZOE.
+// "O’Đào, Zoë" gives ODAO and ZOE.
 function wordsOf(text) {
   const asLatin = letter => LATIN.find(one => baseLetters.compare(letter, one) === 0) ?? letter;
-  const letters = text.normalize("NFKD").toUpperCase().replace(/[\p{M}\p{Cf}]/gu, "");
-  return letters.replace(/[^\0-\x7f]/gu, asLatin).split(/[\p{P}\p{S}\p{Z}\p{Lm}]/u).filter(Boolean);
+  const letters = text.normalize("NFKD").toUpperCase().replace(/[\p{M}\p{Cf}\p{Lm}'‘’`]/gu, "");
+  return letters.replace(/[^\0-\x7f]/gu, asLatin).split(/[\p{P}\p{S}\s]/u).filter(Boolean);
 }
 
 // A word that is typed may be within one of theirs, or run several together, as in "obrienmia".
 function searchIn(row) {
   const [name, id = []] = [...row.querySelectorAll("bdi")].map(part => wordsOf(part.textContent));
-  const joined = name.map((_, first) => [...name.slice(first), ...name.slice(0, first)].join(""));
-  const separate = [...name, ...id];
-  return word => separate.some(one => one.includes(word)) || joined.some(one => one.startsWith(word));
+  // Their words hold no punctuation, so nothing in them is special in a pattern.
+  const runTogether = word => {
+    const lastBegun = word.replace(new RegExp(`^(${name.join("|")})+`, "u"), "");
+    return name.some(one => one.startsWith(lastBegun));
+  };
+  return word => [...name, ...id].some(one => one.includes(word)) || runTogether(word);
 }
 
 const hasWord = new Map(rowsByName.map(row => [row, searchIn(row)]));
@@ -99,7 +102,9 @@ function leaveBy(link) {
   view.set("list", list.dataset.list);
   view.set("at", link.dataset.page);
   remember(view);
-  for (const [page, name] of new Map(linksOf(list).map(one => [one.dataset.page, one.textContent]))) {
+  const folderOf = one => one.dataset.page.split("/")[0];  // Students, or pairs.
+  const fellows = linksOf(list).filter(one => folderOf(one) === folderOf(link));
+  for (const [page, name] of new Map(fellows.map(one => [one.dataset.page, one.textContent]))) {
     view.append("page", page);
     view.append("name", name.trim());
   }
@@ -126,6 +131,7 @@ filters.hidden = false;
 fit();
 addEventListener("resize", fit);
 show(new URLSearchParams(location.search));
+addEventListener("popstate", () => show(new URLSearchParams(location.search)));
 addEventListener("pageshow", () => comeBack(new URLSearchParams(location.search)));
 
 filters.addEventListener("submit", event => event.preventDefault());
@@ -147,11 +153,13 @@ for (const fold of folds) {
   });
 }
 for (const link of document.querySelectorAll("a[data-kind]")) {
-  link.addEventListener("click", () => {
+  link.addEventListener("click", event => {
+    event.preventDefault();
     words.value = "";
     kind.value = link.dataset.kind;
     filter();
-    remember();
+    history.pushState(null, "", `?${currentView()}`);  // So that Back brings back the old filter.
+    document.querySelector(link.hash).scrollIntoView();
   });
 }
 for (const type of ["click", "auxclick", "contextmenu"]) {  // The last two open a new tab.
