@@ -28,6 +28,8 @@ def in_order(stack: Sequence[Place]) -> list[Place]:
 
 def loop_of(samples: Sequence[Sample], tree_of: Callable[[str], ast.AST]) -> list[Place]:
     """Start from the innermost loop that the code has not left in the later samples."""
+    # With no memory left, Python cannot even make a traceback, so the last may be empty.
+    samples = [sample for sample in samples if sample] or [{}]
     samples, last = samples[(len(samples) - 1) // 2 :], samples[-1]
     lasting = {frame: line for frame, line in last.items() if all(frame in s for s in samples)}
     if not lasting:

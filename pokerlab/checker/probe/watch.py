@@ -210,7 +210,7 @@ class Watch:
 
         is_cramped = self.job.memory < system.MEMORY and _NO_ROOM.search(text)
         if isinstance(error, MemoryError) or is_cramped:
-            if not self._has_room():  # Otherwise it was one huge request, on that very line.
+            if not (stack and self._has_room()):  # Otherwise it was one huge request, on that line.
                 stack = blame.loop_of([*self._samples, sample], self._tree)
             self._stop(Stopped(Problem("memory", "", stack, self.item)))
         if isinstance(error, OSError) and error.errno in _SHORTAGES:
