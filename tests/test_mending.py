@@ -256,6 +256,23 @@ SAMPLES = {
         "`,` should be `.`",
     ),
     "a comma for the dot of other": ([card("< other.rank", "< other,rank")], 3, [], "TypeError"),
+    "a lost quote that bares a row of signs": (
+        [script('print("=====', "print(=====")],
+        2.5,
+        [f'print("{"=" * 39}")'],
+        '`"` is missing',
+    ),
+    "a misspelled def with a default": (
+        [
+            hand(
+                "    def classify",
+                "    ef unused(self, n: int = 5):\n        pass\n\n    def classify",
+            )
+        ],
+        8.75,
+        ["def unused(self, n: int = 5):"],
+        "`ef` should be `def`",
+    ),
     "a line that only two guesses mend": (
         [suite("def test_no_pair(self) -> None:", "def test_no_pairself):")],
         3.75,

@@ -58,8 +58,9 @@ def first_fault(module: str, sources: Sources, names: Names, so_far: int) -> Unr
         )  # As in `if a:s`.
         edits = edits or best(indents.edits(module, source, statements, place))
     else:
-        edits = best(_named(Scene(module, sources, names, [statement]), named.UNREADABLE))
-        edits = edits or best(punctuation.edits(module, source, statement, names))
+        typed = Scene(module, sources, names, [statement])
+        edits = best(_named(typed, typed, named.UNREADABLE))
+        edits = edits or best(_guesses(typed))
 
     nearby = [other.indent for other in statements[max(0, place - 1) : place + 2]]
     depths = list(dict.fromkeys([statement.indent, *nearby, nearby[0] + "    "]))
@@ -90,28 +91,44 @@ def _faults(source: Source, statements: Sequence[Statement]) -> list[int]:
     return [*unreadable, *indents.misfits(statements), *(blamed[-1:] or [0])]
 
 
-def _named(scene: Scene, rows: Sequence[Mistake], made: Sequence[Edit] = ()) -> Iterator[Edit]:
-    """Mend the named mistakes in one statement until it is readable. It may lack a symbol too."""
+def _named(
+    typed: Scene, scene: Scene, rows: Sequence[Mistake], made: Sequence[Edit] = ()
+) -> Iterator[Edit]:
+    """Mend the named mistakes in one statement until it is readable. It may lack a symbol too.
+
+    `typed` is the statement as the student has it, and `scene` is it after the edits `made`.
+    """
     (statement,) = scene.statements
     found = ((place, edits) for place, row in enumerate(rows) if (edits := row.edits(scene)))
     place, edits = next(found, (len(rows), []))
     if made and made[-1].way is Way.NAMED and not edits:
-        guesses = punctuation.edits(scene.module, scene.source, statement, scene.names)
-        # In a line of another language, a symbol that Python lacks may well have had a meaning.
-        edits = [edit for edit in least_doubtful(guesses) if not _drops_text(edit, scene.source)]
+        edits = _last_symbol(typed, scene)
     for edit in edits:
         sources, every = edit.apply(scene.sources), [*made, edit]
         split = pieces.split(sources[scene.module])
         now = [other for other in split if other.line in statement.lines][:1]
         trees = [pieces.parse_alone(sources[scene.module].text[other.span]) for other in now]
         if not all(other.readable for other in now):
-            yield from _named(
-                replace(scene, sources=sources, statements=now), rows[place + 1 :], every
-            )
+            after = replace(scene, sources=sources, statements=now)
+            yield from _named(typed, after, rows[place + 1 :], every)
         elif not any(oddities.is_odd(node) for tree in trees for node in getattr(tree, "body", [])):
             lines = {number: text for one in every for number, text in one.lines.items()}
             advice = "; and ".join(one.advice for one in every)
             yield replace(every[0], lines=lines, advice=advice, habit=tuple(e.habit for e in every))
+
+
+def _last_symbol(typed: Scene, scene: Scene) -> list[Edit]:
+    """Guess at the one symbol that a statement still needs, once its named mistakes are mended."""
+    # If a guess alone mends what was typed, the named mistakes were none.
+    enough = {edit.habit for edit in _guesses(typed)}
+    likely = [edit for edit in least_doubtful(_guesses(scene)) if edit.habit not in enough]
+    # In a line of another language, a symbol that Python lacks may well have had a meaning.
+    return [edit for edit in likely if not _drops_text(edit, scene.source)]
+
+
+def _guesses(scene: Scene) -> Iterator[Edit]:
+    (statement,) = scene.statements
+    return punctuation.edits(scene.module, scene.source, statement, scene.names)
 
 
 def _drops_text(edit: Edit, source: Source) -> bool:
