@@ -56,6 +56,8 @@ def card_of(word):
 def classified(text):
     hand = __import__("pokerhand").PokerHand([card_of(word) for word in text.split()])
     hand.classify()
+    if not hasattr(hand, "hand_type"):
+        return "no hand_type at all"
     constants = vars(__import__("constants"))
     names = [
         name for name, value in constants.items() if name.isupper() and value == hand.hand_type

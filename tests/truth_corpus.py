@@ -45,6 +45,16 @@ RETURNS_EARLY = """for card in self._cards[1:]:
 TIE_BY_SUIT = """if self.rank == other.rank:
             return self.suit < other.suit
         return self.rank < other.rank"""
+FOR_TOO_FAR_LEFT = """    def test_made_one_by_one(self):
+        with self.subTest():
+            cards = []
+        for rank in (2, 5, 8, 11, 13):
+                cards += [Card(rank, "H")]
+            hand = PokerHand(cards)
+            hand.classify()
+            self.assertEqual(hand.hand_type, FLUSH)
+
+    def test_no_pair"""
 ASKS_HOW_MANY = """from deck import Deck
 from pokerhand import PokerHand
 rounds = int(input("How many? "))
@@ -394,6 +404,12 @@ WRONG_CAUSE = {
         [("test2a.py", 'assertTrue(Card(2, "S") < Card', 'assertTrue(Card(2, "S") ~= Card')],
         "cannot read this.*`~`",
         never="even when the code is right|No two Card|try only",
+    ),
+    "a crash that only one reading of a line has": Row(
+        [suite("    def test_no_pair", FOR_TOO_FAR_LEFT)],
+        "should be indented further",
+        shown=("for rank in",),
+        findings=1,
     ),
     "a script that asks how many rounds": Row(
         [("test3.py", None, HEADER + ASKS_HOW_MANY)], r"input\(\) waits", never="does not run"

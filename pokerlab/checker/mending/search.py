@@ -105,6 +105,11 @@ class Search:
                 return (*plan, repair)
         if failing:  # Without that edit, the crash may be the student's own, and is met again.
             return self._reviewed(plan, failing, self._best_reading(plan, failing))
+        # A crash is not the student's if another reading of a line, anywhere, does not have it.
+        for repair in (one for one in edits if one.readings[1:] and not one.is_reviewed):
+            reading = self._best_reading(plan, repair)
+            if reading and self._gets_past(swapped(plan, repair, reading), crash):
+                return self._reviewed(plan, repair, reading)
 
         self._met.add(crash.key)
         for edit in asides.of_crash(sources, crash):
