@@ -10,6 +10,7 @@ from timing import ROOT, python, target
 
 sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
 CORES = sorted(os.sched_getaffinity(0))
+ROUNDS = 4
 
 
 # The checker's own time is no part of an unchanged run, so one real report stands for them all.
@@ -33,14 +34,19 @@ def a_class(download: Path, students: int) -> Path:
     return download
 
 
-def unchanged(scratch: Path, students: int) -> tuple[float, float]:
-    """Return the seconds and memory of a run that is given the same download again."""
-    download = a_class(scratch / f"again-{students}.zip", students)
-    words = ("grade", download, "--out", download.with_suffix(""))
-    python("-c", WITH_ONE_CHECK, *words)
-    seconds, memory = min(python("-m", "pokerlab", *words) for _ in range(2))
-    print(f"{students} students, unchanged: {seconds:.1f} s, {memory:.0f} MB")
-    return seconds, memory
+def unchanged(scratch: Path, *sizes: int) -> list[tuple[float, float]]:
+    """For each size of class, the seconds and memory of a run that is given its download again."""
+    commands = []
+    for students in sizes:
+        download = a_class(scratch / f"again-{students}.zip", students)
+        commands.append(("grade", download, "--out", download.with_suffix("")))
+        python("-c", WITH_ONE_CHECK, *commands[-1])
+    # The classes take turns, so a busy spell hits them alike.
+    rounds = [[python("-m", "pokerlab", *words) for words in commands] for _ in range(ROUNDS)]
+    best = [min(runs) for runs in zip(*rounds, strict=True)]
+    for students, (seconds, memory) in zip(sizes, best, strict=True):
+        print(f"{students} students, unchanged: {seconds:.1f} s, {memory:.0f} MB")
+    return best
 
 
 def grade(scratch: Path, students: int, jobs: int) -> tuple[float, float, float]:
@@ -59,7 +65,7 @@ def grade(scratch: Path, students: int, jobs: int) -> tuple[float, float, float]
 if __name__ == "__main__":
     python("-m", "compileall", "-q", "pokerlab")
     with tempfile.TemporaryDirectory() as name:
-        small, huge = (unchanged(Path(name), students) for students in (200, 2000))
+        small, huge = unchanged(Path(name), 200, 2000)
         one, two, large = (grade(Path(name), *run) for run in ((30, 1), (30, 2), (300, 2)))
     target("unchanged, 2,000 students against 200", huge[0] / small[0], at_most=12)
     target("unchanged, 2,000 students, in MB", huge[1], at_most=150)
