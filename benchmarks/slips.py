@@ -68,7 +68,7 @@ def judge_truth(results):
     target(f"all {len(results)}: reports that plain Python contradicts", len(wrong), at_most=0)
 
 
-def main(count: int = 300, seed: int = 21) -> None:
+def main(count: int = 300, seed: int = 31) -> None:
     single = trial(islice(visible_slips(seed), count))
     faults = [shortcomings(sample, report) for sample, report, _ in single]
     print(f"one slip: {faults.count([])} of {count} cost no more than the price and name the line")

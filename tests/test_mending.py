@@ -273,6 +273,24 @@ SAMPLES = {
         ["def unused(self, n: int = 5):"],
         "`ef` should be `def`",
     ),
+    "a comma after a number": (
+        [script("[hand.hand_type] += 1", "[hand.hand_type] += 1,")],
+        2.5,
+        ["counts[hand.hand_type] += 1"],
+        "`,` does not belong",
+    ),
+    "a bracket lost after a name that starts as another does": (
+        [hand("    def classify", "    def bigself, n):\n        pass\n\n    def classify")],
+        8.75,
+        [],
+        "cannot read",
+    ),
+    "a bracket lost after a helper's name": (
+        [hand("def _is_flush(self)", "def _is_flushself)")],
+        8.75,
+        ["def _is_flush(self)"],
+        "`(` is missing",
+    ),
     "a line that only two guesses mend": (
         [suite("def test_no_pair(self) -> None:", "def test_no_pairself):")],
         3.75,

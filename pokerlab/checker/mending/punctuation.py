@@ -38,7 +38,7 @@ def edits(module: str, source: Source, statement: Statement, names: Names) -> It
         blamed = {token.line for token in tokens if _is_open(token)}
         candidates += _anywhere(text, [t for t in tokens if t.line in blamed or not blamed])
     for change, unlikeliness in candidates:
-        if not judge.may_balance(text, change):
+        if not judge.may_balance(text, change) or _ends_a_number_with_a_dot(text, change):
             continue
         after = parse_alone(mended := changed(text, [change]))
         if isinstance(after, ast.Module) and judge.is_sound(after) and judge.count(after) < most:
@@ -95,7 +95,15 @@ class _Judge:
         unknown = [
             word for word in imported if word.isidentifier() and not self.names.is_known(word)
         ]
-        return not is_odd and self.typed.issuperset([*self._loose(tree), *unknown])
+        parameters = {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
+        unused = parameters - {*self.names.reads, "self"}
+        return not is_odd and self.typed.issuperset([*self._loose(tree), *unknown, *unused])
+
+
+def _ends_a_number_with_a_dot(text: str, change: Change) -> bool:
+    """Python reads `n += 1.`, but nobody means it."""
+    is_after_a_number = re.search(r"\b\d+$", text[: change.start])
+    return bool(change.new == "." and is_after_a_number and not text[change.end :][:1].isdigit())
 
 
 def _is_open(token: Token) -> bool:
@@ -120,7 +128,8 @@ def _within_words(tokens: list[Token], names: Names) -> Iterator[tuple[Change, i
                 if new in "()" or (word[:cut] + new + word[cut + 1 :]).isdigit():
                     # 2000 may be 200) or 2000), and only running can tell.
                     yield Change(place, place + 1, new), _LESS_LIKELY if word.isdigit() else _LIKELY
-            if left and (names.is_known(left) or left.isdigit()) and not word.isdigit():
+            is_a_word = names.is_known(left) or left in names.reads or left.isdigit()
+            if left and is_a_word and not word.isdigit():
                 for joint in " " if keyword.iskeyword(left) else " .,([":
                     yield Change(place, place, joint), _LIKELY if joint == " " else _LESS_LIKELY
 
