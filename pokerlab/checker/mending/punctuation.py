@@ -102,8 +102,10 @@ class _Judge:
 
 def _ends_a_number_with_a_dot(text: str, change: Change) -> bool:
     """Python reads `n += 1.`, but nobody means it."""
-    is_after_a_number = re.search(r"\b\d+$", text[: change.start])
-    return bool(change.new == "." and is_after_a_number and not text[change.end :][:1].isdigit())
+    if change.new != ".":
+        return False
+    is_after_a_number = bool(re.search(r"\b\d+$", text[: change.start]))
+    return is_after_a_number and not text[change.end :][:1].isdigit()
 
 
 def _is_open(token: Token) -> bool:
