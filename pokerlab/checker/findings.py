@@ -94,6 +94,16 @@ class Report:
     provisional: bool = False  # Some part could not be judged, so the score is no grade yet.
     by_hand: dict[str, Score] = field(default_factory=dict)  # Parts left to a person: their points.
 
+    @classmethod
+    def from_saved(cls, saved: dict[str, Any]) -> "Report":
+        """Rebuild a report from what `dataclasses.asdict` made of it, in any release."""
+        parts = []
+        for part in saved["parts"]:
+            findings = [Finding(**one) for one in part["findings"]]
+            findings = [replace(one, kind=Kind(one.kind)) for one in findings]
+            parts.append(replace(Part(**part), findings=findings))
+        return replace(cls(**saved), parts=parts)
+
     @property
     def score(self) -> Score:
         return tidy(sum(part.score for part in self.parts))
