@@ -1,4 +1,3 @@
-import time
 from collections import defaultdict
 
 import pytest
@@ -6,19 +5,12 @@ from support import ROOT
 
 from pokerlab.cli.main import main
 
-BEGAN = time.monotonic()
 SHARED = ROOT.parent / "shared"
 NO_DATA = "the public data sets are not in ../shared/data"
 
 
 def pytest_addoption(parser):
     parser.addoption("--all", action="store_true", help="run the slow tests and every row too")
-    parser.addoption(
-        "--within",
-        type=float,
-        metavar="SECONDS",
-        help="skip any test that has not begun after this long",
-    )
     parser.addoption(
         "--no-skips",
         action="store_true",
@@ -44,12 +36,6 @@ def pytest_collection_modifyitems(items):
         # One row may be asked for by itself, and then the others are not there.
         if len(rows) > 1 and (unknown := set(names) - rows):
             raise pytest.UsageError(f"{table} has no row named {unknown}")
-
-
-def pytest_runtest_setup(item):
-    seconds = item.config.option.within
-    if seconds is not None and time.monotonic() - BEGAN > seconds:
-        pytest.skip("out of time")
 
 
 def pytest_sessionfinish(session):
