@@ -1,7 +1,7 @@
 from collections import defaultdict
 
 import pytest
-from support import ROOT
+from support import NO_KERNEL_PROTECTION, ROOT
 
 from pokerlab.cli.main import main
 
@@ -53,6 +53,13 @@ def public_data():
     if not (SHARED / "data").is_dir():
         pytest.skip(NO_DATA)
     return SHARED / "data"
+
+
+@pytest.fixture
+def no_kernel_protection(monkeypatch):
+    """Behave as on a machine with neither bubblewrap nor Landlock, here and in subprocesses."""
+    for name, value in NO_KERNEL_PROTECTION.items():
+        monkeypatch.setenv(name, value)
 
 
 @pytest.fixture

@@ -15,6 +15,10 @@ VOICES = {
     folder.name: {path.stem: path.read_text(encoding="utf-8") for path in sorted(folder.iterdir())}
     for folder in sorted((ROOT / "tests" / "voices").iterdir())
 }
+# With this environment, pokerlab behaves as on a machine with neither bubblewrap nor Landlock.
+# Pass it as `env=` to a subprocess, or use the fixture `no_kernel_protection`. The variable only
+# removes isolations, so it cannot make pokerlab report a protection that it lacks.
+NO_KERNEL_PROTECTION = {"POKERLAB_WITHOUT": "bubblewrap,landlock"}
 FIVE_CARD_COUNTS = {
     "Straight Flush": 40,
     "Four of a Kind": 624,

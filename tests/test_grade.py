@@ -139,6 +139,11 @@ def test_when_bubblewrap_fails_its_reason_is_given(tmp_path):
     write(tmp_path, {"bin/bwrap": script, **under("class/a/", QUICK), **under("class/b/", QUICK)})
     (tmp_path / "bin" / "bwrap").chmod(0o755)
     command = ("-m", "pokerlab", "grade", tmp_path / "class", "--out", tmp_path / "out")
-    done = run(sys.executable, *command, cwd=ROOT, env={"PATH": str(tmp_path / "bin")})
+    done = run(
+        sys.executable,
+        *command,
+        cwd=ROOT,
+        env={"PATH": str(tmp_path / "bin"), "POKERLAB_WITHOUT": "landlock"},
+    )
     assert "Graded 2 of 2" in done.stdout
     assert "uid map: Permission denied" in done.stderr and "sysctl" in done.stderr

@@ -17,6 +17,7 @@ from slip_corpus import SLIPS
 from support import ROOT, SOLUTION, python, under, write
 
 from pokerlab.checker import observer, sandbox
+from pokerlab.checker.kernel import bubblewrap
 from pokerlab.checker.mending import search
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="sends signals")
@@ -112,8 +113,8 @@ LOG = "open('log', 'w').write('x' * 2**20)"
     ids=["as the files are copied", "on import", "in a test"],
 )
 def test_a_scratch_folder_that_fills(room, edits, monkeypatch):
-    monkeypatch.setattr(sandbox, "SCRATCH_BYTES", room)
-    monkeypatch.setattr(sandbox, "_bubblewrap", sandbox._bubblewrap.__wrapped__)
+    monkeypatch.setattr(bubblewrap, "SCRATCH_BYTES", room)
+    monkeypatch.setattr(bubblewrap, "command", bubblewrap.command.__wrapped__)
     with pytest.raises(observer.MachineFault, match="No space left"):
         checked_afresh(edited(*edits))
 
@@ -197,7 +198,7 @@ def test_the_next_run_clears_what_a_power_cut_left(tmp_path, monkeypatch):
     for name in names[::2]:
         os.utime(tmp_path / name, (0, time.time() - sandbox.STALE_SECONDS - 1))
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    sandbox._sweep.cache_clear()
+    sandbox._remove_stale_folders.cache_clear()
     with sandbox.started("", "limits"):
         pass
     assert {folder.name for folder in tmp_path.iterdir()} == set(names[1:])

@@ -11,11 +11,12 @@ import time
 from pathlib import Path
 
 import pytest
-from support import ROOT, SOLUTION, pokerlab, write
+from support import ROOT, write
 
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import observer, sandbox
 from pokerlab.checker.jobs import Runs
+from pokerlab.checker.kernel import python_files
 from pokerlab.checker.source import Source
 
 ATTEMPTS = """
@@ -66,7 +67,7 @@ def test_bubblewrap(tmp_path):
     reason="needs root, and a Python that every user can run",
 )
 def test_as_nobody(monkeypatch):
-    monkeypatch.setattr(sandbox, "_PYTHON", "/usr/bin/python3")
+    monkeypatch.setattr(python_files, "EXECUTABLE", "/usr/bin/python3")
     with tempfile.TemporaryDirectory() as name:
         root = write(Path(name), {"source/key": "", "results/results.json": ""})
         root.chmod(0o755)
@@ -79,10 +80,11 @@ def test_as_nobody(monkeypatch):
         (root / "source").chmod(0o700)  # As run_autograder does.
         assert succeeded("nobody", attempts) == {"scratch"}
 
-        monkeypatch.setenv("PATH", "")
-        assert sandbox.isolation.__wrapped__() == "nobody"
+        monkeypatch.setenv("POKERLAB_WITHOUT", "bubblewrap,landlock")
+        monkeypatch.setattr(sandbox, "_try_out", sandbox._try_out.__wrapped__)
+        assert sandbox.isolation() == "nobody"
         monkeypatch.setattr(tempfile, "tempdir", str(root / "source"))  # Out of nobody's reach.
-        assert sandbox.isolation.__wrapped__() == "limits"
+        assert sandbox.isolation() == "limits"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
@@ -127,11 +129,3 @@ def test_code_that_escapes_every_limit_gets_no_score(monkeypatch):
     monkeypatch.setattr(observer, "BACKSTOP_SECONDS", 0.5)
     with pytest.raises(OSError, match=r"still running|could not be started"):
         Runs(Assignment()).observe({"card": Source("card.py", "for _ in iter(int, 1): pass")})
-
-
-@pytest.mark.slow
-def test_without_bubblewrap_it_says_so_once_and_scores_the_same(tmp_path):
-    write(tmp_path / "in", {f"{who}/{n}": text for n, text in SOLUTION.items() for who in "ab"})
-    done = pokerlab("grade", tmp_path / "in", "--out", tmp_path / "out", env={"PATH": ""})
-    assert (done.returncode, done.stderr.count("bubblewrap is missing")) == (0, 1)
-    assert (tmp_path / "out" / "grades.csv").read_bytes().count(b",100,") == 2

@@ -1,57 +1,117 @@
-"""Starting Python as far away from this machine's files and network as the machine allows."""
+"""Starting Python in a scratch folder, under the strongest isolation that this machine has."""
 
 import contextlib
 import functools
 import os
 import queue
 import shutil
-import site
 import subprocess
 import sys
-import sysconfig
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
+from pokerlab.checker.kernel import bubblewrap, python_files
 from pokerlab.checker.probe import system
 from pokerlab.text import printable
 
-NOBODY = 65534
 MAX_LINE = 32 << 20
-SCRATCH_BYTES = 256 << 20  # In bubblewrap from 0.7.0. An older one cannot set a size.
-STALE_SECONDS = 600  # No child lives this long, so an older scratch folder is a killed run's.
+MAX_OUTPUT = 8 * MAX_LINE
+STALE_SECONDS = 600  # No child lives this long, so an older scratch folder is from a killed run.
 
-_PYTHON = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
-_TIME_ZONES = sysconfig.get_config_var("TZPATH") or ""  # Threads that ask at once may get None.
-_PREFIX = "pokerlab-scratch-"
-_HELLO = "import math, os; os.chdir(os.getcwd()); print('ok')"
+# The isolations, strongest first.
+_DESCRIPTIONS = {
+    "bubblewrap": "bubblewrap and Python's audit hook",
+    "landlock": "Landlock and Python's audit hook",
+    "nobody": "Python's audit hook and the user nobody, with no kernel sandbox",
+    "limits": "Python's audit hook only, with no kernel sandbox",
+}
+_SCRATCH_PREFIX = "pokerlab-scratch-"
+_TRIAL = "import math, os; os.chdir(os.getcwd()); print('ok')"
+_TRIAL_SECONDS = 60
 _TICK = 0.1
+_OUTSIDE_SIGNALS = (1, 2, 9, 15)  # SIGHUP, SIGINT, SIGKILL and SIGTERM.
 _abandoned = threading.Event()
 
 
-@functools.cache
 def isolation() -> str:
-    """Name the strongest isolation under which Python really starts here."""
-    candidates = {"bubblewrap": bool(shutil.which("bwrap")), "nobody": system.is_root()}
-    for kind in filter(candidates.get, candidates):
-        with contextlib.suppress(OSError), started(_HELLO, kind) as child:
-            if child.receive(60).strip() == b"ok":
-                return kind
-    return "limits"
+    """Name the strongest isolation that works: bubblewrap, landlock, nobody or limits."""
+    return next(kind for kind in _DESCRIPTIONS if kind == "limits" or not why_not(kind))
+
+
+def has_kernel_protection() -> bool:
+    return isolation() in ("bubblewrap", "landlock")
+
+
+def describe() -> str:
+    """Name the isolation in a phrase that can follow "Isolation:" or "isolated by"."""
+    return _DESCRIPTIONS[isolation()]
+
+
+def why_unprotected() -> str:
+    """Say why neither bubblewrap nor Landlock works here, and how to get one of them."""
+    if sys.platform != "linux":
+        return (
+            "bubblewrap and Landlock exist only on Linux. "
+            "To have them, grade in a Linux virtual machine."
+        )
+    advice = "Install bubblewrap, for example with `sudo apt install bubblewrap`."
+    if bubblewrap.is_installed():
+        advice = (
+            "bubblewrap needs user namespaces. On Ubuntu 24.04, allow them with `sudo sysctl "
+            "kernel.apparmor_restrict_unprivileged_userns=0`; in a container, grade outside it."
+        )
+    return (
+        f"Neither bubblewrap ({why_not('bubblewrap')}) nor Landlock ({why_not('landlock')}) "
+        f"works here.\n{advice}"
+    )
 
 
 def bubblewraps_reason() -> str:
-    """Give the last thing that bubblewrap says as it fails to start Python."""
-    done = subprocess.run([*_bubblewrap(), _PYTHON, "-S", "-c", _HELLO], capture_output=True)
-    return done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+    return why_not("bubblewrap")
+
+
+def why_not(kind: str) -> str:
+    """Say why an isolation cannot be used here, or return "" if it can."""
+    if kind in os.environ.get("POKERLAB_WITHOUT", "").split(","):
+        return "POKERLAB_WITHOUT turns it off"
+    return _try_out(kind)
+
+
+@functools.cache
+def _try_out(kind: str) -> str:
+    """Start Python under an isolation. Return the reason if that fails."""
+    if missing := _missing_requirement(kind):
+        return missing
+    try:
+        with _process(_TRIAL, kind, stderr=subprocess.PIPE) as process:
+            output, errors = process.communicate(timeout=_TRIAL_SECONDS)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return printable(str(error))
+    if output.strip() == b"ok":
+        return ""
+    last_line = errors.decode(errors="replace").strip().rpartition("\n")[2]
+    return printable(last_line) or "Python did not start"
+
+
+def _missing_requirement(kind: str) -> str:
+    if kind == "nobody":
+        return "" if system.is_root() else "it needs root"
+    if kind == "bubblewrap":
+        return "" if bubblewrap.is_installed() else "it is not installed"
+    if kind == "landlock" and sys.platform == "linux":
+        from pokerlab.checker.kernel import landlock  # It imports ctypes, which takes time.
+
+        return landlock.why_unavailable()
+    return "it needs Linux" if kind == "landlock" else ""
 
 
 @contextlib.contextmanager
 def abandoning() -> Iterator[None]:
-    """While this lasts, every thread that waits for a child gets KeyboardInterrupt."""
+    """Inside this block, every thread that waits for a child gets KeyboardInterrupt."""
     _abandoned.set()
     try:
         yield
@@ -59,14 +119,18 @@ def abandoning() -> Iterator[None]:
         _abandoned.clear()
 
 
+class Stuck(Exception):
+    """The child used the processor time allowed for one operation without sending anything."""
+
+
 class Child:
-    """A running Python, spoken to in lines."""
+    """A running Python that exchanges lines with this process."""
 
     def __init__(self, process: "subprocess.Popen[bytes]") -> None:
         self._process = process
         self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._input: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self.waited = 0.0  # Seconds. Any time for which this process was paused is left out.
+        self.waited = 0.0  # Seconds, not counting any time for which this process was paused.
         for work in (self._write, self._read):
             threading.Thread(target=work, daemon=True).start()
         self._echoing = threading.Thread(target=self._echo, daemon=True)
@@ -76,33 +140,36 @@ class Child:
     def send(self, data: bytes) -> None:
         self._input.put(data)
 
-    def receive(self, patience: float) -> bytes:
-        """Return the next line, or b"" once the child has ended. Raise TimeoutError on silence."""
-        limit = self.waited + patience
-        while self.waited < limit:
+    def receive(self, timeout: float) -> bytes:
+        """Return the next line, or b"" if the child has ended. Raise TimeoutError or Stuck."""
+        deadline = self.waited + timeout
+        pid = self._process.pid
+        used_before = system.processor_time(pid)
+        while self.waited < deadline:
             if _abandoned.is_set():
                 raise KeyboardInterrupt
             began = time.monotonic()
             try:
                 return self._lines.get(timeout=_TICK)
             except queue.Empty:
+                if system.processor_time(pid) - used_before > system.OPERATION_SECONDS:
+                    raise Stuck from None
                 with contextlib.suppress(OSError):
-                    system.resume(self._process.pid)  # Silence must not be a pause from outside.
+                    system.resume(pid)  # In case something else has paused it.
             finally:
                 self.waited += min(time.monotonic() - began, 2 * _TICK)
         raise TimeoutError
 
     def was_killed(self) -> bool:
-        """Say whether something outside ended it: a hang-up, an interrupt, or a kill."""
+        """Say whether a signal from outside ended the child."""
         with contextlib.suppress(subprocess.TimeoutExpired):
             status = self._process.wait(1)
-            return any(status in (-signal, 128 + signal) for signal in (1, 2, 9, 15))
+            # bubblewrap reports a signal as a shell does, by adding 128.
+            return any(status in (-signal, 128 + signal) for signal in _OUTSIDE_SIGNALS)
         return False
 
-    def end(self) -> None:
-        with contextlib.suppress(OSError):
-            system.kill(self._process.pid)
-        self._process.wait()
+    def close(self) -> None:
+        """Let the threads finish. Call this after the process has ended."""
         self.send(b"")
         if self._process.stderr:
             self._echoing.join(5)
@@ -116,7 +183,7 @@ class Child:
     def _read(self) -> None:
         with _pipe(self._process.stdout) as pipe:
             size = 0
-            while size < 8 * MAX_LINE and (line := pipe.readline(MAX_LINE)):
+            while size < MAX_OUTPUT and (line := pipe.readline(MAX_LINE)):
                 size += len(line)
                 self._lines.put(line)
         self._lines.put(b"")
@@ -134,81 +201,88 @@ def _pipe(pipe: IO[bytes] | None) -> IO[bytes]:
 
 @contextlib.contextmanager
 def started(code: str, kind: str | None = None) -> Iterator[Child]:
-    """Run Python code in a new scratch folder, for as long as this lasts."""
-    kind = kind or isolation()
-    with contextlib.ExitStack() as stack:
-        # No site-packages, so that a score never depends on what is installed.
-        command = [_PYTHON, "-S", "-B", "-W", "ignore", "-c", code]
-        options: dict[str, Any] = {"start_new_session": True}
-        if sys.platform == "win32":
-            options["creationflags"] = (
-                subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
-            )
-        if kind == "bubblewrap":
-            scratch, command = "/scratch", [*_bubblewrap(), *command]
-        else:
-            _sweep()
-            folder = tempfile.TemporaryDirectory(prefix=_PREFIX, ignore_cleanup_errors=True)
-            scratch = options["cwd"] = stack.enter_context(folder)
-        if kind == "nobody":
-            shutil.chown(scratch, NOBODY, NOBODY)
-            options |= {"user": NOBODY, "group": NOBODY, "extra_groups": []}
-        stderr = subprocess.PIPE if os.environ.get("POKERLAB_DEBUG") else subprocess.DEVNULL
-        options |= {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": stderr}
-
-        child = Child(subprocess.Popen(command, env=_environment(scratch), **options))
-        stack.callback(child.end)
+    """Run Python code in a new scratch folder, and end it when the block ends."""
+    stderr = subprocess.PIPE if os.environ.get("POKERLAB_DEBUG") else subprocess.DEVNULL
+    with contextlib.ExitStack() as afterwards, _process(code, kind or isolation(), stderr) as run:
+        child = Child(run)
+        afterwards.callback(child.close)
         yield child
 
 
+@contextlib.contextmanager
+def _process(code: str, kind: str, stderr: int) -> Iterator["subprocess.Popen[bytes]"]:
+    # -S leaves out site-packages, so that a score never depends on what is installed.
+    command = [python_files.EXECUTABLE, "-S", "-B", "-W", "ignore", "-c", code]
+    options: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    options |= {"stderr": stderr, "start_new_session": True}
+    if sys.platform == "win32":
+        options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+    as_nobody = kind == "nobody" or (kind == "landlock" and not why_not("nobody"))
+
+    with contextlib.ExitStack() as stack:
+        if kind == "bubblewrap":
+            scratch, command = bubblewrap.SCRATCH, [*bubblewrap.command(), *command]
+        else:
+            _remove_stale_folders()
+            folder = tempfile.TemporaryDirectory(prefix=_SCRATCH_PREFIX, ignore_cleanup_errors=True)
+            scratch = options["cwd"] = stack.enter_context(folder)
+        if as_nobody:
+            shutil.chown(scratch, system.NOBODY, system.NOBODY)
+            options |= {"user": system.NOBODY, "group": system.NOBODY, "extra_groups": []}
+
+        def start() -> "subprocess.Popen[bytes]":
+            return subprocess.Popen(command, env=_environment(scratch), **options)
+
+        process = _start_in_landlock(start, scratch, as_nobody) if kind == "landlock" else start()
+        try:
+            yield process
+        finally:
+            with contextlib.suppress(OSError):
+                system.kill(process.pid)
+            process.wait()
+
+
+def _start_in_landlock(
+    start: Callable[[], "subprocess.Popen[bytes]"], scratch: str, as_nobody: bool
+) -> "subprocess.Popen[bytes]":
+    """Start the process from a short-lived, confined thread, whose restrictions it inherits."""
+    outcome: list[subprocess.Popen[bytes] | Exception] = []
+
+    def confine_and_start() -> None:
+        assert sys.platform == "linux"
+        from pokerlab.checker.kernel import landlock
+
+        try:
+            landlock.confine_this_thread(scratch)
+            if not as_nobody:  # Changing user needs the capabilities, and then drops them.
+                landlock.drop_capabilities()
+            outcome.append(start())
+        except Exception as error:
+            outcome.append(error)
+
+    thread = threading.Thread(target=confine_and_start)
+    thread.start()
+    thread.join()
+    if isinstance(outcome[0], Exception):
+        raise outcome[0]
+    return outcome[0]
+
+
 def _environment(scratch: str) -> dict[str, str]:
-    """The same under every isolation: a user with a home and a temp folder."""
-    passed_on = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME", "POKERLAB_DEBUG")
-    env = {name: os.environ[name] for name in passed_on if name in os.environ}
+    """The same under every isolation: a user whose home and temp folder are the scratch folder."""
+    inherited = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME", "POKERLAB_DEBUG")
+    env = {name: os.environ[name] for name in inherited if name in os.environ}
     env |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), scratch)
     env |= dict.fromkeys(("USER", "LOGNAME", "USERNAME"), "student")
+    env["PYTHONTZPATH"] = python_files.TIME_ZONES  # The guard allows reading these folders.
     if "t" in getattr(sys, "abiflags", "") or "free-threading" in sys.version:
         env["PYTHON_GIL"] = "1"  # Threads then take turns, as on every other build.
     return env | {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MALLOC_ARENA_MAX": "1"}
 
 
 @functools.cache
-def _sweep() -> None:
-    for folder in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*"):
+def _remove_stale_folders() -> None:
+    for folder in Path(tempfile.gettempdir()).glob(f"{_SCRATCH_PREFIX}*"):
         with contextlib.suppress(OSError):
             if time.time() - folder.lstat().st_mtime > STALE_SECONDS:
                 shutil.rmtree(folder, ignore_errors=True)
-
-
-@functools.cache
-def _bubblewrap() -> list[str]:
-    """Show only the interpreter and what it loads, read-only, and scratch folders in memory."""
-    bwrap = shutil.which("bwrap") or "bwrap"
-    lib = os.path.join(sys.base_prefix, "lib")
-    shown = ["/usr/lib", "/usr/lib64", "/lib", "/lib64", "/etc/ld.so.cache", lib, _PYTHON]
-    shown += [os.path.dirname(os.__file__), *_TIME_ZONES.split(":")]
-    shown = [path for path in dict.fromkeys(shown) if os.path.exists(path)]
-    options = [bwrap, "--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--dev", "/dev"]
-    options += ["--die-with-parent", "--uid", str(NOBODY), "--gid", str(NOBODY)]
-    sized = b"--size" in subprocess.run([bwrap, "--help"], capture_output=True).stdout
-    for folder in ("/scratch", "/tmp"):
-        options += [*(["--size", str(SCRATCH_BYTES)] if sized else []), "--tmpfs", folder]
-    # With no /proc, Python cannot work out for itself where it lives.
-    libraries = os.pathsep.join(filter(None, [os.environ.get("LD_LIBRARY_PATH"), lib]))
-    options += ["--setenv", "LD_LIBRARY_PATH", libraries]
-    options += ["--setenv", "PYTHONHOME", f"{sys.base_prefix}:{sys.base_exec_prefix}"]
-    for path in shown:
-        options += ["--ro-bind", path, path]
-
-    # Other packages, or a clone with the solution, may lie inside one of those folders.
-    packages = [*site.getsitepackages([sys.base_prefix]), str(Path(__file__).parents[2])]
-    secrets = {Path(path).resolve() for path in packages if os.path.isdir(path)}
-    covers = {
-        Path(path) / secret.relative_to(Path(path).resolve())
-        for path in shown
-        for secret in secrets
-        if Path(path).resolve() in secret.parents
-    }
-    for cover in sorted(covers, reverse=True):
-        options += ["--tmpfs", str(cover), "--remount-ro", str(cover)]
-    return [*options, "--chdir", "/scratch", "--remount-ro", "/dev", "--remount-ro", "/"]

@@ -60,7 +60,7 @@ def grade(options: Namespace, assignment: Assignment) -> int:
 
 
 def _watch(finished: "Finished", count: int) -> "Finished":
-    if sandbox.isolation() != "bubblewrap":
+    if not sandbox.has_kernel_protection():
         cause = "bubblewrap is missing."
         if shutil.which("bwrap"):
             cause = (

@@ -1,0 +1,1 @@
+"""The two ways in which the Linux kernel can confine a student's code: bubblewrap and Landlock."""
