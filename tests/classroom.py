@@ -10,7 +10,7 @@ from support import SOLUTION, write, zip_of
 from pokerlab.assignment.rubric import tidy
 from pokerlab.checker.findings import Finding, Part, Report
 from pokerlab.checker.scoring import not_followed
-from pokerlab.grading import store
+from pokerlab.grading.folder import store
 
 
 def work(lost=0, note=""):
@@ -120,7 +120,7 @@ class Classroom:
 @pytest.fixture(name="room")
 def room_fixture(cli, tmp_path, monkeypatch):
     room = Classroom(cli, tmp_path)
-    monkeypatch.setattr("pokerlab.grading.checking.check", room.check)
+    monkeypatch.setattr("pokerlab.grading.grades.checking.check", room.check)
     # It stands for the checker's version, and collecting it takes longer than the rest of a run.
-    monkeypatch.setattr("pokerlab.grading.checking.package_files", dict)
+    monkeypatch.setattr("pokerlab.grading.grades.checking.package_files", dict)
     return room

@@ -14,9 +14,9 @@ from classroom import room_fixture, work  # noqa: F401
 from corpus import checked
 from support import ROOT, SOLUTION
 
-from pokerlab.grading.fingerprints import fingerprint
+from pokerlab.grading.similarity.fingerprints import fingerprint
 
-PUBLIC = ROOT / "pokerlab" / "grading" / "public.json"
+PUBLIC = ROOT / "pokerlab" / "grading" / "similarity" / "public.json"
 VOICES = {
     folder.name: {path.stem: path.read_text(encoding="utf-8") for path in folder.glob("*.py.txt")}
     for folder in sorted((ROOT / "tests" / "voices").iterdir())

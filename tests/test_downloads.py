@@ -16,8 +16,8 @@ from pokerlab.checker import submission
 from pokerlab.checker.archives import listing
 from pokerlab.checker.bundle import package_files
 from pokerlab.checker.submission import gather, load, module_of
-from pokerlab.grading.decoding import zip_names
-from pokerlab.grading.downloads import load_one, roster
+from pokerlab.grading.common.decoding import zip_names
+from pokerlab.grading.downloads.finding import load_one, roster
 
 SEVEN = dict.fromkeys(SOLUTION, "new")
 OLD = dict.fromkeys(SOLUTION, "old")

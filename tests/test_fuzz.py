@@ -22,7 +22,7 @@ from pokerlab.checker.mending import search
 from pokerlab.checker.mending.plans import Bench
 from pokerlab.checker.source import Source
 from pokerlab.checker.submission import gather
-from pokerlab.grading.downloads import roster
+from pokerlab.grading.downloads.finding import roster
 from pokerlab.showdown import count_wins, read_deals
 from pokerlab.text import open_text
 

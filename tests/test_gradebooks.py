@@ -217,7 +217,7 @@ def test_a_row_that_a_spreadsheet_cut_short(room):
 
 
 def test_the_limit_on_a_table(room, monkeypatch):
-    monkeypatch.setattr("pokerlab.grading.sheets.MAX_BYTES", 100)
+    monkeypatch.setattr("pokerlab.grading.common.sheets.MAX_BYTES", 100)
     printed = room.grade({ON_CANVAS[0]: 0}, "--gradebook", room.file("e.csv", CANVAS))[1]
     assert "over the limit" in printed
 

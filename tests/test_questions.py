@@ -156,7 +156,7 @@ def test_of_two_runs_at_once_one_finishes(room, monkeypatch):
         seen.append(subprocess.run(command, env=env, capture_output=True, text=True))
         return room.check(*work)
 
-    monkeypatch.setattr("pokerlab.grading.checking.check", check_while_another_starts)
+    monkeypatch.setattr("pokerlab.grading.grades.checking.check", check_while_another_starts)
     assert room.grade(download)[0] == 0 and room.column("total") == {"4242": "96"}
     assert seen[0].returncode == 2 and "another run of grade is using" in seen[0].stderr
 

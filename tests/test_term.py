@@ -37,7 +37,7 @@ def test_kept_rows_follow_the_settings_and_the_checker(room, monkeypatch):
     assert status == 0 and "settings have changed" in printed and "from 96 to 61" in printed
     assert room.column("total") == {"4242": "65", "4243": "61", "4244": "64"}
     assert "test3" not in room.rows()["4242"] and room.checks == 5
-    monkeypatch.setattr("pokerlab.grading.checking.package_files", lambda: {"newer": b""})
+    monkeypatch.setattr("pokerlab.grading.grades.checking.package_files", lambda: {"newer": b""})
     room.grade(late, "--settings", settings)
     assert room.checks == 8
     assert "Nothing changed" in room.grade()[1] and room.column("total")["4242"] == "65"

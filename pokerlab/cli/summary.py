@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from pokerlab.grading.copies import clusters
-from pokerlab.grading.flags import in_words
-from pokerlab.grading.questions import Question
-from pokerlab.grading.run import Run
+from pokerlab.grading.grades.causes import Question
+from pokerlab.grading.grades.questions import in_words
+from pokerlab.grading.report.run import Run
+from pokerlab.grading.similarity.copies import clusters
 from pokerlab.text import printable, some
 
 _ROWS, _COLUMNS = 24, 100  # Of a screen.

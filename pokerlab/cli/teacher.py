@@ -10,7 +10,7 @@ from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import sandbox
 from pokerlab.cli import student
 from pokerlab.cli.terminal import progress, warn
-from pokerlab.grading.downloads import load_one
+from pokerlab.grading.downloads.finding import load_one
 from pokerlab.grading.sites import SITES
 from pokerlab.grading.sites.site import PLAIN
 

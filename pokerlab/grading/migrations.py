@@ -15,14 +15,15 @@ from typing import Any
 from pokerlab.assignment.rubric import POINTS, Score, tidy
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.findings import Finding, Part, Report
-from pokerlab.grading import gradebooks, sheets
-from pokerlab.grading.checking import read_report
-from pokerlab.grading.file_names import file_stem
-from pokerlab.grading.groups import version_of
-from pokerlab.grading.hand_ins import Download, HandIn, digest
-from pokerlab.grading.origins import Origin, grades_in, origins_of
+from pokerlab.grading.common import sheets
+from pokerlab.grading.common.file_names import file_stem
+from pokerlab.grading.downloads.submissions import Download, HandIn, digest
+from pokerlab.grading.folder.store import Export, Kept, Memory, Store, read_or_nothing
+from pokerlab.grading.gradebook import export as gradebooks
+from pokerlab.grading.gradebook.history import Origin, grades_in, origins_of
+from pokerlab.grading.grades.checking import read_report
+from pokerlab.grading.roster.groups import version_of
 from pokerlab.grading.sites.site import PLAIN, Owner
-from pokerlab.grading.store import Export, Kept, Memory, Store, read_or_nothing
 from pokerlab.text import decode
 
 Cells = Mapping[str, str]

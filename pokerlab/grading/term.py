@@ -7,28 +7,26 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from pokerlab.assignment.settings import Assignment
-from pokerlab.grading import (
-    cells,
-    copies,
-    download_list,
-    gradebooks,
-    migrations,
-    occasions,
-    outputs,
-    overrides,
-    sheets,
-)
-from pokerlab.grading.changes import Reported, changes
-from pokerlab.grading.checking import Checked, Checker
-from pokerlab.grading.flags import Flag, Reason
-from pokerlab.grading.gradebooks import Gradebook
-from pokerlab.grading.occasions import Occasion
-from pokerlab.grading.origins import Origin, grades_in, origins_of
-from pokerlab.grading.results import Inputs, Results, work_out
-from pokerlab.grading.roll import roll
-from pokerlab.grading.run import Run
-from pokerlab.grading.store import Export, Memory, Store, locked
-from pokerlab.grading.students import Student
+from pokerlab.grading import migrations
+from pokerlab.grading.common import sheets
+from pokerlab.grading.folder import download_list
+from pokerlab.grading.folder.store import Export, Memory, Store, locked
+from pokerlab.grading.gradebook import export as gradebooks
+from pokerlab.grading.gradebook.export import Gradebook
+from pokerlab.grading.gradebook.history import Origin, grades_in, origins_of
+from pokerlab.grading.grades import answers as occasions
+from pokerlab.grading.grades import cells
+from pokerlab.grading.grades.answers import Occasion
+from pokerlab.grading.grades.changes import Reported, changes
+from pokerlab.grading.grades.checking import Checked, Checker
+from pokerlab.grading.grades.questions import Flag, Reason
+from pokerlab.grading.grades.results import Inputs, Results, work_out
+from pokerlab.grading.report import outputs
+from pokerlab.grading.report.run import Run
+from pokerlab.grading.roster import overrides
+from pokerlab.grading.roster.building import roll
+from pokerlab.grading.roster.students import Student
+from pokerlab.grading.similarity import copies
 
 Finished = Iterable[tuple[Student, Checked]]
 

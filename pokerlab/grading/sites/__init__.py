@@ -1,12 +1,12 @@
 """The course sites. To add one, write a module like these and list it here."""
 
-from pokerlab.grading.file_names import is_generic
+from pokerlab.grading.common.file_names import is_generic
+from pokerlab.grading.common.tree import Item
 from pokerlab.grading.sites.blackboard import BLACKBOARD
 from pokerlab.grading.sites.brightspace import BRIGHTSPACE
 from pokerlab.grading.sites.canvas import CANVAS
 from pokerlab.grading.sites.moodle import MOODLE
 from pokerlab.grading.sites.site import PLAIN, Owner
-from pokerlab.grading.tree import Item
 
 # Where two could read the same names or headings, the earlier one does.
 SITES = {site.name: site for site in (BRIGHTSPACE, BLACKBOARD, MOODLE, CANVAS)}

@@ -4,7 +4,8 @@ import html
 import re
 from itertools import takewhile
 
-from pokerlab.grading.sheets import Line, Sheet
+from pokerlab.grading.common.sheets import Line, Sheet
+from pokerlab.grading.common.tree import Item
 from pokerlab.grading.sites.site import (
     ClassList,
     Column,
@@ -15,7 +16,6 @@ from pokerlab.grading.sites.site import (
     headings_like,
     matching,
 )
-from pokerlab.grading.tree import Item
 from pokerlab.text import decode
 
 _HEADING = r"(?s)(.*) \[[^\[\]]*?(\d(?:[\d.,]*\d)?) ?([^\[\]\d]*)\] ?\|\d+"

@@ -1,7 +1,8 @@
 """Brightspace: its downloads, its gradebook, and its names for feedback."""
 
 from pokerlab.checker.submission import ARCHIVE
-from pokerlab.grading.sheets import Sheet
+from pokerlab.grading.common.sheets import Sheet
+from pokerlab.grading.common.tree import Item
 from pokerlab.grading.sites.site import (
     ClassList,
     Column,
@@ -13,7 +14,6 @@ from pokerlab.grading.sites.site import (
     matching,
     moment,
 )
-from pokerlab.grading.tree import Item
 
 _HEADING = r"(?si)(.*?)(?: Points Grade)? <[^<>]*?MaxPoints: ?([\d.,]+)[^<>]*>"
 

@@ -7,8 +7,9 @@ from dataclasses import replace
 from statistics import median
 
 from pokerlab.checker.submission import ARCHIVE, PYTHON, module_of
-from pokerlab.grading.file_names import is_generic
-from pokerlab.grading.sheets import Sheet
+from pokerlab.grading.common.file_names import is_generic
+from pokerlab.grading.common.sheets import Sheet
+from pokerlab.grading.common.tree import Item
 from pokerlab.grading.sites.site import (
     Column,
     Contents,
@@ -17,7 +18,6 @@ from pokerlab.grading.sites.site import (
     Site,
     headings_like,
 )
-from pokerlab.grading.tree import Item
 
 _NAME = re.compile(
     r"(?P<late>(?:LATE|(?<=_)late)_)?(?P<id>anon_[^\W_]+|[1-9]\d{0,19})_(?:question_\d+_)?"

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable
 
-from pokerlab.grading.sheets import Sheet, number_in
+from pokerlab.grading.common.sheets import Sheet, number_in
+from pokerlab.grading.common.tree import Item
 from pokerlab.grading.sites.site import (
     Column,
     Contents,
@@ -14,7 +15,6 @@ from pokerlab.grading.sites.site import (
     matching,
     moment,
 )
-from pokerlab.grading.tree import Item
 
 
 def _read_names(items: list[Item]) -> dict[Item, Owner]:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from pokerlab.grading.people import Directory
-from pokerlab.grading.sheets import Line, Sheet
-from pokerlab.grading.tree import Item
+from pokerlab.grading.common.people import Directory
+from pokerlab.grading.common.sheets import Line, Sheet
+from pokerlab.grading.common.tree import Item
 
 PLAIN = "plain"  # Folders and zips that people named, as for work that comes by mail.
 

@@ -1,0 +1,1 @@
+"""Helpers that every stage shares: tables, names and hashes."""

@@ -1,0 +1,1 @@
+"""Reading a download: who submitted which files."""

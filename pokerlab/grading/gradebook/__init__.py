@@ -1,0 +1,1 @@
+"""The site's gradebook: reading an export, merging each cell, and writing the file to import."""

@@ -1,0 +1,1 @@
+"""Each student's total, and the questions that hold it out of the upload."""

@@ -1,0 +1,1 @@
+"""Everything that a run writes: pages, feedback, grades.csv and upload/."""

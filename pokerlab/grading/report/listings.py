@@ -1,0 +1,104 @@
+"""Source files for the pages: coloured, or two side by side with their differences marked."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import zip_longest
+
+import pygments
+from markupsafe import Markup
+from pygments.formatters.html import HtmlFormatter
+from pygments.lexers.python import PythonLexer
+
+from pokerlab.assignment.rubric import REQUIRED
+from pokerlab.grading.folder.store import Store
+from pokerlab.grading.roster.students import Student
+from pokerlab.text import decode, printable
+
+MAX_LINES = 5000  # Of one file, on a page.
+_MOST_WORDS = 200  # Longer lines that differ are marked whole.
+
+
+@dataclass(frozen=True)
+class Listing:
+    name: str  # As the student named it.
+    lines: list[str]
+
+    def coloured(self, store: Store) -> list[Markup]:
+        text = "\n".join(self.lines[:MAX_LINES]) + "\n"
+
+        def compute() -> str:
+            return pygments.highlight(text, PythonLexer(stripnl=False), HtmlFormatter(nowrap=True))
+
+        page, _ = store.cached((pygments.__version__, text), compute, str)
+        return [Markup(line) for line in page.split("\n")[:-1]]  # Pygments has escaped it.
+
+
+def listings(student: Student, store: Store) -> dict[str, Listing]:
+    """Give the files that were graded, by module: none if they were not kept, or are damaged."""
+    try:
+        files = store.files(student.group.files)
+    except ValueError:
+        return {}
+    found = {}
+    for module in [*(m for m in REQUIRED if m in files), *sorted(files.keys() - REQUIRED)]:
+        name, content = files[module]
+        lines = decode(content).rstrip("\n").split("\n")
+        found[module] = Listing(name, [printable(line.expandtabs()) for line in lines])
+    return found
+
+
+@dataclass(frozen=True)
+class Half:
+    """One side of a row."""
+
+    number: int
+    pieces: list[tuple[str, bool]]  # Each with whether it differs from the other side.
+
+
+@dataclass(frozen=True)
+class Comparison:
+    module: str
+    left: Listing | None
+    right: Listing | None
+    rows: list[tuple[Half | None, Half | None]]
+    same: int  # Lines that both have, in order, blank ones aside.
+
+    @property
+    def measure(self) -> str:
+        if not (self.left and self.right):
+            return "only one has it"
+        if self.left.lines == self.right.lines:
+            return "identical"
+        longer = max(sum(map(bool, map(str.strip, one.lines))) for one in (self.left, self.right))
+        return f"{self.same} of {longer} lines identical"
+
+
+def compare(left: Mapping[str, Listing], right: Mapping[str, Listing]) -> list[Comparison]:
+    return [_compared(module, left.get(module), right.get(module)) for module in {**left, **right}]
+
+
+def _compared(module: str, left: Listing | None, right: Listing | None) -> Comparison:
+    ours, theirs = (one.lines[:MAX_LINES] if one else [] for one in (left, right))
+    rows, same = [], 0
+    for tag, start, end, their_start, their_end in SequenceMatcher(
+        None, ours, theirs
+    ).get_opcodes():
+        if tag == "equal":
+            same += sum(bool(line.strip()) for line in ours[start:end])
+        for mine, other in zip_longest(range(start, end), range(their_start, their_end)):
+            rows.append((_half(ours, mine, theirs, other), _half(theirs, other, ours, mine)))
+    return Comparison(module, left, right, rows, same)
+
+
+def _half(lines: list[str], place: int | None, others: list[str], other: int | None) -> Half | None:
+    if place is None:
+        return None
+    line, opposite = lines[place], "" if other is None else others[other]
+    words, their_words = (re.findall(r"\w+|\s+|.", text) for text in (line, opposite))
+    if line == opposite or len(words) > _MOST_WORDS:
+        return Half(place + 1, [(line, line != opposite)])
+    runs = SequenceMatcher(None, words, their_words).get_opcodes()
+    pieces = [("".join(words[start:end]), tag != "equal") for tag, start, end, _, _ in runs]
+    return Half(place + 1, pieces)

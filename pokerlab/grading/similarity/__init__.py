@@ -1,0 +1,1 @@
+"""Finding work that is too alike to be chance."""
