@@ -9,7 +9,7 @@ from support import SOLUTION, write, zip_of
 
 from pokerlab.assignment.rubric import tidy
 from pokerlab.checker.findings import Finding, Part, Report
-from pokerlab.checker.scoring import not_followed
+from pokerlab.checker.scoring.deductions import not_followed
 from pokerlab.grading.folder import store
 
 

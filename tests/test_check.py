@@ -29,8 +29,8 @@ from pokerlab import Hand
 from pokerlab.assignment.cases import CASES
 from pokerlab.assignment.vocabulary import PACK
 from pokerlab.checker import trials
-from pokerlab.checker.feedback import render
-from pokerlab.checker.judges.printout import tables
+from pokerlab.checker.analysis.printout import tables
+from pokerlab.checker.text_report import render
 from pokerlab.ranking import Category
 
 FAULTY = MISTAKES | MISBEHAVIOUR

@@ -14,10 +14,12 @@ from support import SOLUTION, zip_of
 
 from pokerlab import Category, parse_cards
 from pokerlab.assignment.settings import Assignment
+from pokerlab.checker.analysis import comments as remarks
+from pokerlab.checker.analysis import printout
+from pokerlab.checker.analysis.header import missing_from
 from pokerlab.checker.archives import Entry
 from pokerlab.checker.jobs import Runs
-from pokerlab.checker.judges import printout, remarks, style
-from pokerlab.checker.judges.header import missing_from
+from pokerlab.checker.judges import style
 from pokerlab.checker.mending import search
 from pokerlab.checker.mending.plans import Bench
 from pokerlab.checker.source import Source

@@ -25,12 +25,14 @@ from slip_trial import SUBMISSIONS, Sample, with_slips
 from truth import untrue
 
 from pokerlab.checker import lexer
-from pokerlab.checker.feedback import render
 from pokerlab.checker.findings import Kind
-from pokerlab.checker.mending import candidates, named, pieces, syntax
-from pokerlab.checker.mending.names import Names
-from pokerlab.checker.mending.patterns import Scene
+from pokerlab.checker.mending import candidates, syntax
+from pokerlab.checker.mistakes import statements as pieces
+from pokerlab.checker.mistakes import table as named
+from pokerlab.checker.mistakes.names import Names
+from pokerlab.checker.mistakes.patterns import Scene
 from pokerlab.checker.source import Source
+from pokerlab.checker.text_report import render
 
 TABLE = [*named.UNREADABLE, *named.ANYWHERE, *named.FAILING]
 FLUSH_TEST = "a.suit == b.suit == c.suit == d.suit == e.suit"

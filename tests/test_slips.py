@@ -23,11 +23,11 @@ from truth import untrue
 
 from pokerlab.assignment.settings import Assignment
 from pokerlab.assignment.starter import starter_text
-from pokerlab.checker.feedback import DOES_NOT_RUN, PROVISIONAL, render
+from pokerlab.checker.analysis.tallies import line_of_tally
 from pokerlab.checker.findings import Kind
-from pokerlab.checker.judges.tallies import line_of_tally
-from pokerlab.checker.scoring import part_of
+from pokerlab.checker.scoring.deductions import part_of
 from pokerlab.checker.source import Source
+from pokerlab.checker.text_report import DOES_NOT_RUN, PROVISIONAL, render
 
 
 def findings(report):

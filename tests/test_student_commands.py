@@ -10,8 +10,8 @@ from corpus import NO_LOW_ACE, edited
 from support import ROOT, SOLUTION, python, write
 
 from pokerlab.assignment.rubric import POINTS
-from pokerlab.checker.feedback import DOES_NOT_RUN, render
 from pokerlab.checker.findings import Finding, Part, Report
+from pokerlab.checker.text_report import DOES_NOT_RUN, render
 
 
 @pytest.fixture

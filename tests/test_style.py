@@ -4,8 +4,9 @@ import pytest
 
 from pokerlab.assignment.settings import Assignment
 from pokerlab.assignment.starter import starter_text
-from pokerlab.checker.judges import remarks, style
-from pokerlab.checker.judges.header import missing_from
+from pokerlab.checker.analysis import comments as remarks
+from pokerlab.checker.analysis.header import missing_from
+from pokerlab.checker.judges import style
 from pokerlab.checker.source import Source
 
 

@@ -11,13 +11,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pokerlab.checker import roles
+from pokerlab.checker.analysis.answers import sort_out
 from pokerlab.checker.findings import Finding, Kind, Report
 from pokerlab.checker.jobs import Runs
 from pokerlab.checker.judges import crashes
-from pokerlab.checker.judges.answers import sort_out
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY, Place, Problem
-from pokerlab.checker.scoring import part_of
+from pokerlab.checker.scoring.deductions import part_of
 from pokerlab.checker.source import Source, Sources, is_begun, name_of, syntax_error
 from pokerlab.text import some
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import sandbox
 from pokerlab.checker.check import check
-from pokerlab.checker.feedback import SIGNATURE, checklist, left_to_a_person, opening, paragraphs
 from pokerlab.checker.submission import load
+from pokerlab.checker.text_report import SIGNATURE, checklist, left_to_a_person, opening, paragraphs
 from pokerlab.text import printable
 
 

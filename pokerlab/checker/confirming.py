@@ -9,13 +9,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import takewhile
 
-from pokerlab.checker import as_written, scoring
+from pokerlab.checker import as_written
+from pokerlab.checker.analysis.answers import sort_out
 from pokerlab.checker.findings import Finding, Kind, Part, Report
 from pokerlab.checker.jobs import Runs, task_of
-from pokerlab.checker.judges.answers import sort_out
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY, TESTS
-from pokerlab.checker.scoring import Condition
+from pokerlab.checker.scoring.deductions import Condition
+from pokerlab.checker.scoring.deductions import deductions as scoring
 from pokerlab.checker.source import Source, Sources
 from pokerlab.text import some
 

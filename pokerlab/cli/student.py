@@ -10,11 +10,11 @@ from pokerlab.assignment.starter import LAUNCHER
 from pokerlab.checker import check as checker
 from pokerlab.checker import roles
 from pokerlab.checker.bundle import zipped
-from pokerlab.checker.feedback import WIDTH, render
 from pokerlab.checker.findings import Report
 from pokerlab.checker.saving import save
 from pokerlab.checker.source import Source
 from pokerlab.checker.submission import Submission, load
+from pokerlab.checker.text_report import WIDTH, render
 from pokerlab.cli.terminal import show, wants_colour, warn, width, working
 from pokerlab.text import printable
 

@@ -7,10 +7,11 @@ from fractions import Fraction
 from pokerlab.assignment.cases import ACE_LOW, CASES, Case
 from pokerlab.assignment.rubric import POINTS, Rule
 from pokerlab.assignment.settings import Assignment
+from pokerlab.checker.analysis import tallies
+from pokerlab.checker.analysis.answers import sort_out
+from pokerlab.checker.analysis.causes import diagnose, types_written
 from pokerlab.checker.findings import Finding, Kind
-from pokerlab.checker.judges import crashes, tallies
-from pokerlab.checker.judges.answers import sort_out
-from pokerlab.checker.judges.misconceptions import diagnose, types_written
+from pokerlab.checker.judges import crashes
 from pokerlab.checker.judges.verdict import Verdict
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import HandSeen

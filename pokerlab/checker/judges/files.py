@@ -5,9 +5,10 @@ from collections import defaultdict
 
 from pokerlab.assignment.rubric import WRITTEN, Rule
 from pokerlab.assignment.settings import Assignment
+from pokerlab.checker.analysis import comments as remarks
+from pokerlab.checker.analysis.header import missing_from
 from pokerlab.checker.findings import Finding, Kind
-from pokerlab.checker.judges import crashes, remarks
-from pokerlab.checker.judges.header import missing_from
+from pokerlab.checker.judges import crashes
 from pokerlab.checker.judges.verdict import Verdict
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import Problem

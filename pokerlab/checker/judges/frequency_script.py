@@ -10,9 +10,9 @@ from itertools import cycle, islice, pairwise
 
 from pokerlab.assignment.rubric import Rule
 from pokerlab.assignment.vocabulary import NOT_A_CARD
+from pokerlab.checker.analysis.printout import tables
 from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.judges import crashes
-from pokerlab.checker.judges.printout import tables
 from pokerlab.checker.judges.verdict import Verdict
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.source import Source, name_of

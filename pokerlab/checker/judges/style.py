@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from pokerlab.assignment.rubric import POINTS, Rule
 from pokerlab.assignment.settings import Assignment
+from pokerlab.checker.analysis.comments import lone_words, own_comments
 from pokerlab.checker.findings import Finding, Kind
-from pokerlab.checker.judges.remarks import lone_words, own_comments
 from pokerlab.checker.judges.verdict import Verdict
 from pokerlab.checker.lexer import Statement
 from pokerlab.checker.source import Source, Sources, is_begun, starter

@@ -6,18 +6,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from pokerlab.checker.judges.verdict import Crash
-from pokerlab.checker.mending import (
-    indents,
-    missing,
-    named,
-    oddities,
-    punctuation,
-    spelling,
-    syntax,
-)
-from pokerlab.checker.mending.edits import Edit, Way, least_doubtful
-from pokerlab.checker.mending.names import Names, bound_by
-from pokerlab.checker.mending.patterns import Scene
+from pokerlab.checker.mending import indents, oddities, punctuation, spelling, syntax
+from pokerlab.checker.mistakes import missing
+from pokerlab.checker.mistakes import table as named
+from pokerlab.checker.mistakes.edits import Edit, Way, least_doubtful
+from pokerlab.checker.mistakes.names import Names, bound_by
+from pokerlab.checker.mistakes.patterns import Scene
 from pokerlab.checker.source import Sources
 
 _MOST = 12  # Edits of one kind in one file.

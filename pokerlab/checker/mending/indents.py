@@ -6,7 +6,7 @@ from dataclasses import replace
 from pokerlab.checker.judges.style import steps, usual_step
 from pokerlab.checker.lexer import Statement
 from pokerlab.checker.mending import oddities
-from pokerlab.checker.mending.edits import Edit, Way
+from pokerlab.checker.mistakes.edits import Edit, Way
 from pokerlab.checker.source import Source
 
 _REACH = 40  # Statements before a misfit that may be the cause of it.

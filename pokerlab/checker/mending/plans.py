@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker import scoring
 from pokerlab.checker.findings import FAULTS, Finding
 from pokerlab.checker.jobs import Runs, task_of
 from pokerlab.checker.judges.verdict import Crash
-from pokerlab.checker.mending.edits import Edit, Way
 from pokerlab.checker.mending.syntax import Unreadable
+from pokerlab.checker.mistakes.edits import Edit, Way
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY
+from pokerlab.checker.scoring.deductions import deductions as scoring
 from pokerlab.checker.source import Sources
 
 

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from pokerlab.checker import lexer
 from pokerlab.checker.lexer import Statement, Token
 from pokerlab.checker.mending import oddities
-from pokerlab.checker.mending.edits import Change, Edit, Way, changed, new_lines
-from pokerlab.checker.mending.names import HANDOUTS, Names, bound_by, is_near
-from pokerlab.checker.mending.pieces import parse_alone
+from pokerlab.checker.mistakes.edits import Change, Edit, Way, changed, new_lines
+from pokerlab.checker.mistakes.names import HANDOUTS, Names, bound_by, is_near
+from pokerlab.checker.mistakes.statements import parse_alone
 from pokerlab.checker.source import Source, name_of
 
 MAX_TOKENS = 600  # A longer statement is not edited.

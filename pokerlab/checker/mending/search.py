@@ -10,13 +10,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pokerlab.checker import roles
+from pokerlab.checker.analysis import working
 from pokerlab.checker.jobs import task_of
 from pokerlab.checker.judges.verdict import Crash
-from pokerlab.checker.mending import asides, candidates, pieces, syntax, working
-from pokerlab.checker.mending.edits import Way
-from pokerlab.checker.mending.names import Names
+from pokerlab.checker.mending import candidates, syntax
 from pokerlab.checker.mending.plans import Bench, Outcome, Plan, Repair, swapped
+from pokerlab.checker.mistakes import statements as pieces
+from pokerlab.checker.mistakes.edits import Way
+from pokerlab.checker.mistakes.names import Names
 from pokerlab.checker.probe.protocol import LIBRARY, TESTS, Place
+from pokerlab.checker.scoring.deductions import skipping as asides
 
 MAX_RUNS = 70  # Then nothing new is tried. Bounded by a count, the same files get the same mends.
 MAX_READINGS = 5  # With more than this, a slip has no clear one.

@@ -3,15 +3,16 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from pokerlab.checker import as_written, lexer, scoring
+from pokerlab.checker import as_written, lexer
 from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.jobs import Runs, task_of
 from pokerlab.checker.judges import crashes
 from pokerlab.checker.mending import search
-from pokerlab.checker.mending.edits import Way
 from pokerlab.checker.mending.plans import Bench, Plan, Repair
+from pokerlab.checker.mistakes.edits import Way
 from pokerlab.checker.probe.protocol import LIBRARY
 from pokerlab.checker.probe.values import clipped
+from pokerlab.checker.scoring.deductions import deductions as scoring
 from pokerlab.checker.source import LONGEST_LINE, Source, Sources, is_begun
 from pokerlab.text import some
 

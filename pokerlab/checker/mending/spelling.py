@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from pokerlab.checker import lexer
 from pokerlab.checker.jobs import task_of
-from pokerlab.checker.mending.edits import Change, Edit, Way, new_lines
-from pokerlab.checker.mending.names import (
+from pokerlab.checker.mistakes.edits import Change, Edit, Way, new_lines
+from pokerlab.checker.mistakes.names import (
     ATTRIBUTES,
     BUILTINS,
     HANDOUTS,
@@ -17,7 +17,7 @@ from pokerlab.checker.mending.names import (
     is_near,
     is_one_slip,
 )
-from pokerlab.checker.mending.patterns import Scene
+from pokerlab.checker.mistakes.patterns import Scene
 from pokerlab.checker.source import Source, Sources
 
 _CALLED_BY_PYTHON = {word for word in ATTRIBUTES if word.startswith(("__", "setUp"))}

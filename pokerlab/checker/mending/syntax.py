@@ -6,10 +6,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pokerlab.checker.lexer import Statement
-from pokerlab.checker.mending import asides, indents, named, oddities, pieces, punctuation
-from pokerlab.checker.mending.edits import Edit, Way, least_doubtful
-from pokerlab.checker.mending.names import Names
-from pokerlab.checker.mending.patterns import Mistake, Scene
+from pokerlab.checker.mending import indents, oddities, punctuation
+from pokerlab.checker.mistakes import statements as pieces
+from pokerlab.checker.mistakes import table as named
+from pokerlab.checker.mistakes.edits import Edit, Way, least_doubtful
+from pokerlab.checker.mistakes.names import Names
+from pokerlab.checker.mistakes.patterns import Mistake, Scene
+from pokerlab.checker.scoring.deductions import skipping as asides
 from pokerlab.checker.source import Source, Sources
 
 MAX_FAULTS = 100  # A file with more is set aside whole.

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker.feedback import SIGNATURE, in_full, opening
 from pokerlab.checker.findings import Finding, Kind, Part, Report
+from pokerlab.checker.text_report import SIGNATURE, in_full, opening
 from pokerlab.grading.grades.grade import Grade
 from pokerlab.grading.roster.overrides import ADJUST, COMMENT, TOTAL, Override
 from pokerlab.text import printable, some

@@ -12,8 +12,8 @@ from urllib.parse import quote
 
 import jinja2
 
-from pokerlab.checker.feedback import SIGNATURE
 from pokerlab.checker.findings import Finding, Kind, Part
+from pokerlab.checker.text_report import SIGNATURE
 from pokerlab.grading.downloads.submissions import digest
 from pokerlab.grading.folder.store import REPORT, Memory, Store
 from pokerlab.grading.grades import suggestions as offers

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 
 from pokerlab.assignment.cases import CASES
 from pokerlab.assignment.rubric import Rule
+from pokerlab.checker.analysis.answers import sort_out
 from pokerlab.checker.judges import frequency_script
-from pokerlab.checker.judges.answers import sort_out
 from pokerlab.checker.judges.comparisons import SYMBOLS, wrong_pairs
-from pokerlab.checker.mending.edits import Edit, Way
+from pokerlab.checker.mistakes.edits import Edit, Way
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY, Place
 from pokerlab.checker.source import Source

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from pokerlab.assignment.cases import ACE_LOW, CASES, Case
 from pokerlab.assignment.vocabulary import PACK, type_named
+from pokerlab.checker.analysis.answers import Miss
 from pokerlab.checker.findings import Finding
 from pokerlab.checker.judges import crashes
-from pokerlab.checker.judges.answers import Miss
 from pokerlab.checker.probe.protocol import Problem
 from pokerlab.checker.source import Source, name_of
 from pokerlab.ranking import Category

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from pokerlab.assignment.vocabulary import TYPES
 from pokerlab.checker import lexer
-from pokerlab.checker.mending.edits import Change
-from pokerlab.checker.mending.names import BUILTINS, bound_by, is_near
-from pokerlab.checker.mending.patterns import Scene
+from pokerlab.checker.mistakes.edits import Change
+from pokerlab.checker.mistakes.names import BUILTINS, bound_by, is_near
+from pokerlab.checker.mistakes.patterns import Scene
 from pokerlab.checker.probe.protocol import TESTS
 from pokerlab.checker.source import name_of
 

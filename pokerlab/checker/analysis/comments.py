@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pokerlab.assignment.rubric import REQUIRED
 from pokerlab.assignment.starter import starter_text
 from pokerlab.checker import lexer
-from pokerlab.checker.judges.header import is_field
+from pokerlab.checker.analysis.header import is_field
 
 _LONGEST = 200  # Characters of a line that are looked at.
 _CODE = re.compile(

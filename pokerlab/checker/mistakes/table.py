@@ -4,9 +4,9 @@ import re
 from itertools import takewhile
 
 from pokerlab.checker import lexer
-from pokerlab.checker.mending import finders
-from pokerlab.checker.mending.names import BUILTINS
-from pokerlab.checker.mending.patterns import Match, Mistake
+from pokerlab.checker.mistakes import finders
+from pokerlab.checker.mistakes.names import BUILTINS
+from pokerlab.checker.mistakes.patterns import Match, Mistake
 
 _TYPE_WORDS = ("var", "let", "const", "final", "boolean", "String", "double", "List", "array")
 

@@ -13,8 +13,8 @@ from dataclasses import dataclass, field, replace
 
 from pokerlab.checker import lexer
 from pokerlab.checker.lexer import Statement, Token
-from pokerlab.checker.mending.edits import Change, Edit, Way, new_lines
-from pokerlab.checker.mending.names import Names
+from pokerlab.checker.mistakes.edits import Change, Edit, Way, new_lines
+from pokerlab.checker.mistakes.names import Names
 from pokerlab.checker.probe.values import clipped
 from pokerlab.checker.source import Source, Sources
 

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from pokerlab.checker.judges.verdict import Crash
 from pokerlab.checker.lexer import Statement
-from pokerlab.checker.mending.edits import Change, Edit, Way, new_lines
-from pokerlab.checker.mending.names import bound_by
+from pokerlab.checker.mistakes.edits import Change, Edit, Way, new_lines
+from pokerlab.checker.mistakes.names import bound_by
 from pokerlab.checker.probe.protocol import Aside
 from pokerlab.checker.source import Source, Sources, name_of
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pokerlab.checker import roles
-from pokerlab.checker.mending.edits import Edit, Way
-from pokerlab.checker.mending.names import MODULES, bound_by
-from pokerlab.checker.mending.patterns import Scene
+from pokerlab.checker.mistakes.edits import Edit, Way
+from pokerlab.checker.mistakes.names import MODULES, bound_by
+from pokerlab.checker.mistakes.patterns import Scene
 from pokerlab.checker.probe.protocol import TESTS
 from pokerlab.checker.source import name_of
 

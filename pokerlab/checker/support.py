@@ -4,9 +4,9 @@ import re
 
 from pokerlab.assignment.rubric import WRITTEN
 from pokerlab.assignment.vocabulary import NAMED
+from pokerlab.checker.analysis.answers import sort_out
 from pokerlab.checker.as_written import is_right
 from pokerlab.checker.jobs import Runs
-from pokerlab.checker.judges.answers import sort_out
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY
 from pokerlab.checker.source import Sources

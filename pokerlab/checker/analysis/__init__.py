@@ -1,0 +1,1 @@
+"""Facts about a student's files and runs, which feedback explains and scoring prices."""
