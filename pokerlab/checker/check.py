@@ -9,7 +9,7 @@ from pokerlab.checker import support as following
 from pokerlab.checker.findings import FAULTS, Report
 from pokerlab.checker.jobs import Runs
 from pokerlab.checker.probe.protocol import LIBRARY
-from pokerlab.checker.scoring.deductions import deductions as scoring
+from pokerlab.checker.scoring import deductions as scoring
 from pokerlab.checker.source import Source
 from pokerlab.checker.submission import Submission
 from pokerlab.checker.text_report import examples

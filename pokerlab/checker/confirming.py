@@ -15,8 +15,8 @@ from pokerlab.checker.findings import Finding, Kind, Part, Report
 from pokerlab.checker.jobs import Runs, task_of
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY, TESTS
+from pokerlab.checker.scoring import deductions as scoring
 from pokerlab.checker.scoring.deductions import Condition
-from pokerlab.checker.scoring.deductions import deductions as scoring
 from pokerlab.checker.source import Source, Sources
 from pokerlab.text import some
 

@@ -12,7 +12,7 @@ from pokerlab.checker.mending.syntax import Unreadable
 from pokerlab.checker.mistakes.edits import Edit, Way
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY
-from pokerlab.checker.scoring.deductions import deductions as scoring
+from pokerlab.checker.scoring import deductions as scoring
 from pokerlab.checker.source import Sources
 
 

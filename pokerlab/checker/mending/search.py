@@ -19,7 +19,7 @@ from pokerlab.checker.mistakes import statements as pieces
 from pokerlab.checker.mistakes.edits import Way
 from pokerlab.checker.mistakes.names import Names
 from pokerlab.checker.probe.protocol import LIBRARY, TESTS, Place
-from pokerlab.checker.scoring.deductions import skipping as asides
+from pokerlab.checker.scoring import skipping as asides
 
 MAX_RUNS = 70  # Then nothing new is tried. Bounded by a count, the same files get the same mends.
 MAX_READINGS = 5  # With more than this, a slip has no clear one.

@@ -12,7 +12,7 @@ from pokerlab.checker.mending.plans import Bench, Plan, Repair
 from pokerlab.checker.mistakes.edits import Way
 from pokerlab.checker.probe.protocol import LIBRARY
 from pokerlab.checker.probe.values import clipped
-from pokerlab.checker.scoring.deductions import deductions as scoring
+from pokerlab.checker.scoring import deductions as scoring
 from pokerlab.checker.source import LONGEST_LINE, Source, Sources, is_begun
 from pokerlab.text import some
 

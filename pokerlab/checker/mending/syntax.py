@@ -12,7 +12,7 @@ from pokerlab.checker.mistakes import table as named
 from pokerlab.checker.mistakes.edits import Edit, Way, least_doubtful
 from pokerlab.checker.mistakes.names import Names
 from pokerlab.checker.mistakes.patterns import Mistake, Scene
-from pokerlab.checker.scoring.deductions import skipping as asides
+from pokerlab.checker.scoring import skipping as asides
 from pokerlab.checker.source import Source, Sources
 
 MAX_FAULTS = 100  # A file with more is set aside whole.
