@@ -6,13 +6,13 @@ from dataclasses import replace
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import as_written, confirming, roles
 from pokerlab.checker import support as following
+from pokerlab.checker.feedback import examples
 from pokerlab.checker.findings import FAULTS, Report
 from pokerlab.checker.jobs import Runs
 from pokerlab.checker.probe.protocol import LIBRARY
 from pokerlab.checker.scoring import deductions as scoring
 from pokerlab.checker.source import Source
 from pokerlab.checker.submission import Submission
-from pokerlab.checker.text_report import examples
 
 
 def check(
