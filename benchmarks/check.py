@@ -1,4 +1,4 @@
-"""check against the assignment's own script, and against check50."""
+"""check against the assignment's own script, against check50, and without its guard."""
 
 import shutil
 import subprocess
@@ -9,6 +9,15 @@ from pathlib import Path
 from timing import ROOT, python, race, target
 
 sys.path.insert(0, str(ROOT))
+
+# `pokerlab check`, with a statement added to the probe before it starts.
+CHECK_AFTER = """
+from pokerlab.checker import observer
+from pokerlab.cli.main import main
+observer._START = observer._START.replace("main(jobs)", {!r} + "; main(jobs)")
+raise SystemExit(main())
+"""
+GUARD_OFF = "sys.modules['pokerlab.checker.probe.guard'].Guard.install = lambda self: None"
 
 
 def write_plain_checks(folder: Path) -> None:
@@ -57,6 +66,15 @@ def check(scratch: Path) -> None:
     for name in ("pokerlab check", "check.pyz"):
         target(f"{name}, in runs of test3.py", best[name] / best["test3.py"], at_most=6)
         target(f"{name}, in runs of check50", best[name] / best["check50"], at_most=1)
+
+    best = race(
+        {
+            "on": lambda: python("-c", CHECK_AFTER.format("pass"), "check", folder),
+            "off": lambda: python("-c", CHECK_AFTER.format(GUARD_OFF), "check", folder),
+        },
+        20,
+    )
+    target("a check with the guard, in checks without it", best["on"] / best["off"], at_most=1.1)
 
 
 if __name__ == "__main__":

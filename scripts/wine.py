@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Do what a student and a teacher do, here and under Wine, and fail if any result differs.
+Then try the guard under Wine.
 
 Needs wine, and micromamba to put a Windows Python in build/. Any arguments name the samples to
 grade, from MISBEHAVIOUR, SLIPS and AS_PYTHON_RUNS_IT in tests/.
@@ -120,6 +121,11 @@ def main():
         if keeper.stdout.readline().strip() != b"win32":
             sys.exit(f"Wine cannot run {wine[1]}")
         windows, linux = results(wine, names), here.result()
+        guard = [*wine, ROOT / "tests" / "guard_cases.py"]
+        if subprocess.run(
+            guard, env=ENVIRONMENT | {"PYTHONPATH": str(ROOT)}, timeout=300
+        ).returncode:
+            sys.exit("Under Wine, the guard gets the statements above wrong.")
     different = [name for name in linux if linux[name] != windows[name]]
     for name in different:
         print(f"{name}:\n  Linux {linux[name]}\n  Wine  {windows[name]}")

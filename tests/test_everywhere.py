@@ -11,6 +11,7 @@ from itertools import cycle
 
 import pytest
 from corpus import card, edited
+from isolations import require
 from slip_corpus import AS_PYTHON_RUNS_IT, SLIPS
 from support import ROOT, SOLUTION, python, run, under, with_libraries, write
 
@@ -112,11 +113,11 @@ def test_each_python(number, interpreter, tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("interpreter", "isolation"),
-    [*zip(PYTHONS, cycle(["limits", "bubblewrap"])), ("/usr/bin/python3", "nobody")],
+    [*zip(PYTHONS, cycle(["landlock", "limits", "bubblewrap"])), ("/usr/bin/python3", "nobody")],
 )
 def test_the_same_score_on_each_python_and_under_each_isolation(interpreter, isolation, tmp_path):
-    if isolation == "bubblewrap" and not shutil.which("bwrap"):
-        pytest.skip("bubblewrap is not installed")
+    if isolation != "nobody":
+        require(isolation)
     if isolation == "nobody" and not NOBODY_WORKS:
         pytest.skip("needs root, and a Python that every user can run")
     rows = ("newer Pythons", "the machine", "a thread pool", "reload")

@@ -4,7 +4,6 @@ import contextlib
 import csv
 import errno
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -13,6 +12,7 @@ import time
 
 import pytest
 from corpus import card, checked_afresh, edited, suite
+from isolations import require
 from slip_corpus import SLIPS
 from support import ROOT, SOLUTION, python, under, write
 
@@ -21,8 +21,6 @@ from pokerlab.checker.kernel import bubblewrap
 from pokerlab.checker.mending import search
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="sends signals")
-needs_bubblewrap = pytest.mark.skipif(not shutil.which("bwrap"), reason="needs bubblewrap")
-BUBBLEWRAP = pytest.param("bubblewrap", marks=needs_bubblewrap)
 
 
 @pytest.fixture
@@ -102,7 +100,6 @@ def test_no_room_for_a_scratch_folder(grade, isolate, monkeypatch):
 LOG = "open('log', 'w').write('x' * 2**20)"
 
 
-@needs_bubblewrap
 @pytest.mark.parametrize(
     ("room", "edits"),
     [
@@ -112,7 +109,8 @@ LOG = "open('log', 'w').write('x' * 2**20)"
     ],
     ids=["as the files are copied", "on import", "in a test"],
 )
-def test_a_scratch_folder_that_fills(room, edits, monkeypatch):
+def test_a_disk_that_fills_within_the_students_limit(room, edits, monkeypatch):
+    require("bubblewrap")
     monkeypatch.setattr(bubblewrap, "SCRATCH_BYTES", room)
     monkeypatch.setattr(bubblewrap, "command", bubblewrap.command.__wrapped__)
     with pytest.raises(observer.MachineFault, match="No space left"):
@@ -134,8 +132,9 @@ def test_a_probe_that_is_always_interrupted_or_paused_goes_on(name, kind, grade,
         assert grade() == ("100", 1)
 
 
-@pytest.mark.parametrize("kind", [BUBBLEWRAP, pytest.param("limits", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("kind", ["bubblewrap", pytest.param("limits", marks=pytest.mark.slow)])
 def test_a_probe_that_is_always_killed_gives_no_score_until_the_next_run(kind, grade, isolate):
+    require(kind)
     isolate(kind)
     with signalling("SIGKILL"):
         assert grade() == ("", 0)

@@ -1,8 +1,7 @@
-"""The guards, tried on files and a listener that each test sets up."""
+"""Each isolation without the guard, tried on files and servers that each test sets up."""
 
 import json
 import os
-import shutil
 import socket
 import sys
 import sysconfig
@@ -11,7 +10,8 @@ import time
 from pathlib import Path
 
 import pytest
-from support import ROOT, write
+from isolations import require
+from support import ROOT, python, write
 
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import observer, sandbox
@@ -41,25 +41,70 @@ def succeeded(kind, attempts):
     return set(json.loads(first_line(kind, ATTEMPTS, json.dumps(attempts).encode())))
 
 
-@pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is not installed")
-def test_bubblewrap(tmp_path):
-    assert sandbox.isolation() == "bubblewrap"
-    secret = write(tmp_path, {"marks.csv": "secret"}) / "marks.csv"
+@pytest.mark.parametrize("kind", ["bubblewrap", "landlock"])
+def test_the_kernel_confines_code_that_has_no_guard(kind):
+    require(kind)
     installed = sysconfig.get_path("purelib", vars={"base": sys.base_prefix})
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    package = next((file for file in Path(installed).rglob("*") if file.is_file()), None)
+    with (
+        tempfile.TemporaryDirectory() as name,
+        socket.create_server(("127.0.0.1", 0)) as listener,
+        socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as mailbox,
+        socket.socket(socket.AF_UNIX) as service,
+    ):
+        # Every user may change these, so that only the isolation can be what refuses.
+        decoys = write(Path(name), dict.fromkeys(["read", "write", "cut", "move", "remove"], "x"))
+        mailbox.bind(("127.0.0.1", 0))
+        mailbox.setblocking(False)
+        service.bind(f"{name}/service")
+        service.listen()
+        for path in [decoys, *decoys.iterdir()]:
+            path.chmod(0o777)
         attempts = {
-            "read": f"open({str(secret)!r}).read()",
-            "write": f"open({str(tmp_path / 'new')!r}, 'w')",
+            "read": f"open('{name}/read').read()",
+            "list": f"os.listdir('{name}')",
+            "write": f"open('{name}/write', 'w')",
+            "create": f"open('{name}/new', 'w')",
+            "truncate": f"os.truncate('{name}/cut', 0)",
+            "rename": f"os.rename('{name}/move', '{name}/moved')",
+            "remove": f"os.remove('{name}/remove')",
+            "through a link": f"os.symlink('{name}/read', 'link') or open('link').read()",
             "solution": f"open({str(ROOT / 'pokerhand.py')!r}).read()",
-            "network": f"socket.create_connection({listener.getsockname()!r}, 5)",
+            "TCP": f"socket.create_connection({listener.getsockname()!r}, 5)",
+            "Unix socket": f"socket.socket(socket.AF_UNIX).connect('{name}/service')",
             "scratch": "open('notes', 'w')",
         }
-        assert succeeded("limits", attempts) == set(attempts)
-        attempts |= {
-            "installed packages": f"os.listdir({installed!r}) or open('nothing')",
-            **{folder: f"open('{folder}/new', 'w')" for folder in ("", "/dev", "/dev/shm")},
+        if package:
+            attempts["installed package"] = f"open({str(package)!r})"
+        udp = {
+            "UDP": f"socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', {mailbox.getsockname()})"
         }
-        assert succeeded("bubblewrap", attempts) == {"scratch"}
+
+        assert succeeded(kind, attempts) == {"scratch"}
+        succeeded(kind, udp)  # bubblewrap has a loopback of its own, so see whether it arrives.
+        with pytest.raises(BlockingIOError):
+            mailbox.recv(1)
+
+        assert succeeded("limits", attempts | udp) == {*attempts, *udp}
+        assert mailbox.recv(1) == b"x"
+
+
+def test_landlock_leaves_this_process_free_and_the_child_without_capabilities(tmp_path):
+    require("landlock")
+    assert succeeded("landlock", {"chown": "open('x', 'w') and os.chown('x', 1, 1)"}) == set()
+    write(tmp_path, {"marks.csv": ""})
+    socket.socket().close()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="bubblewrap and Landlock need Linux")
+def test_when_bubblewrap_fails_the_reason_is_its_own(tmp_path):
+    script = "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2\nexit 1\n"
+    (write(tmp_path, {"bwrap": script}) / "bwrap").chmod(0o755)
+    code = (
+        "from pokerlab.checker.sandbox import *; print(has_kernel_protection(), why_unprotected())"
+    )
+    done = python("-c", code, cwd=ROOT, env={"PATH": str(tmp_path), "POKERLAB_WITHOUT": "landlock"})
+    assert done.stdout.startswith("False") and "uid map: Permission denied" in done.stdout
 
 
 @pytest.mark.skipif(

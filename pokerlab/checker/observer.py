@@ -18,8 +18,6 @@ from pokerlab.checker.probe.protocol import WAIT_SECONDS, Job, Problem
 PATIENCE = 8
 # Once one hand has used the whole limit, others that loop are not waited for as long.
 IMPATIENT_SECONDS = 0.1
-# The probe speaks five times a second, unless one operation, such as 10 ** 10 ** 9, never ends.
-SILENT_SECONDS = 4
 # For a machine that is too busy, or code that has switched the probe's limits off.
 BACKSTOP_SECONDS = 120
 _TRACED = re.compile(rb' *File "(.+)", line (\d+) in ')  # As faulthandler writes it.
@@ -155,8 +153,10 @@ def _attend(child: sandbox.Child, job: Job, seen: Seen) -> tuple[said.Step | Non
     traced: list[said.Place] = []
     while child.waited < deadline:
         try:
-            line = child.receive(SILENT_SECONDS if step else BACKSTOP_SECONDS)
+            line = child.receive(deadline - child.waited)
         except TimeoutError:
+            break
+        except sandbox.Stuck:
             return step, Problem("died", stack=tuple(blame.in_order(traced)))
         if not line:
             return (None if child.was_killed() else step), Problem(
@@ -218,7 +218,7 @@ def observe(make_job: Callable[[], Job], memory: int) -> Seen:
             if step.name in seen.stopped or step.name == "the job":
                 break
             seen.stopped[step.name] = problem
-            spent += {"died": SILENT_SECONDS, "waiting": WAIT_SECONDS}.get(
+            spent += {"died": system.OPERATION_SECONDS, "waiting": WAIT_SECONDS}.get(
                 problem.kind, step.seconds
             )
     assert seen

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import math
 import os
 import queue
 import shutil
@@ -10,7 +11,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
@@ -33,6 +34,7 @@ _SCRATCH_PREFIX = "pokerlab-scratch-"
 _TRIAL = "import math, os; os.chdir(os.getcwd()); print('ok')"
 _TRIAL_SECONDS = 60
 _TICK = 0.1
+_MEASURE_EVERY = 0.3  # Seconds of silence. A probe that is not stuck speaks more often than this.
 _OUTSIDE_SIGNALS = (1, 2, 9, 15)  # SIGHUP, SIGINT, SIGKILL and SIGTERM.
 _abandoned = threading.Event()
 
@@ -144,7 +146,7 @@ class Child:
         """Return the next line, or b"" if the child has ended. Raise TimeoutError or Stuck."""
         deadline = self.waited + timeout
         pid = self._process.pid
-        used_before = system.processor_time(pid)
+        measure_at, used_before = self.waited + _MEASURE_EVERY, math.inf
         while self.waited < deadline:
             if _abandoned.is_set():
                 raise KeyboardInterrupt
@@ -152,8 +154,11 @@ class Child:
             try:
                 return self._lines.get(timeout=_TICK)
             except queue.Empty:
-                if system.processor_time(pid) - used_before > system.OPERATION_SECONDS:
-                    raise Stuck from None
+                if self.waited > measure_at:
+                    measure_at, used = self.waited + _MEASURE_EVERY, system.processor_time(pid)
+                    used_before = min(used_before, used)
+                    if used - used_before > system.OPERATION_SECONDS:
+                        raise Stuck from None
                 with contextlib.suppress(OSError):
                     system.resume(pid)  # In case something else has paused it.
             finally:
@@ -233,39 +238,18 @@ def _process(code: str, kind: str, stderr: int) -> Iterator["subprocess.Popen[by
         def start() -> "subprocess.Popen[bytes]":
             return subprocess.Popen(command, env=_environment(scratch), **options)
 
-        process = _start_in_landlock(start, scratch, as_nobody) if kind == "landlock" else start()
+        if sys.platform == "linux" and kind == "landlock":
+            from pokerlab.checker.kernel import landlock
+
+            process = landlock.start_confined(start, scratch, changes_user=as_nobody)
+        else:
+            process = start()
         try:
             yield process
         finally:
             with contextlib.suppress(OSError):
                 system.kill(process.pid)
             process.wait()
-
-
-def _start_in_landlock(
-    start: Callable[[], "subprocess.Popen[bytes]"], scratch: str, as_nobody: bool
-) -> "subprocess.Popen[bytes]":
-    """Start the process from a short-lived, confined thread, whose restrictions it inherits."""
-    outcome: list[subprocess.Popen[bytes] | Exception] = []
-
-    def confine_and_start() -> None:
-        assert sys.platform == "linux"
-        from pokerlab.checker.kernel import landlock
-
-        try:
-            landlock.confine_this_thread(scratch)
-            if not as_nobody:  # Changing user needs the capabilities, and then drops them.
-                landlock.drop_capabilities()
-            outcome.append(start())
-        except Exception as error:
-            outcome.append(error)
-
-    thread = threading.Thread(target=confine_and_start)
-    thread.start()
-    thread.join()
-    if isinstance(outcome[0], Exception):
-        raise outcome[0]
-    return outcome[0]
 
 
 def _environment(scratch: str) -> dict[str, str]:

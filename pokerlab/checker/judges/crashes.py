@@ -10,6 +10,7 @@ from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.judges.verdict import Verdict
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import Place, Problem
+from pokerlab.checker.probe.system import SCRATCH_BYTES
 from pokerlab.checker.source import Source, starter
 
 PYTHON = "Python {}.{}".format(*sys.version_info)
@@ -23,6 +24,10 @@ _KINDS = {
     "waiting": ("Never ends", "the code waits, or sleeps, and does not go on"),
     "output": ("Never ends", "the code prints without stopping"),
     "memory": ("Runaway memory", "the code ran out of memory"),
+    "files": (
+        "Writes too much",
+        f"the files that the code writes pass the limit of {SCRATCH_BYTES >> 20} MB in all",
+    ),
     "died": ("Ends Python", "Python ended abruptly, or one operation never finished"),
 }
 _TOPICS = {

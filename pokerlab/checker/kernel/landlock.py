@@ -10,8 +10,10 @@ import functools
 import os
 import struct
 import sys
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from subprocess import Popen
 
 from pokerlab.checker.kernel import python_files
 
@@ -57,7 +59,30 @@ def why_unavailable() -> str:
     return ""
 
 
-def confine_this_thread(scratch: str) -> None:
+def start_confined(
+    start: Callable[[], "Popen[bytes]"], scratch: str, changes_user: bool
+) -> "Popen[bytes]":
+    """Start a process from a short-lived, confined thread, whose restrictions it inherits."""
+    outcome: list[Popen[bytes] | Exception] = []
+
+    def confine_and_start() -> None:
+        try:
+            _confine_this_thread(scratch)
+            if not changes_user:  # Changing user needs the capabilities, and then drops them.
+                _drop_capabilities()
+            outcome.append(start())
+        except Exception as error:
+            outcome.append(error)
+
+    thread = threading.Thread(target=confine_and_start)
+    thread.start()
+    thread.join()
+    if isinstance(outcome[0], Exception):
+        raise outcome[0]
+    return outcome[0]
+
+
+def _confine_this_thread(scratch: str) -> None:
     """Allow only reading Python's files and using the scratch folder. This cannot be undone."""
     scopes = _SCOPE_SIGNAL if _version() >= _SCOPES_SIGNALS else 0
     attributes = struct.pack("QQQ", _ALL_RIGHTS, 0, scopes)
@@ -72,7 +97,7 @@ def confine_this_thread(scratch: str) -> None:
     _refuse_sockets()
 
 
-def drop_capabilities() -> None:
+def _drop_capabilities() -> None:
     """Give up root's special powers in this thread, such as setting the clock or rebooting."""
     this_thread = struct.pack("Ii", _CAPABILITY_VERSION, 0)
     _call("capset", this_thread, bytes(struct.calcsize("6I")))

@@ -4,14 +4,32 @@ import ast
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from itertools import takewhile
-from types import FrameType
+from types import CodeType, FrameType
 
 from .protocol import Place
 
 DEEPEST = 8  # Lines of a traceback that are kept.
 _LOOPS = (ast.For, ast.While, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
-Sample = Mapping[FrameType, int]  # The line of each of the student's frames, the innermost first.
+
+class Call:
+    """Identifies a frame in a sample. Keeping the frame itself would keep its variables alive."""
+
+    def __init__(self, code: CodeType) -> None:
+        self.f_code = code
+
+    def __call__(self, *_: object) -> None:
+        """It is stored as the frame's trace function, so a debugger may call it."""
+
+    @staticmethod
+    def of(frame: FrameType) -> "Call":
+        call = frame.f_trace
+        if not isinstance(call, Call):
+            call = frame.f_trace = Call(frame.f_code)
+        return call
+
+
+Sample = Mapping[Call, int]  # The line of each of the student's frames, the innermost first.
 
 
 def places(sample: Sample) -> list[Place]:

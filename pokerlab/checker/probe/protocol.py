@@ -54,6 +54,7 @@ Kind = Literal[
     "waiting",
     "output",
     "memory",
+    "files",  # The scratch folder passed its limit.
     "died",
 ]
 

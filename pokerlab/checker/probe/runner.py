@@ -40,6 +40,8 @@ class Suite(unittest.TestResult):
         self.stale = False  # An assignment failed, so a variable may hold an earlier hand.
         self.slow: set[str] = set()
         self.began = 0.0
+        self._module = ModuleType(name)
+        self._attributes: dict[str, object] = {}  # Those that the running test had at its start.
         self.unguarded: Place | None = None
         vars(unittest)["main"] = self._main
         sys.modules["pytest"] = pytest_style
@@ -101,6 +103,7 @@ class Suite(unittest.TestResult):
 
     def startTest(self, test: unittest.TestCase) -> None:
         self.test, self.stale, self.began = test.id(), False, self.watch.cpu
+        self._attributes = vars(test).copy()
         self.times.clear()
         self.looked_at.clear()
         chance.reset()
@@ -108,6 +111,9 @@ class Suite(unittest.TestResult):
 
     def stopTest(self, test: unittest.TestCase) -> None:
         self.watch.leave()
+        # The test will be run again. What it stored in `self` must not count twice as memory.
+        for name in vars(test).keys() - self._attributes.keys():
+            delattr(test, name)
         if self.watch.cpu - self.began > _SLOW_SECONDS:
             self.slow.add(self.test)
         self.test = OUTSIDE
@@ -124,7 +130,8 @@ class Suite(unittest.TestResult):
     def _load(self) -> list[Problem]:
         chance.reset()
         self.times.clear()
-        module = ModuleType(self.name)
+        vars(self._module).clear()  # The last run's variables must not count as memory too.
+        module = self._module = ModuleType(self.name)
         vars(module)[_GUARD] = self._statement
         problems = self.program.run(self.name, module, rewrite=_guard_statements)
         self.tests = []

@@ -26,7 +26,8 @@ if sys.platform == "win32":
     _THIS_PROCESS = ctypes.c_void_p(-1)
     _EXTENDED_LIMIT_INFORMATION = 9
     _LIMIT_TIME, _LIMIT_MEMORY, _KILL_ON_CLOSE = 0x2, 0x100, 0x2000
-    _QUERY_LIMITED_INFORMATION = 0x1000
+    _SNAPSHOT_THREADS, _THREAD_QUERY_INFORMATION = 0x4, 0x40
+    _THREAD_ENTRY = struct.Struct("I4xII12x")  # THREADENTRY32: its size, the thread, the process.
     _TICKS_PER_SECOND = 10**7
 
     def limit_self(memory: int) -> None:
@@ -43,13 +44,28 @@ if sys.platform == "win32":
         """Windows has no timer for processor time, so the parent watches `processor_time`."""
 
     def processor_time(pid: int) -> float:
-        _kernel.OpenProcess.restype = ctypes.c_void_p
-        process = ctypes.c_void_p(_kernel.OpenProcess(_QUERY_LIMITED_INFORMATION, False, pid))
+        """Add up the process's threads. Under Wine, GetProcessTimes measures only its caller."""
+        _kernel.CreateToolhelp32Snapshot.restype = ctypes.c_void_p
+        snapshot = ctypes.c_void_p(_kernel.CreateToolhelp32Snapshot(_SNAPSHOT_THREADS, 0))
+        entry = ctypes.create_string_buffer(_THREAD_ENTRY.size)
+        seconds, read_entry = 0.0, _kernel.Thread32First
+        while True:
+            _THREAD_ENTRY.pack_into(entry, 0, _THREAD_ENTRY.size, 0, 0)
+            if not read_entry(snapshot, entry):
+                break
+            _size, thread_id, owner = _THREAD_ENTRY.unpack(entry.raw)
+            if owner == pid:
+                seconds += _thread_time(thread_id)
+            read_entry = _kernel.Thread32Next
+        _kernel.CloseHandle(snapshot)
+        return seconds
+
+    def _thread_time(thread_id: int) -> float:
+        _kernel.OpenThread.restype = ctypes.c_void_p
+        thread = ctypes.c_void_p(_kernel.OpenThread(_THREAD_QUERY_INFORMATION, False, thread_id))
         created, ended, in_kernel, in_program = (ctypes.c_uint64() for _ in range(4))
-        _kernel.GetProcessTimes(
-            process, *map(ctypes.byref, (created, ended, in_kernel, in_program))
-        )
-        _kernel.CloseHandle(process)
+        _kernel.GetThreadTimes(thread, *map(ctypes.byref, (created, ended, in_kernel, in_program)))
+        _kernel.CloseHandle(thread)
         return (in_kernel.value + in_program.value) / _TICKS_PER_SECOND
 
     def peak_memory() -> int:

@@ -9,6 +9,7 @@ import builtins
 import contextlib
 import errno
 import faulthandler
+import math
 import os
 import re
 import sys
@@ -20,6 +21,8 @@ from types import FrameType
 from typing import NoReturn
 
 from . import blame, system, values
+from .folders import Scratch
+from .guard import Guard, Refused
 from .protocol import (
     MAX_DEPTH,
     STEP_SECONDS,
@@ -39,21 +42,15 @@ SLEEP_SECONDS = 60
 _LONGEST_ERROR = 200  # Characters.
 _SAMPLES = 50  # Of the stack, the latest, one a tick.
 _SAMPLE_DEPTH = 100  # Frames.
-_HUNG_SECONDS = 3  # Less than the parent waits for a sign of life.
+_HUNG_SECONDS = 3  # Less than system.OPERATION_SECONDS.
 _SPARE_MEMORY = 8 << 20  # It is given up, to have room in which to report that there is none.
 _NO_ROOM = re.compile("can't start new thread|failed to map segment|Cannot allocate memory")
-_TICKS_A_BEAT = 10
+_BEAT_SECONDS = 0.2
 _PROGRESS_SECONDS = 0.1  # Of processor time. Less than this is waiting.
 _TICK = 0.02
 _FLOOD = 3 << 20  # Bytes in one step.
 _nap = time.sleep
-_SPAWNS = {"subprocess.Popen", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn", "os.exec"}
-_SPAWNS.add("_winapi.CreateProcess")
 _SHORTAGES = (errno.ENOSPC, errno.EDQUOT, errno.ENFILE, errno.EIO, errno.ENOMEM)
-
-
-class Refused(PermissionError):
-    """The code asked for another process."""
 
 
 class Endless(BaseException):
@@ -101,7 +98,9 @@ class Watch:
         self._samples: deque[blame.Sample] = deque(maxlen=_SAMPLES)
         self._spare = bytes(_SPARE_MEMORY)
         self.cpu = 0.0
-        self.item: int | None = None  # A step that tries many things gives each the full limit.
+        self._item: int | None = None
+        self._deadline = math.inf  # The value of `cpu` at which the step, or its item, overruns.
+        self._patrol_cpu = 0.0
         self._steps: list[Step] = []
         self._turn = 0
         self._channel = os.dup(1)
@@ -115,17 +114,29 @@ class Watch:
         vars(os).update(system=lambda command: 0)  # Beginners clear the screen this way.
         set_limit = sys.setrecursionlimit
         vars(sys).update(setrecursionlimit=lambda limit: set_limit(min(limit, MAX_DEPTH)))
-        sys.addaudithook(self._audit)
+        self._guard = Guard(Scratch(self.stack, self._stop_for_files))
         vars(builtins).update(exit=sys.exit, quit=sys.exit)  # As the site module would have.
 
     def begin(self, job: Job) -> None:
         self.job, self.files = job, {file.name: file.text for file in job.files.values()}
         system.limit_self(job.memory)
+        self._guard.install()
         if job.is_traced:
             faulthandler.enable(self._channel)
         self._beat()
         threading.Thread(target=self._patrol, args=(threading.get_ident(),), daemon=True).start()
         self.screen.reset()
+
+    @property
+    def item(self) -> int | None:
+        """A step that tries many things gives each the full limit."""
+        return self._item
+
+    @item.setter
+    def item(self, item: int | None) -> None:
+        seconds = self._steps[-1].seconds if self._steps else math.inf
+        self._deadline = time.process_time() - self._patrol_cpu + seconds
+        self._item = item
 
     def report(self, message: object) -> None:
         self._send(encode(message))
@@ -142,6 +153,7 @@ class Watch:
         """The parent is gone, so nobody else will clear the scratch folder away."""
         import shutil
 
+        self._guard.exempt_this_thread()
         if os.path.basename(self._home).startswith("pokerlab-scratch-"):
             os.chdir(os.path.dirname(self._home))
             shutil.rmtree(self._home, ignore_errors=True)
@@ -152,6 +164,7 @@ class Watch:
         self._announce()
 
     def leave(self) -> None:
+        self._guard.scratch.check_size()
         self._steps.pop()
         self._announce()
 
@@ -179,10 +192,10 @@ class Watch:
         return None
 
     def _sample(self, frame: FrameType | None) -> blame.Sample:
-        found: dict[FrameType, int] = {}
+        found: dict[blame.Call, int] = {}
         while frame and len(found) < _SAMPLE_DEPTH:
             if frame.f_code.co_filename in self.files:
-                found[frame] = frame.f_lineno or 1
+                found[blame.Call.of(frame)] = frame.f_lineno or 1
             frame = frame.f_back
         return found
 
@@ -203,9 +216,9 @@ class Watch:
             if entry.tb_frame.f_code.co_filename in self.files:
                 unwound.append((entry.tb_frame, entry.tb_lineno or 1))
             entry = entry.tb_next
-        sample = dict(reversed(unwound))
-        for frame, line in self._sample(sys._getframe()).items():
-            sample.setdefault(frame, line)
+        sample = {blame.Call.of(frame): line for frame, line in reversed(unwound)}
+        for call, line in self._sample(sys._getframe()).items():
+            sample.setdefault(call, line)
         stack, text = blame.places(sample), last_line_of(error)
 
         is_cramped = self.job.memory < system.MEMORY and _NO_ROOM.search(text)
@@ -213,12 +226,23 @@ class Watch:
             if not (stack and self._has_room()):  # Otherwise it was one huge request, on that line.
                 stack = blame.loop_of([*self._samples, sample], self._tree)
             self._stop(Stopped(Problem("memory", "", stack, self.item)))
-        if isinstance(error, OSError) and error.errno in _SHORTAGES:
-            self._stop(Failed(f"this machine is short of something: {error.strerror}"))
+        if isinstance(error, OSError):
+            self._stop_if_out_of_room(error)
         problem = Problem(_KINDS.get(type(error), "error"), text, stack)
         if with_values and problem.kind in ("error", "assertion"):
             return problem._replace(values=self._values(error, unwound[::-1]))
         return problem
+
+    def _stop_if_out_of_room(self, error: OSError) -> None:
+        is_full = error.errno == errno.ENOSPC and self._guard.scratch.could_hold_limit()
+        if is_full or error.errno == errno.EFBIG:
+            self._stop_for_files()
+        if error.errno in _SHORTAGES:
+            self._stop(Failed(f"this machine is short of something: {error.strerror}"))
+
+    def _stop_for_files(self) -> NoReturn:
+        with self._lock:
+            self._stop(Stopped(Problem("files", "", self._guard.scratch.main_writer(), self.item)))
 
     def _values(self, error: BaseException, frames: list[tuple[FrameType, int]]) -> list[str]:
         """Take them from the innermost line that has any."""
@@ -241,7 +265,8 @@ class Watch:
             os._exit(0)
 
     def _beat(self) -> None:
-        """Give a sign of life. One endless operation stops these, and the parent notices."""
+        """Give a sign of life. One endless operation stops these, which ends the process."""
+        system.restart_operation_timer()
         self._send(b"\n")
         if self.job.is_traced:
             with contextlib.suppress(RuntimeError):
@@ -249,38 +274,43 @@ class Watch:
 
     def _patrol(self, main: int) -> None:
         """Judge by processor time, which a busy machine does not use up."""
-        doing, ticks = None, 0
+        doing, last_beat = None, time.monotonic()
         most = max(self.job.memory, system.peak_memory())  # The peak may be the parent's.
         while True:
             _nap(_TICK)
-            self.cpu = time.process_time() - time.thread_time()
-            if (ticks := ticks + 1) % _TICKS_A_BEAT == 0:
-                self._beat()
-            step = self._steps[-1:]
-            if doing != (self._turn, self.item) or not step:
-                doing = (self._turn, self.item)
-                began = moved = self.cpu
-                still, printed = 0, self.screen.printed
-                self._samples.clear()
-            with contextlib.suppress(MemoryError):
-                self._samples.append(self._sample(sys._current_frames()[main]))
-            # Code that waits for something uses no time at all, so count the ticks as well.
-            moved, still = (
-                (self.cpu, 0) if self.cpu - moved > _PROGRESS_SECONDS else (moved, still + 1)
-            )
-            kind: Kind
-            if system.peak_memory() > most:
-                kind = "memory"
-            elif step and self.cpu - began > step[0].seconds:
-                kind = "output" if self.screen.printed - printed > _FLOOD else "time"
-            elif still * _TICK > WAIT_SECONDS:
-                kind = "waiting"
-            else:
-                continue
-            samples = list(self._samples)
-            is_still = kind == "waiting"
-            stack = blame.places(samples[-1]) if is_still else blame.loop_of(samples, self._tree)
-            self._stop(Stopped(Problem(kind, "", stack, self.item)))
+            with self._lock:  # So that the next step is not announced before the verdict.
+                self._patrol_cpu = time.thread_time()
+                self.cpu = time.process_time() - self._patrol_cpu
+                step = self._steps[-1:]
+                if doing != (self._turn, self.item) or not step:
+                    doing = (self._turn, self.item)
+                    moved = self.cpu
+                    still, printed = 0, self.screen.printed
+                    self._samples.clear()
+                with contextlib.suppress(MemoryError):
+                    self._samples.append(self._sample(sys._current_frames()[main]))
+                # Code that waits for something uses no time at all, so count the ticks as well.
+                moved, still = (
+                    (self.cpu, 0) if self.cpu - moved > _PROGRESS_SECONDS else (moved, still + 1)
+                )
+                kind: Kind
+                if system.peak_memory() > most:
+                    kind = "memory"
+                elif self.cpu > self._deadline:
+                    kind = "output" if self.screen.printed - printed > _FLOOD else "time"
+                elif still * _TICK > WAIT_SECONDS:
+                    kind = "waiting"
+                else:
+                    if time.monotonic() - last_beat > _BEAT_SECONDS:
+                        last_beat = time.monotonic()
+                        self._beat()
+                    continue
+                samples = list(self._samples)
+                is_still = kind == "waiting"
+                stack = (
+                    blame.places(samples[-1]) if is_still else blame.loop_of(samples, self._tree)
+                )
+                self._stop(Stopped(Problem(kind, "", stack, self.item)))
 
     def _sleep(self, seconds: float) -> None:
         """Only a pause that is as good as endless is stopped."""
@@ -290,7 +320,3 @@ class Watch:
         if seconds > SLEEP_SECONDS:
             self._stop(Stopped(Problem("waiting", "", self.stack(frame), self.item)))
         _nap(0)
-
-    def _audit(self, event: str, _: object) -> None:
-        if event in _SPAWNS:
-            raise Refused("the checker starts no other programs")
