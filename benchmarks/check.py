@@ -1,6 +1,9 @@
 """check against the assignment's own script, against check50, and without its guard."""
 
+import os
+import resource
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -66,15 +69,21 @@ def check(scratch: Path) -> None:
     for name in ("pokerlab check", "check.pyz"):
         target(f"{name}, in runs of test3.py", best[name] / best["test3.py"], at_most=6)
         target(f"{name}, in runs of check50", best[name] / best["check50"], at_most=1)
+    guard(folder)
 
-    best = race(
-        {
-            "on": lambda: python("-c", CHECK_AFTER.format("pass"), "check", folder),
-            "off": lambda: python("-c", CHECK_AFTER.format(GUARD_OFF), "check", folder),
-        },
-        20,
-    )
-    target("a check with the guard, in checks without it", best["on"] / best["off"], at_most=1.1)
+
+def guard(folder: Path) -> None:
+    """Compare processor time. bubblewrap is off, since it would hide the probes' share of that."""
+
+    def seconds(statement: str) -> float:
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        python("-c", CHECK_AFTER.format(statement), "check", folder)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+    os.environ["POKERLAB_WITHOUT"] = "bubblewrap"
+    ratio = statistics.median(seconds("pass") / seconds(GUARD_OFF) for _ in range(20))
+    target("a check with the guard, in checks without it", ratio, at_most=1.1)
 
 
 if __name__ == "__main__":

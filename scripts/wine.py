@@ -99,6 +99,20 @@ def results(interpreter, names):
         return as_a_student(python, Path(name)) | as_a_teacher(names, python, Path(name))
 
 
+def try_the_guard(interpreter):
+    done = subprocess.run(
+        [*interpreter, ROOT / "tests" / "guard_cases.py"],
+        env=ENVIRONMENT | {"PYTHONPATH": str(ROOT)},
+        input="",
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=300,
+    )
+    if done.returncode:
+        sys.exit(f"The guard failed under Wine:\n{done.stdout}{done.stderr}")
+
+
 def main():
     if not (WINDOWS / "python.exe").exists():
         create = ["micromamba", "create", "-qy", "--platform", "win-64", "-c", "conda-forge"]
@@ -121,11 +135,7 @@ def main():
         if keeper.stdout.readline().strip() != b"win32":
             sys.exit(f"Wine cannot run {wine[1]}")
         windows, linux = results(wine, names), here.result()
-        guard = [*wine, ROOT / "tests" / "guard_cases.py"]
-        if subprocess.run(
-            guard, env=ENVIRONMENT | {"PYTHONPATH": str(ROOT)}, timeout=300
-        ).returncode:
-            sys.exit("Under Wine, the guard gets the statements above wrong.")
+        try_the_guard(wine)
     different = [name for name in linux if linux[name] != windows[name]]
     for name in different:
         print(f"{name}:\n  Linux {linux[name]}\n  Wine  {windows[name]}")
