@@ -63,7 +63,7 @@ def as_a_student(python, folder):
 def as_a_teacher(names, python, folder):
     for number, name in enumerate(names):
         write(folder, under(f"class/élève {number:03}/", edited(*SAMPLES[name][0])))
-    python("-m", "pokerlab", "grade", "class", "--out", "out", cwd=folder)
+    python("-m", "pokerlab", "grade", "class", "--out", "out", "--no-sandbox", cwd=folder)
     with open(folder / "out" / "grades.csv", encoding="utf-8-sig") as file:
         rows = sorted(csv.DictReader(file), key=lambda row: row["student"])
     results = {}

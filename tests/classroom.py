@@ -1,15 +1,17 @@
 """A teacher's folder, and a checker that believes what a file says of itself, so as to be quick."""
 
 import csv
+import os
 import re
+import time
 import zipfile
+from dataclasses import replace
 
 import pytest
 from support import SOLUTION, write, zip_of
 
 from pokerlab.assignment.rubric import tidy
-from pokerlab.checker.findings import Finding, Part, Report
-from pokerlab.checker.scoring.deductions import not_followed
+from pokerlab.checker.findings import Finding, Kind, Part, Report
 from pokerlab.grading.folder import store
 
 
@@ -34,7 +36,7 @@ class Killed(BaseException):
 class Classroom:
     def __init__(self, cli, folder):
         self.cli, self.folder, self.out = cli, folder, folder / "results"
-        self.checks = 0
+        self.checks = self.last_saved = 0
 
     def check(self, submission, assignment):
         self.checks += 1
@@ -51,21 +53,31 @@ class Classroom:
             else Part(name, tidy(points - lost), points, findings)
             for name, points in assignment.points.items()
         ]
-        unfollowed = ["pokerhand", "test3"] if "provisional" in text else []
-        report = not_followed(Report(parts, []), unfollowed)
-        report.review[:0] = submission.flags
-        return report
+        if "provisional" not in text:
+            return Report(parts, re.findall(r"unsure: (.*)", text))
+        unsupported = [Finding("Not followed", "No score yet.", kind=Kind.NOT_FOLLOWED)]
+        parts = [
+            replace(part, score=0, findings=unsupported)
+            if part.name in ("pokerhand", "test3")
+            else part
+            for part in parts
+        ]
+        return Report(parts, ["A person must score pokerhand and test3."], provisional=True)
 
     def download(self, students, name="submissions.zip"):
         return self.file(name, zip_of(handed_in(students)))
 
     def file(self, name, content):
-        return write(self.folder, {name: content}) / name
+        """Save a file. Its time is later than the last one's, however coarse the disk's clock."""
+        path = write(self.folder, {name: content}) / name
+        self.last_saved = max(self.last_saved + 10**4, time.time_ns())
+        os.utime(path, ns=(self.last_saved, self.last_saved))
+        return path
 
     def grade(self, *words):
         """Return the exit status, and all that was printed. A dict stands for a download."""
         words = [self.download(word) if isinstance(word, dict) else word for word in words]
-        status, out, err = self.cli("grade", *words, "--out", self.out)
+        status, out, err = self.cli("grade", *words, "--out", self.out, "--no-sandbox")
         return status, out + err
 
     def override(self, text):
@@ -84,7 +96,20 @@ class Classroom:
     def text(self, name):
         return (self.out / name).read_text(encoding="utf-8")
 
+    def upload(self, name="export.csv"):
+        """Read the grades to import, by the id in each row."""
+        if not (self.out / "upload" / name).exists():
+            return {}
+        found = {}
+        for row in csv.DictReader(self.text(f"upload/{name}").splitlines()):
+            key = next(row[h] for h in ("ID", "Identifier", "Username") if h in row)
+            (grade,) = (row[h] for h in row if h.startswith(("Project", "Poker", "Grade")))
+            found[key.removeprefix("Participant ").removeprefix("#")] = grade
+        return found
+
     def feedback_zip(self):
+        if not (self.out / "upload" / "feedback.zip").exists():
+            return {}
         with zipfile.ZipFile(self.out / "upload" / "feedback.zip") as archive:
             return {name: archive.read(name) for name in archive.namelist()}
 

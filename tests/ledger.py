@@ -2,71 +2,76 @@
 
 import csv
 import re
+from dataclasses import dataclass
 from decimal import Decimal
 
-from pretend_sites import NAMES, rounded
+from pretend_sites import rounded
 
-FILES = 7
+PAIR = {"11", "12"}
+OTHER_POINTS, POKERHAND_POINTS = 65, 35
+
+
+@dataclass
+class Work:
+    student: str
+    files: dict
+    awaits_approval: bool = False  # A late resubmission counts once the teacher accepts it.
+    was_downloaded: bool = True  # If not, the student replaced it before any download.
+
+
+def group_of(student):
+    return PAIR if student in PAIR else {student}
 
 
 class Ledger:
     def __init__(self):
-        self.hand_ins = []  # Each student and their files, in the order in which they came.
-        self.lines = []  # Of overrides.csv, below its header. A deleted one is left empty.
-        self.other_points = 65  # All but pokerhand's 35.
-        self.on_the_site = {}  # Grades that a person gave there, and has not taken back.
-        self.accepted = set()  # Who has part of a hand-in, and is to be graded on it.
+        self.work = []  # Oldest first.
+        self.lines = ["12,with,11,"]  # Of overrides.csv, below its header. Deleted ones are "".
+        self.given_on_the_site = {}  # A person's grades, or None for a cell that they cleared.
 
-    def rows(self, *parts):
-        return [row for row in csv.reader(filter(None, self.lines)) if row[1] in parts]
+    def rows(self, part, students):
+        rows = csv.reader(filter(None, self.lines))
+        return [row[2] for row in rows if row[0] in students and row[1] == part]
 
-    def group_of(self, student):
-        group = {student}
-        for _ in NAMES:
-            for one, _, other, _ in self.rows("with", "same as"):
-                if group & {one, other}:
-                    group |= {one, other}
-        return group
+    def work_of(self, student):
+        return [one for one in self.work if one.student in group_of(student)]
+
+    def add(self, student, files, is_late=False, was_downloaded=True):
+        is_resubmission = any(one.was_downloaded for one in self.work_of(student))
+        self.work.append(Work(student, files, is_late and is_resubmission, was_downloaded))
+
+    def accept_as_downloaded(self, student):
+        for one in self.work_of(student):
+            one.awaits_approval = False
+            if not one.was_downloaded:
+                self.work.remove(one)
 
     def files_of(self, student):
-        files, group = {}, self.group_of(student)
-        for sender, sent in self.hand_ins:
-            if sender in group:
-                files |= sent
+        limits = self.rows("attempt", group_of(student))
+        files, number = {}, 0
+        for one in self.work_of(student):
+            number += one.was_downloaded
+            if not one.awaits_approval and not (limits and number > int(limits[0])):
+                files |= one.files
         return files
 
-    def scores(self, part, students):
-        return {row[2] for row in self.rows(part) if row[0] in students and row[2]}
-
-    def is_dropped(self, student):
-        return any(row[0] == student for row in self.rows("drop"))
-
-    def is_held(self, student):
-        is_part = 0 < len(self.files_of(student)) < FILES / 2
-        return is_part and student not in self.accepted
-
     def total(self, student):
-        """None if they should have no grade."""
+        """Return None if they should have no grade."""
         files = self.files_of(student)
-        regrades = self.scores("pokerhand", {student})
-        regrades = regrades or self.scores("pokerhand", self.group_of(student))
-        if totals := self.scores("total", {student}):
-            total = Decimal(*totals)
-        elif not files or len(regrades) > 1:
+        regrades = self.rows("pokerhand", {student}) or self.rows("pokerhand", group_of(student))
+        if totals := self.rows("total", {student}):
+            total = Decimal(totals[0])
+        elif not files:
             return None
         elif regrades:
-            total = self.other_points + Decimal(*regrades)
+            total = OTHER_POINTS + Decimal(regrades[0])
         else:
             lost = re.search(r"lost = (.*)", files.get("pokerhand.py", "lost = 35"))[1]
-            total = self.other_points + 35 - Decimal(lost)
-        changes = [row[2] for row in self.rows("adjust") if row[0] == student]
-        per_cent = sum(Decimal(change[:-1]) for change in changes if "%" in change)
+            total = OTHER_POINTS + POKERHAND_POINTS - Decimal(lost)
+        changes = self.rows("adjust", {student})
+        percent = sum(Decimal(change[:-1]) for change in changes if "%" in change)
         points = sum(Decimal(change) for change in changes if "%" not in change)
-        return rounded(max(0, total + total * per_cent / 100 + points), 2)
+        return rounded(max(0, total + total * percent / 100 + points), 2)
 
-    def cell(self, student):
-        """What pokerlab should put in a column of 100 points. None if it should put nothing."""
-        total = self.total(student)
-        if total is None or self.is_dropped(student) or self.is_held(student):
-            return None
-        return rounded(total * 100 / (self.other_points + 35), 2)
+    def is_dropped(self, student):
+        return bool(self.rows("drop", {student}))

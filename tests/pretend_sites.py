@@ -1,17 +1,23 @@
-"""Canvas, Moodle and Blackboard, as far as a term meets them. They share no code with pokerlab."""
+"""The four course sites, as far as a term meets them. They share no code with pokerlab.
+
+Each importer follows the site's own: it refuses a file without its required columns, goes row by
+row, and takes every column of grades that it finds. docs/sites.md names the sources.
+"""
 
 import csv
 import io
 from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
-NAMES = {"11": "Ann", "12": "Bo", "13": "Cy", "14": "Dee", "15": "Ed", "16": "Flo", "17": "Gus"}
+NAMES = {"11": "Ann", "12": "Bo", "13": "Cy", "14": "Dee", "15": "Ed"}
+OURS, OTHER = "Project 4", "Quiz 2"
 
 
 class Attempt(NamedTuple):
     student: str
     time: int
     files: dict
+    is_late: bool = False
 
 
 def rounded(grade, decimals):
@@ -25,27 +31,31 @@ def table(rows, **dialect):
 
 
 class Site:
-    """A download has each student's last attempt alone."""
+    """A download has only each student's last attempt."""
 
     decimals = 2
-    takes_a_bonus = True
+    tells_lateness = False
 
     def __init__(self):
-        self.attempts, self.grades, self.graded_at, self.clock = {}, {}, {}, 0
+        self.attempts, self.graded_at, self.clock = {}, {}, 0
+        self.grades = {OURS: dict.fromkeys(NAMES), OTHER: dict.fromkeys(NAMES)}
+        self.deadline_has_passed = False
 
     def tick(self):
         self.clock += 1
         return self.clock
 
-    def hand_in(self, student, files):
-        self.attempts[student] = Attempt(student, self.tick(), files)
+    def submit(self, student, files):
+        is_late = self.deadline_has_passed and self.tells_lateness
+        self.attempts[student] = Attempt(student, self.tick(), files, is_late)
+        return self.attempts[student]
 
-    def set_grade(self, student, grade):
-        if grade != self.grades.get(student):
-            self.grades[student], self.graded_at[student] = grade, self.tick()
+    def set_grade(self, assignment, student, grade):
+        self.grades[assignment][student] = grade
+        self.graded_at[assignment, student] = self.tick()
 
-    def shown(self, student):
-        grade = self.grades.get(student)
+    def shown(self, assignment, student):
+        grade = self.grades[assignment][student]
         return "" if grade is None else str(rounded(grade, self.decimals))
 
     def download(self):
@@ -55,73 +65,130 @@ class Site:
             for number, (file, text) in enumerate(attempt.files.items())
         }
 
-    def cells(self, text):
-        """Read the column of an export, or of an upload."""
-        rows = csv.DictReader(io.StringIO(text))
-        found = {row[self.key].split(" ")[-1]: row[self.column] for row in rows}
-        return {student: found[student] for student in NAMES}
+    def import_grades(self, text):
+        reader = csv.DictReader(io.StringIO(text))
+        assert self.accepts(reader.fieldnames), reader.fieldnames
+        for row in reader:
+            for assignment in self.grades:
+                student, cell = self.student_in(row), row.get(self.heading(assignment))
+                if student in NAMES and cell is not None:
+                    self.take(assignment, student, cell)
 
-    def upload(self, text):
-        for student, cell in self.cells(text).items():
-            self.take(student, cell)
-
-    def take(self, student, cell):
+    def take(self, assignment, student, cell):
         if cell[:1].isdigit():
-            self.set_grade(student, Decimal(cell))
+            self.set_grade(assignment, student, Decimal(cell))
 
 
 class Canvas(Site):
-    key, column = "ID", "Project 4 (5150)"
+    tells_lateness = True
 
     def name_of(self, attempt, number, file):
-        name = f"sample{NAMES[attempt.student].lower()}"
+        name = f"sample{NAMES[attempt.student].lower()}" + ("_LATE" if attempt.is_late else "")
         return f"{name}_{attempt.student}_{9000 + 10 * attempt.time + number}_{file}"
 
-    def export(self):
-        rows = [["Student", "ID", "Section", self.column], ["Points Possible", "", "", "100.00"]]
-        return table(rows + [[f"Sample, {NAMES[n]}", n, "CS", self.shown(n)] for n in NAMES])
+    def heading(self, assignment):
+        return f"{assignment} ({5150 if assignment == OURS else 5149})"
 
-    def take(self, student, cell):
-        self.set_grade(student, Decimal(cell) if cell else None)  # An empty cell blanks a grade.
+    def export(self):
+        rows = [["Student", "ID", "SIS Login ID", "Section", *map(self.heading, self.grades)]]
+        rows.append(["    Points Possible", "", "", "", "100.00", "100.00"])
+        for student, name in NAMES.items():
+            cells = [self.shown(assignment, student) for assignment in self.grades]
+            rows.append([f"Sample, {name}", student, name.lower(), "CS", *cells])
+        return table(rows)
+
+    def accepts(self, headings):
+        without_login = [heading for heading in headings if heading != "SIS Login ID"]
+        return without_login[:3] == ["Student", "ID", "Section"] and len(headings) > 3
+
+    def student_in(self, row):
+        return row["ID"]
+
+    def take(self, assignment, student, cell):
+        self.set_grade(assignment, student, Decimal(cell) if cell else None)  # Empty clears it.
 
 
 class Moodle(Site):
-    key, column = "Identifier", "Grade"
-    decimals = 1
-    takes_a_bonus = False
+    """A worksheet has one assignment. The teacher lets it update recently modified rows."""
 
-    def hand_in(self, student, files):
+    decimals = 1
+    tells_lateness = True
+
+    def submit(self, student, files):
         """A student edits their one submission, so its other files stay."""
         earlier = self.attempts[student].files if student in self.attempts else {}
-        super().hand_in(student, earlier | files)
+        return super().submit(student, earlier | files)
 
     def name_of(self, attempt, number, file):
         return f"{NAMES[attempt.student]} Sample_{attempt.student}_assignsubmission_file/{file}"
 
+    def heading(self, assignment):
+        return "Grade" if assignment == OURS else None
+
     def export(self):
-        rows = [[self.key, "Full name", self.column, "Maximum Grade", "Last modified (grade)"]]
+        rows = [["Identifier", "Full name", "Status", "Grade", "Maximum Grade"]]
+        rows[0].append("Last modified (grade)")
         for student, name in NAMES.items():
-            rows.append([f"Participant {student}", f"{name} Sample", self.shown(student), "100.0"])
-            rows[-1].append("-")
+            is_late = student in self.attempts and self.attempts[student].is_late
+            status = "Submitted for grading - 1 day late" if is_late else "Submitted for grading"
+            grade = self.shown(OURS, student)
+            rows.append([f"Participant {student}", f"{name} Sample", status, grade, "100.0", "-"])
         return table(rows)
 
-    def take(self, student, cell):
+    def accepts(self, headings):
+        return {"Identifier", "Grade", "Last modified (grade)"} <= set(headings)
+
+    def student_in(self, row):
+        return row["Identifier"].removeprefix("Participant ")
+
+    def take(self, assignment, student, cell):
         if cell and Decimal(cell) <= 100:
-            super().take(student, cell)
+            super().take(assignment, student, cell)
+
+
+class Brightspace(Site):
+    def name_of(self, attempt, number, file):
+        hour, minute = divmod(attempt.time, 60)
+        name = NAMES[attempt.student]
+        return f"{attempt.student}-7 - {name} Sample - Sep 24, 2026 {hour}{minute:02}/{file}"
+
+    def heading(self, assignment):
+        return f"{assignment} Points Grade <Numeric MaxPoints:100>"
+
+    def export(self):
+        headings = ["Username", "Last Name", "First Name", *map(self.heading, self.grades)]
+        rows = [[*headings, "End-of-Line Indicator"]]
+        for student, name in NAMES.items():
+            cells = [self.shown(assignment, student) for assignment in self.grades]
+            rows.append([f"#{student}", "Sample", name, *cells, "#"])
+        return table(rows)
+
+    def accepts(self, headings):
+        return headings[0] == "Username" and headings[-1] == "End-of-Line Indicator"
+
+    def student_in(self, row):
+        return row["Username"].removeprefix("#")
 
 
 class Blackboard(Site):
-    key, column = "Username", "Project 4 [Total Pts: 100 Score] |409581"
-
     def name_of(self, attempt, number, file):
         hour, minute = divmod(attempt.time, 60)
         return f"Project 4_{attempt.student}_attempt_2026-09-24-{hour:02}-{minute:02}-00_{file}"
 
+    def heading(self, assignment):
+        return f"{assignment} [Total Pts: 100 Score] |{409581 if assignment == OURS else 409580}"
+
     def export(self):
-        rows = [["Last Name", "First Name", self.key, self.column]]
+        rows = [["Last Name", "First Name", "Username", *map(self.heading, self.grades)]]
         for student, name in NAMES.items():
-            cell, attempt = self.shown(student), self.attempts.get(student)
-            if attempt and attempt.time > self.graded_at.get(student, 0):
+            cell, attempt = self.shown(OURS, student), self.attempts.get(student)
+            if attempt and attempt.time > self.graded_at.get((OURS, student), 0):
                 cell = f"Needs Grading({cell})" if cell else "Needs Grading"
-            rows.append(["Sample", name, student, cell])
+            rows.append(["Sample", name, student, cell, self.shown(OTHER, student)])
         return table(rows, quoting=csv.QUOTE_ALL)
+
+    def accepts(self, headings):
+        return "Username" in headings
+
+    def student_in(self, row):
+        return row["Username"]

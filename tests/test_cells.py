@@ -1,6 +1,8 @@
-"""The site's own cells, and the rows that are offered about them."""
+"""The merge of each gradebook cell, the export that it uses, and the answers to a conflict."""
 
+import os
 import re
+import time
 
 import pytest
 from classroom import room_fixture  # noqa: F401
@@ -10,16 +12,72 @@ from test_gradebooks import (
     MOODLE,
     ON_BLACKBOARD,
     ON_MOODLE,
-    export,
     filled,
+    fresh,
+    uploaded,
 )
 from test_term import ANN, BO, HEADER
 
 ANN_LATER = "sampleann_4242_9100_"
+HOUR = 60 * 60
 
 
 def afresh(room, *cells, text=CANVAS, students=()):
-    return room.grade(*students, "--gradebook", room.file("export.csv", export(text, *cells)))
+    return room.grade(*students, *fresh(room, text, *cells))
+
+
+@pytest.mark.parametrize(
+    ("ann", "bo", "status", "expected"),
+    [
+        ("90.00", "96.00", 0, ""),  # It equals the total.
+        ("96.00", "96.00", 0, "90"),  # It equals the base.
+        ("", "", 0, "90"),  # The upload was never imported.
+        ("N/A", "-", 0, "90"),
+        ("", "96.00", 1, ""),  # Bo's cell shows that it was, so somebody cleared Ann's.
+        ("97", "96.00", 1, ""),
+        ("89", "96.00", 1, ""),
+        ("0.00", "96.00", 1, ""),
+        ("INC", "96.00", 1, ""),
+    ],
+)
+def test_the_merge_table(room, ann, bo, status, expected):
+    filled(room, {ANN: 4, BO: 4}, CANVAS)
+    room.override(HEADER + "4242,adjust,-6,")
+    assert afresh(room, ann, bo)[0] == status and uploaded(room)[0] == expected
+    assert room.column("review")["4243"] == ""
+    assert ("sampleann_4242_9001_feedback.txt" in room.feedback_zip()) == (status == 0)
+
+
+def test_a_cell_that_only_an_unimported_upload_filled_is_filled_again(room):
+    room.override(HEADER + "4243,drop,,")
+    filled(room, {ANN: 4, BO: 4}, CANVAS)  # This one is imported.
+    room.override(HEADER)
+    room.grade()
+    assert afresh(room, "96.00", "")[0] == 0 and uploaded(room) == ("", "96")
+
+
+def test_a_cell_that_was_once_seen_filled_and_is_now_empty_was_cleared(room):
+    filled(room, {ANN: 4}, CANVAS)
+    afresh(room, "96.00")
+    status, printed = afresh(room, "")
+    assert status == 1 and "cleared" in printed and not room.upload()
+
+
+def test_a_change_that_is_taken_back_stays_in_the_upload_until_the_next_export(room):
+    filled(room, {ANN: 4}, CANVAS)
+    room.override(HEADER + "4242,adjust,-6,")
+    afresh(room, "96.00")
+    room.override(HEADER)
+    for _ in range(2):
+        assert "back to 96" in room.grade()[1] and uploaded(room) == ("96", "")
+    assert afresh(room, "96.00")[0] == 0 and not room.upload()
+
+
+def test_a_grade_that_was_kept_becomes_the_base(room):
+    filled(room, {ANN: 4}, CANVAS)
+    room.override(HEADER + "4242,total,80,")
+    assert afresh(room, "80")[0] == 0 and not room.upload()
+    assert afresh(room, "96")[0] == 1 and not room.upload()
 
 
 @pytest.mark.parametrize("penalty", ["4242,adjust,-10%,Late", "4242,total,80,", "4242,card,0,"])
@@ -27,28 +85,108 @@ def afresh(room, *cells, text=CANVAS, students=()):
 def test_a_penalty_that_is_waived_on_the_site_stays_waived(room, penalty, exported_before):
     filled(room, {ANN: 4}, CANVAS)
     if exported_before:
-        afresh(room, "96.00")  # So the last export has the same bytes as this one.
+        afresh(room, "96.00")  # So the last export has the same bytes as the next.
     room.override(HEADER + penalty)
-    assert room.grade()[0] == 0 and float(room.column("total")["4242"]) < 96
+    assert room.grade()[0] == 0 and float(uploaded(room)[0]) < 96
     for _ in range(2):
-        status, printed = afresh(room, "96.00")
-        assert status == 1 and room.text("upload/export.csv") == export(CANVAS, "96.00")
-        assert "differs" in printed and "someone" not in printed
+        assert afresh(room, "96.00")[0] == 1 and not room.upload()
 
 
-def test_the_same_export_file_again_is_no_new_export(room):
+def test_the_same_file_again_is_no_new_export(room):
     filled(room, {ANN: 4}, CANVAS)
-    book = room.file("export.csv", export(CANVAS, "96.00"))
+    export = fresh(room, CANVAS, "96.00")
     room.override(HEADER + "4242,adjust,-6,")
     for _ in range(3):
-        assert room.grade("--gradebook", book)[0] == 0
-        assert room.text("upload/export.csv") == export(CANVAS, "90")
+        assert room.grade(*export)[0] == 0 and uploaded(room) == ("90", "")
 
 
-def test_a_new_folder_lowers_nothing_even_with_a_copy_of_old_reviews(room):
+def test_an_export_is_current_for_two_hours_from_when_it_was_first_given(room, monkeypatch):
+    export, start = fresh(room), time.time()
+    for hours, grade in [(0, "96"), (1.9, "96"), (2.1, "")]:
+        monkeypatch.setattr(time, "time", lambda hours=hours: start + hours * HOUR)
+        status, printed = room.grade({ANN: 4}, *export)
+        assert status == 0 and uploaded(room) == (grade, "")
+        assert ("Export the gradebook again" in printed) == (not grade)
+        assert room.column("student") == {"4242": "Sample, Ann"}
+    assert afresh(room)[0] == 0 and uploaded(room) == ("96", "")
+
+
+def test_a_new_download_without_the_export_ends_it(room):
+    export = fresh(room)
+    room.grade({ANN: 4}, *export)
+    room.grade({ANN: 4})  # This one is not new.
+    assert uploaded(room) == ("96", "")
+    for words in ([{BO: 1}], export):
+        assert "Export the gradebook again" in room.grade(*words)[1] and not room.upload()
+
+
+def test_a_grade_that_was_not_written_is_no_base(room):
+    filled(room, {ANN: 9}, CANVAS)
+    room.grade({ANN_LATER: 1})
+    assert afresh(room, "91.00")[0] == 0 and uploaded(room) == ("99", "")
+
+
+def test_an_export_with_a_time_in_the_future_does_not_block_later_ones(room):
+    _, path = fresh(room)
+    os.utime(path, (0, time.time() + 100 * HOUR))
+    room.grade({ANN: 4}, "--gradebook", path)
+    assert afresh(room)[0] == 0 and uploaded(room) == ("96", "")
+
+
+def test_the_upload_is_not_taken_for_an_export(room):
+    filled(room, {ANN: 4}, CANVAS)
+    status, printed = room.grade("--gradebook", room.out / "upload" / "export.csv")
+    assert status == 2 and "for the site to import" in printed
+
+
+@pytest.mark.parametrize("row", ["4242,reviewed,,", "4242,total,96,"])
+def test_an_answer_replaces_the_sites_grade_for_one_export(room, row):
+    afresh(room, "0.00", students=[{ANN: 4}])
+    room.override(HEADER + row)
+    for _ in range(2):
+        assert room.grade()[0] == 0 and uploaded(room) == ("96", "")
+    assert afresh(room, "0.00")[0] == 1 and not room.upload()
+
+
+@pytest.mark.parametrize(("cell", "grade"), [("0.00", "96"), ("50", "")])
+def test_an_answer_may_come_with_a_new_export_that_has_the_same_conflict(room, cell, grade):
+    afresh(room, "0.00", students=[{ANN: 4}])
     room.override(HEADER + "4242,reviewed,,")
-    assert afresh(room, "99", "50", students=[{ANN: 4, BO: 4}])[0] == 1
-    assert room.text("upload/export.csv") == export(CANVAS, "99", "96")
+    afresh(room, cell)
+    assert uploaded(room) == (grade, "")
+
+
+def test_an_answer_ends_when_the_files_change(room):
+    export = fresh(room, CANVAS, "99")
+    room.grade({ANN: 4}, *export)
+    room.override(HEADER + "4242,reviewed,,")
+    assert room.grade()[0] == 0 and room.grade({ANN_LATER: 2}, *export)[0] == 1
+
+
+def test_an_answer_to_another_question_does_not_replace_the_sites_grade(room):
+    afresh(room, "98", students=[{ANN: {"card.py": ""}}])
+    room.override(rows := HEADER + "4242,reviewed,,\n")
+    status, printed = room.grade()
+    assert status == 1 and "The site has 98" in printed and not room.upload()
+    room.override(rows + "4242,reviewed,,\n")
+    assert room.grade()[0] == 0 and uploaded(room) == ("65", "")
+
+
+@pytest.mark.parametrize(
+    ("prefix", "text", "row"),
+    [
+        (ANN, CANVAS.replace("@", "EX"), ""),
+        (ON_MOODLE[0], MOODLE.replace("Yes", "No"), ""),
+        (ON_MOODLE[0], MOODLE, "Ann Sample,adjust,10,\n"),
+    ],
+    ids=["excused", "locked", "over the maximum"],
+)
+def test_a_cell_that_cannot_be_imported_is_asked_about_once(room, prefix, text, row):
+    room.override(HEADER + row)
+    assert afresh(room, text=text, students=[{prefix: 4}])[0] == 1
+    room.override(f"{HEADER}{row}Ann Sample,reviewed,,")
+    for _ in range(2):
+        assert afresh(room, text=text)[0] == 0 and not room.upload()
 
 
 @pytest.mark.parametrize(
@@ -63,26 +201,23 @@ def test_a_new_folder_lowers_nothing_even_with_a_copy_of_old_reviews(room):
 )
 @pytest.mark.parametrize("theirs", ["88", "102", "0"])
 @pytest.mark.parametrize("out_of", [100, 20])
-def test_each_offered_row_gives_the_grade_that_it_says(room, rows, theirs, out_of):
+def test_each_suggested_row_gives_the_grade_that_it_says(room, rows, theirs, out_of):
     text = CANVAS.replace("100.00,(", f"{out_of},(")
-    cell = f"{int(theirs) * out_of / 100:g}"
     room.override(HEADER + rows)
-    filled(room, {ANN: 4}, text, "--scale")
-    ours = room.column("total")["4242"]
-    afresh(room, cell, text=text)
-    offer = r"(?:`(.*?)`|change the score on line 2 to ([\d.]+)) \(gives ([\d.]+)\)"
-    offers = re.findall(offer, room.column("review")["4242"])
-    assert sorted(total for *_, total in offers) == sorted([ours, theirs])
-    for row, score, total in offers:
+    (ours, _), our_total = filled(room, {ANN: 4}, text, "--scale"), room.column("total")["4242"]
+    afresh(room, f"{int(theirs) * out_of / 100:g}", text=text)
+    pattern = r"(?:`(.*?)`|change the score on line 2 to ([\d.]+)) \(gives ([\d.]+)\)"
+    keep, replace = re.findall(pattern, room.column("review")["4242"])
+    assert (keep[2], replace[2]) == (theirs, our_total)
+    for (row, score, total), cell in [(keep, ""), (replace, ours)]:
         room.override(HEADER + rows)
         room.grade()
         room.override(HEADER + (rows + row if row else rows.replace("70", score)))
         assert room.grade()[0] == 0 and room.column("total")["4242"] == total
-        due = f"{round(float(total) * out_of / 100, 2):g}"
-        assert room.text("upload/export.csv") == export(text, due)
+        assert uploaded(room) == (cell, "")
 
 
-def test_a_regrade_that_new_work_has_passed_offers_both_grades(room):
+def test_a_regrade_that_new_work_has_passed_suggests_both_grades(room):
     room.grade({ANN: 9})
     room.override(HEADER + "4242,pokerhand,30,\n")
     printed = room.grade({ANN_LATER: 0})[1]
@@ -92,43 +227,25 @@ def test_a_regrade_that_new_work_has_passed_offers_both_grades(room):
 @pytest.mark.parametrize(
     "header", ["student,id,total,comment", "comment,score,part,id", "id,part,score"]
 )
-def test_an_offered_row_is_read_under_any_header(room, header):
+def test_a_suggested_row_is_read_under_any_header(room, header):
     room.override(f"{header}\n4242,adjust,6,Bonus\n4243,reviewed,,\n")
     assert room.grade({ANN: 4, BO: 0})[0] == 0 and room.column("total")["4242"] == "102"
 
 
 @pytest.mark.parametrize(
-    ("cell", "status", "after"),
+    ("cell", "grade"),
     [
-        ("Needs Grading", 0, "99"),
-        ("Needs Grading(91.25)", 0, "99"),
-        ("Te beoordelen(91,25)", 0, "99"),
-        ("Needs Grading(100.00)", 1, "Needs Grading(100.00)"),
+        ("Needs Grading", "99"),
+        ("Needs Grading(91.25)", "99"),
+        ("Te beoordelen(91,25)", "99"),
+        ("Needs Grading(100.00)", ""),
     ],
 )
-def test_blackboards_words_are_no_grade(room, cell, status, after):
+def test_blackboards_placeholders(room, cell, grade):
     filled(room, {ON_BLACKBOARD[0]: 8.75}, BLACKBOARD)
     later = {ON_BLACKBOARD[0].replace("09-24", "09-25"): 1}
-    assert afresh(room, cell, text=BLACKBOARD, students=[later])[0] == status
-    assert room.text("upload/export.csv") == export(BLACKBOARD, after)
-
-
-def test_canvas_not_applicable_is_no_excuse(room):
-    status, printed = afresh(room, "N/A", "N/A", students=[{ANN: 4}])
-    assert status == 0 and "excused" not in printed
-    assert room.text("upload/export.csv") == export(CANVAS, "96", "N/A")
-
-
-def test_a_zero_for_missing_work_gives_way_when_the_work_comes(room):
-    afresh(room, "", "0.00", students=[{ANN: 4}])
-    assert afresh(room, "96.00", "0.00", students=[{BO: 1}])[0] == 0
-    assert room.text("upload/export.csv") == export(CANVAS, "96", "99")
-
-
-def test_a_zero_that_came_later_is_asked_about_with_the_higher_grade_first(room):
-    afresh(room, students=[{ANN: 4}])
-    printed = afresh(room, "96.00", "0.00", students=[{BO: 1}])[1]
-    assert re.findall(r"gives (\d+)", printed) == ["99", "0"]
+    assert afresh(room, cell, text=BLACKBOARD, students=[later])[0] == (0 if grade else 1)
+    assert uploaded(room) == (grade, "")
 
 
 @pytest.mark.parametrize(
@@ -142,25 +259,9 @@ def test_a_grade_is_compared_at_the_exports_decimals(room, maximum, cell, status
     assert afresh(room, cell, text=text)[0] == status
 
 
-def test_one_changed_cell_holds_no_classmate(room):
-    afresh(room, "50", "50", students=[{ANN: 4, BO: 4}])
-    afresh(room, "77", "50")
-    assert room.text("upload/export.csv") == export(CANVAS, "77", "96")
-    assert room.column("review")["4243"] == ""
-
-
-def test_a_cleared_cell_is_filled_with_a_word(room):
-    filled(room, {ANN: 4, BO: 4}, CANVAS)
-    status, printed = afresh(room, "", "96")
-    assert status == 0 and "filled again (1): Sample, Ann" in printed
-    assert room.text("upload/export.csv") == export(CANVAS, "96", "96")
-
-
-def test_a_held_grade_does_not_hide_that_the_site_differs(room):
-    afresh(room, "98", students=[{ANN: {"card.py": ""}}])
-    assert (
-        "lacks most" in room.column("review")["4242"] and "has 98" in room.column("review")["4242"]
-    )
+def test_a_grade_as_someone_typed_it_is_no_rounding(room):
+    filled(room, {ON_BLACKBOARD[0]: 8.75}, BLACKBOARD)
+    assert afresh(room, "91.3", text=BLACKBOARD)[0] == 1
 
 
 def test_adjust_on_a_scaled_column_says_whose_points_it_is_in(room):
@@ -171,49 +272,35 @@ def test_adjust_on_a_scaled_column_says_whose_points_it_is_in(room):
 
 def test_an_export_that_mentions_another_charset(room):
     text = MOODLE.replace("<p>Two", "<meta charset=windows-1252><p>Two")
-    assert filled(room, {ON_MOODLE[1]: 4}, text) == export(text, "", "96")
+    assert filled(room, {ON_MOODLE[1]: 4}, text) == ("", "96")
     assert room.column("student") == {"56": "Bo Sámple"}
 
 
-def test_two_students_with_one_question_each_get_their_own_choices(room):
+def test_students_with_one_cause_share_a_question_and_a_block_of_rows(room):
     filled(room, {ANN: 4, BO: 4}, CANVAS)
     room.override(HEADER + "4242,adjust,-10,\n4243,adjust,-10,\n")
     room.grade()
     printed = afresh(room, "96", "96")[1]
-    assert (
-        "(4243): To keep the site's, delete line 3 (gives 96), or add `4243,total,106,`" in printed
-    )
+    assert "Questions (1)" in printed and "add:\n4242,reviewed,,\n4243,reviewed,,\n" in printed
+    assert "(4243): To keep the site's, delete line 3 (gives 96)." in printed
 
 
 def test_a_row_stays_old_while_its_student_is_dropped(room):
-    rows = HEADER + "4242,total,80,\n"
-    room.override(rows)
+    room.override(rows := HEADER + "4242,total,80,\n")
     filled(room, {ANN: 4}, CANVAS)
     afresh(room, "95")
     room.override(rows + "4242,drop,,")
     room.grade()
     room.override(rows)
-    assert room.grade()[0] == 1 and room.text("upload/export.csv") == export(CANVAS, "95")
+    assert room.grade()[0] == 1 and not room.upload()
 
 
-def test_another_column_and_back_forgets_nothing(room):
+def test_each_column_has_its_own_history(room):
     filled(room, {ANN: 4}, CANVAS)
-    afresh(room, "50")
-    room.grade("--column", "Project 40")
-    assert room.grade("--column", "Project 4")[0] == 1
-    assert room.text("upload/export.csv") == export(CANVAS, "50")
-
-
-def test_a_review_of_a_cell_ends_when_the_files_change(room):
-    afresh(room, "99", students=[{ANN: 4}])
-    room.override(HEADER + "4242,reviewed,,")
-    assert room.grade()[0] == 0 and afresh(room, "99")[0] == 0
-    assert room.grade({ANN_LATER: 2})[0] == 1
-
-
-def test_a_grade_as_someone_typed_it_is_no_rounding(room):
-    filled(room, {ON_BLACKBOARD[0]: 8.75}, BLACKBOARD)
-    assert afresh(room, "91.3", text=BLACKBOARD)[0] == 1
+    room.override(HEADER + "4242,adjust,-6,")
+    afresh(room, "96.00", text=CANVAS.replace("7.50", "96.00"))
+    assert room.grade("--column", "Project 40")[0] == 1 and not room.upload()
+    assert room.grade("--column", "Project 4")[0] == 0 and uploaded(room) == ("90", "")
 
 
 def test_a_grade_that_was_kept_is_asked_about_when_new_work_comes(room):
@@ -224,10 +311,3 @@ def test_a_grade_that_was_kept_is_asked_about_when_new_work_comes(room):
     assert room.grade()[0] == 0 and room.column("total") == {"4242": "80"}
     status, printed = afresh(room, "80", students=[{ANN_LATER: 0}])
     assert status == 1 and "delete line 3 (gives 90)" in printed
-
-
-def test_only_the_sites_flag_offers_a_row_that_replaces_its_grade(room):
-    filled(room, {ANN: 0}, CANVAS)
-    afresh(room, "0", students=[{ANN_LATER: 9}])
-    fell, differs = room.column("review")["4242"].split("The grade on the site differs")
-    assert "fell from 100 to 91" in fell and "`" not in fell and "reviewed" in differs

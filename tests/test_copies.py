@@ -61,7 +61,7 @@ def test_the_honest_answers_are_right():
     assert checked(honest.answer(0)).score == 100
 
 
-def test_no_honest_answer_is_flagged(room):
+def test_no_honest_answer_is_pointed_out(room):
     answers = {f"follower{seed}/": honest.answer(seed) for seed in range(40)}
     answers |= {f"{name}/": files for name, files in VOICES.items()}
     # Those who did little or nothing are alike too.
@@ -80,7 +80,7 @@ def test_no_honest_answer_is_flagged(room):
 
 @pytest.mark.sampled("while_loops", "pytest_style")
 @pytest.mark.parametrize("files", [*VOICES.values(), honest.answer(1)], ids=[*VOICES, "follower"])
-def test_a_disguised_copy_is_flagged_and_costs_nothing(room, files):
+def test_a_disguised_copy_is_pointed_out_and_costs_nothing(room, files):
     status, printed = room.grade({"ann/": files, "bo/": disguised(files), "cy/": honest.answer(2)})
     review = room.column("review")
     assert "to bo: pokerhand.py 100%" in review["ann"] and "to ann: " in review["bo"]
@@ -96,7 +96,7 @@ def test_one_copied_file_even_with_a_syntax_error_and_from_an_earlier_download(r
     assert "to ann: test2b.py 100%, pokerhand.py 7" in room.column("review")["bo"]
 
 
-def test_the_public_answer_is_flagged(room):
+def test_the_public_answer_is_pointed_out(room):
     one_file = honest.answer(1) | disguised({"pokerhand.py": SOLUTION["pokerhand.py"]})
     room.grade({"ann/": disguised(SOLUTION), "bo/": one_file})
     review = room.column("review")

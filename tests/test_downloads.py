@@ -17,7 +17,7 @@ from pokerlab.checker.archives import listing
 from pokerlab.checker.bundle import package_files
 from pokerlab.checker.submission import gather, load, module_of
 from pokerlab.grading.common.decoding import zip_names
-from pokerlab.grading.downloads.finding import load_one, roster
+from pokerlab.grading.downloads.finding import find_submissions, load_one
 
 SEVEN = dict.fromkeys(SOLUTION, "new")
 OLD = dict.fromkeys(SOLUTION, "old")
@@ -29,13 +29,13 @@ def summary(student):
     except ValueError as error:
         return str(error)
     assert {name: data.decode() for name, data in found.files.values()} == SEVEN
-    return " ".join(student.doubts + found.flags) or "ok"
+    return " ".join(student.warnings + found.flags) or "ok"
 
 
 def sorted_out(path, look=summary, site=None):
     with listing(path, None, zip_names) as entries, ExitStack() as stack:
-        found = roster("download", entries, stack, site)
-        seen = [((s.owner.name, s.owner.id, s.owner.late), look(s)) for s in found.uploads]
+        found = find_submissions("download", entries, stack, site)
+        seen = [((s.owner.name, s.owner.id, s.owner.late), look(s)) for s in found.submissions]
     return sorted(seen), found.strays
 
 

@@ -45,7 +45,7 @@ def use_every_command(pokerlab, interpreter, folder, env):
     assert "Score: 100/100" in command("check", "class/示例 é")
     libraries = with_libraries(folder / "libraries", "--python", interpreter)
     path = os.pathsep.join([str(libraries), env["PYTHONPATH"]])
-    grade = [*pokerlab, "grade", "class", "--out", "résultats ♠"]
+    grade = [*pokerlab, "grade", "class", "--out", "résultats ♠", "--no-sandbox"]
     assert "Graded 1 of 1" in succeeds(*grade, cwd=folder, env=env | {"PYTHONPATH": path})
     assert "示例 é,,100," in (folder / "résultats ♠" / "grades.csv").read_text(encoding="utf-8")
     assert "Player 2 wins: 1" in command("showdown", "deals é.txt")

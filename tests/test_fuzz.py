@@ -24,7 +24,7 @@ from pokerlab.checker.mending import search
 from pokerlab.checker.mending.plans import Bench
 from pokerlab.checker.source import Source
 from pokerlab.checker.submission import gather
-from pokerlab.grading.downloads.finding import roster
+from pokerlab.grading.downloads.finding import find_submissions
 from pokerlab.showdown import count_wins, read_deals
 from pokerlab.text import open_text
 
@@ -80,9 +80,9 @@ def test_download_names():
     for name in garbled(samples):
         entries = [entry(name), entry("ann/card.py"), entry("bo/card.py")]
         with contextlib.ExitStack() as stack:
-            found = roster("download", entries, stack)
-        assert name.startswith("._") or len(found.uploads) + len(found.strays) == 3
-        for student in found.uploads:
+            found = find_submissions("download", entries, stack)
+        assert name.startswith("._") or len(found.submissions) + len(found.strays) == 3
+        for student in found.submissions:
             with contextlib.suppress(ValueError):
                 gather(student.entries)
 

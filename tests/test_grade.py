@@ -1,6 +1,7 @@
 """grade and gradescope, as a teacher meets them."""
 
 import csv
+import io
 import json
 import os
 import shutil
@@ -16,6 +17,7 @@ from corpus import NO_LOW_ACE, edited
 from support import ROOT, SOLUTION, run, under, write, zip_of
 
 from pokerlab.assignment.rubric import POINTS
+from pokerlab.checker import sandbox
 
 QUICK = {"constants.py": SOLUTION["constants.py"]}  # There is next to nothing to run.
 
@@ -34,7 +36,7 @@ def test_a_mixed_class(cli, tmp_path):
     )
     write(tmp_path, {"submissions.zip": download})
     out = tmp_path / "out"
-    status, printed, _ = cli("grade", tmp_path / "submissions.zip", "--out", out)
+    status, printed, _ = cli("grade", tmp_path / "submissions.zip", "--out", out, "--no-sandbox")
     assert status == 1 and "Graded 2 of 3" in printed and "readme.txt" in printed
 
     assert (out / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent,id,total,card,")
@@ -44,7 +46,7 @@ def test_a_mixed_class(cli, tmp_path):
     assert [table[n]["total"] for n in "13"] == ["100", ""]
     assert [table[n]["student"] for n in "123"] == ["samplé", "samplé", "'=1+1;'=2"]
     assert [n for n in "123" if table[n]["late"]] == ["2"]
-    assert "model answer" in table["1"]["review"] and "lacks most" in table["2"]["review"]
+    assert "model answer" in table["1"]["review"] and "file is missing" in table["2"]["review"]
 
     feedback = {n: (out / row["feedback"]).read_text(encoding="utf-8") for n, row in table.items()}
     assert "no pokerhand.py" in feedback["2"] and "Not graded" in feedback["3"]
@@ -81,6 +83,7 @@ def test_an_interrupted_run_goes_on(cli, tmp_path):
     download = write(tmp_path / "in", under("a/", QUICK) | under("b/", slow))
     out = tmp_path / "out"
     command = [sys.executable, "-m", "pokerlab", "grade", download, "--out", out, "--jobs", "1"]
+    command.append("--no-sandbox")
     with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE) as process:
         deadline = time.monotonic() + 60
         while process.poll() is None and not list(out.glob(".pokerlab/cache/*.json")):
@@ -89,12 +92,13 @@ def test_an_interrupted_run_goes_on(cli, tmp_path):
         process.send_signal(signal.SIGINT)
         assert process.communicate(timeout=60)[1].endswith(b"pokerlab: interrupted\n")
     assert process.returncode == 130 and not (out / "grades.csv").exists()
-    (download / "b" / "card.py").unlink()  # Its loop need not be waited for.
-    assert "Graded 1 of 2 students. 1 used" in cli("grade", download, "--out", out)[1]
+    printed = cli("grade", "--out", out, "--no-sandbox")[1]  # The download was kept.
+    assert "Graded 2 of 2 students." in printed and "used a saved result" in printed
 
 
 def test_not_a_class(cli, tmp_path):
-    status, _, err = cli("grade", write(tmp_path / "one", SOLUTION), "--out", tmp_path / "out")
+    one = write(tmp_path / "one", SOLUTION)
+    status, _, err = cli("grade", one, "--out", tmp_path / "out", "--no-sandbox")
     assert status == 2 and "use pokerlab check" in err and not (tmp_path / "out").exists()
 
 
@@ -145,5 +149,41 @@ def test_when_bubblewrap_fails_its_reason_is_given(tmp_path):
         cwd=ROOT,
         env={"PATH": str(tmp_path / "bin"), "POKERLAB_WITHOUT": "landlock"},
     )
-    assert "Graded 2 of 2" in done.stdout
+    assert done.returncode == 2 and not (tmp_path / "out").exists()
     assert "uid map: Permission denied" in done.stderr and "sysctl" in done.stderr
+
+
+def test_without_the_kernels_protection_nothing_runs_until_the_teacher_agrees(
+    room, no_kernel_protection
+):
+    words = "grade", room.download({"ann/": 4, "bo/": 0}), "--out", room.out
+    status, _, err = room.cli(*words)
+    assert (status, room.checks) == (2, 0) and not room.out.exists()
+    assert "read or change your files" in err and "--no-sandbox" in err
+    assert room.cli(*words, "--no-sandbox")[0] == 0
+    assert "with no kernel sandbox" in room.text("report.html")
+    assert room.cli(*words)[::2] == (0, "")  # The folder remembers.
+    assert room.cli(*words[:-1], room.folder / "another")[0] == 2
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+@pytest.mark.parametrize(("typed", "status"), [("y\n", 0), ("\n", 2), ("no\n", 2), ("", 2)])
+def test_at_a_terminal_it_asks(room, no_kernel_protection, monkeypatch, typed, status):
+    monkeypatch.setattr(sys, "stdin", Terminal(typed))
+    monkeypatch.setattr(sys, "stderr", Terminal())
+    download = room.download({"ann/": 4, "bo/": 0})
+    assert room.cli("grade", download, "--out", room.out)[0] == status
+    assert "Grade anyway?" in sys.stderr.getvalue() and bool(room.checks) == (status == 0)
+
+
+def test_a_report_made_without_protection_is_made_again_with_it(room, monkeypatch):
+    download = room.download({"ann/": 4, "bo/": 0})
+    runs = [("limits", 2, "no kernel"), ("landlock", 4, "Landlock"), ("limits", 4, "Landlock")]
+    for isolation, checks, stated in runs:
+        monkeypatch.setattr(sandbox, "isolation", lambda kind=isolation: kind)
+        room.grade(download)
+        assert room.checks == checks and stated in room.text("report.html")

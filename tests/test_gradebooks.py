@@ -1,4 +1,4 @@
-"""What goes back to each site: the filled gradebook, and feedback.zip."""
+"""What goes back to each site: the grades to import, and feedback.zip."""
 
 import csv
 import io
@@ -65,40 +65,84 @@ def export(text, ann="", bo=""):
     )
 
 
+def fresh(room, text=CANVAS, ann="", bo=""):
+    """Save a new export, and return the arguments that give it to grade."""
+    return "--gradebook", room.file("export.csv", export(text, ann, bo))
+
+
+def uploaded(room):
+    """Return Ann's and Bo's grades in the upload, with "" for one that has no row."""
+    grades = room.upload()
+    ids = [("4242", "55", "asample"), ("4243", "56", "bsample", "b_sample")]
+    return tuple(next((grades[n] for n in own if n in grades), "") for own in ids)
+
+
 def filled(room, students, text, *words):
-    room.grade(students, "--gradebook", room.file("export.csv", export(text)), *words)
-    return room.text("upload/export.csv")
+    room.grade(students, *fresh(room, text), *words)
+    return uploaded(room)
 
 
-@pytest.mark.parametrize(
-    ("prefixes", "text", "half"),
-    [
-        (ON_CANVAS, CANVAS, "96.5"),
-        (ON_CANVAS, EUROPEAN, "96,5"),
-        (ON_MOODLE, MOODLE, "96.5"),
-        (ON_MOODLE, GERMAN, '"96,5"'),
-        (ON_BRIGHTSPACE, BRIGHTSPACE, "96.5"),
-        (ON_BLACKBOARD, BLACKBOARD, "96.5"),
-        (ON_BLACKBOARD, BLACKBOARD.replace('","', '"\t"').replace("Username", "Naam"), "96.5"),
-        (("Ann Sample/", "bsample/"), CANVAS, "96.5"),
-    ],
-    ids=["canvas", "european", "moodle", "german", "brightspace", "blackboard", "tabs", "plain"],
-)
+CANVAS_IMPORT = 'Student,ID,Section,Project 4 (5150)\n"Sample, Ann",4242,CS 101,96.5\n'
+BLACKBOARD_IMPORT = '"Username","Project 4 [Total Pts: 100 Score] |409581"\n"asample","96.5"\n'
+IMPORTS = {
+    "canvas": (ON_CANVAS, CANVAS, CANVAS_IMPORT),
+    "european": (
+        ON_CANVAS,
+        EUROPEAN,
+        'Student;ID;Section;Project 4 (5150)\n"Sample, Ann";4242;CS 101;96,5\n',
+    ),
+    "moodle": (
+        ON_MOODLE,
+        MOODLE,
+        'Identifier,Grade,"Last modified (grade)"\n"Participant 55",96.5,-\n',
+    ),
+    "german": (
+        ON_MOODLE,
+        GERMAN,
+        'ID,Bewertung,"Zuletzt geändert (Bewertung)"\nTeilnehmer/in55,"96,5",-\n',
+    ),
+    "brightspace": (
+        ON_BRIGHTSPACE,
+        BRIGHTSPACE,
+        "OrgDefinedId,Username,Project 4 Points Grade <Numeric MaxPoints:100 Weight:10>,"
+        "End-of-Line Indicator\n#20067930,#asample,96.5,#\n",
+    ),
+    "blackboard": (ON_BLACKBOARD, BLACKBOARD, BLACKBOARD_IMPORT),
+    "tabs": (
+        ON_BLACKBOARD,
+        BLACKBOARD.replace('","', '"\t"').replace("Username", "Naam"),
+        BLACKBOARD_IMPORT.replace('","', '"\t"').replace("Username", "Naam"),
+    ),
+    "plain": (("Ann Sample/", "bsample/"), CANVAS, CANVAS_IMPORT),
+}
+
+
+@pytest.mark.parametrize(("prefixes", "text", "expected"), IMPORTS.values(), ids=IMPORTS)
 @pytest.mark.parametrize(
     ("encoding", "ending"),
     [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r")],
 )
-def test_only_the_column_changes(room, prefixes, text, half, encoding, ending):
-    def saved(*cells):
-        return export(text, *cells).replace("\n", ending).encode(encoding)
+def test_the_upload_has_only_the_required_columns_and_the_rows_that_change(
+    room, prefixes, text, expected, encoding, ending
+):
+    def saved(table):
+        return table.replace("\n", ending).encode(encoding)
 
-    book = room.file("my export.xls", saved("", "12"))
+    original = saved(export(text, "", "100"))
+    book = room.file("my export.xls", original)
     status, printed = room.grade(dict(zip(prefixes, (3.5, 0), strict=True)), "--gradebook", book)
     assert status == 0, printed
-    assert (room.out / "upload" / book.name).read_bytes() == saved(half, "100")
-    assert book.read_bytes() == saved("", "12") and "had 12" in printed
-    assert "Handed in nothing (1):" in printed and "Cy" in printed and "Test" not in printed
+    assert (room.out / "upload" / book.name).read_bytes() == saved(expected)
+    assert book.read_bytes() == original
+    assert "Submitted nothing (1):" in printed and "Cy" in printed and "Test" not in printed
     assert any("Sámple" in name and "Bo" in name for name in room.column("student").values())
+
+
+def test_canvas_with_last_and_first_names(room):
+    text = "LastName,FirstName,ID,SIS Login ID,Section,Project 4 (5150)\nSample,Ann,4242,a,CS,\n"
+    filled(room, {ON_CANVAS[0]: 0}, text)
+    expected = "LastName,FirstName,ID,Section,Project 4 (5150)\nSample,Ann,4242,CS,100\n"
+    assert room.text("upload/export.csv") == expected
 
 
 def test_the_time_of_submission(room):
@@ -109,19 +153,18 @@ def test_the_time_of_submission(room):
     assert room.column("submitted")["11"] == "2026-09-24 21:26"
 
 
-def test_the_last_gradebook_is_filled_again_on_every_run(room):
-    filled(room, {ON_CANVAS[0]: 4}, CANVAS)
+def test_the_last_export_is_used_again_while_it_is_current(room):
+    filled(room, {ON_CANVAS[0]: 4, ON_CANVAS[1]: 1}, CANVAS)
     room.override('id,part,score\n"Sample, Ann",total,90\n')
-    room.grade({ON_CANVAS[1]: 1})
-    assert room.text("upload/export.csv") == export(CANVAS, "90", "99")
-    status, printed = room.grade({ON_CANVAS[1]: 1}, "--settings", room.file("s", "points.card=6"))
-    assert status == 1 and "not filled again" in printed
-    assert not (room.out / "upload/export.csv").exists()
+    room.grade()
+    assert uploaded(room) == ("90", "99")
+    status, printed = room.grade("--settings", room.file("s", "points.card=6"))
+    assert status == 1 and "No grades were written" in printed and not room.upload()
 
 
 def test_someone_who_handed_in_nothing_can_be_given_a_grade(room):
     room.override("id,part,score,comment\n4243,total,50,On paper\n")
-    assert filled(room, {ON_CANVAS[0]: 0}, CANVAS) == export(CANVAS, "100", "50")
+    assert filled(room, {ON_CANVAS[0]: 0}, CANVAS) == ("100", "50")
     assert room.column("total") == {"4242": "100", "4243": "50"}
 
 
@@ -135,34 +178,38 @@ TWO_ANNS = BRIGHTSPACE.replace("Sample,Cy", "Sample,Ann")
         ({"sampleann_4242_9001_": {"p.rar": ""}}, CANVAS.replace("@", "55"), "Not graded"),
         ({"sampleann_4242_9001_": work(0, "provisional")}, CANVAS, "No grade"),
         ({"team_3_4242_9001_": 0}, CANVAS, "group"),
-        ({"sampleann_4300_9001_": 0}, CANVAS, "nobody"),
-        ({"anon_4242_9001_": 0}, CANVAS, "nobody"),
+        ({"sampleann_4300_9001_": 0}, CANVAS, "no row has"),
+        ({"anon_4242_9001_": 0}, CANVAS, "no row has"),
         ({"Group A_55_assignsubmission_file/": 0}, MOODLE, "group"),
         ({ON_MOODLE[0]: 0}, MOODLE.replace("Yes", "No"), "cannot be changed"),
-        ({ON_BRIGHTSPACE[0]: 0}, TWO_ANNS, "any of lines 2, 4"),
-        ({ON_BRIGHTSPACE[0]: 0, ON_BRIGHTSPACE[0].replace("11", "13"): 1}, BRIGHTSPACE, "2 rows"),
-        ({"20067930-7 - Dee Sample - Sep 24, 2026 926 PM/": 0}, BRIGHTSPACE, "nobody"),
-        ({"ann/": 0}, CANVAS, "nobody"),
+        ({ON_BRIGHTSPACE[0]: 0}, TWO_ANNS, "lines 2, 4"),
+        (
+            {ON_BRIGHTSPACE[0]: 0, ON_BRIGHTSPACE[0].replace("11", "13"): 1},
+            BRIGHTSPACE,
+            "2 students",
+        ),
+        ({"20067930-7 - Dee Sample - Sep 24, 2026 926 PM/": 0}, BRIGHTSPACE, "no row has"),
+        ({"ann/": 0}, CANVAS, "no row has"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 20 else "",
 )
 def test_it_never_guesses(room, students, text, words):
-    assert filled(room, students, text) == export(text)
+    assert filled(room, students, text) == ("", "")
     assert all(words in review for review in room.column("review").values())
 
 
-def test_mail_under_an_exact_name_is_that_students_and_is_flagged_if_it_replaces_work(room):
+def test_mail_under_an_exact_name_is_that_students_with_a_note_if_it_replaces_work(room):
     filled(room, {ON_CANVAS[0]: {"p.rar": ""}, ON_CANVAS[1]: 3}, CANVAS)
-    room.grade(room.download({"Ann Sample/": 4, "bsample/": 2}, "mail.zip"))
-    assert room.text("upload/export.csv") == export(CANVAS, "96", "98")
-    review = room.column("review")
-    assert review["4242"] == "" and "taken as theirs by its name" in review["4243"]
+    mail = room.download({"Ann Sample/": 4, "bsample/": 2}, "mail.zip")
+    assert room.grade(mail, *fresh(room))[0] == 0 and uploaded(room) == ("96", "98")
+    notes = room.column("notes")
+    assert notes["4242"] == "" and "counts as one of their attempts" in notes["4243"]
 
 
 def test_nobody_is_said_to_have_handed_in_nothing_while_work_is_unmatched(room):
     printed = room.grade({"ann/": 0}, "--gradebook", room.file("e.csv", export(CANVAS)))[1]
     for text in (printed, room.text("report.html")):
-        assert "Handed in nothing, or under another name" in text
+        assert "Submitted nothing, or under another name" in text
 
 
 def test_the_export_may_lie_in_the_download(room):
@@ -173,14 +220,14 @@ def test_the_export_may_lie_in_the_download(room):
 
 def test_a_student_number_that_differs_outweighs_the_name(room):
     students = {ON_BRIGHTSPACE[1]: 0, "11-7 - 20069999 - Ann Sample - Sep 24, 2026 926 PM/": 0}
-    assert filled(room, students, BRIGHTSPACE) == export(BRIGHTSPACE, "", "100")
+    assert filled(room, students, BRIGHTSPACE) == ("", "100")
 
 
 def test_anonymous_moodle(room):
     students = {"Participant_55_assignsubmission_file/": 1}
     blind = 'Identifier,Status,Grade,"Maximum Grade"\n"Participant 55",Submitted,@,100.00\n'
-    assert filled(room, students, blind) == export(blind, "99")
-    assert filled(room, students, MOODLE) == export(MOODLE, "99")
+    assert filled(room, students, blind) == ("99", "")
+    assert filled(room, students, MOODLE) == ("99", "")
     assert room.column("student") == {"55": "Ann Sample"}
 
 
@@ -208,12 +255,13 @@ def test_a_gradebook_that_does_not_fit_is_refused(room, text, words):
 @pytest.mark.parametrize("column", ["poker", "Poker (5150)"])
 def test_the_column_can_be_named(room, column):
     text = CANVAS.replace("Project 4 ", "Poker ")
-    assert filled(room, {ON_CANVAS[0]: 0}, text, "--column", column) == export(text, "100")
+    assert filled(room, {ON_CANVAS[0]: 0}, text, "--column", column) == ("100", "")
 
 
 def test_a_row_that_a_spreadsheet_cut_short(room):
     text = "Student,ID,Section,Project 4 (5150)\nAnn Sample,4242\n"
-    assert filled(room, {ON_CANVAS[0]: 0}, text) == text.replace("4242", "4242,,100")
+    filled(room, {ON_CANVAS[0]: 0}, text)
+    assert room.text("upload/export.csv") == text.replace("4242", "4242,,100")
 
 
 def test_the_limit_on_a_table(room, monkeypatch):
@@ -241,6 +289,7 @@ def test_feedback_has_the_names_that_the_site_expects(room, prefix, name):
 
 def test_canvas_is_answered_in_the_type_of_the_students_own_file(room):
     students = {ON_CANVAS[0]: {"project4.zip": zip_of(work(4))}, ON_CANVAS[1]: {"p.rar": ""}}
+    room.override("id,part,score\n4243,total,50")
     assert "Send the rest from feedback/: samplebo" in room.grade(students)[1]
     ((name, content),) = room.feedback_zip().items()
     assert name == "sampleann_4242_9001_feedback.zip"
@@ -251,12 +300,14 @@ def test_blackboards_feedback_goes_in_a_second_copy_of_the_gradebook(room):
     filled(room, {ON_BLACKBOARD[0]: work(4, "topic: <b>"), ON_BLACKBOARD[1]: 0}, BLACKBOARD)
     text = room.text("upload/with-feedback/export.csv")
     assert "Score: 96/100" in text and "&lt;b&gt;" in text and '"100","","","Mine"' in text
+    assert text.startswith('"Username","Project 4') and "csample" not in text
 
 
 @pytest.mark.parametrize("maximum", ["100,0", "100"])
 def test_a_translated_worksheet_with_other_decimals(room, maximum):
     text = GERMAN.replace("100,00", maximum)
-    assert filled(room, {ON_MOODLE[0]: 4}, text) == export(text, "96")
+    room.grade({ON_MOODLE[0]: 4}, *fresh(room, text))
+    assert room.text("upload/export.csv").endswith("Teilnehmer/in55,96,-\n")
 
 
 @pytest.mark.parametrize(
@@ -273,22 +324,14 @@ def test_a_column_that_cannot_be_filled_is_refused_with_the_cause(room, text, wo
 
 def test_scale_is_remembered(room):
     text = CANVAS.replace("100.00,(", "20.00,(")
-    assert filled(room, {ON_CANVAS[0]: 4}, text, "--scale") == export(text, "19.2")
-    assert filled(room, {ON_CANVAS[1]: 0}, text) == export(text, "19.2", "20")
+    assert filled(room, {ON_CANVAS[0]: 4}, text, "--scale") == ("19.2", "")
+    assert filled(room, {ON_CANVAS[1]: 0}, text) == ("19.2", "20")
     assert room.column("total")["4242"] == "96"
-
-
-def test_an_old_export_and_the_grades_that_would_be_replaced_are_told(room):
-    book = room.file("e.csv", export(CANVAS, "50"))
-    for words, is_old in [(["--gradebook", book], False), ([], True)]:
-        printed = room.grade({ON_CANVAS[0]: 4}, *words)[1]
-        for text in (printed, room.text("report.html")):
-            assert ("remembered export" in text) == is_old and "had 50, and gets 96" in text
 
 
 def test_blackboards_feedback_fits_a_short_row_and_spares_the_teachers_words(room):
     short = BLACKBOARD.replace('"@","","","","HTML"', '"@"')
     text = short.replace("Mine", "<pre>Project 4: Bo</pre> See me")
     filled(room, dict.fromkeys(ON_BLACKBOARD, 0), text)
-    _, ann, bo, _ = csv.reader(io.StringIO(room.text("upload/with-feedback/export.csv")))
-    assert (len(ann), ann[-1]) == (9, "HTML") and bo[7].endswith("See me")
+    _, ann, bo = csv.reader(io.StringIO(room.text("upload/with-feedback/export.csv")))
+    assert (len(ann), ann[-1]) == (6, "HTML") and bo[4].endswith("See me")

@@ -3,7 +3,7 @@
 import pytest
 from classroom import room_fixture, work  # noqa: F401
 from support import VOICES
-from test_gradebooks import CANVAS, MOODLE, ON_MOODLE, export, filled
+from test_gradebooks import CANVAS, MOODLE, ON_MOODLE, export, filled, fresh, uploaded
 from test_term import ANN, BO, CY, HEADER
 
 PAIRS = ["4243,with,4242,\n", "4242,with,4243,\n", "4242,same as,4242,\n4242,same as,4243,\n"]
@@ -11,12 +11,12 @@ BO_LATER = "samplebo_4243_9100_"
 
 
 @pytest.mark.parametrize("rows", PAIRS)
-def test_partners_stay_together_whichever_hands_in(room, rows):
+def test_partners_stay_together_whichever_submits(room, rows):
     room.override(HEADER + rows)
-    assert filled(room, {ANN: 1.6}, CANVAS) == export(CANVAS, "98.4", "98.4")
+    assert filled(room, {ANN: 1.6}, CANVAS) == ("98.4", "98.4")
     assert list(room.feedback_zip()) == ["sampleann_4242_9001_feedback.txt"]
-    status, printed = room.grade({ANN: 1.6, BO_LATER: 0})
-    assert status == 0 and room.text("upload/export.csv") == export(CANVAS, "100", "100")
+    status, printed = room.grade({ANN: 1.6, BO_LATER: 0}, *fresh(room))
+    assert status == 0 and uploaded(room) == ("100", "100")
     assert len(room.feedback_zip()) == 2 and "New (" not in printed and "No longer" not in printed
     assert "together with Sample, Ann" in room.text("feedback/samplebo_4243.txt")
 
@@ -37,17 +37,10 @@ def test_which_rows_are_shared(room, rows, row, totals):
     assert room.grade()[0] == 0 and list(room.column("total").values()) == totals
 
 
-def test_a_total_is_personal_and_the_partner_is_flagged_even_after_an_earlier_review(room):
-    room.override(HEADER + PAIRS[0] + "4243,reviewed,,\n")
-    filled(room, {ANN: 9}, CANVAS)
-    rows = room.text("overrides.csv") + "4242,total,95,\n"
-    room.override(rows)
-    assert room.grade()[0] == 1 and room.column("total") == {"4242": "95", "4243": "91"}
-    for row, total in [("4243,total,95,", "95"), ("4243,reviewed,,", "91")]:
-        room.override(rows)
-        assert f"`{row}` (gives {total})" in room.grade()[1]
-        room.override(rows + row)
-        assert room.grade()[0] == 0 and room.column("total")["4243"] == total
+def test_a_total_is_personal_and_the_partner_gets_a_note(room):
+    room.override(HEADER + PAIRS[0] + "4242,total,95,\n")
+    assert filled(room, {ANN: 9}, CANVAS) == ("95", "91")
+    assert "line 3 applies only to their partner" in room.column("notes")["4243"]
 
 
 def test_a_third_member_has_no_grade_while_the_others_rows_disagree(room):
@@ -74,36 +67,37 @@ def test_a_same_as_that_leaves_its_sender_with_nothing_asks(room):
 )
 def test_a_canvas_team_under_either_members_id(room, rows):
     room.override(HEADER + rows)
-    assert filled(room, {"team_3_4242_9001_": 4}, CANVAS) == export(CANVAS, "96", "96")
-    assert room.grade({"team_3_4243_9100_": 1})[0] == 0
-    assert room.text("upload/export.csv") == export(CANVAS, "99", "99")
+    assert filled(room, {"team_3_4242_9001_": 4}, CANVAS) == ("96", "96")
+    assert room.grade({"team_3_4243_9100_": 1}, *fresh(room))[0] == 0
+    assert uploaded(room) == ("99", "99")
     assert len(room.feedback_zip()) == 2
 
 
 def test_a_moodle_team_with_a_strangers_number(room):
     room.override(HEADER + "Team A,same as,55,\n56,with,55,\n")
-    assert filled(room, {"Team A_57_assignsubmission_file/": 4}, MOODLE) == export(
-        MOODLE, "96", "96"
-    )
+    assert filled(room, {"Team A_57_assignsubmission_file/": 4}, MOODLE) == ("96", "96")
     status, printed = room.grade()
     assert status == 0 and "feedback.zip" not in printed and "57" not in room.rows()
 
 
 def test_partners_who_send_different_work_with_no_times_are_asked_about(room):
     room.override(HEADER + "56,with,55,\n")
-    assert filled(room, dict(zip(ON_MOODLE, (1, 9), strict=True)), MOODLE) == export(MOODLE)
+    assert filled(room, dict(zip(ON_MOODLE, (1, 9), strict=True)), MOODLE) == ("", "")
     review = room.column("review")["55"]
-    assert "reviewed,,` (gives 91)" in review and "`55,total,99,` (gives 99)" in review
+    assert "`56,reviewed,,` (gives 91)" in review and "`56,attempt,1,` (gives 99)" in review
+    for row, total in [("55,reviewed,,", "91"), ("56,attempt,1,", "99")]:
+        room.override(f"{HEADER}56,with,55,\n{row}")
+        assert room.grade()[0] == 0 and uploaded(room) == (total, total)
 
 
-def test_partners_are_not_flagged_for_each_others_work_or_names(room):
+def test_partners_are_not_asked_about_each_others_work_or_names(room):
     files = VOICES["while_loops"] | {"card.py": "# Names: Ann Sample and Bo Sámple\n"}
     room.override(HEADER + PAIRS[0])
     filled(room, {ANN: files, BO: files}, CANVAS)
     assert room.column("review") == {"4242": "", "4243": ""}
 
 
-def test_a_header_that_names_someone_who_handed_in_nothing(room):
+def test_a_header_that_names_someone_who_submitted_nothing(room):
     filled(room, {ANN: work(4, "Ann Sample, with Bo Sámple"), CY: 0}, CANVAS)
     status, printed = room.grade()
     assert status == 1 and "`4243,with,4242,` (gives 96)" in printed
@@ -145,20 +139,23 @@ def test_a_student_who_is_joined_to_an_id_is_neither_new_nor_gone(room):
 )
 def test_a_row_with_a_teams_name(room, row, cells):
     room.override(f"{HEADER}4243,with,4242,\n{row}")
-    assert filled(room, {ANN: 20, "team_3_4242_9100_": 0}, CANVAS) == export(CANVAS, *cells)
+    assert filled(room, {ANN: 20, "team_3_4242_9100_": 0}, CANVAS) == cells
 
 
 def test_a_grade_on_the_site_is_told_when_its_work_is_given_away(room):
     filled(room, {ANN: 4}, CANVAS)
     room.override(HEADER + "4242,same as,4243,\n")
     printed = room.grade("--gradebook", room.file("export.csv", export(CANVAS, "96")))[1]
-    assert "gives their work away" in printed and "Clear it there" in printed
+    assert "work away" in printed
+    room.override(HEADER + "4242,same as,4243,\n4242,reviewed,,\n")
+    status, printed = room.grade()
+    assert status == 1 and "clear it on the site" in printed
 
 
 def test_a_fresh_worksheet_says_which_partners_work_is_newer(room):
     room.override(HEADER + "56,with,55,\n")
     text = MOODLE.replace("Yes,-,-,", 'Yes,"23 September 2026, 9:00 AM",-,', 1)
-    assert filled(room, dict(zip(ON_MOODLE, (1, 9), strict=True)), text) == export(text, "99", "99")
+    assert filled(room, dict(zip(ON_MOODLE, (1, 9), strict=True)), text) == ("99", "99")
     later = export(text.replace("23 September", "28 September"))  # That work is not downloaded.
     assert room.grade("--gradebook", room.file("export.csv", later))[0] == 0
     assert room.column("total") == {"55": "99", "56": "99"}
@@ -168,3 +165,24 @@ def test_the_checkers_score_is_offered_without_any_partners_row(room):
     room.override(HEADER + PAIRS[0] + "4242,pokerhand,25,\n4243,pokerhand,30,\n")
     filled(room, {ANN: 20}, CANVAS)
     assert "delete lines 3, 4 (gives 100)" in room.grade({BO_LATER: 0})[1]
+
+
+def test_partners_who_split_up_each_get_their_own_work(room):
+    room.override(HEADER + PAIRS[0])
+    assert filled(room, {ANN: 9, BO_LATER: 1}, CANVAS) == ("99", "99")
+    room.override(HEADER)
+    assert room.grade(*fresh(room, CANVAS, "99", "99"))[0] == 0 and uploaded(room) == ("91", "")
+
+
+def test_a_former_partner_with_no_work_of_their_own_is_asked_about(room):
+    room.override(HEADER + PAIRS[0])
+    filled(room, {ANN: 9}, CANVAS)
+    room.override(HEADER)
+    status, printed = room.grade()
+    assert status == 1 and "(4243): An upload had a grade for this student" in printed
+
+
+def test_a_late_attempt_by_one_partner_is_refused_for_both(room):
+    room.override(HEADER + PAIRS[0] + "4243,attempt,1,\n")
+    assert filled(room, {ANN: 9, "samplebo_LATE_4243_9100_": 1}, CANVAS) == ("91", "91")
+    assert "an earlier attempt" in room.text("feedback/sampleann_4242.txt")

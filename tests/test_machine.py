@@ -34,7 +34,7 @@ def grade(cli, tmp_path):
     write(tmp_path / "in", under("ann/", SOLUTION))
 
     def grade():
-        cli("grade", tmp_path / "in", "--out", tmp_path / "out")
+        cli("grade", tmp_path / "in", "--out", tmp_path / "out", "--no-sandbox")
         return outcome(tmp_path / "out")
 
     return grade
@@ -172,7 +172,15 @@ sandbox.time = types.SimpleNamespace(time=time.time, monotonic=monotonic)
 def test_grade_is_paused_for_longer_than_every_limit(tmp_path):
     write(tmp_path / "in", under("ann/", SOLUTION))
     code = driver("observer.BACKSTOP_SECONDS = 15", PAUSE_IN_MID_JOB)
-    command = [sys.executable, *code, "grade", tmp_path / "in", "--out", tmp_path / "out"]
+    command = [
+        sys.executable,
+        *code,
+        "grade",
+        tmp_path / "in",
+        "--out",
+        tmp_path / "out",
+        "--no-sandbox",
+    ]
     with subprocess.Popen(command, cwd=ROOT) as process:
         assert os.WIFSTOPPED(os.waitpid(process.pid, os.WUNTRACED)[1])
         time.sleep(16)

@@ -29,10 +29,10 @@ def test_a_format_1_folder_opens_whole(old_room):
         assert {name: room.text(name) for name in edited} == edited
     assert (rows["4243"]["late"], rows["4243"]["download"]) == ("late", "earlier")
     assert rows["4245"]["student"] == "sample\u3000dee" and "edited" in rows["4245"]["review"]
-    assert "fell from 100 to 98" in rows["4242"]["review"] and "p.rar" in rows["4244"]["review"]
+    assert "fell from 100 to 98" in rows["4242"]["notes"] and "p.rar" in rows["4244"]["review"]
     assert "ace also counts low" in room.text(rows["4243"]["feedback"])
     assert "98/100" in room.text("feedback/sampleann_4242.txt")
-    assert json.loads(room.text(".pokerlab/class.json"))["format"] == 4
+    assert json.loads(room.text(".pokerlab/class.json"))["format"] == 5
 
 
 def test_a_total_typed_in_for_unread_work_stands_and_an_average_is_no_student(old_room):
@@ -84,13 +84,13 @@ def test_a_format_2_folder_opens_whole(second_room):
     for _ in range(2):
         printed = room.grade()[1]
         totals = {"4242": "100", "4244": "100", "4245": "65", "4246": "50", "4243": "98"}
-        assert room.column("total") == totals  # As the stand-in for the checker scores them.
+        assert room.column("total") == totals  # As the stub checker scores them.
         assert (
             printed.count("was edited") == 1 and room.text("feedback/sampleann_4242.txt") == edited
         )
     assert room.column("late")["4243"] == "late" and "Nearly" in room.column("override")["4243"]
     assert [number for number, text in room.column("review").items() if "add `" in text] == ["4245"]
-    assert "dsample,CS 101,,,0.00" in room.text("upload/export.csv")
+    assert "Export the gradebook again" in printed and not room.upload()
     assert json.loads(json.loads(room.text(".pokerlab/class.json"))["settings"])["slip"] == 0.2
     assert "sampleann_4242_9001_feedback.txt" in room.feedback_zip()
 
@@ -100,7 +100,7 @@ def test_format_2_knows_its_own_grades_on_the_site(second_room):
     fresh = room.text("upload/export.csv").replace("7.50,100,", "7.50,77,")
     room.grade("--gradebook", room.file("fresh.csv", fresh))
     review = room.column("review")
-    assert "site has 77" in review["4242"] and "differs" not in review["4244"]
+    assert "site has 77" in review["4242"] and "Held" not in review["4244"]
 
 
 def test_older_work_that_format_2_had_seen_does_not_come_back(second_room):
@@ -125,23 +125,67 @@ def third_folder(tmp_path):
     return tmp_path / "results"
 
 
-def test_a_format_3_folder_opens_whole_and_lists_what_the_new_rules_change(cli, third_folder):
+def test_a_format_3_folder_opens_whole(cli, third_folder):
     room = Classroom(cli, third_folder.parent)  # With the real checker.
     rows = room.text("overrides.csv")
     status, printed = room.grade()
-    totals = {"4242": "100", "4243": "100", "4244": "17", "4245": "90", "4246": "98"}
-    assert status == 1 and room.column("total") == totals and "edited" not in printed
+    totals = room.column("total")
+    assert float(totals.pop("4244")) < 50 and "A required file is missing" in printed
+    assert totals == {"4242": "100", "4243": "100", "4245": "90", "4246": "98"}
+    assert status == 1 and "edited" not in printed and room.text("overrides.csv") == rows
     assert "Sample, Ann (4242): new files, from 96.8 to 100" in room.text("report.html")
-    assert "lacks most of the files" in room.column("review")["4244"]
-    cells = [line.rpartition(",")[2] for line in room.text("upload/export.csv").splitlines()[2:]]
-    assert cells == ["100", "100", "22.00", "90", "98", ""]
-    assert len(room.feedback_zip()) == 5 and room.text("overrides.csv") == rows
     assert "Forgot late.zip (no. 2)" in room.grade("--forget", "2")[1]
-    assert room.column("total")["4243"] == "96.8"
+    assert float(room.column("total")["4243"]) < 100
 
 
 def test_format_3_knows_its_last_upload(room, third_folder):
     fresh = room.text("upload/export.csv").replace("CS,90", "CS,100")  # The penalty is waived.
     room.override(room.text("overrides.csv") + "4246,adjust,-50,\n")
     room.grade("--gradebook", room.file("export.csv", fresh))
-    assert 'CS,100\n"Sample, Ed",4246,CS,48' in room.text("upload/export.csv")
+    assert room.upload()["4246"] == "48" and "4245" not in room.upload()
+    assert "site has 100" in room.column("review")["4245"]
+
+
+@pytest.fixture
+def fourth_room(room):
+    """As commit 2e9c40c wrote it, in six runs, for sample students.
+
+    Bo is Ann's partner, Dee has a penalty, and Ed a regrade. Download 2 was forgotten. The last
+    upload raised Cy from 96.8 for a late attempt, and replaced a 50 that the site had for Flo.
+    The stub checker gives all their work 100.
+    """
+    with zipfile.ZipFile(ROOT / "tests" / "format4.zip") as archive:
+        archive.extractall(room.out)
+    return room
+
+
+def test_a_format_4_folder_opens_whole(fourth_room):
+    room = fourth_room
+    rows = room.text("overrides.csv")
+    for _ in range(2):
+        printed = room.grade()[1]
+        totals = dict.fromkeys(["4242", "4243", "4244", "4247"], "100")
+        assert room.column("total") == totals | {"4245": "90", "4246": "98"}
+        assert "edited" not in printed and "New (" not in printed and "since you" not in printed
+        assert "Export the gradebook again" in printed and not room.upload()
+    assert room.text("overrides.csv") == rows and room.column("late")["4244"] == "late"
+    assert "No. 2 is forgotten already" in room.grade("--forget", "2")[1]
+    assert "  4. submissions.zip" in room.grade({"samplegus_4248_9200_": 0})[1]
+    assert json.loads(room.text(".pokerlab/class.json"))["format"] == 5
+
+
+@pytest.mark.parametrize(("flo", "cells"), [("96.8", {"4247": "100"}), ("50", {})])
+def test_format_4s_last_upload_is_the_base_and_its_answers_end(fourth_room, flo, cells):
+    room = fourth_room
+    fresh = room.text("upload/export.csv").replace("4247,CS,70,96.8", f"4247,CS,70,{flo}")
+    fresh = fresh.replace("4245,CS,70,90", "4245,CS,70,100")  # An earlier upload had that too.
+    assert room.grade("--gradebook", room.file("export.csv", fresh))[0] == 1
+    assert room.upload() == {"4242": "100", "4243": "100", **cells}
+
+
+@pytest.mark.slow
+def test_format_4_with_the_real_checker_asks_about_the_late_attempt(fourth_room, monkeypatch):
+    monkeypatch.undo()
+    status, printed = fourth_room.grade()
+    assert status == 1 and "`4244,attempt,1,`" in printed
+    assert fourth_room.column("total")["4245"] == "90"

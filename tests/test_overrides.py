@@ -2,7 +2,7 @@
 
 import pytest
 from classroom import room_fixture, work  # noqa: F401
-from test_gradebooks import CANVAS, export, filled
+from test_gradebooks import CANVAS, export, filled, fresh, uploaded
 from test_term import ANN, BO, CY, HEADER
 
 
@@ -52,6 +52,8 @@ def test_overrides_as_spreadsheets_save_them(room, content):
         ("4242,card,-1,", "from 0 to 5"),
         ("4242,card,nan,", "not 'nan'"),
         ("4242,card,,Good", "not ''"),
+        ("4242,attempt,0,", "from 1 up"),
+        ("4242,attempt,1.5,", "from 1 up"),
         ("4242,style,1,", "no part 'style'"),
         ("4242,,1,", "no part ''"),
         (",total,1,", "names no student"),
@@ -65,19 +67,19 @@ def test_a_bad_override_stops_the_run_with_its_line(room, row, words):
     download = room.download({ANN: 0, BO: 0, "sampleann_4250_9050_": 0})
     room.grade(download)
     room.override(f"{HEADER}4243,total,50,\n\n{row}\n")
-    before = room.everything()
+    before = {name: data for name, data in room.outputs().items() if "upload" not in name}
     status, printed = room.grade(download)
     assert status == 2 and "overrides.csv: line 4: " in printed and words in printed
-    assert room.everything() == before
+    assert room.outputs() == before
 
 
-def test_an_override_is_flagged_when_the_files_change_until_it_is_edited(room):
+def test_an_override_is_asked_about_when_the_files_change_until_it_is_edited(room):
     room.grade({ANN: 9, BO: 9})
     room.override(HEADER + "4242,total,95,\n4243,total,95,\n")
     for _ in range(2):  # The override was written before this download came.
         room.grade({ANN: 1, BO: 9})
         review = room.column("review")
-        assert "changed since the override" in review["4242"] and review["4243"] == ""
+        assert "changed since you set" in review["4242"] and review["4243"] == ""
     assert room.column("total")["4242"] == "95"
     room.override(HEADER + "4242,total,95,Seen again\n")
     assert room.grade({ANN: 1})[0] == 0
@@ -100,8 +102,10 @@ def test_a_provisional_score_is_no_grade_until_a_person_gives_one(room):
         assert " yet" not in told and "pokerhand  0/35" not in told and "Score: 99/100" in told
 
 
-def test_a_flag_on_the_files_is_said_once(room):
-    printed = room.grade({"ann/": work(0) | {"card (1).py": "x = 2"}, "bo/": 0})[1]
+@pytest.mark.parametrize(("lost", "status"), [(4, 1), (0, 0)])
+def test_two_versions_of_a_file_are_a_question_unless_the_score_is_full(room, lost, status):
+    result, printed = room.grade({"ann/": work(lost) | {"card (1).py": "x = 2"}, "bo/": 0})
+    assert result == status
     assert printed.count("Several versions of card.py; card.py was used, not card (1).py.") == 1
 
 
@@ -121,13 +125,12 @@ def test_a_row_with_no_id_of_its_own_is_named_by_its_feedback_file(room):
         ("4242,adjust,3,\n4242,adjust,-10%,\n", ("84", "93")),
         ("4242,adjust,+5,\n", ("95", "105")),
         ("4242,adjust,-95,\n", ("0", "5")),
-        ("4242,total,50,\n4242,adjust,-5,\n", ("45", "45")),
     ],
 )
 def test_adjust_follows_the_total(room, rows, totals):
     room.override(HEADER + rows)
     for students, total in zip(({ANN: 10}, {"sampleann_4242_9100_": 0}), totals, strict=True):
-        assert filled(room, students, CANVAS) == export(CANVAS, total)
+        assert filled(room, students, CANVAS) == (total, "")
         assert f"Score: {total}/100" in room.text("feedback/sampleann_4242.txt")
 
 
@@ -157,28 +160,29 @@ def test_a_part_marked_by_hand(room):
 
 def test_an_override_holds_for_work_that_comes_twice(room):
     filled(room, {ANN: {"p.rar": ""}}, CANVAS)
-    room.grade(room.download({"Ann Sample/": 0}, "mail.zip"))
+    room.grade(room.download({"Ann Sample/": 0}, "mail.zip"), *fresh(room))
     room.override(HEADER + "4242,total,90,\n")
-    assert room.grade()[0] == 0 and room.text("upload/export.csv") == export(CANVAS, "90")
+    assert room.grade()[0] == 0 and uploaded(room) == ("90", "")
     assert room.column("total") == {"4242": "90"}
 
 
 def test_work_that_comes_for_someone_who_was_given_a_zero(room):
     room.override(HEADER + "4243,total,0,\n")
     filled(room, {ANN: 0}, CANVAS)
-    status, printed = room.grade(room.download({"Bo Sámple/": 2}, "mail.zip"))
-    assert status == 1 and "changed since the override" in printed
+    status, printed = room.grade(room.download({"Bo Sámple/": 2}, "mail.zip"), *fresh(room))
+    assert status == 1 and "changed since you set" in printed
     room.override(HEADER)
-    assert room.grade()[0] == 0 and room.text("upload/export.csv") == export(CANVAS, "100", "98")
+    assert room.grade()[0] == 0 and uploaded(room) == ("100", "98")
 
 
 def test_same_as(room):
     filled(room, {ANN: 9}, CANVAS)
-    printed = room.grade(room.download({"ann-mended/": 1, "lab-7-bo/": 2}, "mail.zip"))[1]
-    assert "`lab-7-bo,same as,,`" in printed and len(room.rows()) == 3
-    room.override(HEADER + 'ann-mended,same as,4242,\nlab-7-bo,same as,"Sámple, Bo",\n')
+    mail = room.download({"ann-fixed/": 1, "lab-7-bo/": 2}, "mail.zip")
+    printed = room.grade(mail, *fresh(room))[1]
+    assert "\nlab-7-bo,same as,,\n" in printed and len(room.rows()) == 3
+    room.override(HEADER + 'ann-fixed,same as,4242,\nlab-7-bo,same as,"Sámple, Bo",\n')
     status, printed = room.grade()
-    assert status == 0 and room.text("upload/export.csv") == export(CANVAS, "99", "98")
+    assert status == 0 and uploaded(room) == ("99", "98")
     assert room.column("total") == {"4242": "99", "4243": "98"}
     # Canvas could match no name for Bo.
     assert list(room.feedback_zip()) == ["sampleann_4242_9001_feedback.txt"]
@@ -187,7 +191,7 @@ def test_same_as(room):
 
 def test_a_groups_work_is_given_to_each_member(room):
     room.override(HEADER + "team,same as,4242,\nteam,same as,4243,\n4243,adjust,-1,\n")
-    assert filled(room, {"team/": 4}, CANVAS) == export(CANVAS, "96", "95")
+    assert filled(room, {"team/": 4}, CANVAS) == ("96", "95")
 
 
 def test_drop_and_bring_back(room):
@@ -200,19 +204,6 @@ def test_drop_and_bring_back(room):
     room.override(HEADER)
     room.grade()
     assert room.outputs() == before
-
-
-@pytest.mark.parametrize(("row", "cell"), [("4242,reviewed,,", "96"), ("4242,total,98,", "98")])
-def test_a_grade_changed_on_the_site_is_left_until_the_teacher_says(room, row, cell):
-    filled(room, {ANN: 4, BO: 1}, CANVAS)
-    fresh = room.file("export.csv", export(CANVAS, "98.00", "99.00"))
-    for words in (["--gradebook", fresh], []):
-        status, printed = room.grade(*words)
-        assert status == 1 and f"`{row}`" in printed and "samplebo" not in printed
-        assert room.text("upload/export.csv") == export(CANVAS, "98.00", "99")
-        assert "the site has 98.00, which differs" in room.text("students/sampleann_4242.html")
-    room.override(HEADER + row)
-    assert room.grade()[0] == 0 and room.text("upload/export.csv") == export(CANVAS, cell, "99")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])
@@ -235,19 +226,19 @@ def test_a_row_never_answers_for_a_later_change_on_the_site(room, row, theirs):
     if "total" in row:
         room.grade()
     status, printed = changed_on_the_site(room, theirs)
-    assert status == 1 and room.text("upload/export.csv") == export(CANVAS, theirs)
+    assert status == 1 and uploaded(room) == ("", "")
     assert ("`4242,total," in printed) == ("total" not in row and theirs != "INC")
     room.override(f"{HEADER}{row}\n4242,reviewed,,")
-    assert room.grade()[0] == 0 and room.text("upload/export.csv") == export(CANVAS, "96")
+    assert room.grade()[0] == 0 and uploaded(room) == ("96", "")
 
 
-def test_a_review_does_not_hide_that_a_later_export_has_no_line_for_them(room):
+def test_a_review_does_not_hide_that_a_later_export_has_no_row_for_them(room):
     room.override(HEADER + "ann,reviewed,,")
     room.grade({"ann/": 0, "Bo Sámple/": 0})
-    assert "nobody in it matches" in changed_on_the_site(room, "")[1]
+    assert "No gradebook row matches" in changed_on_the_site(room, "")[1]
 
 
-def test_a_member_who_hands_in_for_the_group(room):
+def test_a_member_who_submits_for_the_group(room):
     room.override(HEADER + "4242,same as,4243,\n")
     printed = room.grade({ANN: 4}, "--gradebook", room.file("export.csv", export(CANVAS)))[1]
     assert room.column("total") == {"4243": "96"} and "Sample, Ann (4242)" in printed
@@ -261,7 +252,7 @@ def test_each_new_row_is_about_the_files_that_were_last_shown(room):
     room.override(HEADER + "4242,total,75,\n4243,total,75,\n")
     room.grade({"sampleann_4242_9100_": 0, BO: 0})
     review = room.column("review")
-    assert "changed since the override" in review["4242"] and review["4243"] == ""
+    assert "changed since you set" in review["4242"] and review["4243"] == ""
 
 
 def test_a_repeated_adjust_stops_the_run(room):
@@ -269,7 +260,7 @@ def test_a_repeated_adjust_stops_the_run(room):
     assert "line 3: it repeats a row" in room.grade({ANN: 0})[1]
 
 
-def test_an_override_is_flagged_when_its_points_change_until_it_is_edited(room):
+def test_an_override_is_asked_about_when_its_points_change_until_it_is_edited(room):
     room.override(HEADER + "4242,pokerhand,30,\n4243,card,4,\n")
     room.grade({ANN: 9, BO: 9})
     room.grade("--settings", room.file("s.toml", "[points]\npokerhand = 70"))
@@ -282,4 +273,23 @@ def test_an_override_is_flagged_when_its_points_change_until_it_is_edited(room):
 def test_the_rows_of_a_student_who_has_left_and_is_dropped_stop_nothing(room):
     room.override(HEADER + "9999,total,0,Nothing came\n9999,drop,,\n")
     status, printed = room.grade({ANN: 0})
-    assert status < 2 and printed.count("drops nobody") == 1
+    assert status == 1 and printed.count("names nobody") == 1
+
+
+def test_a_regrade_stands_unasked_if_new_files_leave_that_part_as_it_was(room):
+    room.override(HEADER + "4242,pokerhand,30,\n")
+    room.grade({ANN: 9})
+    assert room.grade({"sampleann_4242_9100_": work(9, "A new header")})[0] == 0
+    assert room.column("total")["4242"] == "95" and "line 2" in room.column("notes")["4242"]
+
+
+def test_a_total_replaces_an_earlier_regrade_unasked(room):
+    room.override(rows := HEADER + "4242,pokerhand,30,\n")
+    room.grade({ANN: 9})
+    room.override(rows + "4242,total,0,\n")
+    assert room.grade()[0] == 0 and room.column("total")["4242"] == "0"
+
+
+def test_adjust_applies_on_top_of_a_total(room):
+    room.override(HEADER + "4242,total,50,\n4242,adjust,-5,\n")
+    assert filled(room, {ANN: 10}, CANVAS) == ("45", "")

@@ -53,7 +53,7 @@ def test_finding_the_lowest_scorer(room, visit):
     assert page.locator(ROWS).all_inner_texts() == ["Zoë"]
     page.get_by_role("link", name="60 to 69%").click()
     assert page.locator(ROWS).all_inner_texts() == ["sample057"]
-    page.select_option("select", "review")
+    page.select_option("select", "held")
     assert page.locator(ROWS).all_inner_texts() == ["Zoë"]
 
 
@@ -123,7 +123,8 @@ def test_each_way_to_regrade_works_beside_the_rows_that_stand(room, visit, rows,
             line = int(re.search(rf"To set {what}, change the score on line (\d)", box)[1]) - 1
             lines[line] = re.sub(r"\d+,$", "4,", lines[line])
         room.override("\n".join(lines))
-        assert room.grade()[0] == 0 and room.column("total") == {"ann": total}
+        has_no_effect = "ann,total,90," in rows and what != "the total"
+        assert room.grade()[0] == has_no_effect and room.column("total") == {"ann": total}
 
 
 @pytest.mark.slow
@@ -248,14 +249,18 @@ def test_print_has_the_names_and_says_that_it_is_filtered(room, visit):
     assert "Low ace ann" in text and "Filtered to 1 of 2: name “bo”." in text
 
 
-def test_all_that_needs_a_person_is_on_the_page(room, visit):
+def test_every_question_is_on_the_page(room, visit):
     students = {"sampleann_4242_9001_": {"p.rar": ""}, "notes": {".txt": ""}}
     room.grade(students, "--gradebook", room.file("e.csv", export(CANVAS)))
     printed = room.grade("--settings", room.file("s.toml", "points.card = 6"))[1]
-    needs = printed.split("a person (3 questions)")[1].splitlines()[1:4]
+    needs = printed.split("Questions (2)")[1].splitlines()[1:3]
     needs = [line.strip().removeprefix("Sample, Ann (4242): ").replace("`", "") for line in needs]
     text = visit().inner_text("body")
-    assert "not filled again" in text and [line for line in needs if line not in text] == []
+    assert (
+        "No grades were written" in text
+        and "notes.txt" in text
+        and [line for line in needs if line not in text] == []
+    )
 
 
 @pytest.mark.sampled("A4")

@@ -9,7 +9,7 @@ import sys
 import pytest
 from support import ROOT, SOLUTION, run, under, write, zip_of
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 LIBRARIES = ("charset_normalizer", "filelock", "jinja2", "markupsafe", "pygments")
 MAY_IMPORT = {
     "core": {"core"},
@@ -50,6 +50,22 @@ def test_imports_run_one_way():
                 assert name[0] in sys.stdlib_module_names, (path, name)
 
 
+# Each may import only those before it.
+GRADING_STAGES = [
+    *("common", "sites", "downloads", "gradebook", "folder", "roster", "similarity", "grades"),
+    *("report", "migrations", "term", "gradescope"),
+]
+
+
+def test_imports_within_grading_run_one_way():
+    grading = ROOT / "pokerlab" / "grading"
+    for path in set(grading.rglob("*.py")) - {grading / "__init__.py"}:
+        stage = path.relative_to(grading).parts[0].removesuffix(".py")
+        allowed = GRADING_STAGES[: GRADING_STAGES.index(stage) + 1]
+        for name in (name.split(".") for name in imports(path)):
+            assert name[:2] != ["pokerlab", "grading"] or name[2] in allowed, (path, name)
+
+
 def test_the_root_files_import_only_python_and_each_other():
     for file in SOLUTION:
         for module in (name.partition(".")[0] for name in imports(ROOT / file)):
@@ -88,6 +104,7 @@ def test_commands_in_the_docs(page, tmp_path):
         if re.search("scripts/test|pip install|benchmarks/|\\.ci/run", command):
             assert all((ROOT / word).exists() for word in command.split() if "/" in word[:11])
             continue
+        command = command.replace("pokerlab grade ", "pokerlab grade --no-sandbox ")
         done = run("bash", "-c", f"{shell}; {command}", cwd=tmp_path, env={"PYTHONPATH": str(ROOT)})
         assert done.returncode == 0, (command, done.stderr)
         assert not shown or doctest.OutputChecker().check_output(

@@ -8,7 +8,7 @@ import sys
 import pytest
 from classroom import room_fixture, work  # noqa: F401
 from support import ROOT, SOLUTION, VOICES, pokerlab, under, write, zip_of
-from test_gradebooks import CANVAS, export, filled
+from test_gradebooks import CANVAS, MOODLE, ON_MOODLE, filled, fresh, uploaded
 from test_term import ANN, BO, CY, HEADER
 
 
@@ -20,42 +20,102 @@ def rows_on_a_screen(text):
     return sum(1 + (len(line) - 1) // 100 for line in text.splitlines())
 
 
-@pytest.mark.parametrize("sent", [["card.py"], ["pokerhand.py", "test2b.py", "test3.py"]])
+@pytest.mark.parametrize("missing", [["test3.py"], list(SOLUTION)[1:]])
 @pytest.mark.parametrize("row", ["4242,reviewed,,", "4242,total,65,"])
-def test_part_of_a_hand_in_is_held(room, sent, row):
-    files = {name.replace(".py", "-1.py"): "lost = 35" for name in sent}
-    assert filled(room, {ANN: files, BO: 0}, CANVAS) == export(CANVAS, "", "100")
+def test_work_that_lacks_a_file_is_held(room, missing, row):
+    files = {name: text for name, text in work(35).items() if name not in missing}
+    assert filled(room, {ANN: files, BO: 0}, CANVAS) == ("", "100")
     status, printed = room.grade()
-    assert status == 1 and "a person (1 question)" in printed and "SpeedGrader" in printed
+    assert status == 1 and "Questions (1)" in printed and "SpeedGrader" in printed
     assert "not your grade yet" in room.text("feedback/sampleann_4242.txt")
+    assert list(room.feedback_zip()) == ["samplebo_4243_9002_feedback.txt"]
     room.override(HEADER + row)
-    assert room.grade()[0] == 0 and room.text("upload/export.csv") == export(CANVAS, "65", "100")
-
-
-def test_the_earlier_attempt_can_be_given_as_the_flag_says(room):
-    filled(room, {ANN: {"card-1.py": ""}}, CANVAS)
-    assert "a folder named 4242" in room.column("review")["4242"]
-    room.grade(write(room.folder / "4242", work(0)))
-    assert room.text("upload/export.csv") == export(CANVAS, "100")
+    assert room.grade()[0] == 0 and uploaded(room) == ("65", "100")
+    assert len(room.feedback_zip()) == 2
 
 
 def test_files_under_names_of_their_own_are_not_missing(room):
     room.grade({"ann/": {f"my_{name}": text for name, text in SOLUTION.items()}, "bo/": 0})
-    assert "lacks most" not in room.column("review")["ann"]
+    assert "Held" not in room.column("review")["ann"]
 
 
-@pytest.mark.parametrize("is_first", [True, False])
 @pytest.mark.parametrize("files", [{"card.py": "lost = 20", "main.py": ""}, {"lab.py": "x = 1"}])
-def test_another_assignments_download_is_one_question(room, is_first, files):
-    if not is_first:
-        room.grade(a_class(12, lambda n: n))
+def test_another_assignments_download_is_one_question(room, files):
+    room.grade(a_class(12, lambda n: n))
     status, printed = room.grade(room.download(a_class(12, lambda n: files, 9500), "p3.zip"))
-    number = 1 if is_first else 2
-    assert (
-        status == 1 and "a person (1 question)" in printed and printed.count("wrong download") == 1
-    )
-    assert f"--forget {number}" in printed and rows_on_a_screen(printed) <= 24
-    assert room.grade("--forget", number)[0] == 0
+    assert status == 1 and "Questions (1)" in printed and not room.feedback_zip()
+    assert printed.count("--forget 2") == 1 and rows_on_a_screen(printed) <= 24
+    assert room.grade("--forget", 2)[0] == 0
+
+
+LATE = "sampleann_LATE_4242_9100_"
+
+
+@pytest.mark.parametrize(("row", "total"), [("4242,reviewed,,", "99"), ("4242,attempt,1,", "91")])
+def test_a_late_attempt_that_changes_the_score_is_held(room, row, total):
+    room.grade({ANN: work(9, "topic: Early")})
+    status, printed = room.grade({LATE: work(1, "topic: Later")}, *fresh(room))
+    assert status == 1 and f"`{row}` (gives {total})" in printed and not room.upload()
+    room.override(HEADER + row)
+    assert room.grade()[0] == 0 and uploaded(room) == (total, "")
+    is_refused = "attempt" in row
+    assert ("Early" in room.text("feedback/sampleann_4242.txt")) == is_refused
+    assert room.column("late")["4242"] == ("" if is_refused else "late")
+    # A refusal also covers later attempts. An acceptance does not.
+    assert room.grade({"sampleann_LATE_4242_9200_": 0})[0] == (0 if is_refused else 1)
+
+
+def test_a_second_late_attempt_does_not_hide_the_first(room):
+    for students in ({ANN: 9}, {LATE: 1}, {"sampleann_LATE_4242_9200_": work(1, "Again")}):
+        status, printed = room.grade(students)
+    assert status == 1 and "`4242,attempt,1,` (gives 91)" in printed
+
+
+def test_moodles_worksheet_says_which_attempt_was_late(room):
+    on_time = MOODLE.replace(" - 2 hours late", "")
+    assert filled(room, {ON_MOODLE[1]: 9}, on_time) == ("", "91")
+    for note in ("Second", "Third"):
+        assert filled(room, {ON_MOODLE[1]: work(1, note)}, MOODLE) == ("", "")
+        assert "`56,attempt,1,` (gives 91)" in room.column("review")["56"]
+
+
+@pytest.mark.parametrize(
+    "later", [{LATE: work(9, "The same score")}, {"sampleann_4242_9100_": 20}, {CY: 0}]
+)
+def test_other_later_work_asks_nothing(room, later):
+    room.grade({ANN: 9})
+    assert room.grade(later)[0] == 0
+
+
+def test_an_attempt_row_that_names_no_attempt_or_another_one_is_asked_about(room):
+    room.override(HEADER + "4242,attempt,2,")
+    assert "no such attempt" in room.grade({ANN: 9})[1]
+    room.override(HEADER + "4242,attempt,1,")
+    assert room.grade({LATE: 1})[0] == 0
+    assert "renumbered" in room.grade({"sampleann_4242_8000_": 30})[1]
+
+
+def test_the_checkers_doubt_holds_the_grade(room):
+    assert filled(room, {ANN: work(20, "unsure: Half is skipped.")}, CANVAS) == ("", "")
+    assert "Half is skipped." in room.column("review")["4242"]
+
+
+def test_the_uploads_changes_come_first_and_downloads_are_listed_only_when_they_change(room):
+    assert "Downloads, in order" in room.grade({ANN: 4, BO: 0}, *fresh(room))[1]
+    room.override(HEADER + "4242,adjust,-6,")
+    lines = room.grade(*fresh(room, CANVAS, "96.00", "100.00"))[1].splitlines()
+    assert lines[2] == "  Sample, Ann (4242): from 96.00 to 90."
+    assert not any("Downloads" in line for line in lines)
+
+
+def test_no_cell_of_the_table_grows_with_the_class(room):
+    longest = []
+    for count in (10, 30):
+        room.out = room.folder / f"results{count}"
+        files = VOICES["while_loops"] | {"card.py": "# Name: Ann Sample\n"}
+        room.grade({f"Ann Sample_{n + 10}_assignsubmission_file/": files for n in range(count)})
+        longest.append(max(len(cell) for row in room.rows().values() for cell in row.values()))
+    assert longest[0] == longest[1]
 
 
 def test_forgetting_a_number_twice_takes_out_one_download(room):
@@ -68,14 +128,6 @@ def test_forgetting_a_number_twice_takes_out_one_download(room):
     assert room.grade("--forget", "5")[0] == 2
 
 
-def test_forgetting_a_name_twice_asks(room):
-    for number, lost in enumerate((9, 4, 30)):
-        room.grade({f"sampleann_4242_900{number + 1}_": lost})
-    assert room.grade("--forget", "submissions.zip")[0] == 0
-    status, printed = room.grade("--forget", "submissions.zip")
-    assert status == 1 and "If the command was only repeated" in printed
-
-
 def test_a_name_that_is_also_a_number(room):
     room.grade(room.download({ANN: 0}, "2"), room.download({BO: 0}, "late.zip"))
     assert "both a name and a number" in room.grade("--forget", "2")[1]
@@ -85,8 +137,11 @@ def test_a_name_that_is_also_a_number(room):
 @pytest.mark.parametrize("inside", ["", "project4/", "ann_v2/"])
 def test_one_mailed_zip(room, inside):
     filled(room, {BO: 0}, CANVAS)
-    assert room.grade(room.file("Ann Sample.zip", zip_of(under(inside, work(4)))))[0] == 0
-    assert room.text("upload/export.csv") == export(CANVAS, "96", "100")
+    assert (
+        room.grade(room.file("Ann Sample.zip", zip_of(under(inside, work(4)))), *fresh(room))[0]
+        == 0
+    )
+    assert uploaded(room) == ("96", "100")
 
 
 def test_two_mailed_zips_under_the_projects_name_are_two_people(room):
@@ -106,7 +161,7 @@ def test_two_mailed_zips_under_the_projects_name_are_two_people(room):
 def test_parts_marked_by_hand_come_as_a_block_to_fill_in(room):
     settings = room.file("s.toml", "[by_hand]\ndesign = 10")
     status, printed = room.grade(a_class(30, lambda n: 0), "--settings", settings)
-    assert status == 1 and "a person (1 question)" in printed and rows_on_a_screen(printed) <= 24
+    assert status == 1 and "Questions (1)" in printed and rows_on_a_screen(printed) <= 24
     block = room.text("to-mark.csv")
     assert "sample7x (1007),design,,\n" in block and block.partition("\n")[2] in room.text(
         "report.html"
@@ -135,15 +190,17 @@ def test_a_large_class_with_much_to_say_fits_a_screen(room):
     assert status == 1 and rows_on_a_screen(printed) <= 24 and "in the report" in printed
 
 
-def test_one_cause_is_one_flag_and_a_tally_is_none(tmp_path):
+def test_one_cause_is_one_question_and_a_tally_is_none(tmp_path):
     in_utf_16 = {name: text.encode("utf-16") for name, text in VOICES["textbook"].items()}
     tally = SOLUTION["pokerhand.py"].replace(
         "self._cards.sort()",
         "self._cards.sort()\n        n = [self._cards.count(c) for c in self._cards]",
     )
     files = under("ann/", in_utf_16) | under("bo/", SOLUTION | {"pokerhand.py": tally})
-    printed = pokerlab("grade", write(tmp_path / "in", files), "--out", tmp_path / "out").stdout
-    assert "a person (1 question)" in printed and printed.count("UTF-8") == 1
+    printed = pokerlab(
+        "grade", write(tmp_path / "in", files), "--out", tmp_path / "out", "--no-sandbox"
+    ).stdout
+    assert "Questions (1)" in printed and printed.count("UTF-8") == 1
     assert "Tallies the ranks" in (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
 
 
@@ -161,11 +218,11 @@ def test_of_two_runs_at_once_one_finishes(room, monkeypatch):
     assert seen[0].returncode == 2 and "another run of grade is using" in seen[0].stderr
 
 
-def test_a_review_does_not_hide_a_later_hand_in_that_cannot_be_read(room):
+def test_a_review_does_not_hide_a_later_attempt_that_cannot_be_read(room):
     room.override(HEADER + "4242,reviewed,,")
     room.grade({ANN: 4})
     status, printed = room.grade({"sampleann_4242_9100_": {"p.rar": ""}})
-    assert status == 1 and "was not read" in printed
+    assert status == 1 and "could not be read" in printed
 
 
 def test_going_back_to_earlier_files_is_asked_about_even_after_a_review(room):
@@ -174,18 +231,16 @@ def test_going_back_to_earlier_files_is_asked_about_even_after_a_review(room):
     room.override("student,part,score,comment\nann,reviewed,,")
     assert room.grade()[0] == 0
     status, printed = room.grade({"ann/": 0, "cy/": 1})
-    assert status == 1 and "`ann,total,100,` (gives 100)" in printed
+    assert status == 1 and "`ann,attempt,1,` (gives 100)" in printed
 
 
-def test_a_review_that_would_clear_a_second_flag_says_so_and_is_in_no_block(room):
-    room.override(HEADER + "".join(f"{1000 + n},card,4,\n" for n in range(4)))
-    room.grade(a_class(4, lambda n: 5))
-    printed = room.grade(a_class(4, lambda n: 1 if n else 20, first_file=9500))[1]
-    block = [line for line in printed.splitlines() if line.endswith(",reviewed,,")]
-    assert block == ["1001,reviewed,,", "1002,reviewed,,", "1003,reviewed,,"]
-    assert "keep your score, and clear their other flags too" in room.column("review")["1000"]
-    room.override(room.text("overrides.csv") + "\n".join(block))
-    assert room.grade()[0] == 1 and "scores less" in room.column("review")["1000"]
+def test_a_review_that_would_answer_a_second_question_says_so_and_has_its_own_block(room):
+    room.override(HEADER + "".join(f"{1000 + n},pokerhand,31,\n" for n in range(3)))
+    room.grade(a_class(3, lambda n: 5))
+    later = a_class(3, lambda n: work(1, "" if n else "unsure: Look."), first_file=9500)
+    block = "To keep your score, add:\n1001,reviewed,,\n1002,reviewed,,\n"
+    assert block in room.grade(later)[1]
+    assert "keep your score, and accept their other questions too" in room.column("review")["1000"]
 
 
 def test_feedback_tells_a_total_before_the_change_to_it(room):

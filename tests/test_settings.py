@@ -111,7 +111,7 @@ def test_one_file_changes_everything(cli, tmp_path):
     assert done.returncode == 0 and "project6.zip. It scores 50/50." in done.stdout
 
     def total(*flags):
-        cli("grade", tmp_path / "class", "--out", tmp_path / "out", *flags)
+        cli("grade", tmp_path / "class", "--out", tmp_path / "out", "--no-sandbox", *flags)
         with (tmp_path / "out/grades.csv").open(encoding="utf-8-sig") as file:
             (row,) = csv.DictReader(file)
         return row["total"], "indentation" in row

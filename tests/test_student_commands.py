@@ -53,7 +53,13 @@ def test_one_version_everywhere(cli, folder, tmp_path):
     status, out, _ = cli("--version")
     assert status == 0 and re.fullmatch(r"pokerlab \d+\.\d+\.\d+\n", out)
     assert python("-S", folder / "check.pyz", "--version").stdout == out
-    cli("grade", write(tmp_path / "class" / "ann", SOLUTION).parent, "--out", tmp_path / "out")
+    cli(
+        "grade",
+        write(tmp_path / "class" / "ann", SOLUTION).parent,
+        "--out",
+        tmp_path / "out",
+        "--no-sandbox",
+    )
     for name in ("report.html", "students/ann.html", "feedback/ann.txt"):
         assert out.strip() in (tmp_path / "out" / name).read_text(encoding="utf-8")
 

@@ -54,24 +54,23 @@ def test_one_file_sent_again_keeps_the_others_whichever_downloads_are_named(room
     first = room.download({ANN: 4, BO: 4})
     late = room.download({"sampleann_4242_9100_": {"card-1.py": "new = 1"}}, "late.zip")
     for downloads in ([first, late], [late], [first], []):
-        assert room.grade(*downloads)[0] == 1 and room.column("total")["4242"] == "96"
-        review = room.column("review")["4242"]
-        assert "card.py from late.zip (no. 2); and constants.py, deck.py, pokerhand.py" in review
-        assert "test3.py from submissions.zip (no. 1)" in review
+        assert room.grade(*downloads)[0] == 0 and room.column("total")["4242"] == "96"
+        note = room.column("notes")["4242"]
+        assert "card.py from late.zip (no. 2); and constants.py, deck.py, pokerhand.py" in note
+        assert "test3.py from submissions.zip (no. 1)" in note
     assert room.text("submissions/sampleann_4242/card.py") == "new = 1"
-    room.override(HEADER + "4242,reviewed,,\n")
-    assert room.grade()[0] == 0
-    assert room.grade({"sampleann_4242_9200_": {"card-2.py": "newer = 1"}})[0] == 1
 
 
-def test_a_download_given_by_mistake_is_flagged_and_can_be_forgotten(room):
+def test_a_download_given_by_mistake_can_be_forgotten(room):
     right = room.download({"ann/": 0, "bo/": 1})
     room.grade(right)
     expected = room.outputs()
     room.grade(room.download({"ann/": 30, "cy/": 30}, "project3.zip"))
-    assert "If project3.zip was given by mistake, --forget 2" in room.grade(right)[1]
+    assert "score fell from 100 to 70" in room.grade(right)[1]
     status, printed = room.grade("--forget", "project3.zip")
-    assert status == 0 and "ann: new files, from 70 to 100" in printed and "row (1): cy" in printed
+    assert (
+        status == 0 and "ann: new files, from 70 to 100" in printed and "graded (1): cy" in printed
+    )
     assert room.outputs() == expected
     assert "no download named project3.zip" in room.grade("--forget", "project3.zip")[1]
 
@@ -117,12 +116,12 @@ def test_two_sections_with_one_name_stay_two_students(room):
     sections = {"mon/ann/": 1, "mon/bo/": 2, "tue/ann/": 3, "tue/cy/": 4}
     room.grade(sections)
     assert room.column("total") == {"mon": "99", "bo": "98", "tue": "97", "cy": "96"}
-    assert "Another row has this name" in room.column("review")["mon"]
+    assert "the same name or id" in room.column("review")["mon"]
     room.grade(room.download({"ann/": 0, "cy/": 0}, "tue.zip"))
     assert room.column("total") == {"mon": "99", "bo": "98", "tue": "100", "cy": "100"}
 
 
-def test_a_folder_of_the_same_name_signed_by_someone_else_waits_for_a_person(room):
+def test_a_folder_of_the_same_name_signed_by_someone_else_is_held(room):
     room.grade(room.download({"ann/": work(3, "Name: Ann Sample"), "bo/": 2}, "mon.zip"))
     room.grade(room.download({"ann/": work(1, "Name: Ann Other"), "bo/": 0}, "tue.zip"))
     review = room.column("review")
@@ -137,6 +136,8 @@ def test_a_moodle_group_does_not_replace_the_participant_with_its_number(room):
     room.grade({"Team Ann_5_assignsubmission_file/": 3, "Bo Sample_6_assignsubmission_file/": 2})
     table = room.text("grades.csv")
     assert all(row in table for row in ("Ann Sample,5,99", "Team Ann,5,97", "Bo Sample,6,98"))
+    room.override(HEADER + "Ann Sample,reviewed,,\nTeam Ann,reviewed,,\n")
+    assert room.grade()[0] == 0
     assert list(room.feedback_zip()) == ["Bo Sample_6_assignsubmission_file/feedback.txt"]
 
 
@@ -157,7 +158,7 @@ def test_names_stay_as_they_are_spelled(room):
 
 
 @pytest.mark.parametrize(
-    ("content", "words"), [("{", "is damaged"), ('{"format": 5}', "needs a newer pokerlab")]
+    ("content", "words"), [("{", "is damaged"), ('{"format": 6}', "needs a newer pokerlab")]
 )
 def test_a_memory_that_cannot_be_read_is_left_alone(room, content, words):
     room.grade({ANN: 0})
@@ -172,7 +173,7 @@ def test_a_download_is_never_written_into(room):
     assert "choose another --out" in room.grade(download)[1]
 
 
-def test_two_zips_that_may_be_one_canvas_students_are_flagged(room):
+def test_two_zips_that_may_be_one_canvas_students_are_asked_about(room):
     files = {"9001_jo_code.zip": zip_of(work(0)), "9002_jo_tests.zip": zip_of({"test3.py": ""})}
     for prefix in ("samplejo_LATE_4242_", "samplejo_4242_"):
         room.out = room.folder / prefix
@@ -182,7 +183,7 @@ def test_two_zips_that_may_be_one_canvas_students_are_flagged(room):
         assert room.column("total") == {"4242": "100"}
 
 
-def test_a_folder_with_loose_files_and_a_zip_that_differs_is_flagged(room):
+def test_a_folder_with_loose_files_and_a_zip_that_differs_is_asked_about(room):
     room.grade({"ann/": work(30) | {"project4.zip": zip_of(work(0))}, "bo/": 0})
     assert "pokerhand.py" in room.column("review")["ann"]
 
@@ -245,7 +246,7 @@ def test_site_does_not_replace_another_download_with_the_same_names(room):
     assert room.column("total") == {"4242": "99"}
 
 
-def test_a_stray_file_stays_flagged_after_a_later_download(room):
+def test_a_stray_file_stays_noted_after_a_later_download(room):
     room.grade({ANN: 0, "mine": {".txt": ""}})
     assert "mine.txt" in room.grade({BO: 0})[1]
 
@@ -253,3 +254,13 @@ def test_a_stray_file_stays_flagged_after_a_later_download(room):
 def test_older_files_that_cannot_be_checked_do_not_hold_up_newer_ones(room):
     room.grade({ANN: work(note="crash the checker")})
     assert room.grade({"sampleann_4242_9100_": 1})[0] == 0
+
+
+def test_repeating_a_command_that_stopped_forgets_only_one_download(room):
+    for number, lost in enumerate((9, 4, 30), 1):
+        room.grade({f"sampleann_4242_900{number}_": lost})
+    room.override(HEADER + "4242,totl,90,")
+    assert room.grade("--forget", "submissions.zip")[0] == 2
+    room.override(HEADER)
+    assert room.grade("--forget", "submissions.zip")[0] == 0
+    assert room.column("total") == {"4242": "96"}

@@ -104,7 +104,7 @@ def test_going_through_the_weakest_students(driven):
 
 
 @pytest.mark.slow
-def test_going_through_a_mistake_and_those_who_need_a_person(driven):
+def test_going_through_a_mistake_and_the_questions(driven):
     teacher, back = driven
     teacher.click("[id^=mistake-] summary")
     teacher.follow("details[open] a[href*='_57']", "Zoë 57")

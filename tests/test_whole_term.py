@@ -1,12 +1,15 @@
-"""Any term, with the course site in the loop, against a ledger of what each student should have.
+"""Random terms, with the course site in the loop, against a ledger of what each student is due.
 
+After each import, every cell on the site is the ledger's, or is unchanged and has a question.
 POKERLAB_FUZZ=20 plays twenty times as many terms.
 """
 
+import copy
 import itertools
 import os
 import re
 import shutil
+import time
 from collections import defaultdict
 from decimal import Decimal
 
@@ -22,318 +25,342 @@ from hypothesis.stateful import (
     rule,
     run_state_machine_as_test,
 )
-from ledger import Ledger
-from pretend_sites import NAMES, Attempt, Blackboard, Canvas, Moodle, rounded
-from support import under, zip_of
+from ledger import Ledger, group_of
+from pretend_sites import (
+    NAMES,
+    OTHER,
+    OURS,
+    Attempt,
+    Blackboard,
+    Brightspace,
+    Canvas,
+    Moodle,
+    rounded,
+)
+from support import SOLUTION, under, zip_of
 from test_term import HEADER
 
 STUDENTS = st.sampled_from(list(NAMES))
-PAIR = st.sampled_from([["12,with,11,"], ["11,same as,11,", "11,same as,12,"]])
-THREE = ["14,with,13,", "15,with,14,"]
-# Each gives a total that two decimals hold, with 10% off too. Moodle rounds some of them.
+SOME_FILES = st.sets(st.sampled_from(list(SOLUTION)), min_size=1)
+# Worst first. Each gives a total with two decimals, also with 10% off. Moodle rounds some of them.
 LOSSES = ["12.7", "8.7", "4", "0"]
 CENT = Decimal("0.01")  # A tie may be rounded either way.
-CHOICE = re.compile(
-    r"(?:`(?P<row>\d\d,[^`]*)`|delete lines? (?P<lines>[\d, ]+)"
+DAY = 24 * 60 * 60
+FIRST_LINE = 2  # The number of the line below the header.
+SUGGESTION = re.compile(
+    r"(?:`(?P<row>\d\d,[^`]*)`|(?<!or )delete lines? (?P<lines>[\d, ]+)"
     r"|change the score on line (?P<line>\d+) to (?P<score>[\d.]+))"
-    r"(?: \(gives (?P<total>[\d.]+)\))?"
+    r" \(gives (?P<total>[\d.]+)\)"
 )
 
 
-def number_in(cell):
-    found = re.search(r"[\d.]+", cell)
-    return found and Decimal(found[0])
+class Term(RuleBasedStateMachine):
+    """What the teacher and the students can do, and what must hold afterwards."""
 
-
-class OrdinaryTerm(RuleBasedStateMachine):
-    """Work that gets better, groups, regrades and penalties. Each upload is made."""
-
-    room = kind_of_site = folders = None
+    room = kind_of_site = folders = patch = None
 
     def __init__(self):
         super().__init__()
         self.site, self.ledger = self.kind_of_site(), Ledger()
-        self.out = next(self.folders)
-        self.downloads, self.seen = [], set()
-        self.written = defaultdict(list)  # The numbers that have stood in each student's cell.
-        self.unusual = set()  # Who has met something that a person may be asked about.
-        self.export = self.settings = ""
+        self.room.out = next(self.folders)
+        self.downloads, self.exports = [], []
+        self.totals_shown = defaultdict(list)  # Each one that was not held, the latest last.
+        self.days = 0
+        self.patch.setattr(time, "time", lambda: time.time_ns() / 1e9 + self.days * DAY)
 
-    def grade(self, *words, killed_after=None):
-        room = self.room
-        room.out = self.out
-        room.override(HEADER + "\n".join(self.ledger.lines))
-        if killed_after is not None:
-            room.killed_after(killed_after, *words)
-        self.status, self.printed = room.grade(*words)
-        assert self.status < 2 and "edited" not in self.printed, self.printed
-        self.upload = room.text("upload/export.csv")
-        self.table = room.rows()
-        for student, cell in self.site.cells(self.upload).items():
-            self.written[student].append(number_in(cell))
+    def submit(self, student, lost, names=SOLUTION, was_downloaded=True):
+        signature = " and ".join(f"{NAMES[one]} Sample" for one in sorted(group_of(student)))
+        header = f"# Name: {signature}\n# Sent at {self.site.clock}\n"
+        attempt = self.site.submit(student, {name: header + work(lost)[name] for name in names})
+        self.ledger.add(student, attempt.files, attempt.is_late, was_downloaded)
+
+    def download(self, files=None):
+        content = zip_of(files or self.site.download())
+        self.downloads.append(self.room.file(f"in/{len(self.downloads)}/work.zip", content))
+        return self.downloads[-1]
 
     def fresh_export(self):
-        self.export = self.site.export()
-        return "--gradebook", self.room.file("export.csv", self.export)
+        self.exports.append(
+            self.room.file(f"in/e{len(self.exports)}/export.csv", self.site.export())
+        )
+        return "--gradebook", self.exports[-1]
 
-    def a_download(self):
-        for attempt in sorted(self.site.attempts.values(), key=lambda attempt: attempt.time):
-            if attempt.time not in self.seen:
-                self.seen.add(attempt.time)
-                self.ledger.hand_ins.append((attempt.student, attempt.files))
-                self.ledger.accepted -= self.ledger.group_of(attempt.student)
-        return self.kept(self.site.download())
+    def write_rows(self, *extra):
+        self.room.override(HEADER + "\n".join([*self.ledger.lines, *extra]))
 
-    def kept(self, files):
-        path = self.room.file(f"in/{len(self.downloads)}/submissions.zip", zip_of(files))
-        self.downloads.append(path)
-        return path
+    def grade(self, *words, extra_rows=(), killed_after=None):
+        self.write_rows(*extra_rows)
+        if killed_after is not None:
+            self.room.killed_after(killed_after, *words)
+        self.status, self.printed = self.room.grade(*words)
+        assert self.status < 2 and "edited" not in self.printed, self.printed
+        self.table = self.room.rows()
+        for student, row in self.table.items():
+            if row["total"] and not self.has_a_question(student):
+                self.totals_shown[student].append(Decimal(row["total"]))
+                self.check_total(student, row)
+        for student, theirs in list(self.ledger.given_on_the_site.items()):
+            total = self.ledger.total(student)
+            if total is not None and self.are_equal(theirs, total):
+                del self.ledger.given_on_the_site[student]  # Both now agree.
 
-    def send(self, student, files):
-        stamp = f"# Sent at {self.site.clock}\n"
-        self.site.hand_in(student, {name: text + stamp for name, text in files.items()})
+    def check_total(self, student, row):
+        total = row["total"]
+        assert abs(Decimal(total) - self.ledger.total(student)) <= CENT, (student, self.printed)
+        stem = row["feedback"].removeprefix("feedback/").removesuffix(".txt")
+        assert f"Score: {total}/100" in self.room.text(row["feedback"])
+        assert f" {total}/100</h1>" in self.room.text(f"students/{stem}.html")
+        in_report = self.room.text("report.html").split(f'id="{stem}.row"')[1].split("</tr>")[0]
+        assert f"<b>{total}</b>" in in_report
 
-    def grade_and_upload(self, *words):
-        self.grade(*words, *self.fresh_export())
-        self.site.upload(self.upload)
+    def has_a_question(self, student):
+        """A student with no work has no row in grades.csv, so only the report can ask."""
+        if student in self.table:
+            return self.status == 1 and "To " in self.table[student]["review"]
+        return self.status == 1 and f">{student},reviewed,," in self.room.text("report.html")
 
-    def has_a_row(self, students, *parts):
-        return any(row[0] in students for row in self.ledger.rows(*parts))
+    def are_equal(self, one, other):
+        if one is None or other is None:
+            return one is other
+        decimals = self.site.decimals
+        return abs(rounded(one, decimals) - rounded(other, decimals)) <= CENT
 
-    @initialize(pair=PAIR, senders=st.sets(st.sampled_from(["13", "15", "16", "17"]), max_size=2))
-    def begin(self, pair, senders):
-        self.ledger.lines += pair + THREE
-        for student in ["11", *sorted(senders - {"15"} if "13" in senders else senders)]:
-            self.send(student, work(LOSSES[0]))
-        self.grade_and_upload(self.a_download())
+    def import_the_upload(self, export_is_fresh=True):
+        before = copy.deepcopy(self.site.grades)
+        for path in self.room.out.glob("upload/*.csv"):
+            self.site.import_grades(path.read_text(encoding="utf-8"))
+        assert self.site.grades[OTHER] == before[OTHER], "another assignment's grades changed"
+        has_feedback = {re.search(r"\d\d", name)[0] for name in self.room.feedback_zip()}
+        for student, grade in self.site.grades[OURS].items():
+            due = self.ledger.given_on_the_site.get(student, self.ledger.total(student))
+            may_wait = self.ledger.is_dropped(student) or not export_is_fresh
+            if may_wait or self.has_a_question(student):
+                is_right = grade == before[OURS][student] or self.are_equal(grade, due)
+            else:
+                is_right = self.are_equal(grade, due)
+            assert is_right, f"{student} has {grade}, and should have {due}\n{self.printed}"
+            assert not (self.has_a_question(student) and student in has_feedback), student
 
-    @rule(student=STUDENTS)
-    def hand_in_better_work(self, student):
-        group = self.ledger.group_of(student)
-        if self.has_a_row(group, "pokerhand", "total"):
-            return
-        lost = re.search(r"lost = (.*)|$", self.ledger.files_of(student).get("pokerhand.py", ""))[1]
-        better = LOSSES[min(LOSSES.index(lost) + 1, len(LOSSES) - 1)] if lost else LOSSES[0]
-        self.send(student, work(better))
-        self.grade_and_upload(self.a_download())
+    def grade_and_import(self, *words, **options):
+        self.grade(*words, *self.fresh_export(), **options)
+        self.import_the_upload()
+
+    @initialize(others=st.sets(st.sampled_from(["13", "14", "15"]), max_size=2))
+    def begin(self, others):
+        for student in ["11", *sorted(others)]:
+            self.submit(student, LOSSES[0])
+        self.grade_and_import(self.download())
+
+    @rule()
+    def pass_the_deadline(self):
+        self.site.deadline_has_passed = True
+
+    @rule(student=STUDENTS, grade=st.integers(0, 100))
+    def grade_the_other_assignment(self, student, grade):
+        self.site.set_grade(OTHER, student, Decimal(grade))
 
     @rule(student=STUDENTS, row=st.sampled_from(["pokerhand,30,", "adjust,-10%,Late"]))
     def regrade(self, student, row):
-        if self.ledger.files_of(student) and not self.has_a_row({student}, row.split(",")[0]):
+        if self.ledger.files_of(student) and not self.ledger.rows(row.split(",")[0], {student}):
             self.ledger.lines.append(f"{student},{row}")
-            self.grade_and_upload()
+            self.grade_and_import()
+
+    def teardown(self):
+        shutil.rmtree(self.room.out, ignore_errors=True)
+
+
+class OrdinaryTerm(Term):
+    """Better work, late first submissions, regrades, penalties, and a first upload never made."""
+
+    @rule(student=STUDENTS, is_imported=st.booleans())
+    def submit_for_the_first_time(self, student, is_imported):
+        if not self.ledger.files_of(student):
+            self.submit(student, LOSSES[0])
+            self.grade(self.download(), *self.fresh_export())
+            if is_imported:
+                self.import_the_upload()
+
+    @precondition(lambda self: not self.site.deadline_has_passed)
+    @rule(student=STUDENTS, names=SOME_FILES)
+    def resubmit_better_work(self, student, names):
+        files = self.ledger.files_of(student)
+        if files and not self.ledger.rows("pokerhand", group_of(student)):
+            place = LOSSES.index(re.search(r"lost = (.*)", files["pokerhand.py"])[1])
+            self.submit(student, LOSSES[min(place + 1, len(LOSSES) - 1)], {*names, "pokerhand.py"})
+            self.grade_and_import(self.download())
 
     @rule()
     def move_the_results(self):
-        self.out = self.out.rename(next(self.folders))
+        self.room.out = self.room.out.rename(next(self.folders))
         self.grade()
 
     @invariant()
-    def each_cell_is_the_ledgers_or_is_left_with_a_flag(self):
-        before, after = self.site.cells(self.export), self.site.cells(self.upload)
-        for student in NAMES:
-            due, is_flagged = self.ledger.cell(student), self.is_flagged(student)
-            theirs = self.ledger.on_the_site.get(student)
-            if due is None:
-                assert after[student] == before[student], student
-                assert is_flagged or not self.is_waiting(student), student
-            elif after[student] == before[student] and is_flagged:
-                continue
-            elif theirs is not None and abs(rounded(due, self.site.decimals) - theirs) > CENT:
-                pytest.fail(f"{student} has {theirs} on the site, and gets {after[student]}")
-            else:
-                assert after[student] and abs(Decimal(after[student]) - due) <= CENT, student
-
-    def is_flagged(self, student):
-        return self.status == 1 and bool(self.table.get(student, {}).get("review"))
-
-    def is_waiting(self, student):
-        return self.ledger.is_held(student) and not self.ledger.is_dropped(student)
-
-    @invariant()
-    def only_what_is_unusual_is_flagged(self):
-        flagged = {student for student, row in self.table.items() if row["review"]}
-        assert flagged <= self.unusual, self.printed
-        assert self.status == 0 or self.unusual, self.printed
-
-    @invariant()
-    def every_output_has_the_ledgers_total(self):
-        self.room.out = self.out
-        report, out_of = self.room.text("report.html"), self.ledger.other_points + 35
-        for student in NAMES:
-            due, row = self.ledger.total(student), self.table.get(student)
-            if due is None or self.ledger.is_dropped(student):
-                assert not (row and row["total"]), student
-                continue
-            assert row and row["total"] and abs(Decimal(row["total"]) - due) <= CENT, student
-            stem = row["feedback"].removeprefix("feedback/").removesuffix(".txt")
-            assert f" {row['total']}/{out_of}</h1>" in self.room.text(f"students/{stem}.html")
-            assert f"Score: {row['total']}/{out_of}" in self.room.text(row["feedback"])
-            assert f"<b>{row['total']}</b>" in report.split(f'id="{stem}.row"')[1].split("</tr>")[0]
-
-    @invariant()
-    def feedback_reaches_whoever_the_site_has_named(self):
-        if self.kind_of_site is not Blackboard:  # It takes no files of feedback.
-            self.room.out = self.out
-            senders = {student for student, _ in self.ledger.hand_ins} & {*self.site.attempts}
-            due = {student for student in senders if not self.ledger.is_dropped(student)}
-            names = self.room.feedback_zip() if due else []
-            assert {name.split("_")[1] for name in names} >= due
+    def nothing_is_asked(self):
+        assert self.status == 0, self.printed
 
 
-class AnyTerm(OrdinaryTerm):
-    def note(self, student):
-        self.unusual |= self.ledger.group_of(student)
-
-    @rule(student=STUDENTS, lost=st.sampled_from(LOSSES), killed=st.none() | st.integers(0, 20))
-    def hand_in_anything_and_skip_the_upload(self, student, lost, killed):
-        self.note(student)
-        self.send(student, work(lost))
-        self.grade(self.a_download(), *self.fresh_export(), killed_after=killed)
-
-    @rule(student=STUDENTS, file=st.sampled_from(["card.py", "pokerhand.py"]))
-    def send_one_file_again_before_the_download(self, student, file):
-        self.note(student)
-        self.send(student, work("4"))
-        self.send(student, {file: work("0")[file]})
-        self.grade_and_upload(self.a_download())
+class EventfulTerm(Term):
+    @rule(
+        student=STUDENTS,
+        lost=st.sampled_from(LOSSES),
+        names=st.just(set(SOLUTION)) | SOME_FILES,
+        is_imported=st.booleans(),
+        killed_after=st.none() | st.integers(0, 20),
+    )
+    def submit_any_files(self, student, lost, names, is_imported, killed_after):
+        if not self.ledger.files_of(student) and len(names) < len(SOLUTION):
+            # They sent everything, and then some files again, before the teacher downloaded.
+            self.submit(student, "4", was_downloaded=False)
+        self.submit(student, lost, sorted(names))
+        self.grade(self.download(), *self.fresh_export(), killed_after=killed_after)
+        if is_imported:
+            self.import_the_upload()
 
     @rule(student=STUDENTS)
     def mail_work(self, student):
-        self.note(student)
         files = {name: f"{text}# No. {len(self.downloads)}\n" for name, text in work("4").items()}
-        self.ledger.hand_ins.append((student, files))
-        self.grade_and_upload(self.kept(under(f"{NAMES[student]} Sample/", files)))
+        self.ledger.add(student, files)
+        self.grade(self.download(under(f"{NAMES[student]} Sample/", files)))
+        self.import_the_upload(export_is_fresh=False)
+        self.grade_and_import()
+
+    @rule(student=STUDENTS, data=st.data())
+    def edit_a_cell(self, student, data):
+        """Nothing can tell a cell that was edited to one of our last grades from our own."""
+        *earlier, last = self.totals_shown[student] or [None]
+        self.grade_and_import()
+        current = self.site.grades[OURS][student]
+        grades = [Decimal(0), Decimal("77.7"), *earlier]
+        ours = [last, *self.totals_shown[student][-1:], current]
+        grades = [one for one in grades if not any(self.are_equal(one, our) for our in ours)]
+        if grades:
+            self.set_by_hand(student, data.draw(st.sampled_from(grades)))
+
+    @rule(student=STUDENTS)
+    def clear_a_cell(self, student):
+        """An export first shows the grade in its cell. Until then, the upload may not be made."""
+        self.grade_and_import()
+        self.grade_and_import()
+        is_ours = student not in self.ledger.given_on_the_site and student in self.table
+        if is_ours and not self.has_a_question(student):
+            self.set_by_hand(student, None)
 
     @rule()
-    def give_the_first_download_again(self):
-        self.grade(self.downloads[0])
+    def give_zeros_for_missing_work(self):
+        for student in NAMES:
+            if self.ledger.total(student) is None and not self.totals_shown[student]:
+                self.set_by_hand(student, Decimal(0))
 
-    @rule()
-    def give_the_wrong_download_and_forget_it_twice(self):
-        wrong = self.kind_of_site()
-        wrong.attempts = {n: Attempt(n, 999, {"card.py": "# Project 3"}) for n in NAMES}
-        self.room.out = self.out
-        status, printed = self.room.grade(self.room.file("p3.zip", zip_of(wrong.download())))
-        assert status == 1
-        for student, cell in self.site.cells(self.room.text("upload/export.csv")).items():
-            self.written[student].append(number_in(cell))
-        (number,) = set(re.findall(r"--forget (\d+)", printed))
-        for _ in range(2):
-            self.grade("--forget", number)
+    def set_by_hand(self, student, grade):
+        self.days += 1
+        self.site.set_grade(OURS, student, grade)
+        self.ledger.given_on_the_site[student] = grade
+
+    @rule(data=st.data(), gives_it=st.booleans())
+    def use_a_stale_export(self, data, gives_it):
+        self.days += 1
+        self.grade(*["--gradebook", data.draw(st.sampled_from(self.exports))] if gives_it else [])
+        self.import_the_upload(export_is_fresh=False)
+
+    @rule(student=STUDENTS, lost=st.sampled_from(LOSSES))
+    def mistype_a_row_and_then_give_no_arguments(self, student, lost):
+        self.submit(student, lost)
+        self.write_rows(f"{student},totl,90,")
+        assert self.room.grade(self.download(), *self.fresh_export())[0] == 2
+        assert not list(self.room.out.glob("upload/*")), "a run that stopped left an upload"
+        self.grade()
+        self.import_the_upload()
+
+    @rule(students=st.permutations(["11", "13", "14", "15"]))
+    def join_the_wrong_students(self, students):
+        one, other = students[:2]
+        have_submitted = one in self.site.attempts and other in self.site.attempts
+        if have_submitted and not self.ledger.rows("attempt", NAMES):
+            self.grade_and_import(extra_rows=[f"{one},with,{other},"])
+            self.grade_and_import()
 
     @rule(
         student=STUDENTS,
         row=st.sampled_from(["pokerhand,20,", "total,80,", "adjust,-5,Rude", "drop,,"]),
+        is_imported=st.booleans(),
     )
-    def write_or_delete_a_row_and_skip_the_upload(self, student, row):
+    def write_or_delete_a_row(self, student, row, is_imported):
         lines, part = self.ledger.lines, row.split(",")[0]
-        self.note(student)
         if f"{student},{row}" in lines:
             lines[lines.index(f"{student},{row}")] = ""
-            self.ledger.accepted.discard(student)
-        elif part == "drop" or not self.has_a_row({student}, part):
+        elif not self.ledger.rows(part, {student}):
             lines.append(f"{student},{row}")
-            self.answer(student, part)
-        self.grade()
+            self.note_answer(student, part)
+        self.grade(*self.fresh_export())
+        if is_imported:
+            self.import_the_upload()
 
-    def answer(self, student, part):
-        """A person has spoken, so the site's grade gives way and part of a hand-in counts."""
-        if part in ("total", "reviewed"):
-            self.ledger.accepted.add(student)
-            self.ledger.on_the_site.pop(student, None)
+    def note_answer(self, student, part):
+        """The teacher has read the student's questions, and this row is their answer."""
+        is_a_conflict = "The site has " in self.table.get(student, {}).get("review", "")
+        if is_a_conflict and part in ("total", "reviewed"):
+            self.ledger.given_on_the_site.pop(student, None)
+        elif part == "reviewed":
+            self.ledger.accept_as_downloaded(student)
 
-    @rule(student=STUDENTS, data=st.data())
-    def change_a_grade_on_the_site(self, student, data):
-        known = {rounded(n, self.site.decimals) for n in self.written[student] if n is not None}
-        if due := self.ledger.cell(student):
-            # A lower grade that was once uploaded looks like an upload that was skipped, and the
-            # last one written like an upload that was made.
-            earlier = [n for n in sorted(known) if n > due + 1]
-            odd = [Decimal("77.7"), Decimal(102 if self.site.takes_a_bonus else "99.9")]
-            choices = [None, *earlier, *(n for n in odd if n not in known)]
-            grade = data.draw(st.sampled_from(choices))
-            exported = number_in(self.site.cells(self.export)[student])
-            if grade == exported and self.has_a_row({student}, "total", "reviewed"):
-                return  # A row may stand that was written to replace this very grade.
-            self.note(student)
-            self.site.set_grade(student, grade)
-            self.ledger.on_the_site[student] = grade
-            self.grade(*self.fresh_export())
+    def suggestions(self):
+        reviews = ((student, row["review"]) for student, row in self.table.items())
+        return [(one, found) for one, review in reviews for found in SUGGESTION.finditer(review)]
 
-    @rule()
-    def export_afresh_and_upload(self):
-        self.grade_and_upload()
-
-    @rule()
-    def change_the_points(self):
-        self.unusual |= set(NAMES)
-        self.ledger.other_points = 75 if self.ledger.other_points == 65 else 65
-        if any(Decimal(row[2]) > 100 for row in self.ledger.rows("total") if row[2]):
-            self.ledger.other_points = 75
-        self.settings = f"points.card = {self.ledger.other_points - 60}"
-        self.grade("--settings", self.room.file("s.toml", self.settings), "--scale")
-
-    @precondition(lambda self: self.offers())
+    @precondition(lambda self: self.suggestions())
     @rule(data=st.data())
-    def take_an_offer(self, data):
-        student, offer = data.draw(st.sampled_from(self.offers()))
-        lines, first = self.ledger.lines, 2  # The number of the line below the header.
-        if offer["row"]:
-            lines.append(offer["row"])
-            if offer["total"] or "reviewed" in offer["row"]:
-                self.answer(student, offer["row"].split(",")[1])
-        for number in re.findall(r"\d+", offer["lines"] or ""):
-            if ",total," in lines[int(number) - first]:
-                self.ledger.accepted.discard(student)
-            lines[int(number) - first] = ""
-        if offer["line"]:
-            cells = lines[int(offer["line"]) - first].split(",")
-            lines[int(offer["line"]) - first] = ",".join([*cells[:2], offer["score"], *cells[3:]])
-            self.answer(student, cells[1])
-        if offer["total"]:
-            assert abs(self.ledger.total(student) - Decimal(offer["total"])) <= CENT, offer
-        self.grade()
+    def follow_suggestions(self, data):
+        for _ in range(data.draw(st.integers(1, 3))):
+            if self.suggestions():
+                self.follow(*data.draw(st.sampled_from(self.suggestions())))
 
-    def offers(self):
-        return [
-            (student, found.groupdict())
-            for student, row in self.table.items()
-            for found in CHOICE.finditer(row["review"])
-        ]
+    def follow(self, student, suggestion):
+        lines = self.ledger.lines
+        if suggestion["row"]:
+            lines.append(suggestion["row"])
+            self.note_answer(student, suggestion["row"].split(",")[1])
+        for number in re.findall(r"\d+", suggestion["lines"] or ""):
+            lines[int(number) - FIRST_LINE] = ""
+        if suggestion["line"]:
+            cells = lines[int(suggestion["line"]) - FIRST_LINE].split(",")
+            cells[2] = suggestion["score"]
+            lines[int(suggestion["line"]) - FIRST_LINE] = ",".join(cells)
+            self.note_answer(student, cells[1])
+        self.grade_and_import()
+        assert self.table[student]["total"] == suggestion["total"], suggestion[0]
 
-    @invariant()
-    def a_grade_that_both_agree_on_is_no_longer_the_sites_alone(self):
-        for student, theirs in list(self.ledger.on_the_site.items()):
-            due = self.ledger.cell(student)
-            if due is not None and theirs == rounded(due, self.site.decimals):
-                del self.ledger.on_the_site[student]
+    @rule(copies_the_rows=st.booleans())
+    def start_a_new_folder(self, copies_the_rows):
+        """An assistant has the downloads, and perhaps the rows that change grades."""
+        shutil.rmtree(self.room.out)
+        self.room.out, ledger = next(self.folders), self.ledger
+        rows = [line for line in ledger.lines if ",reviewed," not in line]
+        ledger.lines = rows if copies_the_rows else Ledger().lines
+        grades = self.site.grades[OURS].items()
+        ledger.given_on_the_site = {one: grade for one, grade in grades if grade is not None}
+        self.grade_and_import(*self.downloads)
 
-    def teardown(self):
-        """All the downloads at once give the totals that they gave one by one."""
-        if self.downloads:
-            room = self.room
-            room.out = next(self.folders)
-            room.override(HEADER + "\n".join(self.ledger.lines))
-            words = "--settings", room.file("s.toml", self.settings), "--scale"
-            room.grade(*self.downloads, *self.fresh_export(), *words)
-            assert room.column("total") == {n: row["total"] for n, row in self.table.items()}
-            shutil.rmtree(room.out)
+    @rule()
+    def give_the_wrong_download_and_forget_it(self):
+        wrong = self.kind_of_site()
+        wrong.attempts = {one: Attempt(one, 999, {"lab.py": "x = 1"}) for one in self.site.attempts}
+        self.grade_and_import(self.room.file("project3.zip", zip_of(wrong.download())))
+        self.grade_and_import("--forget", "project3.zip")
 
 
-@pytest.mark.sampled("AnyTerm-8-Blackboard")
-@pytest.mark.parametrize("site", [Canvas, Moodle, Blackboard])
-@pytest.mark.parametrize(("term", "terms"), [(OrdinaryTerm, 3), (AnyTerm, 8)])
-def test_a_whole_term(room, site, term, terms):
+@pytest.mark.sampled("EventfulTerm-4-Canvas")
+@pytest.mark.parametrize("site", [Canvas, Moodle, Brightspace, Blackboard])
+@pytest.mark.parametrize(("term", "terms"), [(OrdinaryTerm, 3), (EventfulTerm, 4)])
+def test_a_whole_term(room, monkeypatch, site, term, terms):
     folders = (room.folder / f"results{number}" for number in itertools.count())
-    played = type("Term", (term,), {"room": room, "kind_of_site": site, "folders": folders})
+    world = {"room": room, "kind_of_site": site, "folders": folders, "patch": monkeypatch}
     options = settings(
         max_examples=terms * int(os.environ.get("POKERLAB_FUZZ", "1")),
-        stateful_step_count=14,
+        stateful_step_count=20,
         derandomize=True,
         database=None,
         deadline=None,
         phases=[Phase.generate],  # Shrinking a term takes many minutes.
         suppress_health_check=list(HealthCheck),
     )
-    run_state_machine_as_test(played, settings=options)
+    run_state_machine_as_test(type("Term", (term,), world), settings=options)

@@ -47,7 +47,9 @@ def _commands(top: argparse.ArgumentParser) -> Callable[..., Callable[..., objec
         summaries[name] = summary
         top.description = f"{opening}\n\n{_grouped(summaries)}"
         if settings:
-            sub.add_argument("--settings", type=Path, metavar="FILE.toml", help="a teacher's own")
+            sub.add_argument(
+                "--settings", type=Path, metavar="FILE.toml", help="a teacher's settings"
+            )
         return sub.add_argument
 
     return command
@@ -66,12 +68,12 @@ def _add_student_commands(
     command: Callable[..., Callable[..., object]], folder: Path, settings: bool
 ) -> None:
     module = "teacher" if settings else "student"
-    add = command("check", module, "score one submission, and say what to mend", settings)
+    add = command("check", module, "score one submission, and say what to fix", settings)
     add("path", type=Path, nargs="?", default=folder, metavar="DIR|ZIP")
     add("--all", action="store_true", help="show every finding, however many there are")
     add("--json", action="store_true", help="print one JSON object")
 
-    add = command("submit", "student", "check the files, then zip them to hand in", settings)
+    add = command("submit", "student", "check the files, then zip them for submission", settings)
     add("folder", type=Path, nargs="?", default=folder, metavar="DIR")
     add("--all", action="store_true", help="show every finding, however many there are")
 
@@ -123,7 +125,7 @@ def parser() -> argparse.ArgumentParser:
         type=Path,
         nargs="*",
         metavar="PATH",
-        help="a download, or a mailed zip; none grades again",
+        help="a download, or one student's zip; with none, the folder's work is graded again",
     )
     add("--out", type=Path, required=True, metavar="DIR", help="where the results go")
     add(
@@ -135,11 +137,12 @@ def parser() -> argparse.ArgumentParser:
         action="append",
         default=[],
         metavar="NAME|NUMBER",
-        help="take a download back out; each run lists their numbers",
+        help="take a download back out; the report lists their numbers",
     )
-    add("--gradebook", type=Path, metavar="EXPORT", help="the site's export of grades, to fill in")
+    add("--gradebook", type=Path, metavar="EXPORT", help="a fresh export of the site's grades")
     add("--column", metavar="NAME", help="its column to fill (default: the assignment's title)")
     add("--scale", action="store_true", help="fit the totals to a column with another maximum")
+    add("--no-sandbox", action="store_true", help="grade even without bubblewrap or Landlock")
 
     add = command("gradescope", "materials", "write the autograder to upload to Gradescope", True)
     add("file", type=Path, metavar="FILE.zip")

@@ -1,117 +1,148 @@
-"""What grade prints. Its lists are cut until it fits a screen; the report has them whole."""
+"""What grade prints: what the upload changes, then the questions, then everything routine.
+
+Lists are shortened to fit a screen, or two if there is much to answer. The report has them all.
+"""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
-from pokerlab.grading.grades.causes import Question
+from pokerlab.grading.grades.causes import Cause
 from pokerlab.grading.grades.questions import in_words
+from pokerlab.grading.report import uploads
 from pokerlab.grading.report.run import Run
 from pokerlab.grading.similarity.copies import clusters
 from pokerlab.text import printable, some
 
-_ROWS, _COLUMNS = 24, 100  # Of a screen.
-_LENGTHS = (20, 10, 5, 3, 2, 1, 0)  # To try for each list.
-_FEWEST_QUESTIONS, _FEWEST_DOWNLOADS, _FEWEST_EDITED = 2, 5, 2
+_SCREEN_ROWS, _SCREEN_COLUMNS = 24, 100
+# What to try, in order: the length of the important lists, that of the routine ones, and the number
+# of screens that the result may fill. The routine lists are shortened first.
+_LAYOUTS = ((20, 20, 1), (20, 5, 1), (20, 2, 1), (20, 0, 1), (10, 0, 2), (5, 0, 2), (3, 0, 2))
+_MIN_NAMES = 3  # In a list on one line.
+_MIN_DOWNLOADS = 5
 
 
-def summary(run: Run, out: object) -> list[str]:
-    for most in _LENGTHS:
-        lines = [printable(line) for line in _lines(run, out, most)]
-        if sum(1 + (len(line) - 1) // _COLUMNS for line in lines) <= _ROWS:
+def summary(run: Run, out: Path) -> list[str]:
+    for important, routine, screens in _LAYOUTS:
+        sections = (
+            _opening(run),
+            _upload(run, important),
+            _questions(run.results.causes, important),
+            _routine(run, routine),
+            _files_written(run, out, routine),
+        )
+        lines = [printable(line) for section in sections for line in section]
+        if sum(1 + (len(line) - 1) // _SCREEN_COLUMNS for line in lines) <= screens * _SCREEN_ROWS:
             break
     return lines
 
 
-def _lines(run: Run, out: object, most: int) -> Iterator[str]:
+def _opening(run: Run) -> Iterator[str]:
+    grades = run.results.grades
+    graded = [one for one in grades if one.total is not None]
+    sentences = [f"Graded {len(graded)} of {len(grades)} students."]
+    if run.reused:
+        sentences.append(f"{run.reused} used a saved result for the same files.")
+    if held := sum(one.is_held for one in graded):
+        sentences.append(f"Totals held by a question: {held}.")
+    yield " ".join(sentences)
+    yield from run.input_notes
+
+
+def _upload(run: Run, most: int) -> Iterator[str]:
+    changes = uploads.changes(run)
+    replaced = [f"{change.student.who}: {change}." for change in changes if change.old]
+    filled = [f"{change.student.who}: {change}" for change in changes if not change.old]
+    yield from _one_per_line("Grades on the site that the upload changes", replaced, most)
+    yield from _on_one_line("Empty cells that it fills", filled, most)
+    yield from run.upload_notes
+
+
+def _questions(causes: Sequence[Cause], most: int) -> Iterator[str]:
+    if causes:
+        yield f"Questions ({len(causes)}). Answer them in overrides.csv, and run grade again:"
+    for cause in causes[:most]:
+        yield from _question(cause, most)
+    if len(causes) > most:
+        yield f"  ... and {len(causes) - most} more in the report."
+
+
+def _question(cause: Cause, most: int) -> Iterator[str]:
+    who = some([student.who for student in cause.students], _MIN_NAMES)
+    opening = f"  {who}: {cause.text}" if who else f"  {cause.text}"
+    advice = {in_words(question.suggestions) for _, question in cause.asked}
+    if len(advice) == 1 and len({question.detail for _, question in cause.asked}) == 1:
+        yield f"{opening} {advice.pop()}".rstrip()
+    elif len(cause.asked) > most // 2:  # Each student takes a line, and a row to paste.
+        yield f"{opening} The report has each one's details, and the rows to paste."
+    else:
+        yield opening
+        yield from _details_and_blocks(cause)
+
+
+def _details_and_blocks(cause: Cause) -> Iterator[str]:
+    for student, question in cause.asked:
+        detail = "" if cause.shared_detail else question.detail
+        edits = in_words([suggestion for suggestion in question.suggestions if suggestion.edit])
+        if student and (detail or edits):
+            yield f"    {student.who}: {f'{detail} {edits}'.strip()}"
+    for goal, suggestions in cause.blocks.items():
+        blank = suggestions[0].blank
+        yield f"    To {goal}, add these and fill in {blank}:" if blank else f"    To {goal}, add:"
+        yield from (suggestion.row for suggestion in suggestions)
+
+
+def _routine(run: Run, most: int) -> Iterator[str]:
     results = run.results
-    graded = sum(one.total is not None for one in results.grades)
-    saved = f" {run.recalled} used a saved result for the same files." * bool(run.recalled)
-    yield f"Graded {graded} of {len(results.grades)} students.{saved}"
-    yield run.settings
-    yield from run.notes
-    yield from _downloads(run, max(most, _FEWEST_DOWNLOADS))
-    if lines := {row.line for one in results.grades for row in one.student.overrides}:
-        yield f"Applied from overrides.csv: {len(lines)}."
     if run.changes is not None:
-        changes = _listed("Changes since the last run", run.changes, most)
+        changes = _one_per_line("Changes since the last run", run.changes, most)
         yield from changes or ["Nothing changed since the last run."]
-    yield from _needs(results.questions, most)
+    if run.downloads_changed:
+        yield from _downloads(run, max(most, _MIN_DOWNLOADS))
+    yield run.settings
     late = [one.student.who for one in results.grades if one.student.group.late]
-    yield from _names("Handed in late", late, most)
-    yield from _names(results.absent_heading, results.absent_names, most)
-    alike = f"{len(run.likenesses)} student{'s' * (len(run.likenesses) > 1)}"
-    yield from _listed("Work that is alike, at no cost in points", _alike(run), most, alike)
-    replaced = [f"{g.student.who} had {old}, and gets {g.cell}." for g, old in results.replaced]
-    yield from _listed("Grades on the site that the upload would replace", replaced, most)
-    refilled = [student.who for student in results.refilled]
-    yield from _names("Empty on the site since an earlier upload, and filled again", refilled, most)
-    if run.renamed:
-        for usual, used in list(run.renamed.items())[: max(most, _FEWEST_EDITED)]:
-            yield f"{usual} was edited, so it is kept as it is. The new one is {used}."
-        if rest := list(run.renamed)[max(most, _FEWEST_EDITED) :]:
-            yield f"So are {some(rest, 2)}."
-        yield "Such edits reach no other file. Scores and comments in overrides.csv reach them all."
-    table, report = (run.renamed.get(name, name) for name in ("grades.csv", "report.html"))
-    yield f"Wrote {table}, {report} and feedback/ in {out}"
-    yield from (f"  {line}" for line in run.uploads)
+    yield from _on_one_line("Submitted late", late, most)
+    yield from _on_one_line(results.absent_heading, results.absent_names, most)
+    notes = [f"{one.student.who}: {note}" for one in results.grades for note in one.notes]
+    yield from _one_per_line("Notes, which need no action", [*results.notes, *notes], most)
+    yield from _one_per_line("Work that is alike, at no cost in points", _alike(run), most)
 
 
 def _downloads(run: Run, most: int) -> Iterator[str]:
     downloads = run.results.downloads
-    rest = " (the earlier ones are in the report)" * (len(downloads) > most)
+    rest = " (the earlier ones are in the report)" if len(downloads) > most else ""
     yield f"Downloads, in order{rest}:"
     for download in downloads[-most:]:
         places = [f"{download.name}{place}: {how}" for place, how in download.decisions]
-        yield f"  {download.number}. {some(places, 2)}."
-
-
-def _needs(questions: Sequence[Question], most: int) -> Iterator[str]:
-    shown = questions[: max(most, _FEWEST_QUESTIONS)]
-    if questions:
-        count = f"{len(questions)} question{'s' * (len(questions) > 1)}"
-        yield f"Needs a person ({count}). Its rows and lines are those of overrides.csv:"
-    for question in shown:
-        who = some([student.who for student in question.students], 3)
-        text = f"  {who}: {question.text}" if who else f"  {question.text}"
-        if not question.is_of_many:
-            offers = [in_words(flag.choices) for _, flag in question.flagged]
-            if len(set(offers)) == 1:
-                yield f"{text} {offers[0]}".rstrip()
-            else:
-                yield text
-                yield from (
-                    f"    {one.who}: {o}" for one, o in zip(question.students, offers, strict=False)
-                )
-        elif 0 < sum(map(len, question.blocks.values())) <= most:
-            yield text
-            for goal, choices in question.blocks.items():
-                fill = f", and fill in {choices[0].blank}" if choices[0].blank else ""
-                yield f"    To {goal}, add these{fill} (the report has each one's details):"
-                yield from (choice.row for choice in choices)
-        else:
-            block = ", and the rows to paste" * bool(question.blocks)
-            yield f"{text} The report has each one's details{block}."
-    if len(shown) < len(questions):
-        yield f"  ... and {len(questions) - len(shown)} more of these questions in the report."
+        yield f"  {download.number}. {some(places, _MIN_NAMES)}."
 
 
 def _alike(run: Run) -> list[str]:
     lines = [some([one.who for one in group.students]) for group in clusters(run.likenesses)]
-    for one, own in run.likenesses.items():
-        lines += [f"{one.who}: {likeness}" for likeness in own if not likeness.is_a_pair]
+    for student, likenesses in run.likenesses.items():
+        lines += [f"{student.who}: {one}" for one in likenesses if not one.is_a_pair]
     return lines
 
 
-def _names(heading: str, names: list[str], most: int) -> list[str]:
-    most = max(most // 2, 2)
-    rest = ", in the report" * (len(names) > most)
+def _files_written(run: Run, out: Path, most: int) -> Iterator[str]:
+    if run.renamed:
+        edited, most = list(run.renamed), max(most, _MIN_NAMES)
+        for name in edited[:most]:
+            yield f"{name} was edited, so it is kept as it is. The new one is {run.renamed[name]}."
+        if edited[most:]:
+            yield f"The same goes for {some(edited[most:], _MIN_NAMES)}."
+        yield "Such edits reach no other file. Scores and comments in overrides.csv reach them all."
+    table, report = (run.renamed.get(name, name) for name in ("grades.csv", "report.html"))
+    yield f"Wrote {table}, {report} and feedback/ in {out}"
+
+
+def _on_one_line(heading: str, names: list[str], most: int) -> list[str]:
+    most = max(most // 2, _MIN_NAMES)
+    rest = ", in the report" if len(names) > most else ""
     return [f"{heading} ({len(names)}): {some(names, most)}{rest}."] if names else []
 
 
-def _listed(heading: str, lines: Sequence[str], most: int, count: str = "") -> list[str]:
-    """`count` says how many there are, if that is not one to a line."""
+def _one_per_line(heading: str, lines: Sequence[str], most: int) -> list[str]:
     if not lines:
         return []
-    rest = "" if len(lines) <= most else "; all are in the report"
-    return [f"{heading} ({count or len(lines)}{rest}){':' if most else '.'}"] + [
-        f"  {line}" for line in lines[:most]
-    ]
+    count = f"{len(lines)}; all are in the report" if len(lines) > most else len(lines)
+    return [f"{heading} ({count}){':' if most else '.'}", *(f"  {line}" for line in lines[:most])]

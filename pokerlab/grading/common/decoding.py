@@ -1,22 +1,23 @@
-"""Bytes that do not say how they are written: tables, and the names in some zips."""
+"""Decoding bytes whose encoding is not stated: tables, and the file names in some zips."""
 
 import math
-from collections.abc import Iterator
 
-TABLES = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-# What Windows, and programs that do not mark UTF-8, write a zip's names in.
-_NAMES = ["utf_8", "cp850", "cp866", "cp1251", "cp949", "gbk", "cp932", "cp950"]
+TABLE_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# The encodings in which Windows, and programs that do not mark UTF-8, write a zip's names.
+_ZIP_ENCODINGS = ["utf_8", "cp850", "cp866", "cp1251", "cp949", "gbk", "cp932", "cp950"]
 
 
-def readings(data: bytes, encodings: list[str]) -> Iterator[tuple[str, str]]:
-    """Yield each text that this could be, the likeliest first, with what writes it back."""
-    from charset_normalizer import from_bytes  # `check` works without it.
+def decode(data: bytes, encodings: list[str]) -> tuple[str, str]:
+    """Return the text, and the encoding that writes it back. Raise ValueError if none fits."""
+    from charset_normalizer import from_bytes  # Imported here, since `check` works without it.
 
-    found = from_bytes(data, cp_isolation=encodings, threshold=math.inf)
-    # Names in several scripts look like noise to it, but nothing is good UTF-8 by chance.
-    for one in sorted(found, key=lambda one: one.encoding != "utf_8"):
-        yield str(one), "utf-8-sig" if one.bom and one.encoding == "utf_8" else one.encoding
+    matches = from_bytes(data, cp_isolation=encodings, threshold=math.inf)
+    # The library ranks names in several scripts as noise, so UTF-8 wins whenever it gives text.
+    best = min(matches, key=lambda one: one.encoding != "utf_8" or "\0" in str(one), default=None)
+    if best is None:
+        raise ValueError("it is not text in a known encoding; save it as CSV UTF-8")
+    return str(best), "utf-8-sig" if best.bom and best.encoding == "utf_8" else best.encoding
 
 
 def zip_names(raw: bytes) -> str:
-    return next((text for text, _ in readings(raw, _NAMES)), raw.decode("cp437"))
+    return decode(raw, _ZIP_ENCODINGS)[0]

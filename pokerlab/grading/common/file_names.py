@@ -1,4 +1,4 @@
-"""Telling people's names from those of projects, and filing by them."""
+"""Telling people's names from projects' names, and making safe file names."""
 
 import re
 import sys
@@ -19,7 +19,7 @@ _CLASS = re.compile(r"(?:submissions|downloads?|class|section|late|students|grad
 
 
 def is_generic(name: str, within: str = "") -> bool:
-    """Say whether a folder's name is a project's or a version's, and so nobody's in particular.
+    """Say whether a folder's name names only a project or a version, and no person.
 
     >>> [is_generic(name) for name in ("project4-2.zip", "src", "Project_4_Ann", "p1001")]
     [True, True, False, False]
@@ -49,7 +49,7 @@ def file_stem(text: str) -> str:
 
 
 def portable(stem: str) -> str:
-    """Keep a name short enough for any file system, and off the names that Windows reserves."""
+    """Keep a name short enough for any file system, and avoid names that Windows reserves."""
     encoding = sys.getfilesystemencoding()
     stem = stem.encode(encoding, "ignore")[:150].decode(encoding, "ignore") or "student"
     return stem + "_" if re.fullmatch(r"(?i)con|prn|aux|nul|com\d|lpt\d", stem) else stem

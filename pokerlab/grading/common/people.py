@@ -1,4 +1,4 @@
-"""The one answer to "is this the same person?"."""
+"""Matching people by their ids and names."""
 
 import re
 from collections import defaultdict
@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 class Directory(Generic[T]):
-    """Things, by the ids and names of their owners."""
+    """An index of things by the ids and names of their owners."""
 
     def __init__(self, labelled: Iterable[tuple[T, Iterable[str]]]) -> None:
         self._exactly: dict[str, dict[T, None]] = defaultdict(dict)
@@ -22,16 +22,17 @@ class Directory(Generic[T]):
                 self._loosely[_folded(label)][thing] = None
 
     def find(self, label: str) -> list[T]:
-        """List all that have this id or name. Which of several is meant is for a person to say."""
+        """List everything that has this id or name. The caller decides what several mean."""
         exact = self._exactly.get(label, {})
-        # Two people may differ only in the order of their names, but two ids never by a zero.
+        # Two people may have the same names in another order, so a name finds both. An id that
+        # matches exactly needs no looser match.
         is_a_name = len(words_of(label)) > 1
         loose = self._loosely.get(_folded(label), {}) if _folded(label) else {}
         return list(exact | loose if is_a_name else exact or loose)
 
 
 def _folded(label: str) -> str:
-    """Sites differ on which name comes first, and a spreadsheet takes an id for a number.
+    """Ignore the order of names, which varies by site, and what a spreadsheet does to an id.
 
     >>> _folded("Sámple, Ann") == _folded("ann sample"), _folded("#0042.0")
     (True, '42')
@@ -42,7 +43,7 @@ def _folded(label: str) -> str:
 
 
 def may_be(short: str, full: str) -> bool:
-    """Say whether a name could be a form of another. That is a reason to ask, never to decide.
+    """Say whether a name could be a form of another. It is too loose to match by.
 
     >>> may_be("sampleann", "Sample, Ann B."), may_be("team_3", "Sample, Ann")
     (True, False)

@@ -1,62 +1,70 @@
-"""Tables as sites and spreadsheets save them: reading one, and changing a cell and nothing else."""
+"""Reading tables as course sites and spreadsheets save them, and writing rows in the same form."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
 from pokerlab.assignment.rubric import Score, tidy
-from pokerlab.grading.common.decoding import TABLES, readings
+from pokerlab.grading.common.decoding import TABLE_ENCODINGS, decode
 from pokerlab.text import printable
 
 MAX_BYTES = 16 << 20
-_MOST_LINES_ABOVE = 20  # The header.
+_MAX_ROWS_ABOVE_HEADER = 20
+_SEPARATORS = ",;\t|"
+_SPREADSHEET_SIGNATURES = (b"PK\3\4", b"\xd0\xcf\x11\xe0")  # .xlsx or .ods, and .xls
+_LINE_ENDING = r"\r\n?|\n"
 
 
 @dataclass(frozen=True)
-class Line:
-    number: int
+class Row:
+    line: int  # The line of the file on which it starts.
     cells: list[str]  # Unquoted and trimmed.
-    spans: list[tuple[int, int]]
+    raw: list[str]  # Exactly as they are in the file.
 
     def __getitem__(self, column: int | None) -> str:
+        """Return a cell, or "" if the row or the table has no such column."""
         return self.cells[column] if column is not None and column < len(self.cells) else ""
 
 
 @dataclass(frozen=True)
 class Sheet:
-    text: str
-    encoding: str
-    separator: str
-    header: Line
-    rows: list[Line]  # Those below the header that are not blank.
+    header: Row
+    rows: list[Row]  # The rows below the header that are not blank.
+    separator: str = ","
+    encoding: str = "utf-8"
+    line_ending: str = "\r\n"
 
     @cached_property
     def headings(self) -> list[str]:
         return [unicodedata.normalize("NFKC", cell).casefold() for cell in self.header.cells]
 
     def column(self, *names: str) -> int | None:
+        """Find the first of these headings that the table has, in any case."""
         wanted = (name.casefold() for name in names)
         return next((self.headings.index(name) for name in wanted if name in self.headings), None)
 
-    def changed(self, cells: Mapping[tuple[int, int], str]) -> bytes:
-        """Give the file again, with new text at each (line number, column)."""
-        pieces, done = [], 0
-        for row in self.rows:
-            width = len(row.spans)
-            for column in range(len(self.header.cells)):
-                if (text := cells.get((row.number, column))) is None:
-                    continue
-                start, end = row.spans[column] if column < len(row.spans) else row.spans[-1][1:] * 2
-                if self.text.startswith('"', start) or re.search(f'["\r\n{self.separator}]', text):
-                    text = '"' + text.replace('"', '""') + '"'
-                # A spreadsheet may have left off the empty cells at the end of the row.
-                pieces += [self.text[done:start], self.separator * (column + 1 - width), text]
-                done, width = end, max(width, column + 1)
-        return "".join([*pieces, self.text[done:]]).encode(self.encoding)
+    def extract(
+        self, columns: Sequence[int], rows: Sequence[tuple[Row, Mapping[int, str]]]
+    ) -> bytes:
+        """Write some columns of some rows, each with new text by column, in this table's format."""
+        lines = []
+        for row, changes in [(self.header, {}), *rows]:
+            cells = [self._written(row, column, changes.get(column)) for column in columns]
+            lines.append(self.separator.join(cells) + self.line_ending)
+        return "".join(lines).encode(self.encoding)
+
+    def _written(self, row: Row, column: int, new_text: str | None) -> str:
+        # A spreadsheet may have left off the empty cells at the end of a row.
+        old_text = row.raw[column] if column < len(row.raw) else ""
+        if new_text is None:
+            return old_text
+        if old_text.startswith('"') or re.search(f'["\r\n{self.separator}]', new_text):
+            return '"' + new_text.replace('"', '""') + '"'
+        return new_text
 
 
 def read_bytes(path: Path) -> bytes:
@@ -68,46 +76,50 @@ def read_bytes(path: Path) -> bytes:
 
 
 def parse(data: bytes, is_header: Callable[[list[str]], object]) -> Sheet | None:
-    """Find the separator and the header. None means that no line near the top is one."""
-    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
-        raise ValueError("this is a spreadsheet's own kind of file; save it as CSV")
-    for text, encoding in readings(data, TABLES):
-        for separator in ",;\t|":
-            lines = (line for line in _lines(text, separator) if any(line.cells))
-            for line in islice(lines, _MOST_LINES_ABOVE):
-                if is_header(line.cells):
-                    rows = list(lines)
-                    _check_quotes(text, rows)
-                    return Sheet(text, encoding, separator, line, rows)
+    """Find the separator and the header. Return None if no row near the top is a header."""
+    if data.startswith(_SPREADSHEET_SIGNATURES):
+        raise ValueError("this is a spreadsheet program's own file format; save it as CSV")
+    text, encoding = decode(data, TABLE_ENCODINGS)
+    ending = re.search(_LINE_ENDING, text)
+    for separator in _SEPARATORS:
+        rows = (row for row in split_rows(text, separator) if any(row.cells))
+        for row in islice(rows, _MAX_ROWS_ABOVE_HEADER):
+            if is_header(row.cells):
+                below = list(rows)
+                _check_quotes(below)
+                return Sheet(row, below, separator, encoding, ending[0] if ending else "\r\n")
     return None
 
 
-def _lines(text: str, separator: str) -> Iterator[Line]:
+def split_rows(text: str, separator: str) -> Iterator[Row]:
+    """Split CSV text. Unlike the csv module, this also keeps each cell as it was written."""
     escaped = re.escape(separator)
-    cell = re.compile(rf'( *"([^"]*(?:""[^"]*)*)" *|[^{escaped}\r\n]*)({escaped}|\r\n?|\n|\Z)')
-    position, number = int(text.startswith("\ufeff")), 1
+    cell = re.compile(
+        rf'(?P<raw> *"(?P<quoted>[^"]*(?:""[^"]*)*)" *|[^{escaped}\r\n]*)'
+        rf"(?P<end>{escaped}|{_LINE_ENDING}|\Z)"
+    )
+    position, line = int(text.startswith("\ufeff")), 1
     while position < len(text):
-        line = Line(number, [], [])
+        row = Row(line, [], [])
         while found := cell.match(text, position):
-            value = found[1] if found[2] is None else found[2].replace('""', '"')
-            line.cells.append(value.strip().strip("\ufeff\u200b\x1a"))
-            line.spans.append(found.span(1))
+            value = found["raw"] if found["quoted"] is None else found["quoted"].replace('""', '"')
+            row.cells.append(value.strip().strip("\ufeff\u200b\x1a"))
+            row.raw.append(found["raw"])
             position = found.end()
-            number += len(re.findall(r"\r\n?|\n", found[0]))
-            if found[3] != separator:
+            line += len(re.findall(_LINE_ENDING, found[0]))
+            if found["end"] != separator:
                 break
-        yield line
+        yield row
 
 
-def _check_quotes(text: str, rows: list[Line]) -> None:
+def _check_quotes(rows: list[Row]) -> None:
     for row in rows:
-        for start, end in row.spans:
-            if text.startswith('"', start, end) and text.count('"', start, end) % 2:
-                raise ValueError(f"line {row.number}: a quotation mark is never closed")
+        if any(raw.startswith('"') and raw.count('"') % 2 for raw in row.raw):
+            raise ValueError(f"line {row.line}: a quotation mark is never closed")
 
 
 def number_in(cell: str) -> Score | None:
-    """Read a number with a decimal point or comma. 1,000 could be either, so it is none.
+    """Read a number with a decimal point or comma. 1,000 could be either, so it gives None.
 
     >>> [number_in(cell) for cell in ("92,5", "100.00", "1,000.5", "1.000,00", "1,000", "EX")]
     [92.5, 100, 1000.5, 1000, None, None]
@@ -124,9 +136,10 @@ def number_in(cell: str) -> Score | None:
 
 
 def as_cell(text: str) -> str:
-    """Keep a spreadsheet from seeing a formula, even one that splits its cells at semicolons."""
+    """Escape what a spreadsheet would take for a formula, even if it splits at semicolons."""
     return re.sub(r"""(^|;)(?=[\s"]*[=+@-])""", r"\1'", printable(text))
 
 
 def from_cell(cell: str) -> str:
+    """Undo `as_cell`."""
     return re.sub(r"""(^|;)'(?=[\s"]*[=+@-])""", r"\1", cell)

@@ -1,4 +1,4 @@
-"""A download as things within things: files, folders and zips, each seen by its name."""
+"""A download as a tree of files, folders and zips."""
 
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -16,7 +16,7 @@ class Item:
 
     @property
     def is_bundle(self) -> bool:
-        """Say whether it can hold other things."""
+        """Say whether it is a folder or an archive."""
         return self.is_folder or bool(ARCHIVE.search(self.name))
 
     @property
@@ -36,7 +36,7 @@ class Item:
 
 
 def items_of(entries: Iterable[Entry]) -> list[Item]:
-    """Sort entries by the first name in their paths, leaving out what is known to be clutter."""
+    """Group entries by the first name in their paths, leaving out known clutter."""
     items: dict[tuple[str, bool], Item] = {}
     for entry in entries:
         name, is_folder = entry.path[0], len(entry.path) > 1

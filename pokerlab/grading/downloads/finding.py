@@ -17,35 +17,36 @@ from pokerlab.grading.sites.canvas import CANVAS
 from pokerlab.grading.sites.site import PLAIN, Owner
 
 MAX_WRAPPING = 30  # Folders and zips within each other, down to a student's files.
-_MOST_PEEKS = 100  # Zips opened within one thing, to see whether it is a class.
+_MAX_PEEKS = 100  # Zips opened within one folder or zip, to see whether it holds a class.
+_MAX_FOLDERS_IN_A_PROJECT = 9  # That have code.
 
 
 @dataclass
-class Upload:
-    """What one student sent at one time, not yet opened."""
+class FoundSubmission:
+    """What one student submitted at one time. Its files have not been read yet."""
 
     site: str
     owner: Owner
     section: str  # The folder or zip, within the download, that it lies in.
     entries: list[Entry]
-    doubts: list[str]  # About whose it is.
+    warnings: list[str]  # Reasons to doubt whose work it is.
 
 
 @dataclass
-class Roster:
-    uploads: list[Upload]
-    strays: list[str]  # What belongs to nobody, and is not known to be clutter.
+class Contents:
+    submissions: list[FoundSubmission]
+    strays: list[str]  # Files that belong to no student, and are not known clutter.
     decisions: list[tuple[str, str]]  # Each place within the download, and how it was read.
 
 
 @dataclass(frozen=True)
 class _Level:
-    """One folder or zip whose names are students'."""
+    """One folder or zip whose contents are named after students."""
 
     place: tuple[str, ...]  # Each wrapper, from the download down.
     site: str
     owners: Mapping[Item, Owner]
-    doubts: Mapping[Item, str]
+    warnings: Mapping[Item, str]
     strays: Sequence[Item] = ()
 
 
@@ -65,7 +66,7 @@ _UNSEEN = _Survey(frozenset(REQUIRED), 1)
 def _survey(item: Item, chosen_site: str | None, peeks: Iterator[int], depth: int) -> _Survey:
     if depth > MAX_WRAPPING or item.is_results:
         return _Survey()
-    if not item.is_folder and next(peeks) >= _MOST_PEEKS:
+    if not item.is_folder and next(peeks) >= _MAX_PEEKS:
         return _UNSEEN
     with ExitStack() as stack:
         try:
@@ -82,45 +83,64 @@ def _survey_of(
         return _Survey(_UNSEEN.modules, len(keys), keys)
     loose = frozenset(item.module for item in items if item.module)
     inner = {item: _survey(item, chosen_site, peeks, depth + 1) for item in items if item.is_bundle}
-    holders = [survey for survey in inner.values() if survey.modules]
-    many = len(holders) > (1 if names_a_class(name) else 9) and not loose
-    people = [survey for item, survey in inner.items() if many or not is_generic(item.name, name)]
-    # Two students both have a card.py. One student's src/ and checks/ share no file.
+    return _combined(name, loose, inner)
+
+
+def _combined(name: str, loose: frozenset[str], inner: Mapping[Item, _Survey]) -> _Survey:
+    """Survey a folder from its own modules, and the surveys of the folders and zips in it."""
+    with_code = [survey for survey in inner.values() if survey.modules]
+    modules = loose.union(*(survey.modules for survey in with_code))
+    people = _possible_people(name, bool(loose), inner)
+    # Two students both have a card.py, but one student's src/ and checks/ share no file.
     most_copies = max(Counter(m for survey in people for m in survey.modules).values(), default=0)
-    modules = loose.union(*(survey.modules for survey in holders))
     if "pokerhand" in loose:
         return _Survey(modules, max(most_copies, 1))
-    within = sum(survey.students for survey in holders if survey.students > 1)
-    keys = keys.union(*(survey.keys for survey in holders))
-    shared = sum(bool(survey.modules) for survey in people) > max(most_copies, 1)
-    named = 0 if loose or shared or not most_copies else len(people)
-    return _Survey(modules, max(most_copies, within, len(keys), int(bool(modules))), keys, named)
+    in_sections = sum(survey.students for survey in with_code if survey.students > 1)
+    keys = frozenset[str]().union(*(survey.keys for survey in with_code))
+    is_split_project = sum(bool(survey.modules) for survey in people) > max(most_copies, 1)
+    named = 0 if loose or is_split_project or not most_copies else len(people)
+    students = max(most_copies, in_sections, len(keys), 1 if modules else 0)
+    return _Survey(modules, students, keys, named)
+
+
+def _possible_people(name: str, has_code: bool, inner: Mapping[Item, _Survey]) -> list[_Survey]:
+    """Leave out folders with names like src, unless there are too many for one project."""
+    limit = 1 if names_a_class(name) else _MAX_FOLDERS_IN_A_PROJECT
+    is_a_class = not has_code and sum(bool(survey.modules) for survey in inner.values()) > limit
+    return [one for item, one in inner.items() if is_a_class or not is_generic(item.name, name)]
 
 
 def _wrappers(surveys: Mapping[Item, _Survey]) -> list[Item]:
     """Choose the folders and zips that hold students, rather than being one student's."""
-    holders = {item: survey for item, survey in surveys.items() if survey.modules}
-    crowds = [item for item, survey in holders.items() if survey.students > 1]
-    if len(holders) == 1:
-        ((item, survey),) = holders.items()
-        alone = len(surveys) == 1 and survey.people > 1
-        nobodys = is_generic(item.name) or names_a_class(item.name)
-        if survey.keys or alone or (survey.people and nobodys):
-            return [item]
-    elif all(s.students > 1 or s.keys or s.people for s in holders.values()):
-        keys = [key for survey in holders.values() for key in survey.keys]
-        if crowds or len(set(keys)) == len(holders):
-            return list(holders)
-    singles = sum(item not in crowds and not is_generic(item.name) for item in holders)
+    with_code = {item: survey for item, survey in surveys.items() if survey.modules}
+    if _all_are_wrappers(with_code, has_others=len(surveys) > len(with_code)):
+        return list(with_code)
+    several = {item: survey for item, survey in with_code.items() if survey.students > 1}
+    singles = sum(item not in several and not is_generic(item.name) for item in with_code)
     return [
-        c for c in crowds if holders[c].keys or holders[c].students > singles + 1 or not singles
+        item
+        for item, survey in several.items()
+        if survey.keys or not singles or survey.students > singles + 1
     ]
+
+
+def _all_are_wrappers(with_code: Mapping[Item, _Survey], has_others: bool) -> bool:
+    surveys = with_code.values()
+    if len(with_code) == 1:
+        ((item, survey),) = with_code.items()
+        is_alone = not has_others and survey.people > 1
+        is_impersonal = is_generic(item.name) or names_a_class(item.name)
+        return bool(survey.keys or is_alone or (survey.people and is_impersonal))
+    if not all(survey.students > 1 or survey.keys or survey.people for survey in surveys):
+        return False
+    keys = {key for survey in surveys for key in survey.keys}
+    return any(survey.students > 1 for survey in surveys) or len(keys) == len(with_code)
 
 
 def _levels(
     items: list[Item], place: tuple[str, ...], chosen_site: str | None, stack: ExitStack
 ) -> Iterator[_Level]:
-    """Say whose each of these things is, and then do the same within each wrapper among them."""
+    """Find the owner of each item, then look inside each item that wraps several students."""
     site, named = decide(items, chosen_site)
     depth = len(place) + 1
     bundles = [item for item in items if item.is_bundle and item not in named]
@@ -130,8 +150,8 @@ def _levels(
     else:
         level, wrappers = _named_by_people(place, items, surveys)
         if not chosen_site:
-            undoubted = [item for item in level.owners if item not in level.doubts]
-            level = replace(level, doubts={**level.doubts, **_perhaps_one_students(undoubted)})
+            certain = [item for item in level.owners if item not in level.warnings]
+            level = replace(level, warnings={**level.warnings, **_perhaps_one_students(certain)})
 
     index = ["index.html"] if named else []  # A site's own list of the download.
     taken = {*level.owners, *wrappers}
@@ -143,22 +163,25 @@ def _levels(
 def _named_by_a_site(
     place: tuple[str, ...], site: str, named: Mapping[Item, Owner], surveys: Mapping[Item, _Survey]
 ) -> tuple[_Level, list[Item]]:
-    """Give the level and its wrappers. The surveys are of what the site did not name."""
+    """Return the level and its wrappers. The surveys cover the items that the site did not name."""
     wrappers = [item for item, survey in surveys.items() if survey.students > 1 or survey.keys]
     others = [item for item, survey in surveys.items() if survey.modules and item not in wrappers]
     owners = {**named, **{item: _owner_by_name(item) for item in others}}
-    doubts = dict.fromkeys(others, f"Not named as {site} names things. Is it a student's?")
-    return _Level(place, site, owners, doubts), wrappers
+    warnings = dict.fromkeys(
+        others,
+        f"This is not named in the way that {site} names submissions. Is it a student's work?",
+    )
+    return _Level(place, site, owners, warnings), wrappers
 
 
 def _named_by_people(
     place: tuple[str, ...], items: list[Item], surveys: Mapping[Item, _Survey]
 ) -> tuple[_Level, list[Item]]:
-    """Give the level and its wrappers, where each folder or zip may be a student's."""
+    """Return the level and its wrappers, where each folder or zip may be a student's."""
     wrappers = _wrappers(surveys)
     if not wrappers and _is_one_project(items, surveys):
         return _Level(place, PLAIN, {}, {}), []
-    owners, doubts = {}, {}
+    owners, warnings = {}, {}
     for item, survey in surveys.items():
         # Among students' folders an empty one is a student's too. Elsewhere it need not be.
         is_among_students = not (wrappers or item.is_results or item.name.startswith("."))
@@ -166,13 +189,15 @@ def _named_by_people(
             continue
         owners[item] = _owner_by_name(item)
         if survey.students > 1:
-            doubts[item] = (
+            warnings[item] = (
                 f"It may hold the work of {survey.students} students. If it does, move their "
                 "folders up beside it."
             )
         elif wrappers:
-            doubts[item] = f"It lies beside {wrappers[0].name}, a class. Is it a student's?"
-    return _Level(place, PLAIN, owners, doubts), wrappers
+            warnings[item] = (
+                f"This is beside {wrappers[0].name}, which holds a class. Is it a student's work?"
+            )
+    return _Level(place, PLAIN, owners, warnings), wrappers
 
 
 def _owner_by_name(item: Item) -> Owner:
@@ -181,11 +206,13 @@ def _owner_by_name(item: Item) -> Owner:
 
 
 def _perhaps_one_students(items: list[Item]) -> dict[Item, str]:
-    """Ask about names that people may have chosen, but that Canvas may have given one student."""
-    readings = CANVAS.read_names(items)
-    counts = Counter(owner.key for owner in readings.values())
-    doubt = "Its name may be Canvas's, for one of a student's files. If so, give --site canvas."
-    return {item: doubt for item, owner in readings.items() if counts[owner.key] > 1}
+    """Warn about names that look like several students', but may be one Canvas student's."""
+    owners = CANVAS.read_names(items)
+    counts = Counter(owner.key for owner in owners.values())
+    warning = (
+        "Canvas may have given this name to one of a student's files. If so, add --site canvas."
+    )
+    return {item: warning for item, owner in owners.items() if counts[owner.key] > 1}
 
 
 def _is_one_project(items: list[Item], surveys: Mapping[Item, _Survey]) -> bool:
@@ -209,10 +236,10 @@ def is_one_students(name: str, entries: Iterable[Entry]) -> bool:
     return len(owners) <= 1 and all(is_generic(owner.name, within=name) for owner in owners)
 
 
-def roster(
+def find_submissions(
     name: str, entries: Iterable[Entry], stack: ExitStack, chosen_site: str | None = None
-) -> Roster:
-    """Sort a download's entries among students.
+) -> Contents:
+    """Divide a download's entries among students.
 
     Zips within it are open for as long as the stack is. A download in which nobody is found is an
     error, since it is probably not the file that was meant.
@@ -225,16 +252,16 @@ def roster(
             "folder or zip for each. For one submission, use pokerlab check."
         )
     if chosen_site and chosen_site not in sites:
-        raise ValueError(f"{name}: nothing in it is named as {chosen_site} names things (--site)")
+        raise ValueError(f"{name}: nothing in it has a name from {chosen_site} (see --site)")
 
-    result = Roster([], [], [])
+    result = Contents([], [], [])
     sections = _sections([level.place for level in levels if level.owners])
     for level in levels:
         together = defaultdict(list)
         for item, owner in level.owners.items():
             together[owner.key, owner.sent].append(item)
-        result.uploads += [
-            _upload(items, level, sections[level.place]) for items in together.values()
+        result.submissions += [
+            _submission(items, level, sections[level.place]) for items in together.values()
         ]
         result.strays += [
             "/".join((*level.place, i.name)) + "/" * i.is_folder for i in level.strays
@@ -247,7 +274,7 @@ def roster(
 
 
 def _sections(places: list[tuple[str, ...]]) -> dict[tuple[str, ...], str]:
-    """Name each place by as little of its end as tells it from the others."""
+    """Name each place by the shortest end of its path that tells it from the others."""
     for length in itertools.count(1):
         names = {place: ARCHIVE.sub("", "/".join(place[-length:])) for place in places}
         if len(set(names.values())) == len(names) or length > MAX_WRAPPING:
@@ -255,7 +282,7 @@ def _sections(places: list[tuple[str, ...]]) -> dict[tuple[str, ...], str]:
     return names
 
 
-def _upload(items: list[Item], level: _Level, section: str) -> Upload:
+def _submission(items: list[Item], level: _Level, section: str) -> FoundSubmission:
     owners = {item: level.owners[item] for item in items}
     latest = max(owners.values(), key=lambda owner: owner.order)
     # A text file is the easiest answer for a student to open.
@@ -269,8 +296,8 @@ def _upload(items: list[Item], level: _Level, section: str) -> Upload:
             # Where the site numbers its files, that tells the newer of two with one name.
             modified = (owner.order,) if owner.order else entry.modified
             entries.append(replace(entry, path=path, modified=modified))
-    doubts = [level.doubts[item] for item in items if item in level.doubts]
-    return Upload(level.site if latest.id else PLAIN, summary, section, entries, doubts)
+    warnings = [level.warnings[item] for item in items if item in level.warnings]
+    return FoundSubmission(level.site if latest.id else PLAIN, summary, section, entries, warnings)
 
 
 def load_one(path: Path, wanted: Collection[str] = REQUIRED) -> Submission:
@@ -283,14 +310,14 @@ def load_one(path: Path, wanted: Collection[str] = REQUIRED) -> Submission:
         if {item.module for item in items} >= set(wanted):  # A zip beside them is submit's.
             return load(path, wanted)
         survey = _survey_of(items, path.resolve().name, None, itertools.count(), 0)
-        uploads = roster(str(path), found, stack).uploads if survey.keys else []
-        if (count := max(survey.students, len({upload.owner.key for upload in uploads}))) > 1:
+        submissions = find_submissions(str(path), found, stack).submissions if survey.keys else []
+        if (count := max(survey.students, len({one.owner.key for one in submissions}))) > 1:
             raise ValueError(
                 f"{path} holds the work of {count} students. Name one student's folder or zip, or "
                 "use pokerlab grade."
             )
         try:
-            newest = max(uploads, key=lambda upload: upload.owner.sent, default=None)
+            newest = max(submissions, key=lambda one: one.owner.sent, default=None)
             return gather(newest.entries if newest else found, wanted)
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None

@@ -1,6 +1,5 @@
-"""A download as it is remembered: who handed in which files. It is known by its content."""
+"""A download as the results folder stores it: who submitted which files."""
 
-import hashlib
 import json
 from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack
@@ -14,47 +13,53 @@ from pokerlab.checker.archives import listing
 from pokerlab.checker.submission import ARCHIVE, gather
 from pokerlab.grading.common.decoding import zip_names
 from pokerlab.grading.common.file_names import is_generic, names_a_class
-from pokerlab.grading.downloads.finding import Upload, is_one_students, roster
+from pokerlab.grading.common.hashing import digest
+from pokerlab.grading.downloads.finding import FoundSubmission, find_submissions, is_one_students
 from pokerlab.grading.sites.site import PLAIN, Owner
 
-_ENOUGH_TO_TELL_APART = 6  # Digits of a digest.
 Files = Mapping[str, list[str]]  # By module: the student's name for the file, and its digest.
 
-
-def digest(value: object) -> str:
-    return hashlib.sha256(value if isinstance(value, bytes) else ascii(value).encode()).hexdigest()
+_SUFFIX_LENGTH = 6  # Digits of a digest, added to a name that says nothing about its owner.
+# The fields that are stored under another key.
+_STORED_KEYS = {
+    "submissions": "hand_ins",
+    "file_warnings": "file_flags",
+    "owner_warnings": "owner_flags",
+}
 
 
 @dataclass(frozen=True, eq=False)
-class HandIn:
+class Submission:
     site: str
     owner: Owner
     section: str = ""
     files: Files = field(default_factory=dict)
     unread: str = ""  # Why it has no files.
-    file_flags: list[str] = field(default_factory=list)  # On which files were chosen.
-    owner_flags: list[str] = field(default_factory=list)  # These hold its grade back.
-    stem: str = ""  # The name of its owner's outputs, if that is settled already.
-    # For work of which only the result is known, in the points of the usual assignment.
-    report: dict[str, Any] | None = None
-    total: Score | None = None
+    file_warnings: list[str] = field(default_factory=list)  # The wrong files may have been chosen.
+    owner_warnings: list[str] = field(default_factory=list)  # It may be someone else's work.
+    # The rest are set only by the migrations from formats 1 and 2.
+    stem: str = ""  # The file name that its owner's outputs already have.
+    report: dict[str, Any] | None = None  # The saved report, if the files were not kept.
+    total: Score | None = None  # A total that was typed into grades.csv.
 
     @cached_property
     def content(self) -> str:
-        """The same whenever this hand-in comes again."""
+        """A digest that is the same whenever this submission is downloaded again."""
         return digest((self.owner.sent, self.owner.order, sorted(self.files.items()), self.unread))
 
 
 @dataclass(frozen=True, eq=False)
 class Download:
     name: str
-    hand_ins: list[HandIn]
-    strays: list[str]
-    decisions: list[tuple[str, str]]
-    # The digests of files that came in downloads before this one, of which nothing else is known.
+    submissions: list[Submission]
+    strays: list[str]  # Files that belong to no student.
+    decisions: list[tuple[str, str]]  # Each place within it, and how that was read.
+    # From format 2: the digests of files from earlier downloads, whose owners were not recorded.
     earlier_files: list[str] = field(default_factory=list)
     number: int = 0  # A later download has a higher one.
-    times: Mapping[str, str] = field(default_factory=dict)  # Of its hand-ins, by gradebook id.
+    # What an export that was given with it says of its submissions, by gradebook id.
+    times: Mapping[str, str] = field(default_factory=dict)
+    late_ids: Collection[str] = ()
 
     @property
     def title(self) -> str:
@@ -62,24 +67,30 @@ class Download:
 
     @property
     def identity(self) -> object:
-        """Who handed in what, without our remarks on that."""
-        return [
-            (one.site, one.owner, one.section, one.content) for one in self.hand_ins
-        ], self.strays
+        """Who submitted what, without our warnings, whose wording may change between releases."""
+        submitted = [(one.site, one.owner, one.section, one.content) for one in self.submissions]
+        return submitted, self.strays
 
     def to_bytes(self) -> bytes:
-        """What was read in it, without what the folder knows of it."""
-        saved = asdict(self)
-        del saved["name"], saved["number"], saved["times"]
+        """Save what was read from the download. class.json has the other fields."""
+        saved = asdict(self, dict_factory=lambda items: _renamed(dict(items), _STORED_KEYS))
+        for key in ("name", "number", "times", "late_ids"):
+            del saved[key]
         return json.dumps(saved).encode()
 
     @classmethod
     def from_bytes(cls, name: str, data: bytes) -> "Download":
-        saved = json.loads(data)
-        hand_ins = [
-            HandIn(**one | {"owner": Owner(**one["owner"])}) for one in saved.pop("hand_ins")
-        ]
-        return cls(name, hand_ins, **saved)
+        field_names = {key: name for name, key in _STORED_KEYS.items()}
+        saved = _renamed(json.loads(data), field_names)
+        submissions = []
+        for one in saved.pop("submissions"):
+            one["owner"] = Owner(**one["owner"])
+            submissions.append(Submission(**_renamed(one, field_names)))
+        return cls(name, submissions, **saved)
+
+
+def _renamed(fields: Mapping[str, Any], new_names: Mapping[str, str]) -> dict[str, Any]:
+    return {new_names.get(name, name): value for name, value in fields.items()}
 
 
 def read(
@@ -90,9 +101,9 @@ def read(
     wanted: Collection[str],
     may_be_one_students: bool,
 ) -> tuple[Download, str]:
-    """Read a download and keep its files. With it comes a digest of its list of names.
+    """Read a download and store its files with `keep`. Also return a digest of its file names.
 
-    `site_for` is given that digest, and says which site's names to expect, if that is known.
+    `site_for` takes that digest, and returns the site whose names to expect, if that is known.
     """
     name = path.resolve().name
     with ExitStack() as stack:
@@ -102,26 +113,28 @@ def read(
         if may_be_one_students and site in (None, PLAIN) and is_one_students(name, entries):
             sender = ARCHIVE.sub("", name)
             owner = Owner(sender, "", sender, "", f"{sender}/feedback.txt")
-            hand_in = _hand_in(Upload(PLAIN, owner, "", entries, []), keep, wanted)
+            submission = _read_files(FoundSubmission(PLAIN, owner, "", entries, []), keep, wanted)
             if is_generic(sender) or names_a_class(sender):
-                hand_in = _of_nobody_known(hand_in)
-            return Download(name, [hand_in], [], [("", "one student's work")]), names
-        found = roster(name, entries, stack, site)
-        hand_ins = [_hand_in(upload, keep, wanted) for upload in found.uploads]
-    return Download(name, hand_ins, found.strays, found.decisions), names
+                submission = _with_unknown_owner(submission)
+            return Download(name, [submission], [], [("", "one student's work")]), names
+        contents = find_submissions(name, entries, stack, site)
+        submissions = [_read_files(found, keep, wanted) for found in contents.submissions]
+    return Download(name, submissions, contents.strays, contents.decisions), names
 
 
-def _of_nobody_known(hand_in: HandIn) -> HandIn:
-    """Every student's zip is project4.zip, so a second of that name is no resubmission."""
-    name = f"{hand_in.owner.name}-{hand_in.content[:_ENOUGH_TO_TELL_APART]}"
-    return replace(hand_in, owner=Owner(name, "", name, "", f"{name}/feedback.txt", sure=False))
+def _with_unknown_owner(submission: Submission) -> Submission:
+    """Every student's zip is project4.zip, so a second zip of that name is not a resubmission."""
+    name = f"{submission.owner.name}-{submission.content[:_SUFFIX_LENGTH]}"
+    return replace(submission, owner=Owner(name, "", name, "", f"{name}/feedback.txt", sure=False))
 
 
-def _hand_in(upload: Upload, keep: Callable[[bytes], str], wanted: Collection[str]) -> HandIn:
-    who = upload.site, upload.owner, upload.section
+def _read_files(
+    found: FoundSubmission, keep: Callable[[bytes], str], wanted: Collection[str]
+) -> Submission:
+    submission = Submission(found.site, found.owner, found.section, owner_warnings=found.warnings)
     try:
-        submission = gather(upload.entries, wanted)
+        chosen = gather(found.entries, wanted)
     except (ValueError, OSError) as error:
-        return HandIn(*who, unread=str(error), owner_flags=upload.doubts)
-    files = {module: [name, keep(data)] for module, (name, data) in submission.files.items()}
-    return HandIn(*who, files, file_flags=submission.flags, owner_flags=upload.doubts)
+        return replace(submission, unread=str(error))
+    files = {module: [name, keep(data)] for module, (name, data) in chosen.files.items()}
+    return replace(submission, files=files, file_warnings=chosen.flags)

@@ -1,4 +1,4 @@
-"""The results folder's memory, in stored format 4. docs/results.md describes it."""
+"""The results folder on disk: its lock, memory, saved files, cache and outputs."""
 
 import contextlib
 import itertools
@@ -7,80 +7,38 @@ import os
 import re
 import shutil
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 import filelock
 
-from pokerlab.assignment.rubric import Score
-from pokerlab.assignment.settings import Assignment
-from pokerlab.grading.downloads.submissions import Download, Files, digest
+from pokerlab.grading.common.hashing import digest
+from pokerlab.grading.downloads.submissions import Download, Files
+from pokerlab.grading.folder.memory import FORMAT, Memory, SavedDownload
 
-FORMAT = 4
 REPORT = "report.html"
-_LISTS_OF_DOWNLOADS = ("downloads", "forgotten")
+UPLOAD = "upload"
 T = TypeVar("T")
-
-
-@dataclass
-class Kept:
-    """A download that the teacher gave."""
-
-    name: str
-    content: str  # The digest of what was read in it.
-    number: int  # Never used again.
-    names: str = ""  # The digest of its list of files.
-    site: str | None = None  # If --site was given.
-    times: dict[str, str] = field(default_factory=dict)  # From an export that came with it.
-
-
-@dataclass
-class Export:
-    name: str
-    content: str
-    column: str
-    scale: bool = False
-    saved_at: int = 0  # Its file's time, which tells it from a later export with the same bytes.
-    origins: dict[str, str] = field(default_factory=dict)  # See origins.py.
-
-    @property
-    def identity(self) -> tuple[str, int, str]:
-        return self.content, self.saved_at, self.column
-
-
-@dataclass
-class Memory:
-    """class.json."""
-
-    downloads: list[Kept] = field(default_factory=list)
-    forgotten: list[Kept] = field(default_factory=list)
-    settings: str = Assignment().to_json()
-    settings_name: str = ""
-    export: Export | None = None
-    first_grades: dict[str, Score] = field(default_factory=dict)  # In the first export, by id.
-    uploaded: dict[str, list[Score]] = field(default_factory=dict)  # By id, the latest last.
-    occasions: dict[str, list[str]] = field(default_factory=dict)
-    reported: dict[str, Any] = field(default_factory=dict)
-    outputs: dict[str, list[str]] = field(default_factory=dict)
-    revision: int = 0
-
-    @property
-    def next_number(self) -> int:
-        return len(self.downloads) + len(self.forgotten) + 1
+# Takes the store, an older format's number and its class.json, if it has one.
+Migration = Callable[["Store", int, dict[str, Any] | None], Memory]
 
 
 @contextlib.contextmanager
 def locked(out: Path) -> Iterator["Store"]:
-    """Keep other runs out of the folder. A run that writes nothing leaves no new folder behind."""
+    """Keep other runs out of the folder. A run that saves nothing leaves no new folder behind."""
     store = Store(out)
     is_new = not out.exists()
-    store.home.mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(store.home / "lock")
-    try:
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
-        raise ValueError(f"another run of grade is using {out}; try again when it ends") from None
+    with _explained(out, "cannot write to this folder"):
+        store.home.mkdir(parents=True, exist_ok=True)
+    # The library's fallback would take a lock file left by a killed run for a run in progress.
+    lock = filelock.FileLock(store.home / "lock", fallback_to_soft=False)
+    with _explained(out, "cannot lock this folder; use one on a local disk"):
+        try:
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
+            message = f"another run of grade is using {out}; try again when it ends"
+            raise ValueError(message) from None
     try:
         store.clear_scratch()
         yield store
@@ -95,31 +53,39 @@ def locked(out: Path) -> Iterator["Store"]:
                 out.rmdir()
 
 
+@contextlib.contextmanager
+def _explained(path: Path, problem: str) -> Iterator[None]:
+    """Make an OSError name a path that the teacher knows, and say what could not be done."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, f"{problem} ({error.strerror or error})", str(path)) from None
+
+
 class Store:
     def __init__(self, out: Path) -> None:
         self.out, self.home = out, out / ".pokerlab"
         self._scratch = self.home / "unfinished"
-        self._staged: dict[str, Path | None] = {}  # None for an output that is right already.
+        self._staged: dict[str, Path | None] = {}  # None for an output that is up to date.
         self._digests: dict[str, str] = {}
-        self.renamed: dict[str, str] = {}  # The name used, for each output that was edited.
+        self.renamed: dict[str, str] = {}  # The new name of each output that the teacher edited.
 
-    def open(self, migrate: Callable[["Store", int, dict[str, Any] | None], Memory]) -> Memory:
-        """Raise ValueError unless the memory can be trusted to know what is in the folder."""
-        path, cure = self.home / "class.json", "or grade every download into a new folder"
+    # The memory.
+
+    def open(self, migrate: Migration) -> Memory:
+        """Read class.json. Raise ValueError if it cannot be trusted to describe the folder."""
+        path, advice = self.home / "class.json", "or grade every download into a new folder"
         if not path.exists() and (self.out / "students").is_dir() and (self.out / REPORT).exists():
-            raise ValueError(f"{path} is missing, but results are there. Put it back, {cure}.")
+            raise ValueError(f"{path} is missing, but results are there. Put it back, {advice}.")
         try:
             saved = json.loads(path.read_bytes()) if path.exists() else None
             version = saved.pop("format") if saved is not None else 1
             if version < FORMAT:
                 memory = migrate(self, version, saved)
             elif version == FORMAT:
-                assert saved
-                export = saved["export"] and Export(**saved["export"])
-                lists = {key: [Kept(**one) for one in saved[key]] for key in _LISTS_OF_DOWNLOADS}
-                memory = Memory(**saved | lists | {"export": export})
-        except (ValueError, LookupError, TypeError, AttributeError, AssertionError):
-            raise ValueError(f"{path} is damaged. Put back a copy, {cure}.") from None
+                memory = Memory.from_saved(saved or {})
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise ValueError(f"{path} is damaged. Put back a copy, {advice}.") from None
         if version > FORMAT:
             raise ValueError(f"{self.out} is in format {version}, which needs a newer pokerlab")
         for name in itertools.takewhile(lambda name: (self.out / name).exists(), _names(REPORT)):
@@ -127,23 +93,14 @@ class Store:
             if stamp and int(stamp[1]) > memory.revision:
                 raise ValueError(
                     f"{path} is older than {name}, as after a sync that has not finished. Put "
-                    f"back the newer one, {cure}."
+                    f"back the newer one, {advice}."
                 )
         return memory
 
     def commit(self, memory: Memory) -> None:
         self._put("class.json", json.dumps({"format": FORMAT, **asdict(memory)}).encode())
 
-    def _draft(self, content: bytes) -> Path:
-        """Every file is written here and then moved, so that a kill leaves none half written."""
-        self._scratch.mkdir(parents=True, exist_ok=True)
-        path = self._scratch / os.urandom(8).hex()
-        path.write_bytes(content)
-        return path
-
-    def _put(self, name: str, content: bytes) -> None:
-        if read_or_nothing(self.home / name) != content or not content:
-            _move(self._draft(content), self.home / name)
+    # Saved files, which are named by their digests, and the cache.
 
     def keep(self, content: bytes) -> str:
         name = digest(content)
@@ -156,9 +113,11 @@ class Store:
             raise ValueError(f"{what} is missing or damaged in {self.home.name}; give it again")
         return content
 
-    def download(self, kept: Kept) -> Download:
-        data = self.fetch(kept.content, f"the download {kept.name}")
-        return replace(Download.from_bytes(kept.name, data), number=kept.number, times=kept.times)
+    def download(self, saved: SavedDownload) -> Download:
+        data = self.fetch(saved.content, f"the download {saved.name}")
+        download = Download.from_bytes(saved.name, data)
+        late_ids = set(saved.late_ids)
+        return replace(download, number=saved.number, times=saved.times, late_ids=late_ids)
 
     def files(self, files: Files) -> dict[str, tuple[str, bytes]]:
         what = "a file of this download"
@@ -167,7 +126,10 @@ class Store:
     def cached(
         self, key: object, compute: Callable[[], object], read: Callable[[Any], T]
     ) -> tuple[T, bool]:
-        """Give a saved value, or else compute and save it; and say whether it was saved."""
+        """Return a saved value, or compute and save it. Also say whether it was already saved.
+
+        `read` rebuilds the value from its JSON. If it raises ValueError, it is computed again.
+        """
         name = f"cache/{digest(key)}.json"
         with contextlib.suppress(ValueError, LookupError, TypeError, AttributeError):
             return read(json.loads(read_or_nothing(self.home / name))), True
@@ -175,11 +137,10 @@ class Store:
         self._put(name, content)
         return read(json.loads(content)), False
 
-    def name_for(self, usual: str, memory: Memory, content: bytes | None = None) -> str:
-        """Give the name that an output can have, which is a new one if the old file was edited.
+    # Outputs. They are staged one by one, and then published together.
 
-        A new name is noted in `renamed`.
-        """
+    def name_for(self, usual: str, memory: Memory, content: bytes | None = None) -> str:
+        """Return the name for an output: the usual one, unless the teacher edited that file."""
         for name in _names(usual):
             old = read_or_nothing(self.out / name) if (self.out / name).is_file() else None
             is_ours = old is not None and (
@@ -192,39 +153,65 @@ class Store:
         return name
 
     def stage(self, usual: str, content: bytes, memory: Memory) -> str:
-        """Get an output ready, and return its name."""
+        """Get an output ready to publish, and return its name."""
         name = self.name_for(usual, memory, content)
-        is_right_already = (self.out / name).is_file() and (self.out / name).read_bytes() == content
-        self._staged[name] = None if is_right_already else self._draft(content)
+        is_up_to_date = (self.out / name).is_file() and (self.out / name).read_bytes() == content
+        self._staged[name] = None if is_up_to_date else self._draft(content)
         self._digests[name] = digest(content)
         return name
 
     def publish(self, memory: Memory) -> None:
-        """Put the staged outputs in place, and remove those of ours that are no longer due.
+        """Put the staged outputs in place, and remove our earlier ones that were not staged.
 
-        The memory goes first, and knows each file both as it was and as it will be. So whenever
-        this is stopped, the next run takes neither for one that the teacher has edited.
+        The memory is saved first, with each file's old and new digest. So wherever this is
+        stopped, the next run mistakes neither version for one that the teacher has edited.
         """
         earlier = memory.outputs
         memory.outputs = earlier | {
-            n: sorted({*earlier.get(n, ()), d}) for n, d in self._digests.items()
+            name: sorted({*earlier.get(name, ()), sha}) for name, sha in self._digests.items()
         }
         self.commit(memory)
         for name in earlier.keys() - self._digests.keys():
-            path = self.out / name
-            if path.is_file() and digest(path.read_bytes()) in earlier[name]:
-                path.unlink()
-                with contextlib.suppress(OSError):
-                    path.parent.rmdir()
-        # The report goes first, since its revision is what shows a memory to be too old.
+            self._remove_unless_edited(name, memory)
+        # The report goes first, since its revision is what shows a memory to be too old. The
+        # upload goes last, so that a run which stops before then leaves nothing to import.
         report = self.renamed.get(REPORT, REPORT)
-        for name, draft in sorted(self._staged.items(), key=lambda item: item[0] != report):
-            if draft:
+        for name in sorted(self._staged, key=lambda name: (name != report, _is_upload(name))):
+            if draft := self._staged[name]:
                 _move(draft, self.out / name)
         memory.outputs = {name: [sha] for name, sha in self._digests.items()}
 
+    def withdraw_upload(self, memory: Memory) -> None:
+        """Remove our files from upload/."""
+        for name in filter(_is_upload, memory.outputs):
+            self._remove_unless_edited(name, memory)
+
+    def _remove_unless_edited(self, name: str, memory: Memory) -> None:
+        path = self.out / name
+        if path.is_file() and digest(path.read_bytes()) in memory.outputs[name]:
+            path.unlink()
+            with contextlib.suppress(OSError):  # The folder has other files.
+                path.parent.rmdir()
+
+    # Every file is written to a scratch folder and then moved, so none is ever half written.
+
+    def _put(self, name: str, content: bytes) -> None:
+        if read_or_nothing(self.home / name) != content or not content:
+            _move(self._draft(content), self.home / name)
+
+    def _draft(self, content: bytes) -> Path:
+        path = self._scratch / os.urandom(8).hex()
+        with _explained(self.out, "cannot write to this folder"):
+            self._scratch.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        return path
+
     def clear_scratch(self) -> None:
         shutil.rmtree(self._scratch, ignore_errors=True)
+
+
+def _is_upload(name: str) -> bool:
+    return name.startswith(f"{UPLOAD}/")
 
 
 def _names(usual: str) -> Iterator[str]:
@@ -235,11 +222,9 @@ def _names(usual: str) -> Iterator[str]:
 
 
 def _move(draft: Path, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    try:
+    with _explained(target, "cannot write this file"):  # It may be open in Excel.
+        target.parent.mkdir(parents=True, exist_ok=True)
         draft.replace(target)
-    except OSError as error:  # Such as a file that is open in Excel.
-        raise OSError(error.errno, error.strerror, str(target)) from None
 
 
 def read_or_nothing(path: Path) -> bytes:

@@ -1,40 +1,55 @@
-"""Where each grade in an export may have come from, judged once, when the export is given.
+"""What the results folder has written for one column of the gradebook.
 
-The folder knows what it wrote in uploads, but never which of them reached the site.
+The folder knows what it wrote, but not which uploads the teacher imported.
 """
 
-from collections.abc import Mapping, Sequence
-from enum import Enum
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from pokerlab.assignment.rubric import Score
 from pokerlab.grading.gradebook.export import Gradebook
 
 
-class Origin(str, Enum):
-    LAST_UPLOAD = "last upload"
-    EARLIER_UPLOAD = "earlier upload"
-    FIRST_EXPORT = "first export"
-    EMPTY = "empty"  # Though an upload had a grade for it.
+@dataclass
+class History:
+    """All grades are by gradebook id, in the column's own points."""
 
+    export: str = ""  # The identity of the export that divides "before" from "since" below.
+    # Before that export was given:
+    bases: dict[str, Score] = field(default_factory=dict)  # Our last grade for each cell.
+    filled: list[str] = field(default_factory=list)  # Cells that one of our grades has reached.
+    # Since it was given:
+    uploads: list[dict[str, Score]] = field(default_factory=list)  # What was new in each upload.
+    agreed: dict[str, Score] = field(default_factory=dict)  # Totals that the export has already.
 
-def grades_in(book: Gradebook) -> dict[str, Score]:
-    found = {listed.id: book.number_of(listed) for listed in book.listed.everyone}
-    return {number: grade for number, grade in found.items() if grade is not None}
+    @property
+    def written(self) -> dict[str, Score]:
+        """The last grade that was written for each student since the export was given."""
+        return {student: grade for upload in self.uploads for student, grade in upload.items()}
 
+    def record(self, upload: Mapping[str, Score], agreed: Mapping[str, Score]) -> None:
+        """Remember a run's upload, and the totals that needed no upload."""
+        written = self.written
+        new = {student: grade for student, grade in upload.items() if grade != written.get(student)}
+        if new:
+            self.uploads.append(new)
+        self.agreed = dict(agreed)
 
-def origins_of(
-    book: Gradebook, uploaded: Mapping[str, Sequence[Score]], first: Mapping[str, Score]
-) -> dict[str, str]:
-    """Give an Origin's value by id. A grade that has none is not known to this folder."""
-    found = {}
-    for listed in book.listed.everyone:
-        theirs, ours = book.number_of(listed), uploaded.get(listed.id, [])
-        if ours and not book.grade_of(listed):
-            found[listed.id] = Origin.EMPTY.value
-        elif ours and book.agree(theirs, ours[-1]):
-            found[listed.id] = Origin.LAST_UPLOAD.value
-        elif any(book.agree(theirs, grade) for grade in ours):
-            found[listed.id] = Origin.EARLIER_UPLOAD.value
-        elif book.agree(theirs, first.get(listed.id)):
-            found[listed.id] = Origin.FIRST_EXPORT.value
-    return found
+    def start_export(self, identity: str, book: Gradebook) -> None:
+        """Move on to a new export: everything written so far becomes the base of its merges."""
+        on_site = {row.id: book.cell(row) for row in book.students.rows}
+
+        def is_on_site(student: str, grade: Score) -> bool:
+            return on_site.get(student) == book.rounded(grade)
+
+        self.bases |= self.written | self.agreed
+        filled = {*self.filled, *self.agreed}
+        filled.update(student for student in self.bases if is_on_site(student, self.bases[student]))
+        # Each upload also has the rows of those before it. So if one of its new grades is on the
+        # site, all of those rows were imported.
+        included: set[str] = set()
+        for upload in self.uploads:
+            included.update(upload)
+            if any(is_on_site(student, grade) for student, grade in upload.items()):
+                filled |= included
+        self.export, self.filled, self.uploads, self.agreed = identity, sorted(filled), [], {}

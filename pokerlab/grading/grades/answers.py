@@ -1,78 +1,86 @@
-"""What each row of overrides.csv was written about. It answers for nothing that came later."""
+"""Which questions the teacher's rows have answered.
 
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+A `reviewed` row answers the questions that the teacher had been shown for its student, until that
+student's files change. So it never hides a question that comes up later.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from pokerlab.assignment.settings import Assignment
-from pokerlab.grading.gradebook.export import Gradebook
-from pokerlab.grading.grades.changes import Reported
-from pokerlab.grading.roster.overrides import TOTAL, Override
+from pokerlab.grading.folder.memory import Memory, RowContext
+from pokerlab.grading.grades.changes import PreviousRun
+from pokerlab.grading.grades.questions import Question, Topic
+from pokerlab.grading.roster.overrides import ATTEMPT, REVIEWED, TOTAL, Override
 from pokerlab.grading.roster.students import Student
 
-
-class Occasion(NamedTuple):
-    """What the teacher had before them when they wrote a row."""
-
-    version: str  # Of the student's files.
-    cell_in_question: str  # As a Grade has it. The row answers for that alone.
-    out_of: str = ""  # The points of the part that it sets.
-    partners_totals: str = ""  # The keys of those rows.
+# Setting a total answers these too.
+_ANSWERED_BY_TOTAL = (Topic.CONFLICT, Topic.OWNER)
 
 
-Occasions = Mapping[str, Occasion]  # By the key of each row.
+@dataclass(frozen=True)
+class Answers:
+    contexts: Mapping[str, RowContext]  # By each row's key.
+    export: str  # The identity of the export in use.
+
+    def is_answered(self, question: Question, student: Student) -> bool:
+        if question.topic is Topic.NO_GRADE:
+            return False  # Only a score will do.
+        rows = student.rows_for(REVIEWED)
+        if question.is_shared:
+            rows += [row for row in student.partners_rows if row.part == REVIEWED]
+        if question.topic in _ANSWERED_BY_TOTAL:
+            rows += student.rows_for(TOTAL)
+        contexts = [self.contexts[row.key] for row in rows if row.key in self.contexts]
+        return any(
+            context.version == student.group.version and self._covers(context, question)
+            for context in contexts
+        )
+
+    def _covers(self, context: RowContext, question: Question) -> bool:
+        if question.topic is Topic.CONFLICT:
+            # A grade on the site is replaced only if the teacher saw it, and for one export only.
+            return question.key in (context.asked or ()) and context.export in ("", self.export)
+        return context.asked is None or question.key in context.asked
+
+    def to_save(
+        self, answered: Mapping[Student, Sequence[Question]], export_is_current: bool
+    ) -> dict[str, RowContext]:
+        """Return the contexts, with what was left open in those of new rows now settled."""
+        saved = dict(self.contexts)
+        for student, questions in answered.items():
+            for row in student.own_rows:
+                context = saved[row.key]
+                if context.asked is None:
+                    context = replace(context, asked=[question.key for question in questions])
+                if export_is_current and not context.export:
+                    context = replace(context, export=self.export)
+                saved[row.key] = context
+        return saved
 
 
-def partners_totals(student: Student) -> list[Override]:
-    return [row for row in student.partners_rows if row.part == TOTAL]
+def read_answers(
+    rows: Iterable[Override], students: Iterable[Student], assignment: Assignment, memory: Memory
+) -> Answers:
+    """Give each new row a context. It was written before this run, and so about the last one."""
+    previous = PreviousRun(memory.reported)
+    has_new_work = previous.downloads != [saved.number for saved in memory.downloads]
 
+    def new_context(row: Override, student: Student) -> RowContext:
+        shown = previous.shown(student)
+        version = student.group.version
+        # Without a new download, only the teacher's own rows can have changed the files.
+        if shown and has_new_work and row.part != ATTEMPT:
+            version = shown.version
+        return RowContext(version, revision=memory.revision, asked=shown.asked if shown else None)
 
-def brought_up_to_date(
-    known: Occasions,
-    students: Iterable[Student],
-    assignment: Assignment,
-    book: Gradebook | None,
-    reported: Reported,
-    has_new_work: bool,
-) -> dict[str, Occasion]:
-    """Add each new row's. It was written before this run, and so about what the last one showed."""
-
-    def new(row: Override, student: Student) -> Occasion:
-        shown = reported.of(student)
-        # Without a new download, only another row can have changed their files.
-        version = shown.version if shown and has_new_work else student.group.version
-        cell = shown.cell_in_question if shown else ""
-        if row.part == TOTAL and book:  # It is meant for the upload that comes of it.
-            cell = book.state_of(student.listed)
-        totals = " ".join(total.key for total in partners_totals(student))
-        return Occasion(version, cell, "", totals)
-
-    found = dict(known)  # A dropped student's are kept too.
+    known = memory.row_contexts
+    contexts = {row.key: known[row.key] for row in rows if row.key in known}
     for student in students:
         for row in student.overrides:
-            if row in student.own_rows or row.key not in found:
-                then = known.get(row.key) or new(row, student)
-                found[row.key] = then._replace(out_of=then.out_of or row.out_of(assignment))
-    return found
-
-
-def current(student: Student, occasions: Occasions, *parts: str) -> list[Occasion]:
-    """List those of the student's own rows of these kinds that are about their work as it is."""
-    found = [occasions[row.key] for row in student.own_rows if row.part in parts]
-    return [occasion for occasion in found if occasion.version == student.group.version]
-
-
-def to_keep(occasions: Occasions, cells_in_question: Mapping[Student, str]) -> dict[str, Occasion]:
-    """A row answers for a cell only while that cell is in question.
-
-    Were it kept for longer, it would undo a later change on the site back to the same grade.
-    """
-    in_use = {
-        row.key
-        for student, cell in cells_in_question.items()
-        for row in student.own_rows
-        if occasions[row.key].cell_in_question == cell
-    }
-    return {
-        row_key: occasion if row_key in in_use else occasion._replace(cell_in_question="")
-        for row_key, occasion in occasions.items()
-    }
+            if row in student.own_rows or row.key not in contexts:
+                context = known.get(row.key) or new_context(row, student)
+                contexts[row.key] = replace(
+                    context, out_of=context.out_of or row.out_of(assignment)
+                )
+    return Answers(contexts, memory.export.identity if memory.export else "")

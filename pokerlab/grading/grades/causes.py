@@ -1,53 +1,56 @@
-"""The flags of a whole class, with one question for one cause."""
+"""Gathering a class's questions by cause, so that one cause is asked about once."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
-from pokerlab.grading.grades.questions import Choice, Flag
+from pokerlab.grading.grades.questions import Question, Suggestion
 from pokerlab.grading.roster.students import Student
 
-MANY = 3  # So many flags with one cause are one question, whatever their details.
-
-Flagged = tuple[Student | None, Flag]
+Asked = tuple[Student | None, Question]  # None for a question about no particular student.
 
 
 @dataclass(frozen=True)
-class Question:
-    flagged: Sequence[Flagged]
+class Cause:
+    asked: Sequence[Asked]
 
     @property
     def students(self) -> list[Student]:
-        return list(dict.fromkeys(student for student, _ in self.flagged if student))
+        return list(dict.fromkeys(student for student, _ in self.asked if student))
 
     @property
-    def is_of_many(self) -> bool:
-        return len(self.flagged) >= MANY
+    def is_of_several(self) -> bool:
+        return len(self.asked) > 1
 
     @property
-    def cause(self) -> str:
-        return self.flagged[0][1].cause
+    def wording(self) -> str:
+        return self.asked[0][1].cause
+
+    @property
+    def shared_detail(self) -> str:
+        """The detail, if it is the same for everyone."""
+        details = {question.detail for _, question in self.asked}
+        return details.pop() if len(details) == 1 else ""
 
     @property
     def text(self) -> str:
-        """The cause, and the detail too if that is everyone's."""
-        texts = {flag.text for _, flag in self.flagged}
-        return texts.pop() if len(texts) == 1 else self.cause.rstrip(":")
+        return f"{self.wording} {self.shared_detail}".strip()
 
-    @property
-    def blocks(self) -> dict[str, list[Choice]]:
-        """By goal, the rows that can be pasted together. One that two are offered is there once."""
-        found: dict[str, dict[Choice, None]] = defaultdict(dict)
-        for _, flag in self.flagged:
-            for choice in (choice for choice in flag.choices if choice.row):
-                found[choice.goal][choice] = None
-        return {goal: list(choices) for goal, choices in found.items() if len(choices) > 1}
+    @cached_property
+    def blocks(self) -> dict[str, list[Suggestion]]:
+        """The rows that can be pasted together, by goal. A row that partners share comes once."""
+        found: dict[str, dict[str, Suggestion]] = defaultdict(dict)
+        for _, question in self.asked:
+            for suggestion in question.suggestions:
+                if suggestion.row:
+                    found[suggestion.goal].setdefault(suggestion.row, suggestion)
+        return {goal: list(by_row.values()) for goal, by_row in found.items()}
 
 
-def questions(flagged: Sequence[Flagged]) -> list[Question]:
-    """Those that touch the most students come first."""
-    counts = Counter(flag.cause for _, flag in flagged)
+def by_cause(asked: Iterable[Asked]) -> list[Cause]:
+    """Put the causes that concern the most students first."""
     found = defaultdict(list)
-    for student, flag in flagged:
-        found[flag.cause if counts[flag.cause] >= MANY else flag.text].append((student, flag))
-    return [Question(alike) for alike in sorted(found.values(), key=len, reverse=True)]
+    for student, question in asked:
+        found[question.cause].append((student, question))
+    return [Cause(alike) for alike in sorted(found.values(), key=len, reverse=True)]

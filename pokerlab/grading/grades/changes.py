@@ -1,77 +1,62 @@
 """What the last run showed, and what has changed since."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, NamedTuple
+from collections.abc import Sequence
 
-from pokerlab.assignment.rubric import Score
+from pokerlab.grading.folder.memory import LastRun, Shown
 from pokerlab.grading.roster.groups import version_of
 from pokerlab.grading.roster.students import Student
 from pokerlab.text import some
 
 
-class Shown(NamedTuple):
-    """One student, as a run showed them."""
+class PreviousRun:
+    """Finds today's students in the last run, where they may have had other file names."""
 
-    who: str
-    total: Score | None
-    version: str
-    cell_in_question: str  # As a Grade has it.
-
-
-@dataclass(frozen=True)
-class Reported:
-    settings: str = ""  # Empty before the first run.
-    students: Mapping[str, Shown] = field(default_factory=dict)  # By stem.
-    absent: Mapping[str, str] = field(default_factory=dict)  # By id: the cell in question.
-
-    @classmethod
-    def from_json(cls, saved: Mapping[str, Any]) -> "Reported":
-        students = {stem: Shown(*shown) for stem, shown in saved["students"].items()}
-        return cls(saved["settings"], students, dict(saved["absent"]))
+    def __init__(self, saved: LastRun | None) -> None:
+        saved = saved or LastRun("", {}, {}, [])
+        self.settings, self.students = saved.settings, saved.students
+        self.absent, self.downloads = saved.absent, saved.downloads
+        self._stem_by_who = {shown.who: stem for stem, shown in self.students.items()}
 
     def stems_of(self, student: Student) -> list[str]:
-        found = [stem for stem in (student.stem, *student.other_stems) if stem in self.students]
-        return found or (self._stems_by_who.get(student.who, []) if student.id else [])
+        stems = [stem for stem in (student.stem, *student.other_stems) if stem in self.students]
+        if not stems and student.id and student.who in self._stem_by_who:
+            return [self._stem_by_who[student.who]]
+        return stems
 
-    @cached_property
-    def _stems_by_who(self) -> dict[str, list[str]]:
-        return {shown.who: [stem] for stem, shown in self.students.items()}
-
-    def of(self, student: Student) -> Shown | None:
+    def shown(self, student: Student) -> Shown | None:
         if stems := self.stems_of(student):
             return self.students[stems[0]]
-        if student.listed and student.listed.id in self.absent:
-            return Shown(student.who, None, version_of({}, []), self.absent[student.listed.id])
+        row = student.gradebook_row
+        if row and row.id in self.absent:
+            return Shown(student.who, None, version_of({}, []), self.absent[row.id])
         return None
 
 
-def changes(before: Reported, now: Reported, students: list[Student]) -> list[str]:
-    lines, new = [], []
-    for student in students:
-        if not before.stems_of(student):
-            new.append(student.who)
-        elif line := _change(student, before, now.students[student.stem]):
-            lines.append(f"{student.who}: {line}.")
+def changes(before: PreviousRun, now: LastRun, students: Sequence[Student]) -> list[str]:
+    new = [student.who for student in students if not before.stems_of(student)]
     staying = {stem for student in students for stem in before.stems_of(student)}
     gone = [shown.who for stem, shown in before.students.items() if stem not in staying]
 
-    first = ["The settings have changed."] if before.settings != now.settings else []
+    lines = ["The settings have changed."] if before.settings != now.settings else []
     if new:
-        first.append(f"New ({len(new)}): {some(new)}.")
+        lines.append(f"New ({len(new)}): {some(new)}.")
     if gone:
-        first.append(f"No longer a row ({len(gone)}): {some(gone)}.")
-    return first + lines
+        lines.append(f"No longer graded ({len(gone)}): {some(gone)}.")
+    for student in students:
+        if before.stems_of(student) and (change := _change(student, before, now)):
+            lines.append(f"{student.who}: {change}.")
+    return lines
 
 
-def _change(student: Student, before: Reported, now: Shown) -> str:
-    then = before.students[before.stems_of(student)[0]]
-    old, new = ("no grade" if shown.total is None else shown.total for shown in (then, now))
-    score = f"still {old}" if old == new else f"from {old} to {new}"
-    if then.version != now.version:
-        return f"new files{', late' * student.group.late}, {score}"
-    if old != new:
-        return score + ", with an override" * any(row.changes_a_score for row in student.overrides)
-    is_renamed = student.stem not in before.students and then.who != now.who
-    return f"was {then.who}, {score}" if is_renamed else ""
+def _change(student: Student, before: PreviousRun, now: LastRun) -> str:
+    old, new = before.students[before.stems_of(student)[0]], now.students[student.stem]
+    old_total, new_total = ("no grade" if one.total is None else one.total for one in (old, new))
+    score = f"still {old_total}" if old.total == new.total else f"from {old_total} to {new_total}"
+    if old.version != new.version:
+        what = "other files" if student.group.last_counted else "new files"
+        return f"{what}, late, {score}" if student.group.late else f"{what}, {score}"
+    if old.total != new.total:
+        has_override = any(row.changes_a_score for row in student.overrides)
+        return f"{score}, with an override" if has_override else score
+    is_renamed = student.stem not in before.students and old.who != new.who
+    return f"was {old.who}, {score}" if is_renamed else ""

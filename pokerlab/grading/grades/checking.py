@@ -1,11 +1,11 @@
-"""Checking every student, several at a time. Each report is saved, so none is made twice."""
+"""Running the checker on every group's files, several at a time, and saving each report."""
 
 import contextlib
 import sys
 from collections import defaultdict
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from pokerlab.assignment.rubric import tidy
@@ -13,120 +13,127 @@ from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import roles, sandbox
 from pokerlab.checker.bundle import package_files
 from pokerlab.checker.check import check
-from pokerlab.checker.findings import Finding, Kind, Part, Report
+from pokerlab.checker.findings import Report
 from pokerlab.checker.source import Source
 from pokerlab.checker.submission import Submission
-from pokerlab.grading.downloads.submissions import Files, digest
+from pokerlab.grading.common.hashing import digest
+from pokerlab.grading.downloads.submissions import Files
 from pokerlab.grading.folder.store import Store
 from pokerlab.grading.roster.groups import Group, files_of
-from pokerlab.grading.roster.headers import author
+from pokerlab.grading.roster.headers import Headers
 from pokerlab.grading.roster.students import Student
 from pokerlab.grading.similarity import copies
-from pokerlab.grading.sites.site import PLAIN
 
 
 @dataclass(frozen=True)
 class Checked:
-    """What the checker and the headers say of one group's files."""
+    """What was found in one group's files. The lists have an item for each attempt that counts."""
 
-    report: Report | None  # None, and never a score of 0, if it could not be checked.
-    failure: str = ""  # Why not.
-    earlier: Mapping[str, Report] = field(default_factory=dict)  # By each earlier hand-in.
-    signatures: Sequence[str] = ()  # The name in each hand-in's headers.
-    headers: Mapping[str, str] = field(default_factory=dict)  # By file.
-    missing: Sequence[str] = ()  # The modules that the work lacks, if those are most of them.
-    partial: Sequence[str] = ()  # The content of each hand-in that lacks most of them by itself.
+    # The report on the work as it stood after each attempt. None if it could not be checked.
+    reports: Sequence[Report | None]
+    headers: Sequence[Headers]  # Those of each attempt's own files.
+    failure: str = ""  # Why there is no final report.
+    missing: Sequence[str] = ()  # The required modules that no attempt has.
+    isolation: str = ""  # The isolation under which the final report was made.
+    was_saved: bool = False  # The final report is from an earlier check of the same files.
+
+    @property
+    def report(self) -> Report | None:
+        return self.reports[-1] if self.reports else None
+
+    @property
+    def newest_headers(self) -> Headers:
+        return {file: text for headers in self.headers for file, text in headers.items()}
+
+
+@dataclass(frozen=True)
+class _Result:
+    report: Report | None = None
+    failure: str = ""
+    isolation: str = ""
+    was_saved: bool = False
 
 
 class Checker:
     def __init__(self, store: Store, assignment: Assignment) -> None:
         self.store = store
         self.assignment = replace(assignment, notes="", by_hand={})  # Neither changes a report.
-        # Another checker may give another score, so nothing that it saved is used again.
+        # Another checker may give another score, so its saved reports are not used.
         self._version = digest((sys.version_info[:2], package_files(), self.assignment.to_json()))
-        self.recalled = 0  # Students whose files had been checked before.
+        self._isolation, self._is_protected = sandbox.describe(), sandbox.has_kernel_protection()
 
-    def all(
+    def check_all(
         self, students: Sequence[Student], jobs: int
     ) -> Generator[tuple[Student, Checked], None, None]:
-        """Threads are enough: nearly all the work is done in the probes, which are processes."""
+        """Threads are enough, since nearly all the work is done in the checker's processes."""
         members = defaultdict(list)
         for student in students:
             members[student.group].append(student)
         pool = ThreadPoolExecutor(jobs)
         try:
-            futures = {pool.submit(self._one, group): group for group in members}
+            futures = {pool.submit(self._check_group, group): group for group in members}
             for future in as_completed(futures):
-                checked, was_saved = future.result()
                 for student in members[futures[future]]:
-                    self.recalled += was_saved
-                    yield student, checked
+                    yield student, future.result()
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
             with sandbox.abandoning():
                 pool.shutdown()
 
-    def _one(self, group: Group) -> tuple[Checked, bool]:
-        """Also say whether their files had been checked before."""
-        hand_ins = [delivery.hand_in for delivery in group.history]
-        # By the content of each hand-in, as the work stood once that had come.
-        reports = {h.content: self._scaled(read_report(h.report)) for h in hand_ins if h.report}
-        with_files, was_saved = [one for one in hand_ins if one.files], False
-        graded = with_files or [one for one in hand_ins if one.report]
-        for hand_in, state in zip(with_files, group.states, strict=True):
-            try:
-                reports[hand_in.content], was_saved = self._report(files_of(state))
-            except (ValueError, OSError) as error:
-                if state is group.states[-1]:  # The earlier ones only show whether a score fell.
-                    return Checked(None, str(error)), False
-        partial = [one.content for one in hand_ins if not one.report and self._missing(one.files)]
-        if not reports:
-            failure = hand_ins[-1].unread if hand_ins else "nothing was handed in."
-            return Checked(None, failure, partial=partial), False
-        folders = [one.files for one in hand_ins if one.site == PLAIN and hand_ins[1:]]
-        checked = Checked(
-            report=reports.pop(graded[-1].content),
-            earlier={content: one for content, one in reports.items() if not one.provisional},
-            signatures=[author(copies.traces(files, self.store)[1]) for files in folders],
-            headers=copies.traces(group.files, self.store)[1],
-            missing=self._missing(group.files) if group.files else [],
-            partial=partial,
+    def _check_group(self, group: Group) -> Checked:
+        result, reports, headers = _Result(failure="nothing was submitted."), [], []
+        for attempt, sources in zip(group.attempts, group.sources_after, strict=True):
+            submission = attempt.submission
+            if submission.files:
+                result = self._check_files(files_of(sources))
+            elif submission.report and not sources:
+                result = _Result(self._scaled(Report.from_saved(submission.report)))
+            elif not result.report and not sources:
+                result = _Result(failure=submission.unread)
+            reports.append(result.report)
+            headers.append(copies.fingerprint_and_headers(submission.files, self.store)[1])
+        missing = self._missing(group.files)
+        return Checked(
+            reports, headers, result.failure, missing, result.isolation, result.was_saved
         )
-        return checked, was_saved
+
+    def _check_files(self, files: Files) -> _Result:
+        def compute() -> object:
+            report = check(Submission(self.store.files(files), []), self.assignment)
+            isolation = {"isolation": self._isolation, "protected": self._is_protected}
+            return {"report": asdict(report), **isolation}
+
+        def read(saved: Any) -> _Result:
+            if self._is_protected and not saved["protected"]:
+                raise ValueError("this report was made without the kernel's protection")
+            return _Result(Report.from_saved(saved["report"]), isolation=saved["isolation"])
+
+        try:
+            key = self._version, sorted(files.items())
+            result, was_saved = self.store.cached(key, compute, read)
+        except (ValueError, OSError) as error:
+            return _Result(failure=str(error))
+        return replace(result, was_saved=was_saved)
 
     def _missing(self, files: Files) -> list[str]:
-        """List the modules that no file does the job of, if those are most of them."""
-        wanted = self.assignment.files
+        """List the required modules that are not there, even under a name of the student's own."""
         present = set(files)
-        if 2 * len(present.intersection(wanted)) < len(wanted):
-            with contextlib.suppress(ValueError):  # A saved file is damaged, which its page says.
-                saved = self.store.files(files).items()
-                present = set(roles.assign({module: Source.read(*file) for module, file in saved}))
-        missing = [module for module in wanted if module not in present]
-        return missing if 2 * len(missing) > len(wanted) else []
-
-    def _report(self, files: Files) -> tuple[Report, bool]:
-        def compute() -> object:
-            return asdict(check(Submission(self.store.files(files), []), self.assignment))
-
-        return self.store.cached((self._version, sorted(files.items())), compute, read_report)
+        if not files or present.issuperset(self.assignment.files):
+            return []
+        with contextlib.suppress(ValueError):  # A saved file is damaged, which its page says.
+            saved = self.store.files(files).items()
+            present = set(roles.assign({module: Source.read(*file) for module, file in saved}))
+        return [module for module in self.assignment.files if module not in present]
 
     def _scaled(self, report: Report) -> Report:
-        """With no files to check again, this is as far as a report can follow the settings."""
+        """Scale a migrated report to the settings, since there are no files to check again."""
         points, parts = self.assignment.points, []
-        for part in (part for part in report.parts if part.name in points):
-            score = tidy(round(part.score * points[part.name] / part.max_score, 2))
-            parts.append(replace(part, score=score, max_score=points[part.name]))
+        for part in report.parts:
+            if part.name in points:
+                score = tidy(round(part.score * points[part.name] / part.max_score, 2))
+                parts.append(replace(part, score=score, max_score=points[part.name]))
         review = report.review
         if self.assignment != Assignment(title=self.assignment.title):
-            review = [*review, "It has no files, so its scores are only scaled. Give them again."]
+            advice = "Its files were not kept, so its scores are only scaled. Give them again."
+            review = [*review, advice]
         return replace(report, parts=parts, review=review)
-
-
-def read_report(saved: dict[str, Any]) -> Report:
-    parts = []
-    for part in saved["parts"]:
-        findings = [Finding(**one) for one in part["findings"]]
-        findings = [replace(one, kind=Kind(one.kind)) for one in findings]
-        parts.append(replace(Part(**part), findings=findings))
-    return replace(Report(**saved), parts=parts)

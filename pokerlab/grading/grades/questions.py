@@ -1,4 +1,8 @@
-"""A reason for a person to look, and each change to overrides.csv that would settle it."""
+"""A question for the teacher, and the changes to overrides.csv that would answer it.
+
+A question holds its student's grade and feedback out of the upload until it is answered.
+Anything that needs no action is a note, which is just a string.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,31 +12,43 @@ from itertools import groupby
 from pokerlab.assignment.rubric import Score
 
 
-class Reason(str, Enum):
+class Topic(Enum):
+    """The names are stored in class.json. The values are shown in the report's filter."""
+
+    # Whose work is it?
+    OWNER = "whose work it is"
+    NAMESAKE = "two with one name"
+    NO_ROW = "no gradebook row"
+    SIGNATURES = "signed by different people"
+    PARTNER = "possible partner"
+    # What should be graded, and is the score right?
     NO_GRADE = "no grade"
-    WHOSE = "whose work"
-    PARTNERS = "partners"
-    PARTIAL = "part of a hand-in"
-    WRONG_DOWNLOAD = "wrong download"
-    FILES = "which files"
-    CHECKER = "the checker asks"
-    FELL = "score fell"
-    OLD_OVERRIDE = "old override"
-    DIFFERS = "differs on the site"
+    MISSING_FILES = "missing files"
+    WHICH_FILES = "which files"
+    UNREADABLE = "newest attempt not read"
+    WHICH_ATTEMPT = "which attempt"
+    LATE = "late attempt"
+    CHECKER = "the checker is unsure"
+    DRAFT = "draft"
+    # Do the teacher's rows still mean what they did?
+    OLD_OVERRIDE = "files changed since an override"
+    CHANGED_POINTS = "points changed since an override"
+    NO_EFFECT = "row with no effect"
+    # Can the grade go in the gradebook?
+    CONFLICT = "conflict with the site"
     GRADEBOOK = "gradebook"
-    STRAY = "stray file"
 
 
 @dataclass(frozen=True)
-class Choice:
-    """A row to add, or else a change to the lines that are there."""
+class Suggestion:
+    """A row to add, or else an edit to the rows that are there."""
 
-    goal: str  # It follows "to", and is the same for every student who has this choice.
+    goal: str  # It follows the word "to", and is the same for every student who is offered it.
     row: str = ""
     edit: str = ""
-    total: Score | None = None  # What the student then has, if that is known.
+    total: Score | None = None  # The student's total afterwards, if that is known.
     blank: str = ""  # What the teacher has to fill in.
-    part: str = ""  # Of the row that it writes.
+    part: str = ""  # The `part` of the row that it adds or edits.
 
     @property
     def outcome(self) -> str:
@@ -45,24 +61,29 @@ class Choice:
         return (f"add `{self.row}`" if self.row else self.edit) + self.outcome
 
 
-def in_words(choices: Sequence[Choice]) -> str:
-    """Any one of them will do."""
-    by_goal = groupby(choices, key=lambda choice: choice.goal)
-    return " ".join(f"To {goal}, {', or '.join(c.action for c in cs)}." for goal, cs in by_goal)
+def in_words(suggestions: Sequence[Suggestion]) -> str:
+    sentences = []
+    for goal, alternatives in groupby(suggestions, key=lambda suggestion: suggestion.goal):
+        sentences.append(f"To {goal}, {', or '.join(one.action for one in alternatives)}.")
+    return " ".join(sentences)
 
 
 @dataclass(frozen=True)
-class Flag:
-    reason: Reason
-    cause: str  # In the same words for everyone who has this flag.
-    detail: str = ""  # What is particular to one of them.
-    choices: Sequence[Choice] = ()
-    holds: bool = False  # The grade stays off the site meanwhile.
-    is_reviewable: bool = True  # A `reviewed` row clears it.
+class Question:
+    topic: Topic
+    cause: str  # In the same words for every student who has this question.
+    detail: str = ""  # What is particular to this student.
+    suggestions: Sequence[Suggestion] = ()
+    facts: str = ""  # If these change, an earlier answer no longer applies.
+    is_shared: bool = False  # It is about a group's work, so any member's row answers it.
+
+    @property
+    def key(self) -> str:
+        return f"{self.topic.name} {self.facts}".strip()
 
     @property
     def text(self) -> str:
         return f"{self.cause} {self.detail}".strip()
 
     def __str__(self) -> str:
-        return f"{self.text} {in_words(self.choices)}".strip()
+        return f"{self.text} {in_words(self.suggestions)}".strip()

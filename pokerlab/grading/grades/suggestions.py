@@ -1,145 +1,166 @@
-"""Changes to overrides.csv to offer for one student. Each is tried with the rows that stand."""
+"""Changes to overrides.csv to suggest for one student, each with the total that it would give."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from pokerlab.assignment.rubric import Score, tidy
-from pokerlab.grading.grades.questions import Choice
+from pokerlab.checker.findings import Report
+from pokerlab.grading.grades.questions import Suggestion
 from pokerlab.grading.grades.totals import Scores
-from pokerlab.grading.roster import overrides
 from pokerlab.grading.roster.overrides import (
     ADJUST,
+    ATTEMPT,
     COMMENT,
+    DROP,
     REVIEWED,
     SAME_AS,
     TOTAL,
     WITH,
     Override,
+    lines_of,
+    row_to_paste,
 )
 from pokerlab.grading.roster.students import Student
 
-_SAMPLE_PER_CENT = -10
+_SAMPLE_PERCENTAGE = -10
 
 
-def accept(scores: Scores, goal: str = "accept it") -> Choice:
-    return Choice(
-        goal, overrides.row(scores.student.label, REVIEWED), total=scores.total, part=REVIEWED
-    )
+def accept(scores: Scores, goal: str = "accept it") -> Suggestion:
+    row = row_to_paste(scores.student.label, REVIEWED)
+    return Suggestion(goal, row, total=scores.total, part=REVIEWED)
 
 
-def blank(scores: Scores, goal: str, part: str) -> Choice:
-    """Leave the score to the teacher. The row has the name too, to be found among many."""
+def accept_for_group(scores: Scores, goal: str = "accept it") -> Suggestion:
+    """Every member is offered the same row, since one row answers for all of them."""
+    return replace(accept(scores, goal), row=row_to_paste(scores.student.group_label, REVIEWED))
+
+
+def leave(student: Student, goal: str) -> Suggestion:
+    """Suggest `reviewed` where it puts no total in the gradebook."""
+    return Suggestion(goal, row_to_paste(student.label, REVIEWED), part=REVIEWED)
+
+
+def drop(student: Student, goal: str) -> Suggestion:
+    return Suggestion(goal, row_to_paste(student.label, DROP))
+
+
+def go_back(scores: Scores, goal: str, number: int, report: Report | None) -> Suggestion:
+    """Suggest counting the attempts only up to this one, which had this report."""
+    student, total = scores.student, replace(scores, report=report).total
+    if rows := [row for row in [*student.own_rows, *student.partners_rows] if row.part == ATTEMPT]:
+        return Suggestion(goal, edit=f"change {lines_of(rows)} to attempt {number}", total=total)
+    return Suggestion(goal, row_to_paste(student.group_label, ATTEMPT, number), total=total)
+
+
+def blank(scores: Scores, goal: str, part: str) -> Suggestion:
+    """Leave the score for the teacher to fill in. The row has the name, to be easy to find."""
     student = scores.student
-    if rows := _own(scores, part):
-        return Choice(goal, edit=f"change the score on {lines_of(rows)}", part=part)
+    if rows := student.rows_for(part):
+        return Suggestion(goal, edit=f"change the score on {lines_of(rows)}", part=part)
     label = student.who if student.label == student.id else student.label
     what = "the score"
-    if part == TOTAL and (adjusts := _own(scores, ADJUST)):
+    if part == TOTAL and (adjusts := student.rows_for(ADJUST)):
         what += f" before the `adjust` on {lines_of(adjusts)}"
-    return Choice(goal, overrides.row(label, part), blank=what, part=part)
+    return Suggestion(goal, row_to_paste(label, part), blank=what, part=part)
 
 
-def set_score(scores: Scores, goal: str, part: str, score: Score) -> Choice:
-    rows = _own(scores, part)
-    total = _total_after(scores, rows, [Override(0, id="", student="", part=part, score=score)])
+def own_total(scores: Scores) -> Suggestion:
+    return blank(scores, "give your own total", TOTAL)
+
+
+def set_score(scores: Scores, goal: str, part: str, score: Score) -> Suggestion:
+    rows = scores.student.rows_for(part)
+    total = total_after(scores, rows, [Override(0, id="", student="", part=part, score=score)])
     if rows:
-        return Choice(
-            goal, edit=f"change the score on {lines_of(rows)} to {score}", total=total, part=part
-        )
-    return Choice(goal, overrides.row(scores.student.label, part, score), total=total, part=part)
+        edit = f"change the score on {lines_of(rows)} to {score}"
+        return Suggestion(goal, edit=edit, total=total, part=part)
+    return Suggestion(goal, row_to_paste(scores.student.label, part, score), total=total, part=part)
 
 
-def join(scores: Scores, goal: str, other: Student) -> Choice:
-    """Make a partner of someone who has no work. The total is theirs."""
+def join(scores: Scores, goal: str, other: Student) -> Suggestion:
+    """Suggest making a partner of a student who has no work. The total is that student's."""
     student = scores.student
     rows = [*student.own_rows, *student.partners_rows]
     joined = replace(scores, student=replace(other, group=student.group, partners_rows=rows))
-    return Choice(goal, overrides.row(other.label, WITH, student.label), total=joined.total)
+    return Suggestion(goal, row_to_paste(other.label, WITH, student.label), total=joined.total)
 
 
-def give_away(student: Student) -> Choice:
-    return Choice("give it to a student", overrides.row(student.label, SAME_AS), blank="their id")
+def give_away(student: Student) -> Suggestion:
+    row = row_to_paste(student.label, SAME_AS)
+    return Suggestion("give it to a student", row, blank="their id")
 
 
-def delete(scores: Scores, goal: str, rows: Sequence[Override]) -> Choice:
-    """In a sheet with a column for each part, the rest of a line must stay."""
+def delete(scores: Scores, goal: str, rows: Sequence[Override]) -> Suggestion:
     lines, student = {row.line for row in rows}, scores.student
     others = (row for row in [*student.own_rows, *student.partners_rows] if row not in rows)
     edit = f"delete {lines_of(rows)}"
+    # In a sheet with a column for each part, the rest of the line must stay.
     if any(row.line in lines for row in others):
         edit = f"clear {', '.join(dict.fromkeys(row.part for row in rows))} on {lines_of(rows)}"
-    return Choice(goal, edit=edit, total=_total_after(scores, rows, []))
+    return Suggestion(goal, edit=edit, total=total_after(scores, rows, []))
 
 
-def reach(
-    scores: Scores, goal: str, total: Score, will_do: Callable[[Score], bool]
-) -> list[Choice]:
-    """List the ways to this total: without the `adjust` rows, and with them.
+def reach_total(
+    scores: Scores, goal: str, total: Score, is_close_enough: Callable[[Score], bool]
+) -> list[Suggestion]:
+    """List the ways to a total: delete the `adjust` rows, or set a total that allows for them.
 
-    A further `adjust` would be simpler, but would go on changing every later total unasked.
+    Another `adjust` row would be simpler, but it would go on changing every later total.
     """
-    adjusts = _own(scores, ADJUST)
+    adjusts = scores.student.rows_for(ADJUST)
     ways = [delete(scores, goal, adjusts)] if adjusts else []
-    points = sum(row.score for row in adjusts if not row.text)
-    factor = 1 + sum(row.score for row in adjusts if row.text) / 100
+    points = sum(row.score for row in adjusts if not row.is_percentage)
+    factor = 1 + sum(row.score for row in adjusts if row.is_percentage) / 100
     if factor > 0 and total >= points:
-        before = (tidy(round((total - points) / factor, decimals)) for decimals in (2, 4))
-        settings = [set_score(scores, goal, TOTAL, score) for score in before]
-        ways.append(next((way for way in settings if way.total == total), settings[0]))
-    return [way for way in ways if way.total is not None and will_do(way.total)]
+        before = (total - points) / factor
+        short, precise = (set_score(scores, goal, TOTAL, tidy(round(before, n))) for n in (2, 4))
+        ways.append(precise if precise.total == total != short.total else short)
+    return [way for way in ways if way.total is not None and is_close_enough(way.total)]
 
 
 class Regrades(NamedTuple):
-    choices: Sequence[Choice]
+    suggestions: Sequence[Suggestion]
     caveat: str
 
 
 def regrades(scores: Scores) -> Regrades:
-    """List each way to change a grade that nothing has flagged. Rows start from today's scores."""
-    choices = []
+    """List every way to change a grade, for the student's page. Each row has today's score."""
+    student, suggestions, caveats = scores.student, [], []
     for part, score in {TOTAL: scores.before_adjusting, **scores.by_part}.items():
         goal = "set the total" if part == TOTAL else f"set {part}"
-        if score is None or _own(scores, part):
-            choices.append(blank(scores, goal, part))
+        if score is None or student.rows_for(part):
+            suggestions.append(blank(scores, goal, part))
         else:
-            choices.append(set_score(scores, goal, part, score))
-    comment = overrides.row(scores.student.label, COMMENT)
-    choices += [_adjust(scores), Choice("only give a comment", comment, blank="your words")]
+            suggestions.append(set_score(scores, goal, part, score))
+    comment = row_to_paste(student.label, COMMENT)
+    suggestions += [_adjust(scores), Suggestion("only give a comment", comment, blank="your words")]
 
-    caveats = []
-    if totals := _own(scores, TOTAL):
+    if totals := student.rows_for(TOTAL):
         caveats.append(
-            f"While the `total` on {lines_of(totals)} stands, no part changes the grade."
+            f"While the `total` on {lines_of(totals)} is there, no part changes the grade."
         )
         without = delete(scores, "let the parts count again", totals)
         if without.total is not None:
-            choices.insert(0, without)
-    if scores.student.partners:
-        caveats.append("A part's row is for their partners too, unless they have their own.")
-    return Regrades(choices, " ".join(caveats))
+            suggestions.insert(0, without)
+    if student.partners:
+        caveats.append("A part's row also applies to each partner who has none of their own.")
+    return Regrades(suggestions, " ".join(caveats))
 
 
-def _adjust(scores: Scores) -> Choice:
+def _adjust(scores: Scores) -> Suggestion:
     goal = "change the total, whatever it later becomes"
-    if rows := _own(scores, ADJUST):
-        return Choice(goal, edit=f"change the number on {lines_of(rows)}", part=ADJUST)
-    new = Override(0, id="", student="", part=ADJUST, score=_SAMPLE_PER_CENT, text="%")
-    row = overrides.row(scores.student.label, ADJUST, new.value)
-    return Choice(goal, row, total=_total_after(scores, [], [new]), part=ADJUST)
+    if rows := scores.student.rows_for(ADJUST):
+        return Suggestion(goal, edit=f"change the number on {lines_of(rows)}", part=ADJUST)
+    new = Override(0, id="", student="", part=ADJUST, score=_SAMPLE_PERCENTAGE, text="%")
+    row = row_to_paste(scores.student.label, ADJUST, new.value)
+    return Suggestion(goal, row, total=total_after(scores, [], [new]), part=ADJUST)
 
 
-def lines_of(rows: Sequence[Override]) -> str:
-    numbers = sorted({row.line for row in rows})
-    return f"line{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}"
-
-
-def _own(scores: Scores, part: str) -> list[Override]:
-    return [row for row in scores.student.own_rows if row.part == part]
-
-
-def _total_after(scores: Scores, gone: Sequence[Override], new: Sequence[Override]) -> Score | None:
+def total_after(
+    scores: Scores, deleted: Sequence[Override], added: Sequence[Override]
+) -> Score | None:
     student = scores.student
-    own = [row for row in [*student.own_rows, *new] if row not in gone]
-    shared = [row for row in student.partners_rows if row not in gone]
+    own = [row for row in [*student.own_rows, *added] if row not in deleted]
+    shared = [row for row in student.partners_rows if row not in deleted]
     return replace(scores, student=replace(student, own_rows=own, partners_rows=shared)).total

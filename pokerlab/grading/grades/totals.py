@@ -20,7 +20,7 @@ class Scores:
 
     @cached_property
     def set_by_rows(self) -> Mapping[str, Score | None]:
-        """None for a part on which two partners' rows disagree."""
+        """The scores that the teacher set. A part has None if two partners' rows disagree."""
         found = defaultdict(set)
         for row in self.student.overrides:
             if row.sets_a_score:
@@ -29,27 +29,37 @@ class Scores:
 
     @cached_property
     def by_part(self) -> Mapping[str, Score | None]:
-        parts = self.report.parts if self.report else []
-        scores = {part.name: part.score for part in parts if part.followed} | {**self.set_by_rows}
+        scores = {**checker_scores(self.report), **self.set_by_rows}
         return {part: scores.get(part) for part in self.assignment.parts}
+
+    @property
+    def sum_of_parts(self) -> Score | None:
+        if None in self.by_part.values():
+            return None
+        return tidy(sum(score or 0 for score in self.by_part.values()))
 
     @cached_property
     def before_adjusting(self) -> Score | None:
-        history = self.student.group.history
-        known = history[-1].hand_in.total if history else None
         if TOTAL in self.set_by_rows:
             return self.set_by_rows[TOTAL]
-        if known is not None and not self.set_by_rows:
-            return tidy(known * self.assignment.out_of / Assignment().total)
-        if None in self.by_part.values():
-            return None
-        return tidy(sum(filter(None, self.by_part.values())))
+        attempts = self.student.group.attempts
+        migrated_total = attempts[-1].submission.total if attempts else None
+        if migrated_total is not None and not self.set_by_rows:
+            return tidy(migrated_total * self.assignment.out_of / Assignment().total)
+        return self.sum_of_parts
 
     @cached_property
     def total(self) -> Score | None:
         if (total := self.before_adjusting) is None:
             return None
-        # Each percentage is of the total before any change, so that the rows' order cannot matter.
-        rows = [row for row in self.student.overrides if row.part == ADJUST]
-        changes = (row.score * (total / 100 if row.text else 1) for row in rows)
+        # Each percentage is of the total before any change, so the rows' order does not matter.
+        changes = [
+            row.score * (total / 100) if row.is_percentage else row.score
+            for row in self.student.rows_for(ADJUST)
+        ]
         return tidy(round(max(0, total + sum(changes)), 2))
+
+
+def checker_scores(report: Report | None) -> dict[str, Score]:
+    """Return the score of each part that the checker could judge."""
+    return {part.name: part.score for part in report.parts if part.followed} if report else {}

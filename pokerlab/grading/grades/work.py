@@ -1,194 +1,271 @@
-"""Doubts about one student's work: whose it is, which files count, and what they score."""
+"""Questions and notes about a group's work: which attempt and files count, and their score."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 
-from pokerlab.assignment.rubric import REQUIRED
-from pokerlab.checker.findings import Report
-from pokerlab.grading.common.people import may_be
-from pokerlab.grading.downloads.submissions import Download
-from pokerlab.grading.grades import suggestions as offers
+from pokerlab.assignment.rubric import REQUIRED, Score
+from pokerlab.grading.grades import suggestions
 from pokerlab.grading.grades.checking import Checked
-from pokerlab.grading.grades.questions import Choice, Flag, Reason
+from pokerlab.grading.grades.questions import Question, Suggestion, Topic
 from pokerlab.grading.grades.totals import Scores
-from pokerlab.grading.roster.groups import Delivery, Group
-from pokerlab.grading.roster.overrides import TOTAL
-from pokerlab.grading.roster.students import Student
+from pokerlab.grading.roster.groups import Attempt, Group
+from pokerlab.grading.roster.overrides import lines_of
 from pokerlab.grading.sites import SITES
 from pokerlab.text import some
 
-_ENOUGH_TO_SUSPECT = 3  # Hand-ins that lack most of the files, in one download.
+TO_MARK = "to-mark.csv"
 
 
-def suspect_downloads(
-    downloads: Sequence[Download], checked: Mapping[Student, Checked]
-) -> list[Download]:
-    """List those in which most hand-ins lack most of the files."""
-    partial = {content for one in checked.values() for content in one.partial}
-    found = []
-    for download in downloads:
-        count = sum(hand_in.content in partial for hand_in in download.hand_ins)
-        if count >= _ENOUGH_TO_SUSPECT and 2 * count > len(download.hand_ins):
-            found.append(download)
-    return found
-
-
-def suspected(group: Group, checked: Checked, suspects: Collection[Download]) -> Flag | None:
-    """Give the flag that a whole download shares, if this work rests on one that is suspect."""
-    in_use = [*group.history[-1:], *(group.states[-1].values() if group.states else ())]
-    for delivery in in_use:
-        if delivery.download in suspects and delivery.hand_in.content in checked.partial:
-            cause = (
-                f"Most hand-ins in {delivery.download.title} lack most of the files, so it may "
-                "be the wrong download. If it is, run grade with --forget "
-                f"{delivery.download.number}."
-            )
-            return Flag(Reason.WRONG_DOWNLOAD, cause)
-    return None
-
-
-def on_whose(scores: Scores, checked: Checked, named: Sequence[Student]) -> Iterator[Flag]:
-    """`named` are the classmates in its headers who handed in nothing."""
-    student, accept = scores.student, [offers.accept(scores)]
-    history = student.group.history
-    yield from student.flags
-    for text in dict.fromkeys(
-        text for delivery in history for text in delivery.hand_in.owner_flags
-    ):
-        yield Flag(Reason.WHOSE, text, "", accept, holds=True)
-
-    names = list(dict.fromkeys(filter(None, checked.signatures)))
-    differ = names[1:] and not (may_be(names[0], names[-1]) or may_be(names[-1], names[0]))
-    if differ and not student.partners:
-        detail = (
-            f"One hand-in is signed {names[0]}, and another {names[-1]}. If they are two students, "
-            f"--forget {history[-1].download.number}, rename the folder, and give it again."
+def questions(scores: Scores, checked: Checked) -> Iterator[Question]:
+    if checked.report:
+        mixed = _lowered_by_mixing(scores, checked)
+        which_attempt = (
+            _tie(scores, checked) or _late(scores, checked) or _repeated(scores, checked) or mixed
         )
-        yield Flag(Reason.WHOSE, "Two people may share this name.", detail, accept, holds=True)
-
-    if student.taken_by_name and any(
-        delivery.hand_in.files for delivery in student.group.on_the_site
-    ):
-        folder = student.taken_by_name[0]
-        cause = "A folder is taken as theirs by its name, beside their work on the site."
-        detail = f"It is {folder.hand_in.owner.name}, in {folder.download.title}."
-        yield Flag(Reason.WHOSE, cause, detail, accept)
-
-    if named and student.listed:
-        choices = [offers.join(scores, "grade them together", other) for other in named]
-        choices.append(offers.accept(scores, "leave them apart"))
-        cause = "A header names a classmate who handed in nothing."
-        yield Flag(Reason.PARTNERS, cause, f"It is {some([one.who for one in named])}.", choices)
+        yield from filter(None, [which_attempt, _unreadable(scores), _draft(scores)])
+        # Missing or mixed files explain any other doubt about the files or the score.
+        if checked.missing:
+            yield _missing_files(scores, checked)
+        elif not mixed or which_attempt is not mixed:
+            yield from filter(None, [_which_files(scores), _checker_is_unsure(scores)])
+    if scores.total is None:
+        yield _no_grade(scores, checked)
 
 
-def on_the_work(scores: Scores, checked: Checked, suspicion: Flag | None) -> list[Flag]:
-    """Whatever comes of missing files, or of a wrong download, is said under that one cause."""
+def notes(scores: Scores, checked: Checked) -> Iterator[str]:
     group = scores.student.group
-    fell = list(_fell(scores, checked))
-    flags = [
-        *_in_doubtful_order(scores, checked),
-        *_on_the_files(scores),
-        *_from_the_checker(scores),
-        *fell,
-    ]
-    if checked.missing:
-        details = [_what_is_missing(scores, checked)]
-        details += [flag.detail for flag in flags if flag.reason is Reason.FILES]
-        choices = [offers.accept(scores), offers.blank(scores, "give your own total", TOTAL)]
-        cause = "The work lacks most of the files, so its grade is held."
-        flags = [Flag(Reason.PARTIAL, cause, " ".join(details), choices, holds=True)]
-    if suspicion and flags and group.states:
-        detail = " ".join(flag.text for flag in flags)
-        holds = bool(fell) or any(flag.holds for flag in flags)
-        choices = list(dict.fromkeys(choice for flag in flags for choice in flag.choices))
-        return [replace(suspicion, detail=detail, choices=choices, holds=holds)]
-    return flags
+    if len(set(group.sources.values())) > 1:
+        yield f"The newest attempt lacks some files, so it was graded with {_sources(group)}."
+    if len(group.attempts) < len(group.all_attempts):
+        yield f"Attempt {len(group.attempts)} of {len(group.all_attempts)} was graded."
+    *earlier, newest = _scores_by_attempt(checked) or [None]
+    best = max((score for score in earlier if score is not None), default=None)
+    if newest is not None and best is not None and newest < best:
+        yield f"The checker's score fell from {best} to {newest} with a later attempt."
+    if _has_full_marks(scores):
+        yield from _file_warnings(group)
 
 
-def _what_is_missing(scores: Scores, checked: Checked) -> str:
-    student = scores.student
-    site = SITES.get(student.group.history[-1].hand_in.site)
-    where = site.earlier_attempts if site else "Look for an earlier hand-in"
-    folder = student.listed.id if student.listed else student.id or student.name
+# Which attempt counts. Attempts are numbered from 1, as in an `attempt` row.
+
+
+def _scores_by_attempt(checked: Checked) -> list[Score | None]:
+    return [None if not one or one.provisional else one.score for one in checked.reports]
+
+
+def _scored_differently(checked: Checked, first: int) -> dict[int, Score]:
+    """Return each attempt from number `first` on whose score is not the newest attempt's."""
+    *earlier, newest = _scores_by_attempt(checked)
+    return {
+        number: score
+        for number, score in enumerate(earlier, 1)
+        if number >= first and score is not None and score != newest
+    }
+
+
+def _go_back(scores: Scores, checked: Checked, goal: str, number: int) -> Suggestion:
+    return suggestions.go_back(scores, goal, number, checked.reports[number - 1])
+
+
+def _compare(checked: Checked, number: int) -> str:
+    *earlier, newest = _scores_by_attempt(checked)
+    outcome = "has no score yet" if newest is None else f"scores {newest}"
     return (
-        f"It has no {', '.join(f'{module}.py' for module in checked.missing)}. They may have sent "
-        f"only what they changed. {where}. If there is one, put the newest of each file in a "
-        f"folder named {folder}, and grade that."
+        f"Attempt {number} scores {earlier[number - 1]}, and attempt {len(earlier) + 1} {outcome}."
     )
 
 
-def _in_doubtful_order(scores: Scores, checked: Checked) -> Iterator[Flag]:
+def _late(scores: Scores, checked: Checked) -> Question | None:
     group = scores.student.group
-
-    def choices(other: Delivery) -> list[Choice]:
-        report = checked.earlier.get(other.hand_in.content)
-        return [offers.accept(scores), *_as_before(scores, report, "give the other's total")]
-
-    if group.tie:
-        other, newest = group.tie
-        cause = "Two hand-ins differ, and their download does not say which is newer."
-        detail = f"{newest.hand_in.owner.name}'s was graded, not {other.hand_in.owner.name}'s."
-        yield Flag(Reason.PARTNERS, cause, detail, choices(other), holds=True)
-    if group.repeat:
-        cause = f"{group.repeat.download.title} repeats older work. They may have gone back to it."
-        detail = f"That in {group.history[-1].download.title} was graded."
-        yield Flag(Reason.FILES, cause, detail, choices(group.repeat))
-
-
-def _fell(scores: Scores, checked: Checked) -> Iterator[Flag]:
-    report, group = scores.report, scores.student.group
-    best = max(checked.earlier.values(), key=lambda earlier: earlier.score, default=None)
-    if report and best and not report.provisional and report.score < best.score and not group.tie:
-        download = group.history[-1].download
-        detail = (
-            f"The checker's score fell from {best.score} to {report.score}. If {download.name} "
-            f"was given by mistake, --forget {download.number}."
-        )
-        choices = [offers.accept(scores), *_as_before(scores, best, "keep the earlier total")]
-        yield Flag(Reason.FELL, "The new work scores less than the old.", detail, choices)
+    late = [number for number, one in enumerate(group.attempts, 1) if group.is_late(one)]
+    late_resubmissions = [number for number in late if number > 1]
+    if not late_resubmissions:
+        return None
+    before_late_work = late_resubmissions[0] - 1
+    different = _scored_differently(checked, before_late_work)
+    if not different:
+        return None
+    offered = [suggestions.accept_for_group(scores, "accept the late work")]
+    if before_late_work in different:
+        offered.append(_go_back(scores, checked, "refuse it", before_late_work))
+    latest = max(different)
+    if latest != before_late_work:
+        offered.append(_go_back(scores, checked, "refuse only the newest late work", latest))
+    cause = "A late attempt would change the score of an earlier one."
+    return Question(Topic.LATE, cause, _compare(checked, min(different)), offered, is_shared=True)
 
 
-def _as_before(scores: Scores, report: Report | None, goal: str) -> Iterator[Choice]:
-    """Offer the total that an earlier report would give, if that is another."""
-    total = replace(scores, report=report).before_adjusting
-    if report and total is not None and total != scores.before_adjusting:
-        yield offers.set_score(scores, goal, TOTAL, total)
+def _tie(scores: Scores, checked: Checked) -> Question | None:
+    group = scores.student.group
+    if not group.tie:
+        return None
+    other, newest = group.tie
+    number = group.number_of(other)
+    if number not in _scored_differently(checked, number):
+        return None
+    offered = [
+        suggestions.accept_for_group(scores, "keep the one that was graded"),
+        _go_back(scores, checked, "grade the other", number),
+    ]
+    cause = "Two submissions differ, and their download does not say which is newer."
+    names = newest.submission.owner.name, other.submission.owner.name
+    detail = "That of {} was graded, and not that of {}.".format(*names)
+    return Question(Topic.WHICH_ATTEMPT, cause, detail, offered, "tie", is_shared=True)
 
 
-def _from_the_checker(scores: Scores) -> Iterator[Flag]:
-    """What it could not follow is asked about as a part with no score."""
+def _repeated(scores: Scores, checked: Checked) -> Question | None:
+    group = scores.student.group
+    if not group.repeated:
+        return None
+    contents = [attempt.submission.content for attempt in group.attempts]
+    number = contents.index(group.repeated.submission.content) + 1
+    if number not in _scored_differently(checked, number):
+        return None
+    offered = [
+        suggestions.accept_for_group(scores, "keep the newer work"),
+        _go_back(scores, checked, "grade the older work", number),
+    ]
+    cause = (
+        f"{group.repeated.download.title} has older work than an earlier download. The student "
+        "may have gone back to it."
+    )
+    detail = _compare(checked, number)
+    return Question(Topic.WHICH_ATTEMPT, cause, detail, offered, "repeated", is_shared=True)
+
+
+def _lowered_by_mixing(scores: Scores, checked: Checked) -> Question | None:
+    """The student never submitted these files together, and they may be another assignment's."""
+    group, newest = scores.student.group, _scores_by_attempt(checked)[-1]
+    required = [group.sources[name] for name in scores.assignment.files if name in group.sources]
+    if not required:
+        return None
+    oldest_in_use = min(map(group.number_of, required))
+    different = _scored_differently(checked, oldest_in_use)
+    higher = [number for number, score in different.items() if newest is None or score > newest]
+    if not higher:
+        return None
+    download = group.attempts[-1].download
+    offered = [
+        suggestions.accept_for_group(scores, "accept the lower score"),
+        _go_back(scores, checked, "ignore the new files", higher[-1]),
+    ]
+    cause = (
+        f"{download.title} replaces only some of the files, and that lowers the score. If it is "
+        f"the wrong download, run grade with --forget {download.number}."
+    )
+    detail = " ".join([_compare(checked, higher[-1]), *_file_warnings(group)])
+    return Question(Topic.WHICH_ATTEMPT, cause, detail, offered, "mixed", is_shared=True)
+
+
+def _unreadable(scores: Scores) -> Question | None:
+    newest = scores.student.group.attempts[-1]
+    if not newest.submission.unread:
+        return None
+    cause = (
+        f"The newest attempt, in {newest.download.title}, could not be read. If that is the wrong "
+        f"download, run grade with --forget {newest.download.number}."
+    )
+    offered = [suggestions.accept_for_group(scores, "grade the attempt before it")]
+    reason = newest.submission.unread
+    return Question(Topic.UNREADABLE, cause, f"Reason: {reason}", offered, is_shared=True)
+
+
+def _draft(scores: Scores) -> Question | None:
+    row = scores.student.gradebook_row
+    if not (row and row.draft):
+        return None
+    cause = "The site has this work as a draft, and not as submitted."
+    return Question(Topic.DRAFT, cause, "", [suggestions.accept(scores, "grade it anyway")])
+
+
+# Which files count.
+
+
+def _missing_files(scores: Scores, checked: Checked) -> Question:
+    student = scores.student
+    site = SITES.get(student.group.attempts[-1].submission.site)
+    where = site.earlier_attempts if site else "Look for an earlier submission"
+    cause = (
+        f"A required file is missing. The student may have resubmitted only some files. {where}. "
+        "If you find more, put the newest of each file in a folder, and give that to grade."
+    )
+    row = student.gradebook_row
+    details = [
+        f"There is no {', '.join(f'{module}.py' for module in checked.missing)}.",
+        *_file_warnings(student.group),
+        f"Use a folder named {row.id if row else student.id or student.name}.",
+    ]
+    offered = [
+        suggestions.accept_for_group(scores, "grade it as it is"),
+        suggestions.own_total(scores),
+    ]
+    return Question(Topic.MISSING_FILES, cause, " ".join(details), offered, is_shared=True)
+
+
+def _file_warnings(group: Group) -> list[str]:
+    in_use = [attempt for attempt in group.attempts if attempt in group.sources.values()]
+    return list(dict.fromkeys(text for one in in_use for text in one.submission.file_warnings))
+
+
+def _has_full_marks(scores: Scores) -> bool:
+    return scores.report is not None and scores.report.score == scores.report.max_score
+
+
+def _which_files(scores: Scores) -> Question | None:
+    warnings = _file_warnings(scores.student.group)
+    if not warnings or _has_full_marks(scores):  # Other files could not score more.
+        return None
+    cause = "Check that the right files were graded."
+    offered = [suggestions.accept_for_group(scores), suggestions.own_total(scores)]
+    return Question(Topic.WHICH_FILES, cause, " ".join(warnings), offered, is_shared=True)
+
+
+def _sources(group: Group) -> str:
+    names_by_attempt = defaultdict(list)
+    for module, attempt in group.sources.items():
+        names_by_attempt[attempt].append(attempt.submission.files[module][0])
+    places = [
+        f"{some(sorted(names_by_attempt[attempt]), len(REQUIRED))} from {_place_of(attempt)}"
+        for attempt in reversed(group.attempts)
+        if attempt in names_by_attempt
+    ]
+    return "; and ".join(places)
+
+
+def _place_of(attempt: Attempt) -> str:
+    sent = attempt.submission.owner.sent
+    return f"{attempt.download.title}, sent {sent}" if sent else attempt.download.title
+
+
+# The score.
+
+
+def _checker_is_unsure(scores: Scores) -> Question | None:
+    """A part that the checker could not judge has no score, so `_no_grade` asks about it."""
     report = scores.report
-    if report and report.review and all(part.followed for part in report.parts):
-        choices = [offers.accept(scores), offers.blank(scores, "give your own total", TOTAL)]
-        yield Flag(
-            Reason.CHECKER, "The checker asks you to look.", " ".join(report.review), choices
+    if not (report and report.review and all(part.followed for part in report.parts)):
+        return None
+    cause = "The checker is not sure of this score."
+    offered = [suggestions.accept_for_group(scores), suggestions.own_total(scores)]
+    return Question(Topic.CHECKER, cause, " ".join(report.review), offered, is_shared=True)
+
+
+def _no_grade(scores: Scores, checked: Checked) -> Question:
+    if scores.report is None:
+        cause, detail = (
+            "Not graded, as the work could not be checked.",
+            f"Reason: {checked.failure}",
         )
+        return Question(Topic.NO_GRADE, cause, detail, [suggestions.own_total(scores)])
 
-
-def _on_the_files(scores: Scores) -> Iterator[Flag]:
-    group = scores.student.group
-    if group.states and (notes := list(dict.fromkeys(_notes_on_the_files(group)))):
-        cause = "See that the right files were graded."
-        yield Flag(Reason.FILES, cause, " ".join(notes), [offers.accept(scores)])
-
-
-def _notes_on_the_files(group: Group) -> Iterator[str]:
-    history, sources = group.history, defaultdict(list)
-    for module, delivery in group.states[-1].items():
-        sources[history.index(delivery)].append(delivery.hand_in.files[module][0])
-    places = []
-    for place, names in sorted(sources.items(), reverse=True):
-        yield from history[place].hand_in.file_flags
-        places.append(f"{some(sorted(names), len(REQUIRED))} from {_place_of(history[place])}")
-    if places[1:]:
-        yield f"The newest hand-in lacks some files, so it was graded with {'; and '.join(places)}."
-
-    newest = history[-1]
-    if unread := newest.hand_in.unread:
-        yield f"Their work in {newest.download.name} was not read, so older work counts: {unread}"
-
-
-def _place_of(delivery: Delivery) -> str:
-    sent = delivery.hand_in.owner.sent
-    return delivery.download.title + (f", sent {sent}" if sent else "")
+    unset = [part for part, score in scores.by_part.items() if score is None]
+    details = []
+    if any(not part.followed and part.name in unset for part in scores.report.parts):
+        details += scores.report.review
+    if disputed := [row for row in scores.student.overrides if row.part in unset]:
+        details.append(f"Their partners' rows disagree, on {lines_of(disputed)}.")
+    cause = f"No grade until you mark {', '.join(unset)}."
+    if any(part in scores.assignment.by_hand for part in unset):
+        cause += f" {TO_MARK} has a row for each student, to fill in and copy to overrides.csv."
+    offered = [suggestions.blank(scores, f"mark {part}", part) for part in unset]
+    return Question(Topic.NO_GRADE, cause, " ".join(details), offered)

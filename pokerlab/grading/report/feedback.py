@@ -1,52 +1,73 @@
-"""What a student reads. It has none of the flags, which may name classmates."""
+"""The text that a student reads. It has no questions or notes, since those may name classmates."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.findings import Finding, Kind, Part, Report
 from pokerlab.checker.text_report import SIGNATURE, in_full, opening
 from pokerlab.grading.grades.grade import Grade
-from pokerlab.grading.roster.overrides import ADJUST, COMMENT, TOTAL, Override
+from pokerlab.grading.roster.overrides import ADJUST, ATTEMPT, COMMENT, TOTAL, Override
+from pokerlab.grading.roster.students import Student
 from pokerlab.text import printable, some
 
 
-def in_words(override: Override) -> str:
-    """Say what an override tells the student, which for some is nothing."""
-    comment = " ".join(override.comment.split())
-    if override.sets_a_score:
-        what = "the total" if override.part == TOTAL else override.part
-        return f"Your teacher set {what} to {override.value}. {comment}".strip()
-    if override.part == ADJUST:
-        return f"Your teacher changed the total by {override.value}. {comment}".strip()
-    return f"Your teacher says: {comment}" if override.part == COMMENT and comment else ""
-
-
 def feedback(grade: Grade, assignment: Assignment) -> str:
-    student, report = grade.student, grade.report
-    checked = {part.name: part for part in report.parts} if report else {}
-    parts = []
+    student = grade.student
+    paragraphs = [f"{assignment.title}: {student.who}"]
+    if student.partners:
+        paragraphs.append(printable(f"Graded together with {some(list(student.partners))}."))
+    # A total comes first, since an `adjust` applies to it.
+    for row in sorted(student.overrides, key=lambda row: row.part != TOTAL):
+        if row.part not in assignment.parts and (text := _in_words(row, student)):
+            paragraphs.append(printable(text))
+    report = Report(list(_parts(grade, assignment)), [])
+    paragraphs.append(in_full(report, _opening(grade, assignment)))
+    return "\n\n".join(paragraphs) + f"\n{SIGNATURE}\n"
+
+
+def _in_words(row: Override, student: Student) -> str:
+    """Say what a row tells the student, which for some rows is nothing."""
+    comment = " ".join(row.comment.split())
+    if row.sets_a_score:
+        what = "the total" if row.part == TOTAL else row.part
+        return f"Your teacher set {what} to {row.value}. {comment}".strip()
+    if row.part == ADJUST:
+        return f"Your teacher changed the total by {row.value}. {comment}".strip()
+    if row.part == ATTEMPT and student.group.attempts != student.group.all_attempts:
+        return f"Your teacher graded an earlier attempt, and not your newest. {comment}".strip()
+    return f"Your teacher says: {comment}" if row.part == COMMENT and comment else ""
+
+
+def _parts(grade: Grade, assignment: Assignment) -> Iterator[Part]:
+    """Yield the checker's parts, with the scores and comments that the teacher gave them."""
+    student = grade.student
+    checked = {part.name: part for part in grade.report.parts} if grade.report else {}
     for name, points in assignment.parts.items():
         part, score = checked.get(name), grade.scores.by_part[name]
-        said = [
-            Finding("", in_words(o), kind=Kind.NOTE) for o in student.overrides if o.part == name
-        ]
-        if score is not None:
-            findings = said + (part.findings if part and part.followed else [])
-            parts.append(Part(name, score, points, findings, part.checklist if part else {}))
-        elif part and grade.total is None:
-            parts.append(part)
+        if score is None:
+            if part and grade.total is None:
+                yield part
+            continue
+        rows = [row for row in student.overrides if row.part == name]
+        said = [Finding("", _in_words(row, student), kind=Kind.NOTE) for row in rows]
+        if part and part.followed:
+            yield replace(part, score=score, findings=[*said, *part.findings], begun=True)
+        else:
+            yield Part(name, score, points, said)
 
-    top = opening(replace(report, provisional=False)) if report else []
-    if report is None:
-        top.append(f"{'Not graded' if grade.total is None else 'Not checked'}: {grade.failure}")
+
+def _opening(grade: Grade, assignment: Assignment) -> list[str]:
+    report = grade.report
+    if report:
+        lines = opening(replace(report, provisional=False))
+    else:
+        lines = [f"{'Not graded' if grade.total is None else 'Not checked'}: {grade.failure}"]
     if grade.total is not None:
-        top += ["This is not your grade yet: your teacher has to confirm it."] * grade.is_held
-        top.append(f"Score: {grade.total}/{assignment.out_of}")
+        if grade.is_held:
+            lines.append("This is not your grade yet: your teacher has to confirm it.")
+        lines.append(f"Score: {grade.total}/{assignment.out_of}")
     elif report:
         unset = ", ".join(part for part, score in grade.scores.by_part.items() if score is None)
-        top.append(f"This is not your grade yet: your teacher has still to mark {unset}.")
-    notes = [f"Graded together with {some(list(student.partners))}."] if student.partners else []
-    as_applied = sorted(student.overrides, key=lambda row: row.part != TOTAL)
-    notes += [in_words(row) for row in as_applied if row.part not in assignment.parts]
-    blocks = [f"{assignment.title}: {student.who}", *map(printable, filter(None, notes))]
-    return "\n\n".join([*blocks, in_full(Report(parts, []), top)]) + f"\n{SIGNATURE}\n"
+        lines.append(f"This is not your grade yet: your teacher has still to mark {unset}.")
+    return lines

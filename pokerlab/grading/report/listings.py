@@ -17,7 +17,7 @@ from pokerlab.grading.roster.students import Student
 from pokerlab.text import decode, printable
 
 MAX_LINES = 5000  # Of one file, on a page.
-_MOST_WORDS = 200  # Longer lines that differ are marked whole.
+_MAX_WORDS = 200  # Longer lines that differ are marked whole.
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Listing:
 
 
 def listings(student: Student, store: Store) -> dict[str, Listing]:
-    """Give the files that were graded, by module: none if they were not kept, or are damaged."""
+    """Return the graded files by module, or nothing if they were not kept or are damaged."""
     try:
         files = store.files(student.group.files)
     except ValueError:
@@ -96,9 +96,11 @@ def _half(lines: list[str], place: int | None, others: list[str], other: int | N
     if place is None:
         return None
     line, opposite = lines[place], "" if other is None else others[other]
+    if line == opposite:
+        return Half(place + 1, [(line, False)])
     words, their_words = (re.findall(r"\w+|\s+|.", text) for text in (line, opposite))
-    if line == opposite or len(words) > _MOST_WORDS:
-        return Half(place + 1, [(line, line != opposite)])
+    if len(words) > _MAX_WORDS:
+        return Half(place + 1, [(line, True)])
     runs = SequenceMatcher(None, words, their_words).get_opcodes()
     pieces = [("".join(words[start:end]), tag != "equal") for tag, start, end, _, _ in runs]
     return Half(place + 1, pieces)

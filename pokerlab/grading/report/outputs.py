@@ -1,4 +1,4 @@
-"""Writing the results. No grade is decided here."""
+"""Writing a run's outputs. No grade is decided here."""
 
 import contextlib
 import csv
@@ -8,83 +8,100 @@ from dataclasses import replace
 
 from pokerlab.grading.common.file_names import portable
 from pokerlab.grading.common.sheets import as_cell
-from pokerlab.grading.folder.store import Memory, Store
-from pokerlab.grading.grades import suggestions as offers
-from pokerlab.grading.grades.grade import TO_MARK, Grade
-from pokerlab.grading.grades.questions import Flag, Reason
+from pokerlab.grading.folder.memory import Memory
+from pokerlab.grading.folder.store import UPLOAD, Store
+from pokerlab.grading.grades import suggestions
+from pokerlab.grading.grades.grade import Grade
 from pokerlab.grading.grades.results import Results
+from pokerlab.grading.grades.work import TO_MARK
 from pokerlab.grading.report import uploads
 from pokerlab.grading.report.feedback import feedback
 from pokerlab.grading.report.pages import pages
 from pokerlab.grading.report.run import Run
-from pokerlab.grading.roster import overrides
+from pokerlab.grading.roster import overrides, overrides_file
 
-FOLDERS = ("feedback", "students", "pairs", "submissions", "upload")
-_NOTES = ("late", "review", "feedback", "submitted", "download", "override")
+FOLDERS = ("feedback", "students", "pairs", "submissions", UPLOAD)
+_TEXT_COLUMNS = ("late", "review", "feedback", "submitted", "download", "override", "notes")
+_CSV_ENCODING = "utf-8-sig"  # Excel reads a file as UTF-8 only if it has a byte-order mark.
+_MAX_LIKENESSES = 3  # In one cell. The student's page has them all.
+_MAX_CELL_LENGTH = 4000
 
 
 def write(run: Run, store: Store, memory: Memory) -> Run:
-    """Return the run, with what there is to say about the files that were written."""
+    """Write everything, and return the run with what there is to say about those files."""
 
     def stage(name: str, content: bytes) -> str:
         return store.stage(name, content, memory)
 
     results = run.results
     texts = {one: feedback(one, results.assignment) for one in results.grades}
-    notes = uploads.gradebook(results, texts, run.is_export_old, stage)
-    notes += uploads.feedback_zip(results, texts, stage)
-    # Someone may upload the file of the usual name without a thought.
-    stale = [
-        Flag(Reason.GRADEBOOK, f"{usual} was edited, so it has old grades. Upload {used} instead.")
-        for usual, used in store.renamed.items()
-    ]
-    run = replace(run, uploads=notes, results=replace(results, flags=[*results.flags, *stale]))
+    notes = uploads.write_grades(run, texts, stage) + uploads.write_feedback(results, texts, stage)
+    for usual, used in store.renamed.items():
+        notes.append(f"Do not upload {usual}: it was edited, so it is out of date. Use {used}.")
+    run = replace(run, upload_notes=notes)
 
     names = {one: stage(f"feedback/{one.student.stem}.txt", texts[one].encode()) for one in texts}
     for one in results.grades:
         with contextlib.suppress(ValueError):  # A saved file is damaged, which its page says.
             for module, (_, content) in store.files(one.student.group.files).items():
                 stage(f"submissions/{one.student.stem}/{portable(module)}.py", content)
-    # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
-    stage("grades.csv", _table(run, names).encode("utf-8-sig"))
-    if rows := _unmarked(results):
-        stage(TO_MARK, "\r\n".join([overrides.header(), *rows, ""]).encode("utf-8-sig"))
+    stage("grades.csv", _table(run, names).encode(_CSV_ENCODING))
+    if rows := _rows_to_mark(results):
+        stage(TO_MARK, "\r\n".join([overrides.header(), *rows, ""]).encode(_CSV_ENCODING))
     for name, page in pages(run, store, memory):
         stage(name, page.encode())
     store.publish(memory)
-    overrides.start(store.out, by_id=any(one.student.id for one in results.grades))
+    overrides_file.create(store.out, by_id=any(one.student.id for one in results.grades))
     return replace(run, renamed=store.renamed)
 
 
-def _unmarked(results: Results) -> list[str]:
+def _rows_to_mark(results: Results) -> list[str]:
     """List an empty row for each part that is still to be marked by hand."""
-    rows = []
-    for part in results.assignment.by_hand:
-        for one in results.grades:
-            if one.report and one.total is None and one.scores.by_part[part] is None:
-                rows.append(offers.blank(one.scores, "mark it", part).row)
-    return rows
+    return [
+        suggestions.blank(one.scores, "mark it", part).row
+        for part in results.assignment.by_hand
+        for one in results.grades
+        if one.report and one.total is None and one.scores.by_part[part] is None
+    ]
 
 
 def _table(run: Run, feedback_names: Mapping[Grade, str]) -> str:
     table = io.StringIO()
-    sheet = csv.writer(table)
-    sheet.writerow(["student", "id", "total", *map(as_cell, run.results.assignment.parts), *_NOTES])
+    writer = csv.writer(table)
+    parts = map(as_cell, run.results.assignment.parts)
+    writer.writerow(["student", "id", "total", *parts, *_TEXT_COLUMNS])
     for one in run.results.grades:
-        student = one.student
-        said = (
-            f"{o.part} {o.value}".strip() + f": {o.comment}" * bool(o.comment)
-            for o in student.overrides
-        )
-        review = [*map(str, one.flags), *map(str, run.likenesses.get(student, ()))]
-        notes = [
-            "late" if student.group.late else "",
-            " ".join(review),
-            feedback_names[one],
-            student.submitted,
-            student.group.history[-1].download.name if student.group.history else "",
-            " | ".join(" ".join(text.split()) for text in said),
-        ]
-        who = map(as_cell, (student.name, student.id))
-        sheet.writerow([*who, one.total, *one.scores.by_part.values(), *map(as_cell, notes)])
+        student, attempts = one.student, one.student.group.attempts
+        texts = {
+            "late": "late" if student.group.late else "",
+            "review": _review(one, run),
+            "feedback": feedback_names[one],
+            "submitted": student.submitted,
+            "download": attempts[-1].download.name if attempts else "",
+            "override": " | ".join(map(_override_in_brief, student.overrides)),
+            "notes": " ".join(one.notes),
+        }
+        scores = [one.total, *one.scores.by_part.values()]
+        cells = [_cell(texts[column]) for column in _TEXT_COLUMNS]
+        writer.writerow([_cell(student.name), _cell(student.id), *scores, *cells])
     return table.getvalue()
+
+
+def _review(one: Grade, run: Run) -> str:
+    sentences = ["Held.", *map(str, one.questions)] if one.is_held else []
+    likenesses = run.likenesses.get(one.student, ())
+    sentences += map(str, likenesses[:_MAX_LIKENESSES])
+    if len(likenesses) > _MAX_LIKENESSES:
+        sentences.append("Their page lists more.")
+    return " ".join(sentences)
+
+
+def _override_in_brief(row: overrides.Override) -> str:
+    text = f"{row.part} {row.value}".strip()
+    return f"{text}: {' '.join(row.comment.split())}" if row.comment else text
+
+
+def _cell(text: str) -> str:
+    if len(text) > _MAX_CELL_LENGTH:
+        text = f"{text[:_MAX_CELL_LENGTH]}... (see their page)"
+    return as_cell(text)

@@ -7,25 +7,27 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib import resources
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import jinja2
+from markupsafe import Markup
 
 from pokerlab.checker.findings import Finding, Kind, Part
 from pokerlab.checker.text_report import SIGNATURE
-from pokerlab.grading.downloads.submissions import digest
-from pokerlab.grading.folder.store import REPORT, Memory, Store
-from pokerlab.grading.grades import suggestions as offers
+from pokerlab.grading.common.hashing import digest
+from pokerlab.grading.folder.memory import Memory
+from pokerlab.grading.folder.store import REPORT, Store
+from pokerlab.grading.grades import suggestions
 from pokerlab.grading.grades.grade import Grade
-from pokerlab.grading.report import listings
+from pokerlab.grading.report import listings, uploads
 from pokerlab.grading.report.run import Run
 from pokerlab.grading.roster.students import Student
 from pokerlab.grading.similarity import copies
 from pokerlab.text import printable
 
 _BAND = 10  # Per cent: the width of each band of the histogram.
-_MOST_UNFOLDED = 5  # Students or notes in one list.
+_MAX_UNFOLDED = 5  # Students or notes in one list.
 _KEY_LENGTH = 16  # Characters of a digest that stand for a longer name.
 
 
@@ -68,7 +70,7 @@ class _Links:
 
 
 def _shown(value: object) -> object:
-    """Nothing that a student wrote may turn the text round, or start a new line."""
+    """Escape characters in students' text that would reverse its direction or start a line."""
     return printable(value) if type(value) is str else value
 
 
@@ -86,7 +88,7 @@ _TEMPLATES.globals |= {
     "SIGNATURE": SIGNATURE,
     "key_of": _key_of,
     "MAX_LINES": listings.MAX_LINES,
-    "MOST_UNFOLDED": _MOST_UNFOLDED,
+    "MOST_UNFOLDED": _MAX_UNFOLDED,
 }
 
 
@@ -113,18 +115,17 @@ def pages(run: Run, store: Store, memory: Memory) -> Iterator[tuple[str, str]]:
             topics=_topics(parts),
             files={file.name: (file, file.coloured(store)) for file in files.values()},
             beside=_by_place(parts),
-            regrades=offers.regrades(one.scores),
+            regrades=suggestions.regrades(one.scores),
         )
 
     groups = copies.clusters(run.likenesses)
     measures = {}
     for student, likeness in (pair for group in groups for pair in group.pairs):
         assert likeness.other
-        files_of_each = (listings.listings(each, store) for each in (student, likeness.other))
-        compared = listings.compare(*files_of_each)
-        measures[student, likeness.other] = {f"{f.module}.py": f.measure for f in compared}
-        name = _pair_page(student, likeness.other)
-        yield page(name, "pair.html", student=student, likeness=likeness, compared=compared)
+        pair = student, likeness.other
+        measures[pair], comparison = _comparison(*pair, store)
+        values = {"likeness": likeness, "measures": measures[pair], "comparison": comparison}
+        yield page(_pair_page(*pair), "pair.html", student=student, **values)
 
     totals = [one.total for one in grades if one.total is not None]
     bands = {one: _band(one, run) for one in grades}
@@ -132,6 +133,7 @@ def pages(run: Run, store: Store, memory: Memory) -> Iterator[tuple[str, str]]:
         REPORT,
         "report.html",
         graded={one.student: one for one in grades},
+        upload=uploads.changes(run),
         regraded=[one for one in grades if _is_regraded(one)],
         totals=totals,
         median=totals and statistics.median(totals),
@@ -144,13 +146,35 @@ def pages(run: Run, store: Store, memory: Memory) -> Iterator[tuple[str, str]]:
     )
 
 
+def _comparison(one: Student, other: Student, store: Store) -> tuple[dict[str, str], Markup]:
+    """Return how alike each file is, and the files side by side. That is slow, so it is cached."""
+    left, right = listings.listings(one, store), listings.listings(other, store)
+
+    def compute() -> object:
+        compared = listings.compare(left, right)
+        html = _TEMPLATES.get_template("comparison.html").render(compared=compared)
+        return {f"{file.module}.py": file.measure for file in compared}, html
+
+    def read(saved: Any) -> tuple[dict[str, str], Markup]:
+        return dict(saved[0]), Markup(saved[1])  # The template has escaped it.
+
+    return store.cached((_comparison_method(), left, right), compute, read)[0]
+
+
+@cache
+def _comparison_method() -> str:
+    folder = resources.files("pokerlab.grading.report")
+    sources = folder / "listings.py", folder / "templates" / "comparison.html"
+    return digest([source.read_bytes() for source in sources])
+
+
 def _is_regraded(one: Grade) -> bool:
-    """Everyone has a row for a part that is marked by hand."""
+    """A part that is marked by hand is no regrade, since everyone has a row for it."""
     return any(row.part not in one.scores.assignment.by_hand for row in one.student.overrides)
 
 
 def _band(one: Grade, run: Run) -> int | None:
-    """Give the per cent at which their band starts."""
+    """Return the percentage at which their band of the histogram starts."""
     if one.total is None:
         return None
     per_cent = min(100, int(round(100 * one.total / run.results.assignment.out_of, 5)))
@@ -164,7 +188,7 @@ def _with_findings(one: Grade) -> list[Part]:
 
 
 def _topics(parts: Sequence[Part]) -> dict[str, str]:
-    """Give the anchor of each mistake's first finding. Both the pages and the report go by this."""
+    """Return the anchor of each mistake's first finding, which the report links to."""
     found: dict[str, str] = {}
     for part in parts:
         for number, finding in enumerate(part.findings, 1):
@@ -175,11 +199,11 @@ def _topics(parts: Sequence[Part]) -> dict[str, str]:
 
 def _mistakes(grades: Sequence[Grade]) -> list[tuple[str, dict[Student, str]]]:
     """List each mistake with its students and their anchors, the commonest first."""
-    makers: dict[str, dict[Student, str]] = defaultdict(dict)
+    students: dict[str, dict[Student, str]] = defaultdict(dict)
     for one in grades:
         for topic, anchor in _topics(_with_findings(one)).items():
-            makers[topic][one.student] = anchor
-    return sorted(makers.items(), key=lambda item: (-len(item[1]), item[0]))
+            students[topic][one.student] = anchor
+    return sorted(students.items(), key=lambda item: (-len(item[1]), item[0]))
 
 
 def _by_place(parts: Sequence[Part]) -> dict[tuple[str | None, int | None], list[Finding]]:

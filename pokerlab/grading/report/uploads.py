@@ -1,84 +1,156 @@
-"""upload/: what goes back to the course site."""
+"""upload/: the grades and the feedback that go back to the course site."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import NamedTuple
 
+from pokerlab.assignment.rubric import Score
 from pokerlab.checker.bundle import zipped
+from pokerlab.grading.folder.memory import EXPORT_LIFETIME_HOURS
+from pokerlab.grading.folder.store import UPLOAD
+from pokerlab.grading.gradebook.export import Gradebook
 from pokerlab.grading.grades.grade import Grade
 from pokerlab.grading.grades.results import Results
+from pokerlab.grading.report.run import Run
 from pokerlab.grading.roster.overrides import ADJUST
+from pokerlab.grading.roster.students import Student
 from pokerlab.grading.sites import SITES
-from pokerlab.grading.sites.site import PLAIN
+from pokerlab.grading.sites.site import PLAIN, GradebookRow
 from pokerlab.text import printable, some
 
-Stage = Callable[[str, bytes], str]  # Takes an output's usual name, and gives the name used.
+Stage = Callable[[str, bytes], str]  # Takes an output's usual name, and returns the name used.
 
 
-def gradebook(
-    results: Results, feedback: Mapping[Grade, str], is_old: bool, stage: Stage
-) -> list[str]:
-    """Fill the column, and say what was done."""
-    if not (book := results.book) or book.misfit:
+class Change(NamedTuple):
+    """One row of the upload."""
+
+    student: Student
+    old: str  # The cell in the export.
+    new: Score
+    is_restored: bool  # The export has this grade, but an upload written since had another.
+
+    def __str__(self) -> str:
+        if self.is_restored:
+            return f"back to {self.new}, in case you imported an earlier upload"
+        return f"from {self.old} to {self.new}" if self.old else str(self.new)
+
+
+def changes(run: Run) -> list[Change]:
+    """List what the upload does: first the grades that it replaces, then the cells it fills."""
+    book, found = run.results.book, []
+    if book and run.export_is_current:
+        for one, row, cell in _cells(run.results.upload):
+            is_restored = book.cell(row) == book.rounded(cell)
+            found.append(Change(one.student, book.text(row), cell, is_restored))
+    return sorted(found, key=lambda change: not change.old)
+
+
+def _cells(grades: Iterable[Grade]) -> Iterator[tuple[Grade, GradebookRow, Score]]:
+    for one in grades:
+        if one.student.gradebook_row and one.cell is not None:
+            yield one, one.student.gradebook_row, one.cell
+
+
+def write_grades(run: Run, feedback: Mapping[Grade, str], stage: Stage) -> list[str]:
+    """Write the file of grades to import, and return sentences about it."""
+    results, book = run.results, run.results.book
+    if not book or book.mismatch:
         return []
-    cells: dict[tuple[int, int], str] = {}
-    comments: dict[tuple[int, int], str] = {}
-    for one in results.grades:
-        if one.student.listed and one.cell is not None:
-            line = one.student.listed.line
-            cells[line.number, book.column] = str(one.cell).replace(".", book.decimal_point)
-            if book.site.feedback_cells:
-                own = book.site.feedback_cells(book.sheet, line, feedback[one])
-                comments |= {(line.number, column): text for column, text in own.items()}
-    name = stage(f"upload/{book.name}", book.sheet.changed(cells))
-    count = f"{len(cells)} of {len(book.listed.everyone)}"
-    scaled = f", scaled to {book.maximum}" * (book.factor != 1)
-    notes = [f"{name}: filled {count} cells under {book.heading!r}{scaled}."]
-    rows = (row for one in results.grades for row in one.student.overrides)
-    in_points = next((row for row in rows if row.part == ADJUST and not row.text), None)
-    if scaled and in_points:
-        notes.append(
-            f"An adjust is in the assignment's points, of {results.assignment.out_of}: "
-            f"{in_points.value} is {book.fitted(in_points.score):+} in this column."
-        )
-    if is_old:
-        notes.append(
-            "It is from a remembered export. If the site has changed since, export afresh."
+    grades = {row: cell for _, row, cell in _cells(results.upload)}
+    if not run.export_is_current:
+        return [
+            f"No grades were written for import, because {book.name} is out of date: an export "
+            f"lasts {EXPORT_LIFETIME_HOURS} hours, and until a download is added without it. "
+            "Export the gradebook again, and give it with --gradebook."
+        ]
+    if grades:
+        name = stage(f"{UPLOAD}/{book.name}", book.file_to_import(grades))
+        scaled = f", scaled to {book.maximum}" if book.factor != 1 else ""
+        notes = [
+            f"{name}: changes {len(grades)} of {len(book.students.rows)} cells under "
+            f"{book.heading!r}{scaled}. If grades have changed on the site since the export "
+            f"({run.export_saved}), export again first.",
+            *_cautions(results, book),
+        ]
+    else:
+        notes = [f"There are no grades to import under {book.heading!r}."]
+    return notes + _write_grades_with_feedback(results, book, feedback, stage)
+
+
+def _cautions(results: Results, book: Gradebook) -> Iterator[str]:
+    out_of = results.assignment.out_of
+    adjusts = (row for one in results.upload for row in one.student.rows_for(ADJUST))
+    in_points = next((row for row in adjusts if not row.is_percentage), None)
+    if book.factor != 1 and in_points:
+        yield (
+            f"An adjust is in the assignment's points, of {out_of}: {in_points.value} is "
+            f"{book.scaled(in_points.score):+} in this column."
         )
     if book.maximum is None:
-        out_of = results.assignment.out_of
-        notes.append(f"The export gives no maximum: see that the site's is {out_of}.")
-    if comments:
-        name = stage(f"upload/with-feedback/{book.name}", book.sheet.changed(cells | comments))
-        notes.append(f"{name}: the same, with each student's feedback in it.")
-    return notes
+        yield f"The export gives no maximum: check that the site's is {out_of}."
 
 
-def feedback_zip(results: Results, feedback: Mapping[Grade, str], stage: Stage) -> list[str]:
+def _write_grades_with_feedback(
+    results: Results, book: Gradebook, feedback: Mapping[Grade, str], stage: Stage
+) -> list[str]:
+    """For a site that takes no feedback files, write the rows whose grade or feedback changes."""
+    if not book.site.feedback_cells:
+        return []
+    grades, feedback_cells, changing = {}, {}, set(results.upload)
+    for one, row, cell in _cells(results.grades):
+        cells = book.site.feedback_cells(book.sheet, row.source, feedback[one])
+        if any(text != row.source[column] for column, text in cells.items()):
+            feedback_cells[row] = cells
+        if row in feedback_cells or one in changing:
+            grades[row] = cell
+    if not feedback_cells:
+        return []
+    name = stage(f"{UPLOAD}/with-feedback/{book.name}", book.file_to_import(grades, feedback_cells))
+    return [f"{name}: import this instead to add the feedback of {len(feedback_cells)} students."]
+
+
+def write_feedback(results: Results, feedback: Mapping[Grade, str], stage: Stage) -> list[str]:
     """Zip the feedback under the names that reach each student, and say who is left out."""
+    ready = [one for one in results.grades if not one.is_held]
+    names = _reply_names(results)
+    files = {}
+    for one in (one for one in ready if one in names):
+        content = feedback[one].encode()
+        is_zip = names[one].endswith(".zip")
+        files[names[one]] = zipped({"feedback.txt": content}) if is_zip else content
+    if not files:
+        return []
+    name = stage(f"{UPLOAD}/feedback.zip", zipped(files))
+    sentences = [f"{name}: feedback for {len(files)} of {len(results.grades)} students."]
+    if held := len(results.grades) - len(ready):
+        sentences.append(f"Held by a question: {held}.")
+    if unreachable := [one.student.who for one in ready if one not in names]:
+        sentences.append(f"Send the rest from feedback/: {some(unreachable)}.")
+    return [" ".join(sentences)]
+
+
+def _reply_names(results: Results) -> dict[Grade, str]:
+    """Find the name under which the site delivers a file to each student, and to nobody else."""
     students = [one.student for one in results.grades]
     has_a_site = bool(results.book) or any(student.group.on_the_site for student in students)
-    replies, numbers = {}, Counter(student.id for student in students)
+    id_counts, names = Counter(student.id for student in students), {}
     for one in results.grades:
         student = one.student
-        # A site can match only a name that it gave.
-        hand_ins = [sent for sent in student.sent if sent.site != PLAIN or not has_a_site]
-        for hand_in in (hand_in for hand_in in hand_ins if hand_in.owner.reply):
-            site = SITES.get(hand_in.site)
-            is_shared = (
-                student.team_line or numbers[student.id] > 1 or hand_in.owner.id != student.id
-            )
-            if not (site and site.has_teams and not site.team_has_members_id and is_shared):
-                replies[one] = re.sub(r"[\\:]", "_", printable(hand_in.owner.reply))
-    uses = Counter(replies.values())
-    replies = {one: name for one, name in replies.items() if uses[name] == 1}
-    if not replies:
-        return []
-    files = {}
-    for one, name in replies.items():
-        content = feedback[one].encode()
-        files[name] = zipped({"feedback.txt": content}) if name.endswith(".zip") else content
-    name = stage("upload/feedback.zip", zipped(files))
-    note = f"{name}: feedback for {len(files)} of {len(students)} students."
-    left_out = [one.student.who for one in results.grades if one not in replies]
-    return [f"{note} Send the rest from feedback/: {some(left_out)}." if left_out else note]
+        may_be_a_team = bool(student.unmatched and student.unmatched.row_with_its_number)
+        for submission in student.submissions:  # The newest one that has a name is used.
+            owner = submission.owner
+            if submission.site == PLAIN:
+                reaches_them = not has_a_site  # A site can match only a name that it gave.
+            else:
+                is_own_id = owner.id == student.id and id_counts[student.id] == 1
+                is_safe = is_own_id and not may_be_a_team
+                reaches_them = is_safe or not _teams_have_strangers_ids(submission.site)
+            if owner.reply and reaches_them:
+                names[one] = re.sub(r"[\\:]", "_", printable(owner.reply))
+    uses = Counter(names.values())
+    return {one: name for one, name in names.items() if uses[name] == 1}
+
+
+def _teams_have_strangers_ids(site: str) -> bool:
+    return SITES[site].has_teams and not SITES[site].team_has_members_id

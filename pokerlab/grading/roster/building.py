@@ -1,159 +1,171 @@
-"""Who is in the class, from the downloads, the gradebook and the overrides. Nothing is guessed."""
+"""Building the roster from the downloads, the gradebook and the overrides."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 
 from pokerlab.grading.downloads.submissions import Download
 from pokerlab.grading.gradebook.export import Gradebook
-from pokerlab.grading.grades import suggestions as offers
-from pokerlab.grading.grades.questions import Choice, Flag, Reason
 from pokerlab.grading.roster import overrides
-from pokerlab.grading.roster.entries import entries_of, stem_of
-from pokerlab.grading.roster.groups import Group
-from pokerlab.grading.roster.joining import People, Person, groups_of, the_one
-from pokerlab.grading.roster.overrides import DROP, REVIEWED, SAME_AS, WITH, Override
+from pokerlab.grading.roster.entries import Entry, entries_of, stem_of
+from pokerlab.grading.roster.groups import Attempt, Group, Sender
+from pokerlab.grading.roster.joining import groups_of
+from pokerlab.grading.roster.lookup import People, Person, only_match
+from pokerlab.grading.roster.overrides import ATTEMPT, DROP, REVIEWED, SAME_AS, WITH, Override
 from pokerlab.grading.roster.students import Student
-from pokerlab.grading.sites.site import PLAIN
 
 
 @dataclass(frozen=True)
-class Roll:
+class Roster:
     students: list[Student]
     absent: list[Student]  # In the gradebook, with no work and no score.
-    flags: list[Flag]  # That are no one student's.
+    # For a student with the same name or id as another: the two of them, in a fixed order.
+    namesakes: Mapping[Student, tuple[Student, Student]]
+    strays: Mapping[str, str]  # Each file that belongs to no student, and its download's name.
+    unmatched_drops: Sequence[Override]  # `drop` rows that name nobody.
 
 
-def roll(downloads: Sequence[Download], book: Gradebook | None, rows: Sequence[Override]) -> Roll:
-    """Raise ValueError if an override or the gradebook does not fit the class."""
+def build_roster(
+    downloads: Sequence[Download], book: Gradebook | None, rows: Sequence[Override]
+) -> Roster:
+    """Raise ValueError if an override does not fit the class."""
     groups = groups_of(entries_of(downloads, book), rows)
-    everyone = [one for members in groups for one in members]
-    people = People(everyone)
-    flags = _hand_out(rows, groups, people, _strays(downloads, book))
-    for one in everyone:
-        one.rows.sort(key=lambda row: row.line)
-        overrides.check_together(one.rows)
+    index = People([person for members in groups for person in members])
+    strays = _strays(downloads, book)
+    unmatched_drops = _assign_rows(rows, groups, index, strays)
 
     students: dict[Person, Student] = {}
     for members in groups:
-        work = dict.fromkeys(entry for one in members for entry in one.work)
-        in_order = sorted(work, key=lambda entry: entry.stem)
-        group = Group([delivery for entry in in_order for delivery in entry.sent])
-        staying = [one for one in members if not _is_dropped(one)]
-        students |= {one: _student(one, members, group, people) for one in staying}
+        group = _group(members)
+        for person in members:
+            if not _is_dropped(person):
+                students[person] = _student(person, members, group, index)
 
-    namesakes = defaultdict(list)
-    for one, student in students.items():
-        namesakes[_as_sent(one)].append(student)
-    found = Roll([], [], flags)
-    for one, student in students.items():
-        asked = [*_namesakes(student, namesakes[_as_sent(one)]), *_nameless(one, student)]
-        has_a_say = any(row.part not in (REVIEWED, SAME_AS, WITH) for row in student.overrides)
-        is_present = student.group.deliveries or has_a_say
-        (found.students if is_present else found.absent).append(replace(student, flags=asked))
-    return found
+    dropped = {row.subject for row in rows if row.part == DROP}
+    return Roster(
+        students=[student for student in students.values() if _is_graded(student)],
+        absent=[student for student in students.values() if not _is_graded(student)],
+        namesakes=_namesakes(students),
+        strays={name: download for name, download in strays.items() if name not in dropped},
+        unmatched_drops=unmatched_drops,
+    )
 
 
 def _strays(downloads: Sequence[Download], book: Gradebook | None) -> dict[str, str]:
-    found = {stray: download.name for download in downloads for stray in download.strays}
-    return {s: name for s, name in found.items() if not book or s.split("/")[-1] != book.name}
+    """The export itself is no stray, though it may lie in the folder that was graded."""
+    return {
+        stray: download.name
+        for download in downloads
+        for stray in download.strays
+        if not book or stray.split("/")[-1] != book.name
+    }
 
 
-def _hand_out(
+def _assign_rows(
     rows: Sequence[Override],
     groups: Sequence[Sequence[Person]],
-    people: People,
-    strays: dict[str, str],
-) -> list[Flag]:
-    """Give each row to its student, or to a team's members. Flag each row or file with none."""
+    index: People,
+    strays: Collection[str],
+) -> list[Override]:
+    """Add each row to its student's, or its team's. Return the `drop` rows that name nobody."""
     dropped = {(row.id, row.student) for row in rows if row.part == DROP}
-    group_of = {one: members for members in groups for one in members}
-    flags = []
+    group_of = {person: members for members in groups for person in members}
+    unmatched_drops = []
     for row in rows:
-        if row.part == DROP and (row.id or row.student) in strays:
-            continue
-        if (row.id, row.student) in dropped and not people.named_in(row):
-            if row.part == DROP:
-                text = f"Line {row.line} of {overrides.NAME} drops nobody. Correct or delete it."
-                flags.append(Flag(Reason.STRAY, text))
-        elif row.part not in (SAME_AS, WITH):  # Those have found their people already.
-            one = the_one(row, people.named_in(row))
-            for member in group_of[one] if people.names_a_team(row) else [one]:
+        if row.part in (SAME_AS, WITH) or (row.part == DROP and row.subject in strays):
+            continue  # `groups_of` has assigned the first two.
+        found = index.named_in(row)
+        # A student who was dropped may have left the gradebook too, so their rows stop nothing.
+        if found or (row.id, row.student) not in dropped:
+            person = only_match(row, found)
+            for member in group_of[person] if index.names_a_team(row) else [person]:
                 member.rows.append(row)
-    dropped_names = {number or name for number, name in dropped}
-    for name, download in strays.items():
-        if name not in dropped_names:
-            leave = Choice("leave it out", overrides.row(name, DROP))
-            detail = f"It is {name}, in {download}."
-            flags.append(Flag(Reason.STRAY, "A file belongs to no student.", detail, [leave]))
-    return flags
+        elif row.part == DROP:
+            unmatched_drops.append(row)
+    for person in group_of:
+        person.rows.sort(key=lambda row: row.line)
+        overrides.check_consistent(person.rows)
+    return unmatched_drops
 
 
-def _is_dropped(one: Person) -> bool:
-    return any(row.part == DROP for row in one.rows)
+def _is_dropped(person: Person) -> bool:
+    return any(row.part == DROP for row in person.rows)
 
 
-def _label(one: Person, people: People) -> str:
-    """The shortest that means this person alone."""
-    labels = [one.entry.id, one.entry.who, f"{one.entry.stem}.txt"]
-    return next((label for label in labels if people.find(label) == [one]), labels[-1])
+def _is_graded(student: Student) -> bool:
+    has_rows = any(row.part not in (REVIEWED, SAME_AS, WITH) for row in student.overrides)
+    return bool(student.group.received) or has_rows
 
 
-def _student(one: Person, members: Sequence[Person], group: Group, people: People) -> Student:
-    entry, line = one.entry, one.entry.listed
-    names = [entry, *one.aliases]
-    stems = [name.stem for name in sorted(names, key=lambda name: not name.has_a_settled_stem)]
-    partners = [other for other in members if other is not one]
-    # A team's work has a member's number, so the site would send an answer to that member.
-    names += [team for team in one.work if line and team.team_line is line]
-    sent = sorted(
-        (g for name in names for g in name.sent), key=lambda delivery: delivery.download.number
+def _group(members: Sequence[Person]) -> Group:
+    entries = {entry for person in members for entry in person.work}
+    in_order = sorted(entries, key=lambda entry: entry.stem)
+    attempt_rows = [row for person in members for row in person.rows if row.part == ATTEMPT]
+    overrides.check_consistent(attempt_rows)
+    return Group(
+        received=[attempt for entry in in_order for attempt in entry.attempts],
+        senders=[_sender(entry) for entry in in_order if not entry.may_be_a_team],
+        last_counted=int(attempt_rows[0].score) if attempt_rows else None,
     )
+
+
+def _sender(entry: Entry) -> Sender:
+    submissions = [attempt.submission for attempt in entry.attempts]
+    names = [entry.name, *(submission.owner.name for submission in submissions)]
+    return Sender(entry.who, names, {submission.content for submission in submissions})
+
+
+def _student(person: Person, members: Sequence[Person], group: Group, index: People) -> Student:
+    entry, row = person.entry, person.entry.gradebook_row
+    entries = sorted([entry, *person.aliases], key=lambda one: not one.has_migrated_stem)
+    stem, *other_stems = (one.stem for one in entries)
+    if row:
+        other_stems.append(stem_of(row.name, row.id))
+    partners = [member for member in members if member is not person]
+    first_member = next(member for member in members if not _is_dropped(member))
     return Student(
         name=entry.name,
         id=entry.id,
-        stem=stems[0],
-        other_stems=stems[1:] + ([stem_of(line.name, line.id)] if line else []),
-        label=_label(one, people),
-        listed=line,
-        unlisted=entry.unlisted,
-        team_line=entry.team_line,
+        stem=stem,
+        other_stems=other_stems,
+        label=_label(person, index),
+        gradebook_row=row,
+        unmatched=entry.unmatched,
         group=group,
-        partners=[other.entry.who for other in partners],
-        sent=[delivery.hand_in for delivery in Group(sent).history],
-        taken_by_name=[delivery for folder in one.taken_by_name for delivery in folder.sent],
-        gave_to=_label(one.gave_to[0], people) if one.gave_to else "",
-        own_rows=one.rows,
-        partners_rows=[
-            row
-            for other in partners
-            for row in other.rows
-            if row.sets_a_part or (row.sets_a_score and not _is_dropped(other))
-        ],
+        group_label=_label(first_member, index),
+        partners=[partner.entry.who for partner in partners],
+        submissions=[attempt.submission for attempt in Group(_sent_by(person)).attempts],
+        matched_by_name=[one for folder in person.matched_by_name for one in folder.attempts],
+        gave_work_to=_label(person.gave_work_to[0], index) if person.gave_work_to else "",
+        own_rows=person.rows,
+        partners_rows=[row for partner in partners for row in partner.rows],
     )
 
 
-def _as_sent(one: Person) -> object:
-    owner = one.entry.owner
-    return (one.entry.site, owner.id or owner.name) if one.entry.sent else one
+def _sent_by(person: Person) -> list[Attempt]:
+    """Include a team's attempts under this person's id, since the site sends them the feedback."""
+    row = person.entry.gradebook_row
+    teams = [entry for entry in person.work if row and entry.team_members_row is row]
+    entries = [person.entry, *person.aliases, *teams]
+    return [attempt for entry in entries for attempt in entry.attempts]
 
 
-def _namesakes(student: Student, namesakes: Sequence[Student]) -> Iterator[Flag]:
-    if others := [other for other in namesakes if other.group is not student.group]:
-        # Both are offered the same row, since one each way would go in a circle.
-        first, second = sorted([student, others[0]], key=namesakes.index)
-        choices = [
-            Choice(
-                "keep them as two students", overrides.row(student.label, REVIEWED), part=REVIEWED
-            ),
-            Choice("make them one", overrides.row(second.label, SAME_AS, first.label)),
-        ]
-        cause = "Another row has this name or id."
-        yield Flag(Reason.WHOSE, cause, f"It is {others[0].who}.", choices)
+def _label(person: Person, index: People) -> str:
+    """Return the shortest label that means only this person."""
+    labels = [person.entry.id, person.entry.who, f"{person.entry.stem}.txt"]
+    return next((label for label in labels if index.find(label) == [person]), labels[-1])
 
 
-def _nameless(one: Person, student: Student) -> Iterator[Flag]:
-    """With a gradebook, this is asked as of any work that no line matches."""
-    if one.entry.site == PLAIN and not one.entry.owner.sure and not student.unlisted:
-        choice = offers.give_away(student)
-        yield Flag(Reason.WHOSE, "Its name does not say whose work it is.", "", [choice])
+def _namesakes(students: Mapping[Person, Student]) -> dict[Student, tuple[Student, Student]]:
+    by_sender = defaultdict(list)
+    for person, student in students.items():
+        if person.entry.attempts:
+            owner = person.entry.owner
+            by_sender[person.entry.site, owner.id or owner.name].append(student)
+    pairs = {}
+    for first, *others in by_sender.values():
+        for other in others:
+            if other.group is not first.group:
+                pairs[other] = first, other
+                pairs.setdefault(first, (first, other))
+    return pairs

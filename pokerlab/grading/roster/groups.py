@@ -1,131 +1,175 @@
-"""A group's one history of hand-ins, and which files count. A student alone is a group of one."""
+"""A group's history of attempts, and which files count. A student alone is a group of one."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from pokerlab.grading.downloads.submissions import Download, Files, HandIn, digest
-from pokerlab.grading.sites.site import PLAIN, Listed
+from pokerlab.grading.common.hashing import digest
+from pokerlab.grading.downloads.submissions import Download, Files, Submission
+from pokerlab.grading.sites.site import PLAIN, GradebookRow
 
 
-class Delivery(NamedTuple):
-    """A hand-in, in one of the downloads."""
+class Attempt(NamedTuple):
+    """A submission, in one of the downloads."""
 
-    hand_in: HandIn
+    submission: Submission
     download: Download
-    is_old: bool = False  # It first came before every download that is remembered.
-    line: Listed | None = None  # Its sender's, in the gradebook.
+    is_old: bool = False  # It came before every download that the folder remembers.
+    gradebook_row: GradebookRow | None = None  # The sender's.
 
     @property
     def sent(self) -> str:
-        by_the_export = self.download.times.get(self.line.id, "") if self.line else ""
-        return self.hand_in.owner.sent or by_the_export
+        """When it was submitted, according to its name or to the export that came with it."""
+        row = self.gradebook_row
+        return self.submission.owner.sent or (self.download.times.get(row.id, "") if row else "")
+
+
+class Sender(NamedTuple):
+    """A student or folder under whose name some of a group's attempts came."""
+
+    who: str
+    names: Sequence[str]  # As the gradebook and the downloads spell it.
+    contents: Collection[str]  # Of their submissions.
+
+
+Sources = Mapping[str, Attempt]  # By module: the attempt that its file comes from.
 
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    deliveries: Sequence[Delivery]
+    received: Sequence[Attempt]  # In any order, and repeated if several downloads have one.
+    senders: Sequence[Sender] = ()
+    last_counted: int | None = None  # From an `attempt` row. The first attempt is number 1.
 
     @cached_property
-    def history(self) -> list[Delivery]:
-        """Each hand-in once, the oldest first.
+    def all_attempts(self) -> list[Attempt]:
+        """Each attempt once, the oldest first: by the site's times or file ids, else as given."""
+        unique: dict[tuple[str, str], Attempt] = {}
+        for attempt in sorted(self.received, key=lambda attempt: attempt.download.number):
+            key = attempt.submission.site, attempt.submission.content
+            first = unique.setdefault(key, attempt)
+            if attempt.gradebook_row is first.gradebook_row:
+                # It keeps its first place, but an extension may have cleared its lateness.
+                unique[key] = first._replace(submission=attempt.submission)
+        ordered: list[Attempt] = []
+        for attempt in sorted(unique.values(), key=lambda attempt: not attempt.is_old):
+            later = (place for place, other in enumerate(ordered) if _is_before(attempt, other))
+            ordered.insert(next(later, len(ordered)), attempt)
+        return ordered
 
-        One that is given again keeps its first place, but says what its latest download does, as
-        of lateness. Where a site gives times or numbers, its hand-ins take their places by those.
-        """
-        first: dict[tuple[str, str], Delivery] = {}
-        for delivery in sorted(self.deliveries, key=lambda delivery: delivery.download.number):
-            key = delivery.hand_in.site, delivery.hand_in.content
-            earliest = first.setdefault(key, delivery)
-            if delivery.line is earliest.line:
-                first[key] = earliest._replace(hand_in=delivery.hand_in)
-        found: list[Delivery] = []
-        for delivery in sorted(first.values(), key=lambda delivery: not delivery.is_old):
-            later = (place for place, other in enumerate(found) if _is_before(delivery, other))
-            found.insert(next(later, len(found)), delivery)
+    @cached_property
+    def attempts(self) -> list[Attempt]:
+        """The attempts that count."""
+        return self.all_attempts[: self.last_counted]
+
+    def number_of(self, attempt: Attempt) -> int:
+        return self.all_attempts.index(attempt) + 1
+
+    @cached_property
+    def sources_after(self) -> list[Sources]:
+        """For each attempt, the newest version of each file once that attempt had come."""
+        found: list[Sources] = []
+        sources: dict[str, Attempt] = {}
+        for attempt in self.attempts:
+            sources = sources | dict.fromkeys(attempt.submission.files, attempt)
+            found.append(sources)
         return found
 
-    @cached_property
-    def states(self) -> list[dict[str, Delivery]]:
-        """After each hand-in that had files, where each module then came from."""
-        found: list[dict[str, Delivery]] = [{}]
-        for delivery in self.history:
-            if delivery.hand_in.files:
-                found.append(found[-1] | dict.fromkeys(delivery.hand_in.files, delivery))
-        return found[1:]
+    @property
+    def sources(self) -> Sources:
+        return self.sources_after[-1] if self.attempts else {}
 
     @cached_property
     def files(self) -> Files:
-        return files_of(self.states[-1]) if self.states else {}
+        """The files that are graded."""
+        return files_of(self.sources)
 
     @cached_property
     def version(self) -> str:
-        """Changes when the files do, and when work comes that is passed over."""
-        hand_ins = [delivery.hand_in for delivery in self.history]
-        passed_over = [one for one in hand_ins[-1:] if one.unread and self.files]
-        passed_over += [self.repeat.hand_in] if self.repeat else []
-        version = version_of(self.files, hand_ins)
-        return digest((version, *(one.content for one in passed_over))) if passed_over else version
+        """A digest that changes when the files do, or when work arrives that is not used."""
+        submissions = [attempt.submission for attempt in self.attempts]
+        version = version_of(self.files, submissions)
+        unused = []
+        if self.files and submissions[-1].unread:
+            unused.append(submissions[-1].content)
+        if self.repeated:
+            unused.append(self.repeated.submission.content)
+        return digest((version, *unused)) if unused else version
 
     @cached_property
-    def repeat(self) -> Delivery | None:
-        """Older work in the latest download. With no time to go by, it may have been put back."""
-        if not self.states:
+    def repeated(self) -> Attempt | None:
+        """An older attempt that the latest download has instead of the newest one.
+
+        If the site gives no times, the student may have gone back to those files.
+        """
+        if not self.files or self.last_counted:
             return None
-        latest = max(delivery.download.number for delivery in self.deliveries)
-        last = [delivery for delivery in self.deliveries if delivery.download.number == latest]
-        newest, owner = self.history[-1].hand_in, last[0].hand_in.owner
-        is_old = all(delivery.hand_in.content != newest.content for delivery in last)
-        has_no_time = last[0].hand_in.site == newest.site and not (owner.sent or owner.order)
-        return last[0] if is_old and has_no_time else None
-
-    @cached_property
-    def on_the_site(self) -> list[Delivery]:
-        return [delivery for delivery in self.history if delivery.hand_in.site != PLAIN]
+        latest = max(attempt.download.number for attempt in self.received)
+        in_latest = [attempt for attempt in self.received if attempt.download.number == latest]
+        newest, candidate = self.attempts[-1].submission, in_latest[0].submission
+        has_newest = any(attempt.submission.content == newest.content for attempt in in_latest)
+        has_time = candidate.owner.sent or candidate.owner.order
+        return None if has_newest or has_time or candidate.site != newest.site else in_latest[0]
 
     @property
-    def late(self) -> bool:
-        if not self.history:
-            return False
-        newest = (self.on_the_site or self.history)[-1]
-        return newest.hand_in.owner.late or bool(newest.line and newest.line.late)
-
-    @property
-    def submitted(self) -> str:
-        if not self.on_the_site:
-            return ""
-        newest = self.on_the_site[-1]
-        return (newest.line and newest.line.sent) or newest.hand_in.owner.sent
-
-    @property
-    def tie(self) -> tuple[Delivery, Delivery] | None:
-        """The last two hand-ins, if nothing says which of them is the newer."""
-        with_files = [delivery for delivery in self.history if delivery.hand_in.files]
+    def tie(self) -> tuple[Attempt, Attempt] | None:
+        """The last two attempts, if nothing says which of them is the newer."""
+        with_files = [attempt for attempt in self.attempts if attempt.submission.files]
         if len(with_files) < 2:
             return None
         other, newest = with_files[-2:]
         came_together = other.download is newest.download and not other.is_old
-        is_alike = other.hand_in.site == newest.hand_in.site
-        differs = other.hand_in.files != newest.hand_in.files
-        if came_together and is_alike and differs and not _is_before(other, newest):
+        same_site = other.submission.site == newest.submission.site
+        differ = other.submission.files != newest.submission.files
+        if came_together and same_site and differ and not _is_before(other, newest):
             return other, newest
         return None
 
+    @cached_property
+    def on_the_site(self) -> list[Attempt]:
+        return [attempt for attempt in self.attempts if attempt.submission.site != PLAIN]
 
-def version_of(files: Files, hand_ins: Sequence[HandIn]) -> str:
-    return digest(sorted(files.items()) or [hand_in.content for hand_in in hand_ins])
+    def is_late(self, attempt: Attempt) -> bool:
+        row = attempt.gradebook_row
+        if row is None or not row.late:
+            return attempt.submission.owner.late
+        # A gradebook row tells only of its student's newest attempt.
+        theirs = [other for other in self.all_attempts if other.gradebook_row is row]
+        return attempt is theirs[-1] or row.id in attempt.download.late_ids
+
+    @property
+    def late(self) -> bool:
+        return bool(self.attempts) and self.is_late((self.on_the_site or self.attempts)[-1])
+
+    @property
+    def submitted(self) -> str:
+        """When the newest attempt that counts was submitted, if the site says."""
+        if not self.on_the_site:
+            return ""
+        newest = self.on_the_site[-1]
+        row = newest.gradebook_row
+        if row and row.sent and self.attempts == self.all_attempts:
+            return row.sent
+        return newest.sent
 
 
-def files_of(state: dict[str, Delivery]) -> Files:
-    return {module: delivery.hand_in.files[module] for module, delivery in state.items()}
+def version_of(files: Files, submissions: Sequence[Submission]) -> str:
+    return digest(sorted(files.items()) or [submission.content for submission in submissions])
 
 
-def _is_before(one: Delivery, other: Delivery) -> bool:
-    """Say whether one site's own times, or its numbers for files, show that."""
+def files_of(sources: Sources) -> Files:
+    return {module: attempt.submission.files[module] for module, attempt in sources.items()}
+
+
+def _is_before(one: Attempt, other: Attempt) -> bool:
+    """Say whether the site's own times or file ids show that `one` is the older."""
     if one.download is other.download and one.sent and other.sent and one.sent != other.sent:
         return one.sent < other.sent
-    times = [
-        (delivery.hand_in.owner.sent, delivery.hand_in.owner.order) for delivery in (one, other)
-    ]
-    return one.hand_in.site == other.hand_in.site and any(times[0]) and times[0] < times[1]
+    if one.submission.site != other.submission.site:
+        return False
+    first, second = one.submission.owner, other.submission.owner
+    return bool(first.sent or first.order) and (first.sent, first.order) < (
+        second.sent,
+        second.order,
+    )

@@ -1,39 +1,33 @@
-"""One student: who they are, whom they work with, and what the teacher says of them."""
+"""One student: who they are, whom they work with, and the teacher's rows about them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from pokerlab.grading.downloads.submissions import HandIn
-from pokerlab.grading.grades.questions import Flag
-from pokerlab.grading.roster.groups import Delivery, Group
-from pokerlab.grading.roster.overrides import Override
-from pokerlab.grading.sites.site import Listed
-from pokerlab.text import printable
-
-
-def who(name: str, number: str) -> str:
-    return printable(f"{name} ({number})" if number else name).strip()
+from pokerlab.grading.downloads.submissions import Submission
+from pokerlab.grading.roster.entries import Unmatched, who
+from pokerlab.grading.roster.groups import Attempt, Group
+from pokerlab.grading.roster.overrides import ATTEMPT, Override
+from pokerlab.grading.sites.site import GradebookRow
 
 
 @dataclass(frozen=True, eq=False)
 class Student:
     name: str
     id: str
-    stem: str  # The name of their outputs.
-    other_stems: Sequence[str]  # What an earlier run may have called those.
-    label: str  # What means them, and only them, in overrides.csv.
-    listed: Listed | None
-    unlisted: str  # Why no line of the gradebook is theirs.
-    team_line: Listed | None  # If they may be a team: the line of the student with their number.
+    stem: str  # The name of their files among the outputs.
+    other_stems: Sequence[str]  # What an earlier run may have called those files.
+    label: str  # What means this student, and no other, in overrides.csv.
+    gradebook_row: GradebookRow | None
+    unmatched: Unmatched | None  # Why no gradebook row is theirs.
     group: Group
+    group_label: str  # The label of one member, for a row that applies to the whole group.
     partners: Sequence[str]
-    sent: Sequence[HandIn]  # Under a name that the site knows this student by, the oldest first.
-    taken_by_name: Sequence[Delivery]  # Folders that are theirs only by having their name.
-    gave_to: str  # The label of whoever a `same as` gives the work under their number to.
+    submissions: Sequence[Submission]  # Those that they sent themselves, the oldest first.
+    matched_by_name: Sequence[Attempt]  # Folders that are theirs only because of their name.
+    gave_work_to: str  # The label of the student to whom a `same as` row gives their work.
     own_rows: Sequence[Override]
-    partners_rows: Sequence[Override]  # Those that set a score.
-    flags: Sequence[Flag] = ()  # On who they are.
+    partners_rows: Sequence[Override]
 
     @property
     def who(self) -> str:
@@ -41,15 +35,21 @@ class Student:
 
     @cached_property
     def overrides(self) -> list[Override]:
-        """Their own rows, and a partner's for each part that they have no row for."""
+        """Their own rows, and a partner's regrade or `attempt` where they have none themselves."""
         own_parts = {row.part for row in self.own_rows}
-        shared = [row for row in self.partners_rows if row.sets_a_part]
+        shared = [row for row in self.partners_rows if row.sets_a_part or row.part == ATTEMPT]
         return [*self.own_rows, *(row for row in shared if row.part not in own_parts)]
+
+    def rows_for(self, part: str) -> list[Override]:
+        """List their own rows for a part, or for a word such as `total`."""
+        return [row for row in self.own_rows if row.part == part]
 
     @property
     def submitted(self) -> str:
-        return self.group.submitted or (self.listed.sent if self.listed else "")
+        if self.group.on_the_site or not self.gradebook_row:
+            return self.group.submitted
+        return self.gradebook_row.sent
 
     @property
     def names(self) -> list[str]:
-        return [self.name, *(hand_in.owner.name for hand_in in self.sent)]
+        return [self.name, *(submission.owner.name for submission in self.submissions)]

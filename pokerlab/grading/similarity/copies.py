@@ -11,7 +11,8 @@ from typing import Any
 
 from pokerlab.assignment.rubric import WRITTEN
 from pokerlab.assignment.starter import HANDOUT, starter_text
-from pokerlab.grading.downloads.submissions import Files, digest
+from pokerlab.grading.common.hashing import digest
+from pokerlab.grading.downloads.submissions import Files
 from pokerlab.grading.folder.store import Store
 from pokerlab.grading.roster.headers import classmates_named, header_of
 from pokerlab.grading.roster.students import Student
@@ -35,7 +36,7 @@ class Likeness:
 
     other: Student | None
     shares: Mapping[str, int | None]  # By file, per cent; None where only one of them has it.
-    header: str = ""  # If it is only that these files' headers have the other's name.
+    header: str = ""  # If set, the only likeness is the other's name in these files' headers.
 
     @property
     def is_a_pair(self) -> bool:
@@ -72,7 +73,7 @@ def _starters() -> list[Fingerprint]:
 
 
 class Work:
-    """The free choices in a fingerprint. What any starter gave is no choice."""
+    """The free choices in a fingerprint. Anything that a starter supplied is left out."""
 
     def __init__(self, whole: Fingerprint) -> None:
         self.files = {}
@@ -114,8 +115,8 @@ class Work:
             for kind in sorted({*self.files, *other.files})
         }
 
-    def telltales(self, counts: Counter[str]) -> set[str]:
-        """Give its rarest choices: so many that any work like it must share one of them."""
+    def rare_features(self, counts: Counter[str]) -> set[str]:
+        """Return enough of its rarest features that any similar work must share one of them."""
         everything = {
             feature: weight for free in self.files.values() for feature, weight in free.items()
         }
@@ -136,8 +137,8 @@ def _leeway(shared: int) -> float:
     return max(0, shared - ENOUGH_TO_DIFFER) * _LEEWAY
 
 
-def traces(files: Files, store: Store) -> tuple[Fingerprint, dict[str, str]]:
-    """Give the fingerprint of a student's files, and the header of each."""
+def fingerprint_and_headers(files: Files, store: Store) -> tuple[Fingerprint, dict[str, str]]:
+    """Return the fingerprint of a student's files, and the header of each file."""
 
     def compute() -> object:
         texts = {module: decode(data) for module, (_, data) in store.files(files).items()}
@@ -161,9 +162,9 @@ def _method() -> str:
 def alike(students: Sequence[Student], store: Store) -> dict[Student, list[Likeness]]:
     works, headers = {}, []
     for student in students:
-        whole, tops = traces(student.group.files, store)
+        whole, own_headers = fingerprint_and_headers(student.group.files, store)
         works[student] = Work(whole)
-        headers.append(tops)
+        headers.append(own_headers)
     found = defaultdict(list)
     models = [Work(model) for model in _public()["models"].values()]
     for student, work in works.items():
@@ -186,9 +187,9 @@ def alike(students: Sequence[Student], store: Store) -> dict[Student, list[Liken
 
 
 def _pairs(works: Mapping[Student, Work]) -> Iterator[tuple[Student, Student]]:
-    """Yield enough pairs to join up each group: one for each student that it gains.
+    """Yield just enough pairs to connect each cluster: one for each student that it gains.
 
-    So a class of copies gives as many pairs as students, and not their square.
+    So the number of pairs grows with the class, and not with its square.
     """
     counts = Counter(
         feature for work in works.values() for free in work.files.values() for feature in free
@@ -202,7 +203,7 @@ def _pairs(works: Mapping[Student, Work]) -> Iterator[tuple[Student, Student]]:
             digest([(k, sorted(f)) for k, f in sorted(work.files.items())]), student
         )
         candidates = {twin: None}
-        for feature in sorted(work.telltales(counts)) if twin is student else []:
+        for feature in sorted(work.rare_features(counts)) if twin is student else []:
             candidates |= holders[feature]
             holders[feature][student] = None
         for other in candidates:
@@ -219,7 +220,7 @@ class Cluster:
     """Students whose work is alike."""
 
     students: list[Student]
-    pairs: list[tuple[Student, Likeness]]  # Those that join it up.
+    pairs: list[tuple[Student, Likeness]]  # Enough pairs to connect them all.
 
 
 def clusters(likenesses: Mapping[Student, Sequence[Likeness]]) -> list[Cluster]:

@@ -11,19 +11,19 @@ from itertools import pairwise
 
 from pokerlab.assignment.starter import HANDOUT, LAUNCHER, starter_text
 from pokerlab.checker.source import parsed
-from pokerlab.grading.downloads.submissions import digest
+from pokerlab.grading.common.hashing import digest
 
 # For each kind of file, the shapes of its statements and its hands, each with its weight.
 Fingerprint = dict[str, dict[str, int]]
 
 _TESTS = ("test2a", "test2b", "test3")
-# Given, or a line each, or from an earlier project.
+# These are supplied, or leave almost no choice, or come from an earlier project.
 _NOT_FREE = ("card", "deck", "constants", LAUNCHER.removesuffix(".py"))
 _FIXED_NAMES = {
     *("rank", "suit", "_cards", "hand_type", "classify", "shuffle", "deal"),
     *("append", "copy", "count", "extend", "get", "items", "join", "sort", "split", "values"),
 }
-_HEAVIEST = 20  # One long line is one choice.
+_HEAVIEST = 20  # The most that a statement weighs, since even a long one is a single choice.
 _HAND, _PAIR = 20, 5
 _CARD = re.compile(r"\b(10|[2-9TJQKA])([CDHS])\b", re.IGNORECASE)
 _RANKS = {"T": 10, "J": 11, "Q": 12, "K": 13, "A": 14}
@@ -45,32 +45,42 @@ def fingerprint(texts: Mapping[str, str]) -> Fingerprint:
 
 
 def _choices(module: str, text: str) -> Iterator[tuple[str, int]]:
+    """Yield each feature of a file, with its weight."""
     trees = _trees(text)
+    has_cards = "test" in module.lower() and module != "test3"
+    yield from _statements(trees, numbers=not has_cards)
+    if has_cards:
+        for top in (top for tree in trees for top in tree.body):
+            for test in top.body if isinstance(top, ast.ClassDef) else [top]:
+                yield from _cards_chosen(module, list(_cards(test)))
+
+
+def _statements(trees: list[ast.Module], numbers: bool) -> Iterator[tuple[str, int]]:
     nodes = [node for tree in trees for node in ast.walk(tree)]
     bound = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
     bound |= {n.arg for n in nodes if isinstance(n, ast.arg)}
-    cards_in_it = "test" in module.lower() and module != "test3"
-    for node in nodes:
-        skipped = (ast.Import, ast.ImportFrom, ast.ClassDef, ast.FunctionDef, ast.Pass)
-        prose = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-        if isinstance(node, ast.stmt) and not isinstance(node, skipped) and not prose:
-            if isinstance(node, ast.AnnAssign) and node.value:
-                node = ast.Assign([node.target], node.value)
-            shape = list(_shape(node, bound, numbers=not cards_in_it))
-            if len(shape) > 3:  # More than x = 0, or __author__ = "...".
-                yield _feature(shape), min(len(shape), _HEAVIEST)
+    for node in filter(_is_a_choice, nodes):
+        if isinstance(node, ast.AnnAssign) and node.value:
+            node = ast.Assign([node.target], node.value)
+        shape = list(_shape(node, bound, numbers))
+        if len(shape) > 3:  # More than x = 0, or __author__ = "...".
+            yield _feature(shape), min(len(shape), _HEAVIEST)
 
-    # Which cards a test uses is free, unless the handout suggests them.
-    tops = [top for tree in trees for top in tree.body] if cards_in_it else []
-    scopes = [s for top in tops for s in (top.body if isinstance(top, ast.ClassDef) else [top])]
-    for scope in scopes:
-        cards = list(_cards(scope))
-        if module == "test2a":
-            pairs = (pair for pair in pairwise(cards) if not set(pair) <= _NAMED_CARDS)
-            yield from ((_feature(pair), _PAIR) for pair in pairs)
-        else:
-            hands = (sorted(cards[n : n + 5]) for n in range(0, len(cards) - 4, 5))
-            yield from ((_feature(hand), _HAND) for hand in hands if hand not in _suggested())
+
+def _is_a_choice(node: ast.AST) -> bool:
+    skipped = (ast.Import, ast.ImportFrom, ast.ClassDef, ast.FunctionDef, ast.Pass)
+    is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    return isinstance(node, ast.stmt) and not isinstance(node, skipped) and not is_docstring
+
+
+def _cards_chosen(module: str, cards: Cards) -> Iterator[tuple[str, int]]:
+    """The cards in a test are the student's choice, unless the handout suggests them."""
+    if module == "test2a":
+        pairs = (pair for pair in pairwise(cards) if not set(pair) <= _NAMED_CARDS)
+        yield from ((_feature(pair), _PAIR) for pair in pairs)
+    else:
+        hands = (sorted(cards[n : n + 5]) for n in range(0, len(cards) - 4, 5))
+        yield from ((_feature(hand), _HAND) for hand in hands if hand not in _suggested())
 
 
 def _feature(value: object) -> str:

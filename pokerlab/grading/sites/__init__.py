@@ -8,12 +8,12 @@ from pokerlab.grading.sites.canvas import CANVAS
 from pokerlab.grading.sites.moodle import MOODLE
 from pokerlab.grading.sites.site import PLAIN, Owner
 
-# Where two could read the same names or headings, the earlier one does.
+# If two sites could read the same names or headings, the earlier one is chosen.
 SITES = {site.name: site for site in (BRIGHTSPACE, BLACKBOARD, MOODLE, CANVAS)}
 
 
 def decide(items: list[Item], chosen_site: str | None) -> tuple[str, dict[Item, Owner]]:
-    """Choose the site that accounts for the most students here; give the names that it reads."""
+    """Choose the site that accounts for the most students here. Return it, and the owners."""
     if chosen_site:
         return chosen_site, SITES[chosen_site].read_names(items) if chosen_site in SITES else {}
     readings = {name: site.read_names(items) for name, site in SITES.items()}
@@ -28,6 +28,6 @@ def decide(items: list[Item], chosen_site: str | None) -> tuple[str, dict[Item, 
     against += len(
         {owner.key for item, owner in owners.items() if item.is_bundle and not owner.sure}
     )
-    # With nothing to say otherwise, even a name that tells little is believed.
+    # If nothing contradicts them, even names that are weak evidence decide the site.
     alone = owners and not any(item.is_bundle or item.module for item in items)
     return (site, owners) if votes[site] >= max(against, 1) or alone else (PLAIN, {})

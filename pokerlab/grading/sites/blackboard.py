@@ -4,13 +4,13 @@ import html
 import re
 from itertools import takewhile
 
-from pokerlab.grading.common.sheets import Line, Sheet
+from pokerlab.grading.common.sheets import Row, Sheet
 from pokerlab.grading.common.tree import Item
 from pokerlab.grading.sites.site import (
     ClassList,
     Column,
     Contents,
-    Listed,
+    GradebookRow,
     Owner,
     Site,
     headings_like,
@@ -19,25 +19,41 @@ from pokerlab.grading.sites.site import (
 from pokerlab.text import decode
 
 _HEADING = r"(?s)(.*) \[[^\[\]]*?(\d(?:[\d.,]*\d)?) ?([^\[\]\d]*)\] ?\|\d+"
+_USUAL_USERNAME_COLUMN = 2
+
+
+def _username_column(sheet: Sheet) -> int:
+    named = sheet.column("Username")
+    return _USUAL_USERNAME_COLUMN if named is None else named
+
+
+def _required_columns(sheet: Sheet) -> list[int]:
+    return [_username_column(sheet)]
 
 
 def _read_export(sheet: Sheet) -> Contents:
-    key = 2 if (named := sheet.column("Username")) is None else named
+    key = _username_column(sheet)
     first, last = sheet.column("First Name"), sheet.column("Last Name")
-    if named is None:
+    if sheet.column("Username") is None:  # The headings are translated.
         first, last = 1, 0
     people = [
-        Listed(
+        GradebookRow(
             row, f"{row[first]} {row[last]}".strip(), row[key], (row[sheet.column("Student ID")],)
         )
         for row in sheet.rows
     ]
     columns = {}
     for n, found in headings_like(_HEADING, sheet.header.cells).items():
-        # An upload is read as what the column shows, so only a score is safe.
-        in_per_cent = found[3] == "Percentage" and found[2] != "100"
-        unsafe = in_per_cent or re.search("Letter|Text|Complete", found[3])
-        columns[n] = Column(found[1], found[3] if unsafe else found[2])
+        title, maximum, display = found.groups()
+        # Blackboard reads an upload in the form that the column displays, so only a score is safe.
+        in_per_cent = display == "Percentage" and maximum != "100"
+        problem = ""
+        if in_per_cent or re.search("Letter|Text|Complete", display):
+            problem = (
+                f"it is displayed as {display}. In Edit Column Information, set its Primary "
+                "Display to Score, and export again"
+            )
+        columns[n] = Column(title, maximum, problem)
     return people, columns
 
 
@@ -71,23 +87,27 @@ def _start_of(item: Item) -> str:
         return ""
 
 
-def _find(owner: Owner, listed: ClassList) -> list[Listed]:
-    found = listed.by_id.find(owner.id)
+def _find(owner: Owner, students: ClassList) -> list[GradebookRow]:
+    found = students.by_id.find(owner.id)
     if found or owner.name != owner.id:
         return found
     # With no receipt, it is not known where the assignment's name ends and the username starts.
-    return [one for one in listed.everyone if owner.key.endswith(f"_{one.id}")]
+    return [one for one in students.rows if owner.key.endswith(f"_{one.id}")]
 
 
-def _feedback_cells(sheet: Sheet, line: Line, feedback: str) -> dict[int, str]:
-    """Fill the two columns for feedback, if the export has them and the teacher wrote nothing."""
+def _feedback_cells(sheet: Sheet, row: Row, feedback: str) -> dict[int, str]:
+    """Fill the feedback columns, if the export has them and the teacher wrote no feedback."""
     column = sheet.column("Feedback to Learner")
     if column is None or sheet.column("Feedback Format") != column + 1:
         return {}
     text = html.escape(feedback).replace("\n", "<br>")
     text = f"<pre>{text.encode('ascii', 'xmlcharrefreplace').decode()}</pre>"
-    is_ours = line[column].startswith("<pre>") and line[column].endswith("</pre>")
-    return {column: text, column + 1: "HTML"} if is_ours or not line[column] else {}
+    is_ours = row[column].startswith("<pre>") and row[column].endswith("</pre>")
+    if row[column] and not is_ours:
+        return {}
+    # An export has these four columns together, so the teacher's notes go back unchanged.
+    notes = (sheet.column(name) for name in ("Grading Notes", "Notes Format"))
+    return {n: row[n] for n in notes if n is not None} | {column: text, column + 1: "HTML"}
 
 
 BLACKBOARD = Site(
@@ -95,9 +115,10 @@ BLACKBOARD = Site(
     _read_names,
     lambda headings: headings_like(r"(?s).*\|\d+", headings),
     _read_export,
+    _required_columns,
     "its heading lacks the points and the column's number, as in [Total Pts: 100 Score] |409581",
     "Blackboard may download only the last attempt; View Grade Details has any earlier one",
     find=_find,
-    no_grade=r"-|Needs Grading|In Progress|[^\d()]+\(([\d.,]+)\)",
+    placeholder=r"-|Needs Grading|In Progress|[^\d()]+\(([\d.,]+)\)",
     feedback_cells=_feedback_cells,
 )

@@ -1,13 +1,14 @@
 """Brightspace: its downloads, its gradebook, and its names for feedback."""
 
 from pokerlab.checker.submission import ARCHIVE
+from pokerlab.grading.common.people import may_be
 from pokerlab.grading.common.sheets import Sheet
 from pokerlab.grading.common.tree import Item
 from pokerlab.grading.sites.site import (
     ClassList,
     Column,
     Contents,
-    Listed,
+    GradebookRow,
     Owner,
     Site,
     headings_like,
@@ -25,10 +26,14 @@ def _read_export(sheet: Sheet) -> Contents:
     for row in sheet.rows:
         ids = tuple(row[n].removeprefix("#") for n in keys)
         name = f"{row[first]} {row[last]}".strip()
-        people.append(Listed(row, name, next(filter(None, ids), ""), ids))
+        people.append(GradebookRow(row, name, next(filter(None, ids), ""), ids))
     return people, {
         n: Column(m[1], m[2]) for n, m in headings_like(_HEADING, sheet.header.cells).items()
     }
+
+
+def _required_columns(sheet: Sheet) -> list[int | None]:
+    return [sheet.column(name) for name in ("OrgDefinedId", "Username", "End-of-Line Indicator")]
 
 
 def _read_names(items: list[Item]) -> dict[Item, Owner]:
@@ -56,13 +61,21 @@ def _is_export(headings: list[str]) -> object:
     )
 
 
-def _find(owner: Owner, listed: ClassList) -> list[Listed]:
-    """The number that starts a download's names is in no gradebook."""
-    by_name = listed.by_name.find(owner.name)
+def _find(owner: Owner, students: ClassList) -> list[GradebookRow]:
+    """Match by student number, name or username: the download's own id is in no gradebook."""
+    by_name = students.by_name.find(owner.name)
     if not owner.number:
-        return by_name
+        return by_name or _find_by_username(owner.name, students)
     # A student number outweighs the name, unless the gradebook has none to compare it with.
-    return listed.by_any_id.find(owner.number) or [one for one in by_name if not one.aliases[1:]]
+    return students.by_any_id.find(owner.number) or [one for one in by_name if not one.aliases[1:]]
+
+
+def _find_by_username(label: str, students: ClassList) -> list[GradebookRow]:
+    """Some institutions put the username before the name: `asample Ann Sample`."""
+    username, _, name = label.partition(" ")
+    rows = [row for row in students.by_any_id.find(username) if username in row.aliases]
+    # One student's first name may be another's username, so the rest of the label must fit too.
+    return [row for row in rows if name and (not row.name or may_be(name, row.name))]
 
 
 BRIGHTSPACE = Site(
@@ -70,7 +83,9 @@ BRIGHTSPACE = Site(
     _read_names,
     _is_export,
     _read_export,
+    _required_columns,
     "it does not hold points. Export it again with Points grade ticked",
     "The assignment's page on Brightspace lists each of their uploads",
     find=_find,
+    matches_by_name=True,
 )

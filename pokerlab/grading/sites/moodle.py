@@ -8,13 +8,15 @@ from pokerlab.grading.common.tree import Item
 from pokerlab.grading.sites.site import (
     Column,
     Contents,
-    Listed,
+    GradebookRow,
     Owner,
     Site,
     headings_like,
     matching,
     moment,
 )
+
+_LAST_MODIFIED = r"(?s).*[(（]\D+[)）]"
 
 
 def _read_names(items: list[Item]) -> dict[Item, Owner]:
@@ -57,7 +59,7 @@ def _read_export(sheet: Sheet) -> Contents:
     columns = {} if grade is None else {grade: Column("", maximum)}
     status, changeable = sheet.column("Status"), sheet.column("Grade can be changed")
     people = [
-        Listed(
+        GradebookRow(
             row,
             row[name],
             re.sub(r"\D", "", row[key]),
@@ -72,9 +74,16 @@ def _read_export(sheet: Sheet) -> Contents:
     return people, columns
 
 
+def _required_columns(sheet: Sheet) -> list[int | None]:
+    modified = sheet.column("Last modified (grade)")
+    if modified is None:  # In any language, it is the last heading that ends in brackets.
+        modified = max(headings_like(_LAST_MODIFIED, sheet.header.cells), default=None)
+    return [sheet.column("Identifier") or 0, modified]
+
+
 def _is_export(headings: list[str]) -> bool:
     # In any language, it has a time of last change for the submission and one for the grade.
-    translated = len(headings_like(r"(?s).*[(（]\D+[)）]", headings)) > 1 and len(headings) > 5
+    translated = len(headings_like(_LAST_MODIFIED, headings)) > 1 and len(headings) > 5
     return translated or {cell.casefold() for cell in headings} >= {"identifier", "grade"}
 
 
@@ -83,6 +92,7 @@ MOODLE = Site(
     _read_names,
     _is_export,
     _read_export,
+    _required_columns,
     "it is not the worksheet's column of grades",
     "Moodle downloads only the last attempt; the student's grading page has any earlier one",
     rounds_to_whole=True,

@@ -1,19 +1,19 @@
-"""What every course site must say of itself, and the helpers that several share."""
+"""What pokerlab needs to know about a course site, and helpers that several sites share."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from pokerlab.grading.common.people import Directory
-from pokerlab.grading.common.sheets import Line, Sheet
+from pokerlab.grading.common.sheets import Row, Sheet
 from pokerlab.grading.common.tree import Item
 
-PLAIN = "plain"  # Folders and zips that people named, as for work that comes by mail.
+PLAIN = "plain"  # Not a site: folders and zips that people named, such as work sent by mail.
 
 
 @dataclass(frozen=True)
 class Owner:
-    """What one name in a download says."""
+    """What the name of one file or folder in a download says. These field names are stored."""
 
     name: str
     id: str
@@ -24,18 +24,18 @@ class Owner:
     order: int = 0  # The site's number for the file. A later one is higher.
     late: bool = False
     number: str = ""  # A student number, where the site's own id is not the gradebook's.
-    sure: bool = True  # False if a person may well have chosen a name like this.
+    sure: bool = True  # False if a person, and not the site, may have chosen this name.
 
 
 @dataclass(frozen=True, eq=False)
-class Listed:
-    """A student, as one line of a gradebook has them."""
+class GradebookRow:
+    """One student's row in an export of the gradebook."""
 
-    line: Line
+    source: Row
     name: str  # Empty while grading is anonymous.
-    id: str  # As a download has it, where it does.
+    id: str
     aliases: tuple[str, ...] = ()  # Other ids, and logins.
-    anonymous: str = "anonymous"  # What a download calls someone whose name is hidden.
+    anonymous: str = "anonymous"  # What a download calls this student if their name is hidden.
     sent: str = ""
     late: bool = False
     draft: bool = False
@@ -44,45 +44,51 @@ class Listed:
 
 @dataclass(frozen=True)
 class Column:
+    """A column of grades in an export."""
+
     title: str
     maximum: str | None  # None if the export does not say.
+    problem: str = ""  # Why points cannot be imported into it.
 
 
-Contents = tuple[list[Listed], dict[int, Column]]
+Contents = tuple[list[GradebookRow], dict[int, Column]]
 
 
 @dataclass(frozen=True)
 class ClassList:
-    """A gradebook's students, by each thing that they may be known by."""
+    """A gradebook's rows, with an index for each way to look a student up."""
 
-    everyone: Sequence[Listed]
-    by_id: Directory[Listed]
-    by_any_id: Directory[Listed]
-    by_name: Directory[Listed]
+    rows: Sequence[GradebookRow]
+    by_id: Directory[GradebookRow]
+    by_any_id: Directory[GradebookRow]
+    by_name: Directory[GradebookRow]
 
 
-def by_id(owner: Owner, listed: ClassList) -> list[Listed]:
-    return listed.by_id.find(owner.id)
+def find_by_id(owner: Owner, students: ClassList) -> list[GradebookRow]:
+    return students.by_id.find(owner.id)
 
 
 @dataclass(frozen=True)
 class Site:
     name: str
-    read_names: Callable[[list[Item]], dict[Item, Owner]]  # In one folder of a download.
-    is_export: Callable[[list[str]], object]  # From its headings.
+    read_names: Callable[[list[Item]], dict[Item, Owner]]  # Reads one folder of a download.
+    is_export: Callable[[list[str]], object]  # Recognises an export by its headings.
     read_export: Callable[[Sheet], Contents]
+    # The columns that the site's importer needs beside the grades. One that is None is left out.
+    required_columns: Callable[[Sheet], Iterable[int | None]]
     column_advice: str  # For a column that has the right name, but cannot be filled.
-    earlier_attempts: str  # Where a teacher finds those that a download leaves out.
-    find: Callable[[Owner, ClassList], list[Listed]] = by_id
-    # What the site itself writes in a cell. If that hides a grade, the pattern's group has it.
-    no_grade: str = "-"
+    earlier_attempts: str  # Where a teacher finds the attempts that a download leaves out.
+    find: Callable[[Owner, ClassList], list[GradebookRow]] = find_by_id
+    matches_by_name: bool = False  # Its downloads may have no id that the gradebook has too.
+    # What the site itself writes in a cell. If that includes a grade, the pattern's group has it.
+    placeholder: str = "-"
     excused: str = "ex|excused|exempt(?:ed)?"
     rounds_to_whole: bool = False  # An export may show a grade with no decimals at all.
-    has_teams: bool = False  # A group comes under its own name, with a number that a student has.
-    team_has_members_id: bool = False  # If not, its feedback could reach someone outside it.
-    skips_over_maximum: bool = False
-    # The cells that carry a student's feedback, for a site that takes no files of it.
-    feedback_cells: Callable[[Sheet, Line, str], dict[int, str]] | None = None
+    has_teams: bool = False  # A team submits under its own name, with a number that a student has.
+    team_has_members_id: bool = False  # If not, a team's feedback could reach someone outside it.
+    skips_over_maximum: bool = False  # Its importer ignores a grade above the maximum.
+    # For a site that takes no feedback files: the cells that carry a student's feedback.
+    feedback_cells: Callable[[Sheet, Row, str], dict[int, str]] | None = None
 
 
 def matching(pattern: str, items: Iterable[Item]) -> dict[Item, re.Match[str]]:
@@ -97,7 +103,7 @@ _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 
 
 def moment(text: str) -> str:
-    """Read a date and time in English, or give "".
+    """Read a date and time in English, or return "".
 
     >>> moment("Sep 24, 2026 926 PM"), moment("Thursday, 1 October 2026, 12:05 AM")
     ('2026-09-24 21:26', '2026-10-01 00:05')

@@ -1,0 +1,176 @@
+"""Questions about whose work a submission is."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from pokerlab.grading.common.people import may_be
+from pokerlab.grading.gradebook.export import Gradebook
+from pokerlab.grading.grades import suggestions
+from pokerlab.grading.grades.checking import Checked
+from pokerlab.grading.grades.questions import Question, Suggestion, Topic
+from pokerlab.grading.grades.totals import Scores
+from pokerlab.grading.roster.groups import Group, Sender
+from pokerlab.grading.roster.headers import Headers, author, mentions
+from pokerlab.grading.roster.overrides import SAME_AS, WITH, lines_of, row_to_paste
+from pokerlab.grading.roster.students import Student
+from pokerlab.grading.sites.site import PLAIN
+from pokerlab.text import some
+
+_MAX_GUESSES = 5  # Students to whom we suggest giving one piece of work.
+
+
+def questions(
+    scores: Scores,
+    checked: Checked,
+    book: Gradebook | None,
+    namesakes: tuple[Student, Student] | None,
+    named_absent: Sequence[Student],
+) -> Iterator[Question]:
+    """`named_absent` are the classmates in this work's headers who have submitted nothing."""
+    student = scores.student
+    if book and not student.gradebook_row:
+        yield _no_gradebook_row(student, book, named_absent)
+    elif not book and _has_no_owner(student):
+        cause = "The name of this work does not say whose it is."
+        yield Question(Topic.OWNER, cause, "", [suggestions.give_away(student)])
+    if namesakes:
+        yield _namesakes(student, *namesakes)
+    attempts = student.group.attempts
+    for warning in dict.fromkeys(
+        text for one in attempts for text in one.submission.owner_warnings
+    ):
+        yield Question(Topic.OWNER, warning, "", [suggestions.accept(scores)])
+    if len(attempts) > 1:
+        signatures = _senders_signed_differently(scores, checked)
+        yield from filter(None, [signatures or _folder_signed_differently(scores, checked)])
+
+
+def _has_no_owner(student: Student) -> bool:
+    """Say whether all the work came under a name like project4.zip."""
+    submissions = student.submissions
+    return bool(submissions) and all(
+        one.site == PLAIN and not one.owner.sure for one in submissions
+    )
+
+
+def _no_gradebook_row(student: Student, book: Gradebook, named: Sequence[Student]) -> Question:
+    has_names = any(row.name for row in book.students.rows)
+    if book.site.matches_by_name and not has_names:
+        cause = (
+            f"{book.name} has no names, and {book.site.name} submissions are matched by name. "
+            "Export it again with Last Name and First Name ticked."
+        )
+        return Question(Topic.NO_ROW, cause)
+
+    unmatched = student.unmatched
+    team_row = unmatched.row_with_its_number if unmatched else None
+    guesses = {other.label: other.who for other in named[:_MAX_GUESSES]}
+    if team_row and book.site.team_has_members_id:
+        others = {one.label: one.who for one in named if one.gradebook_row is not team_row}
+        guesses = {team_row.id: team_row.name} | others
+    goal = "give it to the likely owner"
+    offered = [Suggestion(goal, row_to_paste(student.label, SAME_AS, label)) for label in guesses]
+    offered = offered or [suggestions.give_away(student)]
+
+    details = [f"In {book.name}, {unmatched.reason}."] if unmatched else []
+    if guesses:
+        details.append(f"It is likely to be the work of {some(list(guesses.values()))}.")
+    if team_row:
+        details.append("Give it to one member, and join each other member to that one by `with`.")
+    cause = "No gradebook row matches this work."
+    offered.append(suggestions.drop(student, "leave it out"))
+    return Question(Topic.NO_ROW, cause, " ".join(details), offered)
+
+
+def _namesakes(student: Student, first: Student, second: Student) -> Question:
+    # Both are offered the same `same as` row, since one in each direction would make a circle.
+    offered = [
+        suggestions.leave(student, "keep them as two students"),
+        Suggestion("make them one student", row_to_paste(second.label, SAME_AS, first.label)),
+    ]
+    other = second if student is first else first
+    cause = "Two students have the same name or id."
+    return Question(Topic.NAMESAKE, cause, f"The other is {other.who}.", offered)
+
+
+def _are_different_names(one: str, other: str) -> bool:
+    return not (may_be(one, other) or may_be(other, one))
+
+
+def _folder_signed_differently(scores: Scores, checked: Checked) -> Question | None:
+    """A later folder with the same name is taken for a resubmission, but may be a namesake's."""
+    attempts = scores.student.group.attempts
+    first_names: dict[str, str] = {}  # By folder.
+    for attempt, headers in zip(attempts, checked.headers, strict=True):
+        name = author(headers)
+        if not name or attempt.submission.site != PLAIN:
+            continue
+        first = first_names.setdefault(attempt.submission.owner.key, name)
+        if _are_different_names(first, name):
+            cause = "Two people may share this folder's name."
+            detail = (
+                f"One submission is signed {first}, and another {name}. If they are two students, "
+                f"--forget {attempt.download.number}, rename the folder, and give it again."
+            )
+            offered = [suggestions.accept_for_group(scores)]
+            return Question(Topic.SIGNATURES, cause, detail, offered, "folder", is_shared=True)
+    return None
+
+
+class _SignedWork(NamedTuple):
+    sender: Sender
+    signature: str
+    headers: Headers
+
+    def names(self, other: "_SignedWork") -> bool:
+        return mentions(self.headers, [*other.sender.names, other.signature])
+
+
+def _signed_work(group: Group, checked: Checked) -> Iterator[_SignedWork]:
+    """Yield the work of each sender, if its headers have a name."""
+    for sender in group.senders:
+        headers: dict[str, str] = {}
+        for attempt, own_headers in zip(group.attempts, checked.headers, strict=True):
+            if attempt.submission.content in sender.contents:
+                headers |= own_headers
+        signature = author(headers)
+        if not signature and mentions(headers, sender.names):
+            signature = sender.names[0]
+        if signature:
+            yield _SignedWork(sender, signature, headers)
+
+
+def _senders_signed_differently(scores: Scores, checked: Checked) -> Question | None:
+    """One wrong digit in a `with` or `same as` row would give a student someone else's grade."""
+    student = scores.student
+    for one, other in combinations(_signed_work(student.group, checked), 2):
+        names_both = one.names(other) or other.names(one)
+        if not names_both and _are_different_names(one.signature, other.signature):
+            cause = "Submissions that are graded as one are signed by different people."
+            detail = (
+                f"The work of {one.sender.who} is signed {one.signature}, and that of "
+                f"{other.sender.who} is signed {other.signature}."
+            )
+            offered = [_separate(student), suggestions.accept_for_group(scores, "keep them as one")]
+            return Question(Topic.SIGNATURES, cause, detail, offered, is_shared=True)
+    return None
+
+
+def _separate(student: Student) -> Suggestion:
+    rows = [*student.own_rows, *student.partners_rows]
+    joining = [row for row in rows if row.part in (WITH, SAME_AS)]
+    edit = f"correct or delete {lines_of(joining)}"
+    if not joining:  # A folder has this student's name.
+        edit = "--forget the folder, rename it, and give it again"
+    return Suggestion("grade them separately", edit=edit)
+
+
+def notes(student: Student) -> Iterator[str]:
+    has_work_on_the_site = any(attempt.submission.files for attempt in student.group.on_the_site)
+    if student.matched_by_name and has_work_on_the_site:
+        folder = student.matched_by_name[-1]
+        yield (
+            f"{folder.submission.owner.name}, in {folder.download.title}, has their name or id, "
+            "so it counts as one of their attempts."
+        )
