@@ -145,7 +145,8 @@ def test_an_answer_replaces_the_sites_grade_for_one_export(room, row):
     room.override(HEADER + row)
     for _ in range(2):
         assert room.grade()[0] == 0 and uploaded(room) == ("96", "")
-    assert afresh(room, "0.00")[0] == 1 and not room.upload()
+    status, printed = afresh(room, "0.00")
+    assert status == 1 and not room.upload() and ("old answer" in printed) == ("reviewed" in row)
 
 
 @pytest.mark.parametrize(("cell", "grade"), [("0.00", "96"), ("50", "")])

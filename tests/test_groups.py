@@ -186,3 +186,14 @@ def test_a_late_attempt_by_one_partner_is_refused_for_both(room):
     room.override(HEADER + PAIRS[0] + "4243,attempt,1,\n")
     assert filled(room, {ANN: 9, "samplebo_LATE_4243_9100_": 1}, CANVAS) == ("91", "91")
     assert "an earlier attempt" in room.text("feedback/sampleann_4242.txt")
+
+
+def test_the_row_for_a_groups_question_does_not_answer_one_members_conflict(room):
+    room.override(rows := HEADER + PAIRS[0] + "4243,total,50,\n")
+    filled(room, {ANN: 9}, CANVAS)
+    room.grade(
+        {"sampleann_LATE_4242_9100_": work(9, "unsure: Look.")}, *fresh(room, CANVAS, "91", "0")
+    )
+    assert "`4242,reviewed,,`" in room.column("review")["4242"]
+    room.override(rows + "4242,reviewed,,")
+    assert room.grade()[0] == 1 and not room.upload() and not room.column("review")["4242"]

@@ -91,10 +91,11 @@ def _remember_given(given: Given, memory: Memory, store: Store, now: float) -> I
     """Save all that the run was given, or none of it if any of it cannot be used."""
     try:
         inputs = take_in(given, memory, store, now)
-    except ValueError as error:
+    except (ValueError, FileNotFoundError) as error:
         if len(given.downloads) + len(given.forget) + bool(given.gradebook) > 1:
-            advice = "This run kept nothing, so repeat the whole command."
-            raise ValueError(f"{str(error).rstrip('.')}. {advice}") from None
+            raise _with_advice(
+                error, "This run kept nothing, so repeat the whole command."
+            ) from None
         raise
     store.commit(memory)
     return inputs
@@ -110,10 +111,15 @@ def _read_overrides(
     except ValueError as error:
         if given != Given():
             advice = "What this run was given is kept, so fix that and run with just --out."
-            raise ValueError(f"{str(error).rstrip('.')}. {advice}") from None
+            raise _with_advice(error, advice) from None
         raise
     students = [*roster.students, *roster.absent]
     return roster, read_answers(rows, students, inputs.assignment, memory)
+
+
+def _with_advice(error: ValueError | OSError, advice: str) -> ValueError:
+    text = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) else str(error)
+    return ValueError(f"{text} {advice}" if text.endswith((".", "?")) else f"{text}. {advice}")
 
 
 def _record_upload(results: Results, inputs: Inputs) -> None:

@@ -11,7 +11,7 @@ from pokerlab.grading.grades.cells import Cells
 from pokerlab.grading.grades.checking import Checked
 from pokerlab.grading.grades.questions import Question, Suggestion, Topic
 from pokerlab.grading.grades.totals import Scores
-from pokerlab.grading.roster.overrides import REVIEWED, TOTAL
+from pokerlab.grading.roster.overrides import REVIEWED, TOTAL, lines_of
 from pokerlab.grading.roster.students import Student
 
 
@@ -84,8 +84,18 @@ def ask(
     answered = [one for stage in stages for one in stage if answers.is_answered(one, student)]
     for stage in stages:
         if unanswered := [question for question in stage if question not in answered]:
-            return _with_warning_if_several(unanswered), answered
+            questions = [_with_reminder(question, student) for question in unanswered]
+            return _with_warning_if_several(questions), answered
     return [], answered
+
+
+def _with_reminder(question: Question, student: Student) -> Question:
+    """Explain why we suggest a `reviewed` row that overrides.csv seems to have already."""
+    earlier = student.rows_for(REVIEWED)
+    if not earlier or all(suggestion.part != REVIEWED for suggestion in question.suggestions):
+        return question
+    reminder = f"The `reviewed` on {lines_of(earlier[-1:])} is an old answer; this needs a new row."
+    return replace(question, detail=f"{question.detail} {reminder}".strip())
 
 
 def _with_warning_if_several(questions: list[Question]) -> list[Question]:

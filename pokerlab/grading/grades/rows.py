@@ -69,7 +69,8 @@ def _files_changed(scores: Scores, checked: Checked, contexts: _Contexts) -> Que
     # Once their own row for a part is deleted, a partner's row would take its place.
     parts = {row.part for row in old if row.sets_a_part}
     to_delete = [*old, *(row for row in student.partners_rows if row.part in parts)]
-    is_shared = bool(parts)
+    # The question is the whole group's only if these same rows apply to every member.
+    is_shared = bool(parts) and set(to_delete) == set(old)
     accept = suggestions.accept_for_group if is_shared else suggestions.accept
     offered = [accept(scores, "keep your score")]
     if scores.report:

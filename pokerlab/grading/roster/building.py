@@ -11,7 +11,15 @@ from pokerlab.grading.roster.entries import Entry, entries_of, stem_of
 from pokerlab.grading.roster.groups import Attempt, Group, Sender
 from pokerlab.grading.roster.joining import groups_of
 from pokerlab.grading.roster.lookup import People, Person, only_match
-from pokerlab.grading.roster.overrides import ATTEMPT, DROP, REVIEWED, SAME_AS, WITH, Override
+from pokerlab.grading.roster.overrides import (
+    ATTEMPT,
+    DROP,
+    REVIEWED,
+    SAME_AS,
+    TOTAL,
+    WITH,
+    Override,
+)
 from pokerlab.grading.roster.students import Student
 
 
@@ -122,7 +130,6 @@ def _student(person: Person, members: Sequence[Person], group: Group, index: Peo
     if row:
         other_stems.append(stem_of(row.name, row.id))
     partners = [member for member in members if member is not person]
-    first_member = next(member for member in members if not _is_dropped(member))
     return Student(
         name=entry.name,
         id=entry.id,
@@ -132,7 +139,7 @@ def _student(person: Person, members: Sequence[Person], group: Group, index: Peo
         gradebook_row=row,
         unmatched=entry.unmatched,
         group=group,
-        group_label=_label(first_member, index),
+        group_label=_label(_representative(members), index),
         partners=[partner.entry.who for partner in partners],
         submissions=[attempt.submission for attempt in Group(_sent_by(person)).attempts],
         matched_by_name=[one for folder in person.matched_by_name for one in folder.attempts],
@@ -140,6 +147,15 @@ def _student(person: Person, members: Sequence[Person], group: Group, index: Peo
         own_rows=person.rows,
         partners_rows=[row for partner in partners for row in partner.rows],
     )
+
+
+def _representative(members: Sequence[Person]) -> Person:
+    """Choose the member under whose label we suggest rows for the whole group.
+
+    One with a `total` is not asked about the work, so their `reviewed` may answer something else.
+    """
+    staying = [member for member in members if not _is_dropped(member)]
+    return min(staying, key=lambda member: any(row.part == TOTAL for row in member.rows))
 
 
 def _sent_by(person: Person) -> list[Attempt]:
