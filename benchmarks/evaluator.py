@@ -1,4 +1,4 @@
-"""evaluate() against its peers: the same hands, each in the form that its library likes best."""
+"""Time evaluate() against other libraries, on the same hands, in each library's fastest form."""
 
 import random
 from collections.abc import Callable, Sequence
@@ -19,7 +19,7 @@ NAMES = [rank + suit for rank in "23456789TJQKA" for suit in "cdhs"]
 
 
 def calls(function: Callable[..., Any], arguments: Sequence[Sequence[Any]]) -> None:
-    """Call as a user's loop would: unpacking at each call would swamp the faster libraries."""
+    """Call the function as a user's loop would. Needless *args would slow the fast libraries."""
     if len(arguments[0]) == 1:
         for (hand,) in arguments:
             function(hand)

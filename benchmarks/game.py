@@ -1,4 +1,4 @@
-"""The game engine against pokerkit: the same stacks, cards and actions, with nothing parsed."""
+"""Time the game against pokerkit, on the same stacks, cards and actions. Parsing is not timed."""
 
 import sys
 from functools import partial
@@ -50,9 +50,8 @@ def theirs(scripts: list[tuple[list[int], list[tuple[str, Any]]]]) -> None:
             elif kind in ("bet", "raise"):
                 state.complete_bet_or_raise_to(value)
             elif kind in ("flop", "turn", "river"):
-                if (
-                    state.actor_index is not None
-                ):  # It asks a big blind who has nobody to bet against.
+                # pokerkit asks the big blind to act even when every opponent is all in.
+                if state.actor_index is not None:
                     state.check_or_call()
                 state.burn_card("??")
                 state.deal_board(value)

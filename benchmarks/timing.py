@@ -1,4 +1,4 @@
-"""What the benchmarks share."""
+"""Timing and reporting functions that the benchmarks share."""
 
 import os
 import subprocess
@@ -11,7 +11,7 @@ ROOT = Path(__file__).resolve().parent.parent
 
 
 def race(runners: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:
-    """Return each runner's best time. They take turns, so a busy spell hits them all alike."""
+    """Return each runner's best time. They take turns, so other load affects them equally."""
     best = dict.fromkeys(runners, float("inf"))
     for _ in range(rounds):
         for name, runner in runners.items():

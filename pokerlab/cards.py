@@ -1,4 +1,4 @@
-"""The integer card, and a deck of them."""
+"""Card, which is stored as an integer, and Deck."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import operator
 import random
 from collections.abc import Iterable, Iterator
 
-TYPE_CHECKING = False  # Importing typing would add half again to the start-up time.
+TYPE_CHECKING = False  # Importing typing would make start-up about 50% slower.
 if TYPE_CHECKING:
     from typing import Any, ClassVar, SupportsIndex
 
@@ -17,7 +17,7 @@ RANK_WORDS = (
 )
 SUIT_WORDS = ("clubs", "diamonds", "hearts", "spades")
 
-# Every lower-case way to write a rank or a suit, and its place in the order above.
+# Every lower-case way to write a rank or a suit, and its index in the tuples above.
 RANK_SPELLINGS = {
     spelling: rank
     for rank, word in enumerate(RANK_WORDS)
@@ -133,7 +133,7 @@ class Card(int):
         return f'Card("{self}")'
 
     def __format__(self, spec: str) -> str:
-        """Format the name, unless the spec is one for numbers, such as "d", "," or "010"."""
+        """Format the card's name, or its integer for a numeric spec such as "d", "," or "010"."""
         if spec.startswith("0") and spec.isdigit():
             return format(int(self), spec)
         try:
@@ -151,6 +151,7 @@ BY_BITS: dict[object, Card] = {int(card): card for card in CARDS}
 
 
 def _spelled(rank: str, suit: str, written: object) -> Card:
+    """Look up a card by its rank and suit. `written` is the input to quote in an error."""
     try:
         return CARDS[13 * SUIT_SPELLINGS[suit.lower()] + RANK_SPELLINGS[rank.lower()]]
     except KeyError:
@@ -164,6 +165,7 @@ def not_a_card(written: object) -> ValueError:
 
 
 def _two_arguments(rank: object, suit: object) -> TypeError:
+    """Build the error for a call like Card(9, "C"), which is meant for the assignment's Card."""
     faces = {"11": "J", "12": "Q", "13": "K", "14": "A"}
     try:
         meant = _spelled(faces.get(str(rank), str(rank)), str(suit), rank)
@@ -187,7 +189,7 @@ class Deck:
     """
 
     def __init__(self, seed: SupportsIndex | None = None) -> None:
-        # With no seed of its own, a deck obeys random.seed().
+        # Without a seed, take one from the random module, so that random.seed() fixes the order.
         self._random = random.Random(random.getrandbits(256) if seed is None else plain(seed))
         self.cards = list(CARDS)
         self.shuffle()

@@ -1,4 +1,4 @@
-"""The one evaluator: five to seven cards in, their place in the ranking out.
+"""The hand evaluator, which scores five to seven cards by looking them up in a table.
 
 Each card has an integer key, and the sum of a hand's keys holds, from the low bits up:
 
@@ -6,9 +6,9 @@ Each card has an integer key, and the sum of a hand's keys holds, from the low b
     4 x 4 bits    a count for each suit, started at 3 so that a fifth card sets its top bit;
     52 x 3 bits   a count for each card, so that a repeat sets one of its top two bits.
 
-_MASK keeps the first field and those alarm bits. With no alarm, what is left is an index into a
-table of scores. With one, it is far past the table's end. So a single lookup both gives the score
-and proves that there is neither a flush nor a repeat.
+_MASK keeps the first field and those overflow bits. If no overflow bit is set, the result is an
+index into a table of scores. Otherwise it is far past the table's end, and the lookup fails. So a
+single lookup both gives the score and proves that there is neither a flush nor a repeated card.
 """
 
 from __future__ import annotations
@@ -36,8 +36,8 @@ _RANKS = (1 << 23) - 1
 _START = 0x3333 << 23
 _MASK = _RANKS | 0x8888 << 23 | sum(0b110 << 39 + 3 * index for index in range(52))
 
-# The tables are empty until they are needed. Adding long integers is the dearest step, so keys are
-# looked up two cards at a time; an odd card comes with the suits' start already added.
+# The tables are empty until they are needed. Adding long integers is the slowest step, so keys are
+# looked up two cards at a time. The key for a single card already includes _START.
 _Keys = dict[object, int]
 _Pairs = dict[object, _Keys]
 _LARGE: dict[int, tuple[_Keys, _Pairs, array[int]]] = {
@@ -45,8 +45,9 @@ _LARGE: dict[int, tuple[_Keys, _Pairs, array[int]]] = {
 }
 (_, _TWO6, _SIX), (_ONE7, _TWO7, _SEVEN) = _LARGE.values()
 
-# Of five cards only four are summed, which leads to a row with a score for each rank of the fifth.
-# That card brings two more alarms: its own bit among the four, and a count of four in its suit.
+# For five cards, the sum of the first four keys selects a row, which has a score for each rank of
+# the fifth. The fifth card's mask keeps two more bits, so that the lookup also fails if that card
+# is among the first four, or if all four are in its suit.
 _TWO4: _Pairs = {}
 _ROWS: list[tuple[int, ...]] = []
 _FIFTH: dict[object, tuple[int, int]] = {}
@@ -80,7 +81,7 @@ def evaluate(cards: Iterable[SupportsIndex]) -> int:
                 key = (_ONE7[a] + _TWO7[b][c] + _TWO7[d][e] + _TWO7[f][g]) & _MASK
                 if key <= _RANKS:
                     return _SEVEN[key]
-                s = _SHAPE_IN_SUIT[key & ~_RANKS]  # One hand in 33: too many for an exception.
+                s = _SHAPE_IN_SUIT[key & ~_RANKS]  # A flush: 1 hand in 33, so avoid raising.
                 return _FLUSH_SCORES[s[a] + s[b] + s[c] + s[d] + s[e] + s[f] + s[g]]
             case a, b, c, d, e, f:
                 return _SIX[(_TWO6[a][b] + _TWO6[c][d] + _TWO6[e][f] + _START) & _MASK]
@@ -93,7 +94,7 @@ _careful_calls = {size: count() for size in (5, 6, 7)}
 
 
 def _evaluate_carefully(given: Iterable[SupportsIndex]) -> int:
-    """Handle a hand that is not one, tables that are still empty, or a flush."""
+    """Handle what the fast path cannot: invalid input, tables not yet filled, or a flush."""
     cards = []
     for card in given:
         # The fast path takes any number that equals a card, even a float, so this does too.
@@ -116,7 +117,7 @@ def _evaluate_carefully(given: Iterable[SupportsIndex]) -> int:
     for shapes in _SHAPE_IN_SUIT.values():
         if flush := _FLUSH_SCORES.get(sum(map(shapes.__getitem__, cards))):
             return flush
-    return evaluate(cards)  # A list of different cards with no flush: the fast path has it now.
+    return evaluate(cards)  # The cards are valid and the tables are full, so this succeeds.
 
 
 def _score_plainly(five: Sequence[Card]) -> int:
@@ -138,14 +139,14 @@ def _best_scores(size: int, weights: Sequence[int], flush: bool) -> dict[int, in
         if (category in FLUSHES) == flush
     }
     for _ in range(size - 5):
-        # Add every rank to every smaller hand, worst first, so that the best score stays.
+        # Add every rank to every smaller hand, worst first, so that the best score is kept.
         worst_first = sorted(scores.items(), key=itemgetter(1), reverse=True)
         scores = {total + weight: score for total, score in worst_first for weight in weights}
     return scores
 
 
 def _keys(size: int) -> tuple[_Keys, _Pairs]:
-    """Return the key of each card with the suits' start, and the summed keys of each two cards."""
+    """Return each card's key plus _START, and the sum of the keys of each pair of cards."""
     keys = {
         card: WEIGHTS[size][card.rank] + (1 << 23 + 4 * (index // 13)) + (1 << 39 + 3 * index)
         for index, card in enumerate(CARDS)
@@ -154,7 +155,8 @@ def _keys(size: int) -> tuple[_Keys, _Pairs]:
     return {card: key + _START for card, key in keys.items()}, pairs
 
 
-# In both of these the keys go in last, so that another thread cannot reach a half-filled table.
+# Both functions below fill the key tables last, so that another thread cannot use a score table
+# that is half filled.
 
 
 @functools.cache
@@ -178,7 +180,8 @@ def _fill_large(size: int) -> None:
         _FLUSH_SCORES.update(_best_scores(suited, _SHAPES, flush=True))
     while len(scores) <= sum(sorted(weights * 4)[-size:]):
         scores.frombytes(bytes(1 << 18))
-    # The shape rides above the weights, to weed out hands with five or more of a rank.
+    # Put the shape in the bits above the weight, to detect impossible hands: adding 3 to a rank's
+    # count sets its top bit if there are five or more cards of that rank.
     shaped = [shape << 23 | weight for shape, weight in zip(_SHAPES, weights, strict=True)]
     threes, eights = 3 * sum(_SHAPES) << 23, 8 * sum(_SHAPES) << 23
     for total, score in _best_scores(size, shaped, flush=False).items():

@@ -25,12 +25,12 @@ NAMES = {
 
 
 def type_of(score: int) -> Category:
-    """Return one of the nine types: here a royal flush is a straight flush."""
+    """Return the assignment's type for a score. A royal flush counts as a straight flush."""
     return min(category_of(score), Category.STRAIGHT_FLUSH)
 
 
 def tally(scores: Iterable[int] | Counter[int]) -> dict[str, int]:
-    """Count scores under the nine names."""
+    """Count how many of the scores are of each of the nine types."""
     counts = dict.fromkeys(NAMES.values(), 0)
     for score, count in Counter(scores).items():
         counts[NAMES[type_of(score)]] += count
@@ -38,7 +38,7 @@ def tally(scores: Iterable[int] | Counter[int]) -> dict[str, int]:
 
 
 def exact(cards: int) -> dict[str, int]:
-    """Count every hand of this many cards, a whole pattern of ranks at a time."""
+    """Count the hands of each type, by working out the suit choices for each multiset of ranks."""
     scores: Counter[int] = Counter()
     for ranks in combinations_with_replacement(range(13), cards):
         copies = Counter(ranks)

@@ -1,4 +1,4 @@
-"""A hand that can be compared and put into words."""
+"""A hand that can be compared with others and described in words."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import SupportsIndex
 
-# The numbers are places in the best five, most important first; "many" is the plural.
+# {0} to {4} are the ranks of the best five cards, most important first. {many[0]} is a plural.
 _WORDING = {
     Category.ROYAL_FLUSH: "royal flush",
     Category.STRAIGHT_FLUSH: "straight flush, {0} high",
@@ -77,7 +77,7 @@ class Hand:
 
 
 def places(hands: Sequence[Hand]) -> list[int]:
-    """Give each hand its place. Ties share one, and the next is skipped: 1, 1, 3."""
+    """Rank the hands from 1. Tied hands share a place, and the next is skipped: 1, 1, 3."""
     return [1 + sum(other > hand for other in hands) for hand in hands]
 
 

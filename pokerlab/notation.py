@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from re import Pattern
 
-# Not "?" or "*": those stand for a card that is unknown, and must not vanish.
+# "?" and "*" are not separators: people write them for an unknown card, which must be an error.
 _SEPARATORS = r"""\s,;:.|/\\_+&~!#()\[\]{}<>'"`\-\u00b7\u2010-\u2022\u200b\ufeff\u3001\uff0c"""
 _WORD = f"[^{_SEPARATORS}]+"
 # A rank in words needs its "of", or "kings" would be the king of spades.
@@ -21,7 +21,7 @@ _TOKEN = rf"({_RANK})(?:\s+of\s+| ?)({_SUIT})[\ufe0e\ufe0f]?|({_WORD})"
 
 @functools.cache
 def _compiled(pattern: str) -> Pattern[str]:
-    import re  # Here, so that a program that parses nothing starts sooner.
+    import re  # Imported here, so that a program that parses no cards starts faster.
 
     return re.compile(pattern)
 
@@ -47,7 +47,7 @@ def parse_cards(text: str) -> list[Card]:
 
 
 def split_label(text: str) -> tuple[str, str]:
-    """Part any cards from the name after them. The last word is a name even if it spells a card.
+    """Split text into cards and a label. The last word is a label even if it looks like a card.
 
     >>> split_label("2h Kd, Player 2"), split_label("2h Kd JD")
     (('2h Kd', 'Player 2'), ('2h Kd', 'JD'))
@@ -61,6 +61,6 @@ def split_label(text: str) -> tuple[str, str]:
 
 
 def resembles_cards(text: str) -> bool:
-    """Tell a line of cards with a slip in it from a line of words."""
+    """Say whether text looks like a mistyped line of cards, rather than a line of words."""
     found = _compiled("(?:10|[2-9tjqka])[cdhs♣♦♥♠]").findall(text.lower())
     return len(found) >= max(3, sum(map(str.isalnum, text)) / 5)

@@ -8,7 +8,7 @@ FORMATS = ("png", "svg", "pdf", "jpg", "jpeg")
 
 
 def require(file_format: str) -> None:
-    """Say now, before any counting, what would stop the chart from being drawn."""
+    """Raise ValueError if the chart cannot be drawn, so that this is known before counting."""
     if file_format not in FORMATS:
         raise ValueError(f"the name of the plot must end in one of: .{', .'.join(FORMATS)}")
     if importlib.util.find_spec("matplotlib") is None:
@@ -27,7 +27,7 @@ def chart(title: str, series: Mapping[str, Mapping[str, float]], file_format: st
     floor, height = min(values) / 3, 0.8 / len(series)
     for number, (label, counts) in enumerate(series.items()):
         rows = [row + (number + 0.5) * height - 0.4 for row in range(len(counts))]
-        # A log scale has no zero: an empty bar stands at the left edge, labelled 0.
+        # A log scale has no zero: draw a zero count at the left edge, labelled 0.
         lengths = [max(value, floor) for value in counts.values()]
         labels = [f"{v:,.0f}" if v >= 10 else f"{v:.2g}" for v in counts.values()]
         axes.bar_label(axes.barh(rows, lengths, height, label=label), labels, padding=3)

@@ -1,4 +1,4 @@
-"""The rules: every kind of five-card hand, from the best to the worst."""
+"""The ranking of poker hands: every distinct five-card hand, from the best to the worst."""
 
 import functools
 from enum import IntEnum

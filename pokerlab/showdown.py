@@ -10,7 +10,8 @@ from pokerlab.notation import parse_cards, resembles_cards, split_label
 
 MAX_LINE = 10_000
 MAX_HEADER_LINES = 10
-_NOT_TEXT = "\ufffd"  # Such a byte is no part of a card. Between cards, it is a no-break space.
+# Replaces a byte that could not be decoded. Between cards, that is usually a no-break space.
+_NOT_TEXT = "\ufffd"
 _VERSUS = re.compile(r"\b(?:vs|versus)\b(?!\s*:)", re.IGNORECASE)
 
 Deal = tuple[int, list[Card]]  # A line's number, and its cards.
@@ -23,7 +24,7 @@ class Totals(TypedDict):
 
 
 def _hands(line: str) -> Iterator[tuple[str, list[Card]]]:
-    """Cut a line at each "vs" and each "Label:". Yield the label, if any, and the cards."""
+    """Split a line at each "vs" and each "Label:". Yield each hand's label (or "") and cards."""
     for side in _VERSUS.split(line):
         *pieces, last = side.split(":")
         label = ""
@@ -36,12 +37,12 @@ def _hands(line: str) -> Iterator[tuple[str, list[Card]]]:
 
 
 def _read_line(line: str) -> tuple[list[str], list[Card]]:
-    """Return the players' labels, where the line marks off its hands, and all the cards."""
+    """Return the players' labels (empty if the line has no labels or "vs") and all the cards."""
     line = line.replace(_NOT_TEXT, " ")
     try:
         if ":" not in line:
             return [], parse_cards(line)
-        # Among nothing but cards a colon is punctuation, except after initials, as in "JD: 2H 3D".
+        # If the line has only cards, a colon is a separator, except after initials: "JD: 2H 3D".
         first, second, *_ = map(parse_cards, line.split(":"))
         if not len(first) == 1 < len(second):
             return [], parse_cards(line)
@@ -57,7 +58,7 @@ def _read_line(line: str) -> tuple[list[str], list[Card]]:
 
 
 def _check_places(labels: list[str], number: int, first: list[str], first_number: int) -> None:
-    """Wins are counted by place in the line, so a player who moved would be given another's."""
+    """Raise ValueError if a named player has changed position. Wins are counted by position."""
     known = [label.casefold() for label in first]
     for place, label in enumerate(labels):
         name = label.casefold()
@@ -69,7 +70,7 @@ def _check_places(labels: list[str], number: int, first: list[str], first_number
 
 
 def read_deals(file: TextIO, skipped: Callable[[int, str], None]) -> Iterator[Deal]:
-    """Yield each line of cards. Lines of words above the first go to `skipped`."""
+    """Yield each line of cards. Call `skipped` for each header line above the first deal."""
     headers: list[tuple[int, str, ValueError]] = []
     started = False
     first_labels: tuple[list[str], int] | None = None
@@ -95,11 +96,11 @@ def read_deals(file: TextIO, skipped: Callable[[int, str], None]) -> Iterator[De
             started = True
             yield number, cards
     if not started:
-        raise headers[0][2] if headers else ValueError("there are no deals in it")
+        raise headers[0][2] if headers else ValueError("there are no deals in this file")
 
 
 def count_wins(deals: Iterable[Deal], players: int) -> Totals:
-    """Count outright wins. A deal whose best hand is shared counts as a tie, for nobody."""
+    """Count each player's wins. If the best hand is shared, the deal counts as a tie instead."""
     wins, ties = [0] * players, 0
     for number, cards in deals:
         if len(cards) != 5 * players:

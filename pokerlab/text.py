@@ -1,4 +1,4 @@
-"""Other people's text: decoding it as it was saved, and showing it as nothing but text."""
+"""Decoding users' text, escaping it for a terminal, and splitting names into words."""
 
 import io
 import json
@@ -20,9 +20,9 @@ def decode(data: bytes) -> str:
 
 
 def printable(text: str) -> str:
-    r"""Spell out whatever could steer a terminal or start a new line.
+    r"""Escape control characters, so that text cannot control a terminal or start a new line.
 
-    Wide and no-break spaces and the two joiners stay, since people's names have them.
+    Wide and no-break spaces and the zero-width joiners are kept, since people's names have them.
 
     >>> print(printable("é\x1b[2J\n"))
     é\x1b[2J\n
@@ -38,7 +38,7 @@ def printable(text: str) -> str:
 
 
 def words_of(name: str) -> list[str]:
-    """Split a name into words, to compare it whatever its case, punctuation and Latin accents.
+    """Split a name into words, ignoring case, punctuation and Latin accents.
 
     >>> words_of("O'Sample-Núñez,  Zoë")
     ['osample', 'nunez', 'zoe']
@@ -54,7 +54,7 @@ def spelled(text: str) -> list[str]:
 
 
 def some(names: list[str], most: int = 5) -> str:
-    """List the first few names.
+    """Join the first few names into a phrase, and say how many more there are.
 
     >>> some(["a", "b", "c", "d"], 2)
     'a, b and 2 more'

@@ -33,7 +33,7 @@ ENVIRONMENT = os.environ | {
     "WINEPREFIX": str(CACHE / "wine"),
     "WINEPATH": f"Z:{WINDOWS}/Library/bin",
     "WINEDEBUG": "-all",
-    "WINEDLLOVERRIDES": "mscoree,mshtml=",  # Or Wine offers to download .NET and a browser.
+    "WINEDLLOVERRIDES": "mscoree,mshtml=",  # Stops Wine offering to download .NET and a browser.
 }
 # Name: the edits, and words to look for in the feedback.
 SAMPLES = {name: (edits, words) for name, (edits, _, words) in MISBEHAVIOUR.items()}
@@ -77,7 +77,7 @@ def as_a_teacher(names, python, folder):
 
 
 def results(interpreter, names):
-    # Windows parts the entries of a path with semicolons.
+    # Windows separates the entries of a path with semicolons.
     path = (";" if interpreter[0] == "wine" else os.pathsep).join([str(ROOT), str(LIBRARIES)])
 
     def python(*words, cwd):
@@ -120,7 +120,7 @@ def main():
     with_libraries(LIBRARIES)
     names = sys.argv[1:] or FEW
     wine = ["wine", WINDOWS / "python.exe"]
-    # Wine takes seconds to start, and stops with its last program. This one lasts as long as we do.
+    # Wine takes seconds to start and stops with its last program, so keep one program running.
     with (
         subprocess.Popen(
             [*wine, "-uc", "import sys; print(sys.platform); sys.stdin.read()"],

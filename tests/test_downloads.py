@@ -251,7 +251,7 @@ def test_the_limits_on_helpers_and_on_a_table_of_contents(tmp_path, monkeypatch)
 
 
 def test_unusual_compression_is_refused(tmp_path):
-    with pytest.raises(ValueError, match="unusual way"):
+    with pytest.raises(ValueError, match="compression method"):
         load(write(tmp_path, {"p.zip": zip_of(SEVEN, zipfile.ZIP_BZIP2)}))
 
 

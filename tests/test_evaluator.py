@@ -42,7 +42,7 @@ def test_the_fast_path_is_the_best_of_every_five(size):
 
 @pytest.mark.parametrize("size", [5, 6, 7])
 def test_a_repeat_is_caught_in_every_position(size):
-    for _ in range(200):  # Enough to bring in the fast path.
+    for _ in range(200):  # Enough calls to fill the fast path's tables.
         evaluate(CARDS[::7][:size])
     for card in CARDS:
         others = [other for other in CARDS[::5] if other != card]
@@ -136,7 +136,7 @@ def test_exercism(public_data):
 
 @pytest.mark.parametrize("size", [5, 6, 7])
 def test_every_set_of_ranks(size):
-    """Each has its own slot in the table, and the slot holds what the plain rule gives."""
+    """Each set of ranks has its own table entry, which equals the score of its best five cards."""
     sets = [r for r in combinations_with_replacement(range(13), size) if max(map(r.count, r)) < 5]
     summed = {ranks[:4] for ranks in sets} if size == 5 else sets
     assert len({sum(WEIGHTS[len(ranks)][r] for r in ranks) for ranks in summed}) == len(summed)

@@ -222,7 +222,7 @@ def test_a_player_who_is_all_in_still_draws():
         ("", Action("raise", 20.0), "not 20.0"),
         ("", Action("discard"), "not a move now"),
         ("", "call", "must return an Action"),
-        ("call call", Action("fold"), "check for free"),
+        ("call call", Action("fold"), "you can check"),
         ("100", Action("raise", 100), "all your chips"),
         ("call call check", Action("check"), "it is the draw"),
         ("call call check", Action("discard", cards=tuple(parse_cards("As"))), "that you hold"),
@@ -311,7 +311,7 @@ def test_pokerkit_replays_the_histories(first):
         *_, (state, _) = steps = list(history.state_actions)
         assert [action for _, action in steps if action] == history.actions and not state.status
 
-        # pokerkit mends a history by acting for a player. All that it may add is one check, by a
+        # pokerkit repairs a history by acting for a player. It should add at most one check, by a
         # big blind whose opponents are all in.
         moves = Counter(type(operation).__name__ for operation in state.operations)
         ours = Counter(event.kind for event in deal.events)
@@ -328,7 +328,7 @@ def test_pokerkit_replays_the_histories(first):
 
 @pytest.mark.parametrize(("all_ins", "agrees"), [([25, 30], True), ([25, 30, 31], False)])
 def test_pokerkit_replays_a_reopened_raise_unless_another_short_all_in_came_first(all_ins, agrees):
-    """pokerkit starts its sum again on reaching a full raise, and so closes the betting again."""
+    """pokerkit resets its total of short all-ins at a full raise, which closes the betting."""
     pokerkit = pytest.importorskip("pokerkit")
     deal = Holdem([100, 100, 100, 100, *all_ins], deck=Deck(1))
     play(deal, f"20 {' '.join(map(str, all_ins))} call fold fold 100 fold")

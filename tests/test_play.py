@@ -1,4 +1,4 @@
-"""play, at the keyboard."""
+"""The play command, with typed input."""
 
 import io
 import re

@@ -1,4 +1,4 @@
-"""Listing folders and zips alike. Nothing is ever unpacked under a name that a zip supplies."""
+"""Listing the files in a folder or a zip. A name from a zip is never used as a path on disk."""
 
 import contextlib
 import io
@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import IO
 
 MAX_LISTING = 64 << 20  # Bytes in a zip's table of contents.
-_UTF_8 = 0x800  # The flag on a member whose name is.
+_UTF_8 = 0x800  # The flag bit that marks a member's name as UTF-8.
 
 CLUTTER = re.compile(
     r"\._.*|\.(?:DS_Store|git\w*|hg|svn|idea|vs|vscode|venv|tox|hypothesis|pokerlab|\w+_cache)"
@@ -36,20 +36,22 @@ _DAMAGE = (
     OverflowError,
     struct.error,
 )
-# Some versions of zipfile lose their place when two threads read from one archive.
+# Some versions of zipfile lose their file position when two threads read from one archive.
 _turn = threading.Lock()
 
-# Turns the names that a zip does not mark as UTF-8, one to a line, into text.
+# Decodes the member names that a zip does not mark as UTF-8. It gets them all, one on each line.
 NameReader = Callable[[bytes], str]
 
 
 @dataclass(frozen=True)
 class Entry:
+    """A file in a folder or a zip."""
+
     path: tuple[str, ...]
     size: int
     modified: tuple[int, ...]
     open: Callable[[], IO[bytes]] | None  # None for a link, which is never followed.
-    read_names: NameReader | None = None  # For the names within it, if it is a zip.
+    read_names: NameReader | None = None  # Decodes its members' names, if it is a zip.
 
     @property
     def name(self) -> str:
@@ -67,6 +69,7 @@ class Entry:
 
 @contextlib.contextmanager
 def readable(name: str) -> Iterator[None]:
+    """Turn any error from reading a damaged file into a ValueError that names the file."""
     try:
         yield
     except (*_DAMAGE, OSError) as error:
@@ -79,7 +82,7 @@ def readable(name: str) -> Iterator[None]:
 def listing(
     path: Path, leaving_out: Path | None = None, read_names: NameReader | None = None
 ) -> Iterator[Iterator[Entry]]:
-    """List a folder or a zip. The entries can be read for as long as this lasts."""
+    """List a folder or a zip. The entries can be read until the `with` block ends."""
     if path.is_dir():
         entries = _walk(path.resolve(), (), leaving_out and leaving_out.resolve())
         yield (replace(entry, read_names=read_names) for entry in entries)
@@ -103,7 +106,10 @@ def unzip(entry: Entry, stack: contextlib.ExitStack) -> Iterator[Entry]:
 
 
 def _walk(folder: Path, parents: tuple[str, ...], leaving_out: Path | None) -> Iterator[Entry]:
-    """Each folder is listed too, as "." inside it, so that an empty one's owner is not lost."""
+    """Yield the files in a folder and its subfolders.
+
+    Each subfolder also gets an entry named ".", so that a student with an empty folder is listed.
+    """
     if parents:
         yield Entry((*parents, "."), 0, (), None)
         if len(parents) > 50 or CLUTTER.fullmatch(parents[-1]):
@@ -124,7 +130,7 @@ def _walk(folder: Path, parents: tuple[str, ...], leaving_out: Path | None) -> I
 
 
 class _SmallReads(io.BufferedReader):
-    """zipfile reads a table of contents in one go, so this stops a huge one being parsed."""
+    """A reader that refuses a huge table of contents, which zipfile reads in a single call."""
 
     def read(self, size: int | None = -1) -> bytes:
         if size and size > MAX_LISTING:
@@ -159,7 +165,7 @@ def _member(
 def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
     if info.flag_bits & 1:
         raise NotImplementedError("it needs a password")
-    # zipfile sets no bound on what a few bytes of bzip2 or LZMA unpack to.
+    # zipfile does not limit how much memory a few bytes of bzip2 or LZMA can expand into.
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise NotImplementedError("it is compressed in an unusual way")
+        raise NotImplementedError("it uses a compression method that is not supported")
     return archive.open(info)

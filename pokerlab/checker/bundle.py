@@ -1,4 +1,4 @@
-"""The checker as files to carry elsewhere: check.pyz, and what the autograder holds."""
+"""Packaging the checker to run without being installed, in check.pyz and in the autograder."""
 
 import io
 import os
@@ -12,7 +12,7 @@ from pokerlab.assignment.rubric import REQUIRED
 from pokerlab.assignment.settings import Assignment
 from pokerlab.assignment.starter import starter_files, starter_text
 
-# An old Python must get as far as the message, so this uses no new syntax.
+# This uses no new syntax, so that an old Python can run it and print the message.
 _MAIN = """\
 import sys
 
@@ -26,7 +26,7 @@ sys.exit(main({settings!r}))
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
-    """Make a zip that is the same for the same files. Those that start with #! are executable."""
+    """Make a reproducible zip. Files that start with #! are marked as executable."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in files.items():
@@ -38,7 +38,7 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 
 
 def package_files(entry: str = "pokerlab.checker.check") -> dict[str, bytes]:
-    """Collect a module, all of the package that it imports, and the files that a check reads."""
+    """Collect a module, the pokerlab modules that it imports, the probe and the starter files."""
     root = Path(pokerlab.__file__).parents[1]
     files = {
         f"pokerlab/assignment/files/{m}.py": starter_text(f"{m}.py").encode() for m in REQUIRED
@@ -60,7 +60,10 @@ _IMPORT = re.compile(r"(?m)^ *from (pokerlab[\w.]*) import (\([^)]*|.*)")
 
 
 def _names_in(folder: Path) -> list[str]:
-    """Listed, not looked up: Windows and macOS would find hand.py for the class Hand."""
+    """List a folder's names with their exact case.
+
+    Path.exists() ignores case on Windows and macOS, so it would find hand.py for the class Hand.
+    """
     return os.listdir(folder) if folder.is_dir() else []
 
 

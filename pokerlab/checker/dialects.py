@@ -1,4 +1,4 @@
-"""Syntax that only the newer of the supported Pythons read, rewritten for the older ones."""
+"""Rewriting syntax from Python 3.12 and later, so that older supported versions can run it."""
 
 import re
 
@@ -12,7 +12,7 @@ _REWRITES = {
 
 
 def for_older_python(text: str) -> str:
-    """Lines keep their numbers."""
+    """Rewrite the newer syntax in a source file, keeping every line number the same."""
     for pattern, older in _REWRITES.items():
         text = re.sub(pattern, older, text, flags=re.MULTILINE)
     for token in reversed(lexer.tokens(text)):
@@ -23,7 +23,7 @@ def for_older_python(text: str) -> str:
 
 
 def _spelled_out(literal: re.Match[str]) -> str:
-    """Write a string with no quotes or backslashes, which an older f-string cannot hold."""
+    """Rewrite a string literal without quotes or backslashes, for use in a pre-3.12 f-string."""
     if literal.string[: literal.start()].endswith(("f", "F")):
         return literal[0]
     escaped = literal[0][1:-1].encode("latin-1", "backslashreplace")

@@ -34,7 +34,7 @@ _SCRATCH_PREFIX = "pokerlab-scratch-"
 _TRIAL = "import math, os; os.chdir(os.getcwd()); print('ok')"
 _TRIAL_SECONDS = 60
 _TICK = 0.1
-_MEASURE_EVERY = 0.3  # Seconds of silence. A probe that is not stuck speaks more often than this.
+_MEASURE_EVERY = 0.3  # Seconds of silence. A working probe sends messages more often than this.
 _OUTSIDE_SIGNALS = (1, 2, 9, 15)  # SIGHUP, SIGINT, SIGKILL and SIGTERM.
 _abandoned = threading.Event()
 
@@ -253,7 +253,7 @@ def _process(code: str, kind: str, stderr: int) -> Iterator["subprocess.Popen[by
 
 
 def _environment(scratch: str) -> dict[str, str]:
-    """The same under every isolation: a user whose home and temp folder are the scratch folder."""
+    """Return the child's environment, in which the home and temp folders are the scratch folder."""
     inherited = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME", "POKERLAB_DEBUG")
     env = {name: os.environ[name] for name in inherited if name in os.environ}
     env |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), scratch)

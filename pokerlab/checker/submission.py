@@ -1,4 +1,4 @@
-"""Picking the seven files out of whatever a student sent."""
+"""Finding the assignment's seven files, and any helper modules, in a student's folder or zip."""
 
 import contextlib
 import functools
@@ -17,8 +17,8 @@ from pokerlab.checker.source import Source
 from pokerlab.text import decode, some
 
 MAX_FILES = 50_000
-_MOST_VERSIONS = 10  # Other versions of one file that are read.
-MAX_BYTES = 1 << 30  # Unpacked.
+_MOST_VERSIONS = 10  # The most alternative versions of one file to compare with the chosen one.
+MAX_BYTES = 1 << 30  # The total size after unpacking.
 MAX_NESTING = 3  # Zips within zips.
 MAX_SOURCE = 256 << 10
 MAX_HELPERS = 50
@@ -36,12 +36,12 @@ _ENVIRONMENT = {"bin", "scripts", "lib", "lib64", "include", "share", "etc", "py
 
 @dataclass(frozen=True)
 class Submission:
-    files: dict[str, tuple[str, bytes]]  # By module: the student's name for it, and its bytes.
-    flags: list[str]
+    files: dict[str, tuple[str, bytes]]  # For each module: the student's file name, and its bytes.
+    flags: list[str]  # Warnings about how the files were chosen.
 
 
 def module_of(name: str) -> str | None:
-    """Say which of the seven a file is meant to be: `Card (1).py.txt` is card."""
+    """Return the assignment's module that a file name means: `Card (1).py.txt` gives "card"."""
     stem, endings = re.subn(r"(?:\.py|\.txt){1,3}$", "", name.lower()[-100:])
     while endings and (squeezed := re.sub(r"[ _-]", "", stem)) not in _SPELLINGS:
         stem, endings = _COPY.subn("", stem)
@@ -49,7 +49,10 @@ def module_of(name: str) -> str | None:
 
 
 def load(path: Path, wanted: Collection[str] = REQUIRED) -> Submission:
-    """Read one student's zip, or the folder that they work in, where a zip is an old hand-in."""
+    """Read one student's zip or folder.
+
+    If the folder itself has assignment files, its zips are earlier submissions, and are ignored.
+    """
     if path.is_file() and path.suffix.lower() != ".zip":
         raise ValueError(f"{path} is not a folder or a .zip; name the folder that holds the files")
     with listing(path) as entries:
@@ -101,7 +104,7 @@ def gather(entries: Iterable[Entry], wanted: Collection[str] = REQUIRED) -> Subm
 
 
 def _choose(versions: Mapping[str, list[Entry]]) -> dict[str, Entry]:
-    """Take each file from the project's own folder, and there the one that was worked on."""
+    """Choose one version of each file: prefer edited files, then the project's main folder."""
     if all(len(group) == 1 for group in versions.values()):
         return {module: group[0] for module, group in versions.items()}
     folders = defaultdict(list)
@@ -139,7 +142,7 @@ def _choose(versions: Mapping[str, list[Entry]]) -> dict[str, Entry]:
 def _flags_on_versions(
     chosen: Mapping[str, Entry], versions: Mapping[str, list[Entry]]
 ) -> Iterator[str]:
-    """Say which files have another version that differs, once for each two folders."""
+    """Warn about files that have a different, unused version, once for each pair of folders."""
     found = defaultdict(list)
     for module, entry in chosen.items():
         others = [other for other in versions[module] if _competes(other, entry, module)]
@@ -153,11 +156,12 @@ def _flags_on_versions(
 
 
 def _outside_zips(folder: tuple[str, ...]) -> tuple[str, ...]:
+    """Return the part of a folder's path that comes before the first archive."""
     return folder[: next((n for n, name in enumerate(folder) if ARCHIVE.search(name)), None)]
 
 
 def _borrowed(chosen: Collection[Entry]) -> Iterator[str]:
-    """Say which files came out of a zip that lies among the others, and so may be older."""
+    """Warn about files taken from a zip that is beside the other files, since they may be older."""
     places = {entry.folder for entry in chosen}
     taken = defaultdict(list)
     for entry in chosen:
@@ -173,13 +177,16 @@ def _is_below(entry: Entry, other: Entry) -> bool:
 
 
 def _competes(other: Entry, chosen: Entry, module: str) -> bool:
-    """A file that is only named alike, down among a project's other things, is no version."""
+    """Say whether `other` counts as another version of the chosen file.
+
+    It does not if it is in a subfolder with only a similar name, and `chosen` has the exact name.
+    """
     aside = _is_below(other, chosen) and other.name != chosen.name == f"{module}.py"
     return other is not chosen and not aside
 
 
 def _is_spare(entry: Entry, chosen: Iterable[Entry]) -> bool:
-    """Say whether something that could not be opened lies within a project that is whole."""
+    """Say whether an unopened entry is below the chosen files, or a zip beside them."""
     return all(
         _is_below(entry, other) or (entry.folder == other.folder and _is_zip(entry))
         for other in chosen
@@ -187,7 +194,7 @@ def _is_spare(entry: Entry, chosen: Iterable[Entry]) -> bool:
 
 
 def _text(entry: Entry) -> str:
-    """Read a file only to look at it. A fault counts when the file is taken."""
+    """Read a file in order to inspect it. A read error is reported later, if the file is chosen."""
     try:
         return decode(entry.read(MAX_SOURCE))
     except ValueError:
@@ -195,7 +202,7 @@ def _text(entry: Entry) -> str:
 
 
 def _is_own_work(entry: Entry) -> bool:
-    """Say whether one of the seven is more than the starter's file, whose header may vary."""
+    """Say whether an assignment file differs from the starter's, ignoring header and spacing."""
     texts = _text(entry), starter_text(f"{module_of(entry.name)}.py")
     theirs, starters = (re.sub(r"\A(?:#.*\n)*", "", text).split() for text in texts)
     return theirs != starters
@@ -235,7 +242,7 @@ def _helpers(others: list[Entry], chosen: Collection[Entry], search: bool) -> di
 
 
 def _within_the_limit(helpers: dict[str, Entry], chosen: Collection[Entry]) -> dict[str, Entry]:
-    """Leave out only modules that nothing imports."""
+    """Cut the helpers down to MAX_HELPERS, dropping only modules that nothing imports."""
     if len(helpers) <= MAX_HELPERS:
         return helpers
     importers = list(chosen)
@@ -246,7 +253,7 @@ def _within_the_limit(helpers: dict[str, Entry], chosen: Collection[Entry]) -> d
         imported += new
         importers += [helpers[stem] for stem in new]
         if len(imported) > MAX_HELPERS:
-            raise ValueError(f"it is over the limit of {MAX_HELPERS} modules beside the seven")
+            raise ValueError(f"it is over the limit of {MAX_HELPERS} helper modules")
     return {
         stem: helpers[stem] for stem in list(dict.fromkeys([*imported, *helpers]))[:MAX_HELPERS]
     }
@@ -294,7 +301,7 @@ def _unpacked(
     unread: list[tuple[Entry, str]],
     depth: int,
 ) -> Iterator[Entry]:
-    """Yield the files, and those inside zips, within the limits."""
+    """Yield the files, including those inside zips. Add what cannot be opened to `unread`."""
     for entry in _without_clutter(entries, total):
         if entry.open is None:
             unread.append(

@@ -1,4 +1,4 @@
-"""Run a command, and turn whatever stops it into a line on stderr and an exit status."""
+"""Run a command, and turn any error into a line on stderr and an exit status."""
 
 import importlib
 import io
@@ -19,7 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         command: Callable[..., int] = getattr(module, options.command)
         if "settings" not in options:
             return command(options)
-        from pokerlab.assignment.settings import load  # The poker commands start without it.
+        from pokerlab.assignment.settings import load  # Imported late, for a faster start-up.
 
         return command(options, load(options.settings))
 
@@ -27,6 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def guarded(run: Callable[[], int]) -> int:
+    """Run a command and return its exit status. Report an error in one line, with no traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

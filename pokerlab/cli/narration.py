@@ -1,4 +1,4 @@
-"""The game, in words."""
+"""Describing the table and the events of a hand in words."""
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,7 +8,7 @@ from pokerlab.cards import RANK_WORDS
 from pokerlab.game import View
 from pokerlab.game.rules import Deal, Event
 
-# What follows a player's name. For "You", {s} is empty.
+# The text after a player's name. {s} is the verb's ending, which is empty after "You".
 _MOVES = {
     "small blind": "post{s} the small blind, {amount}",
     "big blind": "post{s} the big blind, {amount}",
@@ -31,6 +31,7 @@ def faces(cards: Iterable[Card]) -> str:
 
 
 def table(view: View, names: Sequence[str]) -> Iterator[str]:
+    """Yield the lines that show the pot, the board, and each seat's chips, bet and cards."""
     yield f"\n    Pot {view.pot}" + (f"    Board {faces(view.board)}" if view.board else "")
     for seat, name in enumerate(names):
         if seat in view.in_hand:
@@ -75,10 +76,11 @@ def events(deal: Deal, start: int, names: Sequence[str]) -> Iterator[str]:
 
 
 def _why(win: Event, hands: dict[int, Hand]) -> str:
+    """Explain why this player won the pot, or a share of it."""
     mine = hands[win.seat]
     others = [hands[seat] for seat in win.rivals if seat != win.seat]
     if not others:
-        return "nobody else was left in it"
+        return "no other player was left in this pot"
     best = max(others)
     my_type, their_type = (str(hand).partition(",")[0] for hand in (mine, best))
     if mine == best:

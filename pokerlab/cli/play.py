@@ -1,4 +1,4 @@
-"""play: a person, or nobody, against the bots."""
+"""The play command: the user plays against bots, or watches them play each other."""
 
 import contextlib
 import itertools
@@ -60,6 +60,7 @@ def play(options: Namespace) -> int:
 
 
 def _play_out(deal: Deal, names: Sequence[str], bots: Sequence[Player | None]) -> None:
+    """Play one hand, printing each event. The user plays the seat whose bot is None."""
     told = 0
     while True:
         for line in narration.events(deal, told, names):

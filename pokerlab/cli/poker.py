@@ -1,4 +1,4 @@
-"""classify, compare, showdown and frequencies."""
+"""The classify, compare, showdown and frequencies commands."""
 
 import json
 import sys

@@ -1,4 +1,4 @@
-"""Asking a person for an action."""
+"""Prompting the user for an action in the game."""
 
 import re
 
@@ -31,6 +31,7 @@ _DRAWING_HELP = """\
 
 
 def choices(view: View) -> str:
+    """Return the prompt, which lists the legal actions."""
     if view.drawing:
         numbered = "  ".join(f"{n}:{faces([card])}" for n, card in enumerate(view.cards, 1))
         return f"{numbered}\nDiscard which? (numbers or cards; none keeps them all; help; quit) > "
@@ -44,7 +45,7 @@ def choices(view: View) -> str:
 
 
 def ask(view: View) -> Action:
-    """Read an answer. Raise EOFError if the person leaves, and ValueError if it is no action."""
+    """Read an action. Raise EOFError if the user quits, and ValueError for an invalid answer."""
     while (text := " ".join(input(choices(view)).lower().split())) in ("help", "h", "?"):
         print(_DRAWING_HELP if view.drawing else _BETTING_HELP, BUTTON_AND_BLINDS, sep="\n")
     if text in ("q", "quit", "exit"):

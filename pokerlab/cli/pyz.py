@@ -1,4 +1,4 @@
-"""check.pyz: check and submit, for the folder that it lies in, with its teacher's settings."""
+"""The entry point of check.pyz, which checks or submits its folder with the teacher's settings."""
 
 import sys
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""check and submit."""
+"""The check and submit commands."""
 
 import json
 from argparse import Namespace

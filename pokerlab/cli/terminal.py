@@ -1,4 +1,4 @@
-"""What every command needs from the terminal."""
+"""Terminal output that the commands share: warnings, progress, colour and width."""
 
 import contextlib
 import io
@@ -13,7 +13,7 @@ from typing import TypeVar
 from pokerlab.text import printable
 
 T = TypeVar("T")
-_PATIENCE = 1.0  # Seconds of work before anything is said about it.
+_PATIENCE = 1.0  # Seconds to wait before showing a status line.
 
 
 def warn(message: str) -> None:
@@ -21,16 +21,16 @@ def warn(message: str) -> None:
 
 
 def show(text: str) -> None:
-    """Write a line at a time: IDLE folds one long write away behind a button."""
+    """Print one line at a time, because IDLE collapses a single long write into a button."""
     for line in text.splitlines():
         print(line)
 
 
 @contextlib.contextmanager
 def working() -> Iterator[Callable[[str], None]]:
-    """Give a function to tell what is being done. A terminal shows that, if it takes a while."""
+    """Yield a function that sets the status line, which a terminal shows if the work is slow."""
     doing, finished = [""], threading.Event()
-    # IDLE's window claims to be a terminal, but cannot take a line back.
+    # IDLE's window claims to be a terminal, but cannot erase a line.
     can_erase = isinstance(sys.stderr, io.TextIOWrapper)
 
     def keep_showing() -> None:
@@ -57,18 +57,18 @@ def working() -> Iterator[Callable[[str], None]]:
 
 
 def wants_colour() -> bool:
-    # The old Windows console shows escape codes raw; Windows Terminal and editors announce theirs.
+    # The old Windows console prints escape codes as text. Newer ones set one of these variables.
     capable = os.name != "nt" or "WT_SESSION" in os.environ or "TERM_PROGRAM" in os.environ
     refused = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-    # IDLE's window claims to be a terminal, but is no real stream.
+    # IDLE's window claims to be a terminal, but it is not a TextIOWrapper and has no colour codes.
     return (
         isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.isatty() and capable and not refused
     )
 
 
 def width(most: int) -> int:
-    """The columns to fill. The last is left empty, since some consoles wrap a full line."""
-    # A window that does not tell its size, such as IDLE's, has the usual one.
+    """Return the width to wrap at. The last column is unused: some consoles wrap a full line."""
+    # Assume 80 columns for a window that does not report its size, such as IDLE's.
     columns = shutil.get_terminal_size((80 if sys.stdout.isatty() else most + 1, 24)).columns
     return max(30, min(most, columns - 1))
 
@@ -78,7 +78,7 @@ def progress(
 ) -> Generator[T, None, None]:
     """Pass the items through, and keep a running count on stderr if that is a terminal.
 
-    With `always`, a log gets the count too, as a line every ten seconds.
+    With `always`, print the count every ten seconds even if stderr is not a terminal.
     """
     live = sys.stderr.isatty()
     if not (live or always):

@@ -1,4 +1,4 @@
-"""The chips of one hand: whose turn it is, what they may do, and who is paid."""
+"""The betting in one hand: whose turn it is, which actions are legal, and who wins the chips."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -16,7 +16,7 @@ class Betting:
         self.put_in = [0] * len(stacks)  # In the whole hand.
         self.in_hand = list(order)
         self.big_blind = self.full_raise = big_blind
-        self.waiting: list[int] = []  # Those who have yet to answer the current bet, in turn.
+        self.waiting: list[int] = []  # The seats that still have to act, in turn order.
         self.acted: set[int] = set()  # In this round.
 
     def pay(self, seat: int, chips: int) -> int:
@@ -28,14 +28,16 @@ class Betting:
         return chips
 
     def able(self) -> list[int]:
+        """List the seats that have not folded and still have chips to bet."""
         return [seat for seat in self.in_hand if self.stacks[seat]]
 
     def open_round(self, after: int | None = None) -> None:
-        """Start left of the given seat, or left of the button."""
+        """Start a round of betting to the left of the given seat, or of the button by default."""
         self.full_raise, self.acted = self.big_blind, set()
         self.waiting = self.able() if after is None else self._able_from(after)
 
     def _able_from(self, seat: int) -> list[int]:
+        """List the seats that can bet, clockwise, starting with the one after `seat`."""
         split = self.in_hand.index(seat) + 1
         return [s for s in self.in_hand[split:] + self.in_hand[:split] if self.stacks[s]]
 
@@ -54,7 +56,7 @@ class Betting:
         if self.stacks[seat] == self.to_call(seat):
             return "calling takes all your chips"
         top = max(self.bets)
-        # Whoever has acted matched the bet of that moment, so this is all that was raised since.
+        # A player who has acted matched the bet at the time, so the difference was raised since.
         if seat in self.acted and top - self.bets[seat] < self.full_raise:
             return "an all-in for less than a full raise does not reopen the betting"
         if all(self.stacks[s] + self.bets[s] <= top for s in self.in_hand if s != seat):
@@ -62,6 +64,7 @@ class Betting:
         return None
 
     def raises(self, seat: int) -> range:
+        """Return the totals that this seat may raise to. The range is empty if it may not raise."""
         if self._why_no_raise(seat):
             return range(0)
         all_in = self.stacks[seat] + self.bets[seat]
@@ -72,7 +75,7 @@ class Betting:
         owed, top = self.to_call(seat), max(self.bets)
         match action.kind:
             case "fold" if not owed:
-                raise ValueError("there is nothing to fold to: you can check for free")
+                raise ValueError("there is no bet to call, so you can check instead of folding")
             case "fold":
                 self.in_hand.remove(seat)
                 done = "fold", 0
@@ -102,7 +105,7 @@ class Betting:
         self.waiting = [other for other in self._able_from(seat) if other != seat]
 
     def close_round(self) -> tuple[int, int]:
-        """Give back the part of the top bet that nobody matched; return its seat and size."""
+        """Refund the part of the top bet that was not called. Return that seat and the refund."""
         *_, second, top = sorted(self.bets)
         seat = self.bets.index(top)
         self.stacks[seat] += top - second
@@ -111,7 +114,7 @@ class Betting:
         return seat, top - second
 
     def pay_out(self, hands: Mapping[int, Hand]) -> Iterator[tuple[dict[int, int], list[int]]]:
-        """Award the main pot, then each side pot. Yield the winners' shares, and who was in it."""
+        """Award the main pot, then each side pot. Yield the winners' shares and the seats in it."""
         below = 0
         for level in sorted({self.put_in[seat] for seat in self.in_hand}):
             pot = sum(min(chips, level) - min(chips, below) for chips in self.put_in)

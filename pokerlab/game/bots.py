@@ -1,4 +1,4 @@
-"""The house's opponent: it bets by the strength of its cards, with a little bluffing."""
+"""The built-in opponent. It bets by the strength of its cards, and sometimes bluffs."""
 
 import random
 from collections import Counter
@@ -29,7 +29,7 @@ def house_bot(seed: SupportsIndex | None = None) -> Player:
         if view.raises and (bluffing or strength > 0.5 + price / 3 + dice.random() / 5):
             total = max(view.bets) + int(view.pot * dice.uniform(0.4, 0.9))
             return Action("raise", min(max(total, view.raises[0]), view.raises[-1]))
-        # Whoever bets a large part of our stack probably holds more than a random hand.
+        # An opponent who bets a large part of our stack probably has better than a random hand.
         wariness = 0.3 * view.to_call / view.stacks[view.seat]
         worth_it = chance + 0.15 - wariness > price
         return Action("call" if worth_it or not view.to_call else "fold")

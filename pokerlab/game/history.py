@@ -12,7 +12,7 @@ def _run_together(cards: Iterable[Card]) -> str:
 
 
 def _actions(deal: Deal) -> Iterator[str]:
-    # The format numbers the players afresh in each hand, from the button's left.
+    # The format renumbers the players in each hand, starting at the button's left.
     player = {seat: f"p{number}" for number, seat in enumerate(deal.order, 1)}
     for seat in deal.order:
         yield f"d dh {player[seat]} {_run_together(deal.hands[seat])}"
@@ -31,7 +31,7 @@ def _actions(deal: Deal) -> Iterator[str]:
 
 
 def record(deal: Deal, number: int, names: Sequence[str]) -> str:
-    """Write one table of a .phhs file."""
+    """Return one hand as a TOML table, to be appended to a .phhs file."""
     fields = {
         "variant": "NT",
         "antes": [0] * len(deal.order),

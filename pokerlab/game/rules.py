@@ -10,19 +10,22 @@ from pokerlab.hand import Hand
 
 
 class Event(NamedTuple):
-    """Something that the whole table saw."""
+    """Something that happened in a hand, and that every player may see."""
 
     kind: str
     seat: int = -1
     amount: int = 0
     cards: tuple[Card, ...] = ()
     all_in: bool = False
-    pot: int = 0  # For a win: 0 is the main pot, 1 the first side pot...
-    rivals: tuple[int, ...] = ()  # ...and these seats were in it.
+    pot: int = 0  # For a win: 0 is the main pot, 1 is the first side pot, and so on.
+    rivals: tuple[int, ...] = ()  # For a win: the seats that competed for that pot.
 
 
 class Deal:
-    """What the games share. Each one's `_play` reads as its rules, and pauses for every turn."""
+    """One hand of poker: the base class of both games.
+
+    A subclass writes its rules as the generator `_play`, which yields each seat that has to act.
+    """
 
     NAME: ClassVar[str]
     MAX_PLAYERS: ClassVar[int]
@@ -35,7 +38,7 @@ class Deal:
         blinds: tuple[SupportsIndex, SupportsIndex] = (5, 10),
         deck: Deck | None = None,
     ) -> None:
-        """A seat with no chips is not dealt in."""
+        """Post the blinds and deal. A seat with no chips is not dealt in."""
         self.starting_stacks: tuple[int, ...] = tuple(map(plain, stacks))
         self.blinds: tuple[int, ...] = tuple(map(plain, blinds))
         self.button: int = plain(button)
@@ -188,7 +191,7 @@ class FiveCardDraw(Deal):
             raise ValueError("you can discard only cards that you hold, and each only once")
         new = self._deck.draw(min(len(thrown), len(self._deck)))
         if len(new) < len(thrown):
-            # The stub has run out. A player's own discards are not among those reshuffled.
+            # The deck has run out. This player's own discards are not among those reshuffled.
             self._deck.cards, self._discards = self._discards, []
             self._deck.shuffle()
             self.events.append(Event("reshuffle"))

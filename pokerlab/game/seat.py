@@ -1,4 +1,4 @@
-"""All that passes between a player and the game: a view goes out, and an action comes back."""
+"""The interface for players: the game passes a View, and the player returns an Action."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,9 +18,9 @@ class View:
     in_hand: tuple[int, ...]  # The seats that have not folded.
     stacks: tuple[int, ...]
     bets: tuple[int, ...]  # In this round of betting.
-    pot: int  # With those bets.
+    pot: int  # Includes this round's bets.
     to_call: int
-    raises: range  # The totals that a bet or raise may come to; empty if there may be none.
+    raises: range  # The legal totals for a bet or raise; empty if the player may not raise.
     drawing: bool  # If so, the only action is to discard.
 
 

@@ -1,4 +1,4 @@
-"""Hand after hand: the button moves, and players who run out of chips are out."""
+"""A series of hands: the button moves, and players who run out of chips leave the game."""
 
 import random
 from collections.abc import Sequence
@@ -49,7 +49,7 @@ class Table:
         seats = [seat for seat, chips in enumerate(self.stacks) if chips]
         previous = last.button if last else -1
         button = min(seats, key=lambda seat: (seat <= previous, seat), default=0)
-        # When the table shrinks to two, nobody pays the big blind twice running.
+        # When the table shrinks to two, nobody pays the big blind twice in a row.
         if last and len(seats) == 2 and last.blind_seats[1] in seats:
             button = last.blind_seats[1]
         deck = Deck(self._random.getrandbits(256))

@@ -9,7 +9,7 @@ from pokerlab.assignment.starter import starter_text
 from pokerlab.checker import lexer
 from pokerlab.checker.analysis.header import is_field
 
-_LONGEST = 200  # Characters of a line that are looked at.
+_LONGEST = 200  # Only this many characters of a line are examined.
 _CODE = re.compile(
     r"(?:if|elif|for|while|def|class)\b.*[=(\[.].*:$|(?:from \w+ )?import [\w.*]+$"
     r"|return \S*[.(\[]\w|[\w.\[\]]+ *[-+]?= *\S*[\w)\]]$|[\w.]+\(.*\)$|[\w.]+ = \S+[(\[]"
@@ -17,11 +17,13 @@ _CODE = re.compile(
 
 
 class Remark(NamedTuple):
+    """A comment, a docstring, or a string assigned to a name such as __author__."""
+
     line: int
     lines: list[str]
-    on_top: bool  # It comes before any code but imports, where a header may be.
-    in_first_block: bool  # No blank line or code parts it from the file's first remark.
-    below_code: bool  # Even if that is only an import.
+    on_top: bool  # It comes before all code except imports, so it may be part of the header.
+    in_first_block: bool  # No blank line or code separates it from the file's first comment.
+    below_code: bool  # It comes after the first import.
 
 
 @functools.lru_cache(32)
@@ -59,10 +61,10 @@ def _starter_comments() -> set[str]:
 
 
 def header(text: str) -> list[str]:
-    """The lines that may make up a header. The starter's prose is never the student's name.
+    """Return the lines that may be part of the header, leaving out the starter's own comments.
 
-    A header stands above the imports or below them, but is not split by them, except for a line
-    that says what it is.
+    A header may be above the imports or below them. If it starts above them, a line below them
+    counts only if it is recognisably a header field, such as a date.
     """
     top = [remark for remark in remarks(text) if remark.on_top]
     starts_above = any(is_field(line) for r in top if not r.below_code for line in r.lines)
@@ -76,7 +78,7 @@ def header(text: str) -> list[str]:
 
 
 def lone_words(text: str) -> list[int]:
-    """List the lines of the remarks that are one word, which is too little to count."""
+    """List the line numbers of one-word comments, which are too short to earn credit."""
     found = (remark for remark in remarks(text) if not remark.in_first_block)
     return [
         remark.line for remark in found if re.fullmatch(r"[A-Za-z]+\W*", " ".join(remark.lines))
@@ -84,7 +86,7 @@ def lone_words(text: str) -> list[int]:
 
 
 def own_comments(text: str) -> int:
-    """Count the remarks that are neither the header, nor the starter's, nor code."""
+    """Count the student's comments, except the header, the starter's, and commented-out code."""
     found = remarks(text)
     headed = any(is_field(line) for r in found if r.in_first_block for line in r.lines)
 

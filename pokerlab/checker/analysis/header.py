@@ -18,7 +18,7 @@ _DATE = re.compile(
 _PROJECT = re.compile(
     r"\b(?:pro[jy]e[ck]?t[oa]?|proj|prj|assignment|program|lab|homework|hw|pa|p)"
     r"(?:[\s.:#=_-]|number|num|no){0,6}"
-    # In words or Roman numerals it stands apart: Pavi and Labi are names.
+    # A number in words or Roman numerals must be a separate word: Pavi and Labi are names.
     r"(?:\d+[a-z]?|(?<![a-z])(?:one|two|three|four|five|six|seven|[ivx]{1,4}))\b"
     r"|^#?\d{1,2}$",
     re.IGNORECASE,
@@ -48,7 +48,7 @@ def is_field(line: str) -> bool:
 
 
 def missing_from(lines: Iterable[str], title: str = "Project 4") -> list[str]:
-    """List what a header lacks. The title, whatever it is, stands for the project number."""
+    """List what a header lacks. The assignment's title counts as the project number."""
     lines = [
         re.sub(rf"(?i)(?<!\w){re.escape(title)}(?!\w)", "Project 4", line[:200]) for line in lines
     ]

@@ -1,4 +1,4 @@
-"""Recognising a classify that tallies ranks, where the handout asks for neighbours compared."""
+"""Recognising a classify() that counts ranks, when the handout asks it to compare neighbours."""
 
 import ast
 from collections.abc import Iterator
@@ -10,7 +10,10 @@ _LOOPS = (ast.For, ast.comprehension)
 
 
 def line_of_tally(source: Source, method: str) -> int | None:
-    """Look through classify and all that it calls. Counting suits, or checking input, is fine."""
+    """Return the first line that counts ranks, in classify() or anything it calls, or None.
+
+    Counting suits is allowed, and so is counting in order to validate the input.
+    """
     functions = {n.name: n for n in source.nodes if isinstance(n, ast.FunctionDef)}
     reached = [name for name in (method, "__init__") if name in functions]
     nodes: list[ast.AST] = []
@@ -72,7 +75,7 @@ def line_of_tally(source: Source, method: str) -> int | None:
 
 
 def _without_checks(node: ast.AST) -> Iterator[ast.AST]:
-    """Walk a function, but not what only decides whether to raise, or prints."""
+    """Walk a function's nodes, skipping asserts, print calls and `if ...: raise` statements."""
     for child in ast.iter_child_nodes(node):
         refuses = (
             isinstance(child, ast.If) and isinstance(child.body[-1], ast.Raise) and not child.orelse

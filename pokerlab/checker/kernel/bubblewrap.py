@@ -21,7 +21,7 @@ def is_installed() -> bool:
 
 @functools.cache
 def command() -> list[str]:
-    """Return the words to put before the program's own command."""
+    """Return the arguments to put before the program's own command."""
     bwrap = shutil.which("bwrap") or "bwrap"
     words = [bwrap, "--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--dev", "/dev"]
     words += ["--die-with-parent", "--uid", str(system.NOBODY), "--gid", str(system.NOBODY)]

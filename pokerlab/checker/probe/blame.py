@@ -1,4 +1,8 @@
-"""Which line to name for code that never ends. The line that it stops at is a matter of luck."""
+"""Choosing the line to report for code that never ends.
+
+The line at which such code is interrupted varies from run to run, so the stack is sampled several
+times, and the report names the loop or the recursive call instead.
+"""
 
 import ast
 from collections import Counter
@@ -8,7 +12,7 @@ from types import CodeType, FrameType
 
 from .protocol import Place
 
-DEEPEST = 8  # Lines of a traceback that are kept.
+DEEPEST = 8  # The most stack frames to report.
 _LOOPS = (ast.For, ast.While, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
@@ -19,7 +23,7 @@ class Call:
         self.f_code = code
 
     def __call__(self, *_: object) -> None:
-        """It is stored as the frame's trace function, so a debugger may call it."""
+        """Do nothing. A Call is stored as the frame's trace function, so Python may call it."""
 
     @staticmethod
     def of(frame: FrameType) -> "Call":
@@ -45,8 +49,8 @@ def in_order(stack: Sequence[Place]) -> list[Place]:
 
 
 def loop_of(samples: Sequence[Sample], tree_of: Callable[[str], ast.AST]) -> list[Place]:
-    """Start from the innermost loop that the code has not left in the later samples."""
-    # With no memory left, Python cannot even make a traceback, so the last may be empty.
+    """Return the stack, starting at the innermost loop that holds all of the later samples."""
+    # With no memory left, Python cannot even make a traceback, so a sample may be empty.
     samples = [sample for sample in samples if sample] or [{}]
     samples, last = samples[(len(samples) - 1) // 2 :], samples[-1]
     lasting = {frame: line for frame, line in last.items() if all(frame in s for s in samples)}

@@ -1,4 +1,4 @@
-"""Learning how a program makes a card and where the card keeps its rank and suit."""
+"""Finding which arguments a student's Card takes, and which attributes hold its rank and suit."""
 
 import operator
 import re
@@ -18,10 +18,11 @@ class Form(NamedTuple):
     """The arguments with which to make each of the 52 cards."""
 
     calls: dict[tuple[int, str], Call]
-    differences: dict[str, str]  # From the handout's way to the student's.
+    differences: dict[str, str]  # Maps what the handout asks for to what the student wrote.
     ace_is_one: bool = False
 
     def makers(self, card_class: type) -> dict[str, Callable[[], Any]]:
+        """Return a function that makes each card, keyed as in PACK."""
         return {
             letter: partial(card_class, *self.calls[card][0], **self.calls[card][1])
             for letter, card in PACK.items()
@@ -37,7 +38,7 @@ _SUITS = 'suits as "C", "D", "H" and "S"'
 
 
 def calls_made(card_class: Any, work: Callable[[], object]) -> list[Call]:
-    """Record the arguments of each card that is made during some work."""
+    """Call `work`, and record the arguments of each card that it makes."""
     calls: list[Call] = []
     original, own = card_class.__init__, "__init__" in vars(card_class)
 
@@ -57,7 +58,10 @@ def calls_made(card_class: Any, work: Callable[[], object]) -> list[Call]:
 
 
 def forms(calls: list[Call], tests: str) -> list[Form]:
-    """List the ways to try. The deck's comes first, unless the tests follow the handout's."""
+    """List the forms to try, given the calls that the student's Deck made and their tests' text.
+
+    The deck's form comes first, unless the tests make cards in the handout's form.
+    """
     own = _learned(calls) if len(calls) == 52 else None
     if own is None:
         return [USUAL, SWAPPED]
@@ -109,7 +113,10 @@ def _learned(calls: list[Call]) -> Form | None:
 
 
 def reader(cards: list[Any], wanted: Sequence[object], field: str) -> Reader:
-    """Find the attribute that tells the cards apart just as the wanted values do."""
+    """Return a function that reads a card's rank or suit, as the handout would spell it.
+
+    It uses the first attribute whose values correspond one-to-one with the `wanted` values.
+    """
 
     def names() -> Iterator[str]:
         yield field

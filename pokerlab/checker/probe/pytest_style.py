@@ -1,6 +1,6 @@
-"""Tests written for pytest. `import pytest` gives this module, so pytest need not be installed.
+"""A small substitute for pytest. A student's `import pytest` gives this module.
 
-Whatever it does not do as pytest does raises Unsupported, so that nothing is guessed.
+A pytest feature that is not implemented here raises Unsupported, so that no result is guessed.
 """
 
 import contextlib
@@ -28,6 +28,7 @@ def __getattr__(name: str) -> NoReturn:
 
 
 def _only(options: dict[str, Any], *harmless: str) -> None:
+    """Raise Unsupported if there is any option other than the `harmless` ones."""
     for name in options.keys() - harmless:
         _lacking(f"{name}=")
 
@@ -126,18 +127,19 @@ def main(*_: object) -> int:
 
 
 def _parameters(function: Any) -> list[str]:
+    """List a function's parameters that have no default, except for self."""
     code = function.__code__
     names = code.co_varnames[: code.co_argcount - len(function.__defaults__ or ())]
     return [name for name in names if name != "self"]
 
 
 def _options(value: object) -> dict[str, Any] | None:
-    """Give the options of a fixture, and None for anything else."""
+    """Return a fixture's options, or None if the value is not a fixture."""
     return getattr(value, "fixture", None) if isinstance(value, FunctionType) else None
 
 
 class Function(unittest.TestCase):
-    """One run of a test function, or of a method of a class that is no TestCase."""
+    """One run of a test function, or of a method of a class that is not a TestCase."""
 
     def __init__(self, path: str, test: Any, group: Any, row: Any, names: dict[str, Any]) -> None:
         super().__init__()

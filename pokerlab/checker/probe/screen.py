@@ -1,4 +1,4 @@
-"""Where the student's output goes: a real pipe, so that any way of printing works as usual."""
+"""Capturing the student's output. It goes to a real pipe, so every way of printing works."""
 
 import contextlib
 import os
@@ -6,7 +6,7 @@ import queue
 import sys
 import threading
 
-_KEPT = 100_000  # Bytes, from each end.
+_KEPT = 100_000  # Bytes to keep from each end of a very long output.
 _SENTINEL = b"\0\1end of output\1\0"
 
 
@@ -16,11 +16,12 @@ class Screen:
         self._echo = os.dup(2) if os.environ.get("POKERLAB_DEBUG") else None
         self._reader, self._writer = os.pipe()
         self._pages: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self._streams: list[object] = []  # Python would close the pipe as it dropped them.
+        # Replaced streams are kept alive, because freeing one could close the pipe.
+        self._streams: list[object] = []
         threading.Thread(target=self._drain, daemon=True).start()
 
     def reset(self) -> None:
-        """Give the streams of a new process, whatever was done to the last ones."""
+        """Install new stdin, stdout and stderr, in case the student closed or replaced them."""
         self._flush()
         self._streams += [sys.stdin, sys.stdout, sys.stderr]
         nothing = os.open(os.devnull, os.O_RDONLY)
