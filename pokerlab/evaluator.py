@@ -32,9 +32,10 @@ WEIGHTS = {
     6: (0, 1, 5, 22, 98, 422, 1734, 5760, 14270, 37951, 90838, 206930, 436437),
     7: (0, 1, 5, 22, 98, 453, 2031, 8698, 22854, 83661, 262349, 636345, 1479181),
 }
-_RANKS = (1 << 23) - 1
-_START = 0x3333 << 23
-_MASK = _RANKS | 0x8888 << 23 | sum(0b110 << 39 + 3 * index for index in range(52))
+_SUITS_AT, _CARDS_AT = 23, 39  # The lowest bit of the suit counts, and of the card counts.
+_RANKS = (1 << _SUITS_AT) - 1
+_START = 0x3333 << _SUITS_AT
+_MASK = _RANKS | 0x8888 << _SUITS_AT | sum(0b110 << _CARDS_AT + 3 * index for index in range(52))
 
 # The tables are empty until they are needed. Adding long integers is the slowest step, so keys are
 # looked up two cards at a time. The key for a single card already includes _START.
@@ -57,7 +58,9 @@ _FIFTH: dict[object, tuple[int, int]] = {}
 _SHAPES = [1 << 4 * rank for rank in range(13)]
 _FLUSH_SCORES: dict[int, int] = {}
 _SHAPE_IN_SUIT: dict[int, _Keys] = {
-    8 << 23 + 4 * suit: {card: _SHAPES[card.rank] * (card.suit == 8 >> suit) for card in CARDS}
+    8 << _SUITS_AT + 4 * suit: {
+        card: _SHAPES[card.rank] if index // 13 == suit else 0 for index, card in enumerate(CARDS)
+    }
     for suit in range(4)
 }
 
@@ -90,6 +93,7 @@ def evaluate(cards: Iterable[SupportsIndex]) -> int:
     return _evaluate_carefully(cards)
 
 
+_CALLS_BEFORE_TABLES = 100
 _careful_calls = {size: count() for size in (5, 6, 7)}
 
 
@@ -108,7 +112,7 @@ def _evaluate_carefully(given: Iterable[SupportsIndex]) -> int:
         repeated = next(card for card in cards if cards.count(card) > 1)
         raise ValueError(f"{repeated} is in the hand twice")
     # The tables take longer to fill than a short program takes to run.
-    if next(_careful_calls[len(cards)]) < 100:
+    if next(_careful_calls[len(cards)]) < _CALLS_BEFORE_TABLES:
         return min(map(_score_plainly, combinations(cards, 5)))
     if len(cards) == 5:
         _fill_rows()
@@ -145,10 +149,20 @@ def _best_scores(size: int, weights: Sequence[int], flush: bool) -> dict[int, in
     return scores
 
 
+def _one_of_suit(index: int) -> int:
+    """Return the lowest bit of the count for the suit of CARDS[index]."""
+    return 1 << _SUITS_AT + 4 * (index // 13)
+
+
+def _one_of_card(index: int) -> int:
+    """Return the lowest bit of the count for CARDS[index]."""
+    return 1 << _CARDS_AT + 3 * index
+
+
 def _keys(size: int) -> tuple[_Keys, _Pairs]:
     """Return each card's key plus _START, and the sum of the keys of each pair of cards."""
     keys = {
-        card: WEIGHTS[size][card.rank] + (1 << 23 + 4 * (index // 13)) + (1 << 39 + 3 * index)
+        card: WEIGHTS[size][card.rank] + _one_of_suit(index) + _one_of_card(index)
         for index, card in enumerate(CARDS)
     }
     pairs: _Pairs = {a: {b: key + other for b, other in keys.items()} for a, key in keys.items()}
@@ -168,7 +182,7 @@ def _fill_rows() -> None:
         rows[sum([WEIGHTS[4][rank] for rank in four])] = row
     _ROWS[:] = [rows.get(total, ()) for total in range(max(rows) + 1)]
     for index, card in enumerate(CARDS):
-        _FIFTH[card] = (_MASK | 1 << 39 + 3 * index | 4 << 23 + 4 * (index // 13), card.rank)
+        _FIFTH[card] = (_MASK | _one_of_card(index) | 4 * _one_of_suit(index), card.rank)
     _TWO4.update(_keys(4)[1])
 
 
@@ -182,8 +196,8 @@ def _fill_large(size: int) -> None:
         scores.frombytes(bytes(1 << 18))
     # Put the shape in the bits above the weight, to detect impossible hands: adding 3 to a rank's
     # count sets its top bit if there are five or more cards of that rank.
-    shaped = [shape << 23 | weight for shape, weight in zip(_SHAPES, weights, strict=True)]
-    threes, eights = 3 * sum(_SHAPES) << 23, 8 * sum(_SHAPES) << 23
+    shaped = [shape << _SUITS_AT | weight for shape, weight in zip(_SHAPES, weights, strict=True)]
+    threes, eights = 3 * sum(_SHAPES) << _SUITS_AT, 8 * sum(_SHAPES) << _SUITS_AT
     for total, score in _best_scores(size, shaped, flush=False).items():
         if not total + threes & eights:
             scores[total & _RANKS] = score

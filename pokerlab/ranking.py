@@ -2,7 +2,7 @@
 
 import functools
 from enum import IntEnum
-from itertools import combinations
+from itertools import combinations, permutations
 
 from pokerlab.cards import plain
 
@@ -28,35 +28,58 @@ class Category(IntEnum):
 
 Ranks = tuple[int, ...]
 FLUSHES = (Category.FLUSH, Category.STRAIGHT_FLUSH, Category.ROYAL_FLUSH)
+_ACE, _FIVE = 12, 3
+_HIGH_TO_LOW = range(_ACE, -1, -1)
 
 
 @functools.cache
 def kinds() -> list[tuple[Category, Ranks]]:
     """List the 7,462 kinds of hand, best first, each with its ranks in order of importance."""
-    ranks = range(12, -1, -1)
-    others = {a: [b for b in ranks if b != a] for a in ranks}
-    straights = [tuple(rank % 13 for rank in range(top, top - 5, -1)) for top in range(12, 2, -1)]
+    straights = _straights()
     in_a_row = {tuple(sorted(straight, reverse=True)) for straight in straights}
-    unrelated = [five for five in combinations(ranks, 5) if five not in in_a_row]
-    ladder: dict[Category, list[Ranks]] = {
+    unrelated: list[Ranks] = [
+        five for five in combinations(_HIGH_TO_LOW, 5) if five not in in_a_row
+    ]
+    by_category: dict[Category, list[Ranks]] = {
         Category.ROYAL_FLUSH: straights[:1],
         Category.STRAIGHT_FLUSH: straights[1:],
-        Category.FOUR_OF_A_KIND: [(a, a, a, a, b) for a in ranks for b in others[a]],
-        Category.FULL_HOUSE: [(a, a, a, b, b) for a in ranks for b in others[a]],
-        Category.FLUSH: [*unrelated],
+        Category.FOUR_OF_A_KIND: _one_group(4),
+        Category.FULL_HOUSE: [(a, a, a, b, b) for a, b in permutations(_HIGH_TO_LOW, 2)],
+        Category.FLUSH: unrelated,
         Category.STRAIGHT: straights,
-        Category.THREE_OF_A_KIND: [
-            (a, a, a, b, c) for a in ranks for b, c in combinations(others[a], 2)
-        ],
-        Category.TWO_PAIR: [
-            (a, a, b, b, c) for a, b in combinations(ranks, 2) for c in others[a] if c != b
-        ],
-        Category.ONE_PAIR: [
-            (a, a, b, c, d) for a in ranks for b, c, d in combinations(others[a], 3)
-        ],
-        Category.NO_PAIR: [*unrelated],
+        Category.THREE_OF_A_KIND: _one_group(3),
+        Category.TWO_PAIR: _two_pairs(),
+        Category.ONE_PAIR: _one_group(2),
+        Category.NO_PAIR: unrelated,
     }
-    return [(category, five) for category, rung in ladder.items() for five in rung]
+    return [(category, five) for category, hands in by_category.items() for five in hands]
+
+
+def _straights() -> list[Ranks]:
+    """List the straights, best first. In the last one, the rank below the deuce is the ace."""
+    tops = range(_ACE, _FIVE - 1, -1)
+    return [tuple(rank % 13 for rank in range(top, top - 5, -1)) for top in tops]
+
+
+def _one_group(size: int) -> list[Ranks]:
+    """List the hands that have `size` cards of one rank and unmatched kickers, best first."""
+    return [
+        (rank,) * size + kickers
+        for rank in _HIGH_TO_LOW
+        for kickers in combinations(_ranks_except(rank), 5 - size)
+    ]
+
+
+def _two_pairs() -> list[Ranks]:
+    return [
+        (high, high, low, low, kicker)
+        for high, low in combinations(_HIGH_TO_LOW, 2)
+        for kicker in _ranks_except(high, low)
+    ]
+
+
+def _ranks_except(*used: int) -> list[int]:
+    return [rank for rank in _HIGH_TO_LOW if rank not in used]
 
 
 def category_of(score: int) -> Category:

@@ -28,6 +28,8 @@ __all__ = [
 RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
 SUITS = ["hearts", "diamonds", "clubs", "spades"]
 
+_PAST_HIGH_CARDS = 13  # Added to a Category, so that one pair (15) rates just above an ace (14).
+
 _Card = tuple[str, str]
 _Cards = Sequence[_Card]
 
@@ -124,7 +126,7 @@ def high_card(hand: _Cards) -> int:
 def rate_hand(hand: _Cards) -> int:
     """Return the high card (2-14), or from 15 for one pair up to 23 for a royal flush."""
     category = _hand(hand).category
-    return high_card(hand) if category == Category.NO_PAIR else 13 + category
+    return high_card(hand) if category == Category.NO_PAIR else _PAST_HIGH_CARDS + category
 
 
 def get_hand_name(rating: SupportsIndex) -> str:
@@ -133,7 +135,7 @@ def get_hand_name(rating: SupportsIndex) -> str:
         raise ValueError(f"a rating is a whole number from 2 to 23, not {rating!r}")
     if number <= 14:
         return f"high card, {RANK_WORDS[number - 2]}"
-    return Category(number - 13).name.lower().replace("_", " ")
+    return Category(number - _PAST_HIGH_CARDS).name.lower().replace("_", " ")
 
 
 def compare_hands(*hands: _Cards) -> list[_Result]:

@@ -20,6 +20,8 @@ from pathlib import Path
 from typing import IO
 
 MAX_LISTING = 64 << 20  # Bytes in a zip's table of contents.
+_MAX_DEPTH = 50  # The contents of folders nested deeper than this are not listed.
+_ENCRYPTED = 0x1  # The flag bit that marks a member as needing a password.
 _UTF_8 = 0x800  # The flag bit that marks a member's name as UTF-8.
 
 CLUTTER = re.compile(
@@ -112,7 +114,7 @@ def _walk(folder: Path, parents: tuple[str, ...], leaving_out: Path | None) -> I
     """
     if parents:
         yield Entry((*parents, "."), 0, (), None)
-        if len(parents) > 50 or CLUTTER.fullmatch(parents[-1]):
+        if len(parents) > _MAX_DEPTH or CLUTTER.fullmatch(parents[-1]):
             return
     with os.scandir(folder) as scan:
         items = sorted(scan, key=lambda item: item.name)
@@ -163,7 +165,7 @@ def _member(
 
 
 def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
-    if info.flag_bits & 1:
+    if info.flag_bits & _ENCRYPTED:
         raise NotImplementedError("it needs a password")
     # zipfile does not limit how much memory a few bytes of bzip2 or LZMA can expand into.
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):

@@ -23,6 +23,9 @@ MAX_NESTING = 3  # Zips within zips.
 MAX_SOURCE = 256 << 10
 MAX_HELPERS = 50
 MAX_ZIPS = 50
+_MOST_SEARCHED = 10 * MAX_HELPERS  # Modules to read when looking for a renamed assignment file.
+_MOST_NAMED = 5  # File names to list in one message.
+_LONGEST_NAME = 100  # Only this many characters at the end of a file name are examined.
 
 _SPELLINGS = {name: name for name in REQUIRED}
 _SPELLINGS |= {"cards": "card", "constant": "constants", "pokerhands": "pokerhand"}
@@ -42,7 +45,7 @@ class Submission:
 
 def module_of(name: str) -> str | None:
     """Return the assignment's module that a file name means: `Card (1).py.txt` gives "card"."""
-    stem, endings = re.subn(r"(?:\.py|\.txt){1,3}$", "", name.lower()[-100:])
+    stem, endings = re.subn(r"(?:\.py|\.txt){1,3}$", "", name.lower()[-_LONGEST_NAME:])
     while endings and (squeezed := re.sub(r"[ _-]", "", stem)) not in _SPELLINGS:
         stem, endings = _COPY.subn("", stem)
     return _SPELLINGS[squeezed] if endings else None
@@ -64,43 +67,82 @@ def load(path: Path, wanted: Collection[str] = REQUIRED) -> Submission:
 
 
 def gather(entries: Iterable[Entry], wanted: Collection[str] = REQUIRED) -> Submission:
-    """Choose the files that count. Raise ValueError if there are none, or a limit is passed."""
+    """Choose the files to grade. Raise ValueError if there are none, or a limit is exceeded."""
     unread: list[tuple[Entry, str]] = []
     with contextlib.ExitStack() as stack:
-        found = list(_unpacked(entries, stack, Counter(), unread, depth=0))
-        # Beginners do save their work in the venv folder, but only when it is nowhere else.
-        outside = [entry for entry in found if "venv" not in entry.folder]
-        found = outside if any(module_of(entry.name) for entry in outside) else found
-        versions = defaultdict(list)
-        for entry in found:
-            if module := module_of(entry.name):
-                versions[module].append(entry)
+        found = _prefer_outside_venv(list(_unpacked(entries, stack, Counter(), unread, depth=0)))
+        versions, others = _group_by_module(found)
         chosen = _choose(versions)
-        missing = [f"{module}.py" for module in wanted if module not in chosen]
-        others = [entry for entry in found if not module_of(entry.name)]
-        helpers = _helpers(others, chosen.values(), search=bool(missing))
+        incomplete = any(module not in chosen for module in wanted)
+        helpers = _helpers(others, chosen.values(), search=incomplete)
         files = {name: (entry.name, _source(entry)) for name, entry in (chosen | helpers).items()}
 
-        flags = [why for entry, why in unread if missing or not _is_spare(entry, chosen.values())]
+        flags = [
+            reason
+            for entry, reason in unread
+            if incomplete or not _is_spare(entry, chosen.values())
+        ]
         if not files:
-            names = ", ".join(entry.name for entry in found[:5])
-            instead = f"Found only: {names}." if found else "There are no files."
-            raise ValueError(" ".join(flags) or f"none of the seven files is there. {instead}")
+            raise ValueError(" ".join(flags) or _nothing_to_grade(found))
         flags += _flags_on_versions(chosen, versions)
         flags += _borrowed(chosen.values())
         if "pokerhand" not in chosen:
-            hands = sorted(e.name for e in helpers.values() if _plays("pokerhand", e))
-            if len(hands) > 1:
-                flags.append(f"Several files could be pokerhand.py: {some(hands)}.")
-        if missing:
-            cast = roles.assign({module: Source.read(*file) for module, file in files.items()})
-            missing = [f"{module}.py" for module in wanted if module not in cast]
-        if missing:
-            known = {entry.name for entry in helpers.values() if _mentions(entry, _CARDS)}
-            names_sent = (e.name for e in others if not e.name.endswith((".md", ".pyz", LAUNCHER)))
-            if strays := [name for name in names_sent if name not in known]:
-                flags.append(f"No {', '.join(missing)}, but also sent: {', '.join(strays[:5])}.")
+            flags += _flags_on_ambiguous_pokerhand(helpers.values())
+        if incomplete:
+            flags += _flags_on_unused_files(_still_missing(files, wanted), others, helpers.values())
     return Submission(files, flags)
+
+
+def _prefer_outside_venv(found: list[Entry]) -> list[Entry]:
+    """Drop the files in a venv folder, unless the student saved all of their work there."""
+    outside = [entry for entry in found if "venv" not in entry.folder]
+    return outside if any(module_of(entry.name) for entry in outside) else found
+
+
+def _group_by_module(found: list[Entry]) -> tuple[dict[str, list[Entry]], list[Entry]]:
+    """Return the versions of each assignment module, and a list of all the other files."""
+    versions: dict[str, list[Entry]] = {}
+    others = []
+    for entry in found:
+        if module := module_of(entry.name):
+            versions.setdefault(module, []).append(entry)
+        else:
+            others.append(entry)
+    return versions, others
+
+
+def _nothing_to_grade(found: list[Entry]) -> str:
+    names = ", ".join(entry.name for entry in found[:_MOST_NAMED])
+    instead = f"Found only: {names}." if found else "There are no files."
+    return f"none of the seven files is there. {instead}"
+
+
+def _flags_on_ambiguous_pokerhand(helpers: Iterable[Entry]) -> Iterator[str]:
+    candidates = sorted(entry.name for entry in helpers if _plays("pokerhand", entry))
+    if len(candidates) > 1:
+        yield f"Several files could be pokerhand.py: {some(candidates)}."
+
+
+def _still_missing(files: Mapping[str, tuple[str, bytes]], wanted: Collection[str]) -> list[str]:
+    """List the wanted files that are missing, even after allowing for files with other names."""
+    present = roles.assign({module: Source.read(*file) for module, file in files.items()})
+    return [f"{module}.py" for module in wanted if module not in present]
+
+
+def _flags_on_unused_files(
+    missing: list[str], others: list[Entry], helpers: Iterable[Entry]
+) -> Iterator[str]:
+    """If a file is missing, name the unrecognised files, since the work may be in one of them."""
+    if not missing:
+        return
+    recognised = {entry.name for entry in helpers if _mentions(entry, _CARDS)}
+    unused = [
+        entry.name
+        for entry in others
+        if entry.name not in recognised and not entry.name.endswith((".md", ".pyz", LAUNCHER))
+    ]
+    if unused:
+        yield f"No {', '.join(missing)}, but also sent: {', '.join(unused[:_MOST_NAMED])}."
 
 
 def _choose(versions: Mapping[str, list[Entry]]) -> dict[str, Entry]:
@@ -116,13 +158,16 @@ def _choose(versions: Mapping[str, list[Entry]]) -> dict[str, Entry]:
 
     @functools.cache
     def precedence(folder: tuple[str, ...]) -> tuple[object, ...]:
-        outer, inside = _outside_zips(folder), folders[folder]
-        number = math.inf
-        if outer != folder:  # `submit` numbers its zips, and so does a browser.
-            digits = re.search(r"[-(](\d{1,3})\)?\.zip$", folder[len(outer)], re.IGNORECASE)
-            number = int(digits[1]) if digits else 0
-        depth, newest = len(folder[: len(outer) + 1]), max(entry.modified for entry in inside)
-        return folder in at_home, -depth, number, -len(folder), len(inside), newest
+        """Return a sort key that is greatest for the folder most likely to be the project's."""
+        depth_to_first_zip = len(folder[: len(_outside_zips(folder)) + 1])
+        return (
+            folder in at_home,
+            -depth_to_first_zip,
+            _zip_number(folder),
+            -len(folder),
+            len(folders[folder]),
+            max(entry.modified for entry in folders[folder]),
+        )
 
     def preference(module: str, entry: Entry) -> tuple[object, ...]:
         worked_on = (module not in WRITTEN and entry.folder in homes) or _is_own_work(entry)
@@ -137,6 +182,18 @@ def _choose(versions: Mapping[str, list[Entry]]) -> dict[str, Entry]:
         )
 
     return {m: max(group, key=lambda e: preference(m, e)) for m, group in versions.items()}
+
+
+def _zip_number(folder: tuple[str, ...]) -> float:
+    """Return the 2 of project4-2.zip or project4 (2).zip, as `submit` and browsers number zips.
+
+    A zip with no number gives 0. A folder outside any zip counts as newer than every zip.
+    """
+    outer = _outside_zips(folder)
+    if outer == folder:
+        return math.inf
+    digits = re.search(r"[-(](\d{1,3})\)?\.zip$", folder[len(outer)], re.IGNORECASE)
+    return int(digits[1]) if digits else 0
 
 
 def _flags_on_versions(
@@ -222,23 +279,41 @@ def _mentions(entry: Entry, *topics: re.Pattern[str]) -> bool:
 
 
 def _helpers(others: list[Entry], chosen: Collection[Entry], search: bool) -> dict[str, Entry]:
-    """Take the modules beside the seven and, if some of those are missing, what may stand in."""
-    code = [e for e in others if PYTHON.search(e.name) and e.size <= MAX_SOURCE]
+    """Return the importable modules that are in the same folders as the assignment's files.
+
+    With `search`, add nearby modules that mention cards, which may be renamed assignment files.
+    """
+    code = [entry for entry in others if PYTHON.search(entry.name) and entry.size <= MAX_SOURCE]
     code.sort(key=lambda entry: (-len(entry.path), entry.modified), reverse=True)
-    stand_ins = [e for e in code[: 10 * MAX_HELPERS] if search and _mentions(e, _CARDS)]
-    anchors = chosen or [entry for entry in stand_ins if _mentions(entry, _HANDS)][:1]
-    folders = {entry.folder for entry in anchors}
-    # Such as tests/ beside src/, but not the whole of some other project further down.
-    near = {folder[:-1] for folder in folders} | folders
-    about_cards = set(stand_ins)
+    searched = code[:_MOST_SEARCHED] if search else []
+    about_cards = [entry for entry in searched if _mentions(entry, _CARDS)]
+    folders = _project_folders(chosen, about_cards)
+    candidates = _nearby(about_cards, folders)
     helpers: dict[str, Entry] = {}
     for entry in sorted(code, key=lambda entry: entry.folder not in folders):
         stem = PYTHON.sub("", entry.name)
-        stands_in = (entry.folder in near or entry.folder[:-1] in near) and entry in about_cards
-        if stands_in or (entry.folder in folders and stem.isidentifier()):
-            stem = stem if stem.isidentifier() else "_" + re.sub(r"[^A-Za-z0-9]", "_", stem)
-            helpers.setdefault(stem, entry)
+        if entry in candidates or (entry.folder in folders and stem.isidentifier()):
+            helpers.setdefault(_as_identifier(stem), entry)
     return _within_the_limit(helpers, chosen)
+
+
+def _project_folders(chosen: Collection[Entry], about_cards: list[Entry]) -> set[tuple[str, ...]]:
+    """Return the chosen files' folders or, if there are none, that of the first poker module."""
+    files = chosen or [entry for entry in about_cards if _mentions(entry, _HANDS)][:1]
+    return {entry.folder for entry in files}
+
+
+def _nearby(entries: list[Entry], folders: set[tuple[str, ...]]) -> set[Entry]:
+    """Keep the entries in these folders, or in a parent, child or sibling of one of them.
+
+    That includes tests/ beside src/, but not a separate project several folders down.
+    """
+    near = folders | {folder[:-1] for folder in folders}
+    return {entry for entry in entries if entry.folder in near or entry.folder[:-1] in near}
+
+
+def _as_identifier(stem: str) -> str:
+    return stem if stem.isidentifier() else "_" + re.sub(r"[^A-Za-z0-9]", "_", stem)
 
 
 def _within_the_limit(helpers: dict[str, Entry], chosen: Collection[Entry]) -> dict[str, Entry]:
@@ -270,28 +345,34 @@ def _is_zip(entry: Entry) -> bool:
 
 
 def _without_clutter(entries: Iterable[Entry], total: Counter[str]) -> list[Entry]:
+    """Drop hidden files, caches and virtual environments. They still count towards the limits."""
     files = []
     for entry in entries:
-        if _is_zip(entry):  # What it holds is counted when it is opened.
-            total.update(packed=entry.size)
-        elif entry.name != ".":
-            total.update(files=1, bytes=entry.size)
-        if total["files"] > MAX_FILES:
-            raise ValueError(f"it is over the limit of {MAX_FILES:,} files")
-        if total["bytes"] > MAX_BYTES or total["packed"] > (MAX_NESTING + 1) * MAX_BYTES:
-            raise ValueError(f"it is over the limit of {MAX_BYTES >> 20:,} MB, unpacked")
+        _count_towards_limits(entry, total)
         if not any(name.startswith(".") or CLUTTER.fullmatch(name) for name in entry.path):
             files.append(entry)
-    # A virtual environment may have been made in the very folder that holds the work.
     environments = {entry.folder for entry in files if entry.name == "pyvenv.cfg"}
-    return [
-        entry
-        for entry in files
-        if not any(
-            name.lower() in _ENVIRONMENT and entry.path[:depth] in environments
-            for depth, name in enumerate(entry.path)
-        )
-    ]
+    return [entry for entry in files if not _is_part_of_environment(entry, environments)]
+
+
+def _count_towards_limits(entry: Entry, total: Counter[str]) -> None:
+    """Add an entry to the running totals. Raise ValueError if they exceed a limit."""
+    if _is_zip(entry):  # Its contents are counted when it is opened.
+        total.update(packed=entry.size)
+    elif entry.name != ".":
+        total.update(files=1, bytes=entry.size)
+    if total["files"] > MAX_FILES:
+        raise ValueError(f"it is over the limit of {MAX_FILES:,} files")
+    if total["bytes"] > MAX_BYTES or total["packed"] > (MAX_NESTING + 1) * MAX_BYTES:
+        raise ValueError(f"it is over the limit of {MAX_BYTES >> 20:,} MB, unpacked")
+
+
+def _is_part_of_environment(entry: Entry, environments: set[tuple[str, ...]]) -> bool:
+    """Match only an environment's own subfolders, since it may share a folder with the work."""
+    return any(
+        name.lower() in _ENVIRONMENT and entry.path[:depth] in environments
+        for depth, name in enumerate(entry.path)
+    )
 
 
 def _unpacked(

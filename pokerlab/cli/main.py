@@ -9,6 +9,9 @@ from collections.abc import Callable, Sequence
 from pokerlab.cli.arguments import parser
 from pokerlab.cli.terminal import warn
 
+_UNUSABLE_INPUT = 2
+_INTERRUPTED, _BROKEN_PIPE = 130, 141  # As a shell reports SIGINT and SIGPIPE.
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if arguments is None else arguments
@@ -38,11 +41,11 @@ def guarded(run: Callable[[], int]) -> int:
         return int(stop.code or 0)
     except KeyboardInterrupt:
         warn("interrupted")
-        return 130
+        return _INTERRUPTED
     except BrokenPipeError:
         # Python flushes stdout once more as it exits, which would fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+        return _BROKEN_PIPE
     except Exception as error:
         if os.environ.get("POKERLAB_DEBUG"):
             sys.excepthook(type(error), error, error.__traceback__)
@@ -52,4 +55,4 @@ def guarded(run: Callable[[], int]) -> int:
             warn(str(error))
         else:
             warn(f"internal error, please report it (POKERLAB_DEBUG=1 shows more): {error!r}")
-        return 2
+        return _UNUSABLE_INPUT

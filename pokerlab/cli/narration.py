@@ -8,6 +8,8 @@ from pokerlab.cards import RANK_WORDS
 from pokerlab.game import View
 from pokerlab.game.rules import Deal, Event
 
+USER = "You"  # The name of the user's seat.
+
 # The text after a player's name. {s} is the verb's ending, which is empty after "You".
 _MOVES = {
     "small blind": "post{s} the small blind, {amount}",
@@ -39,40 +41,56 @@ def table(view: View, names: Sequence[str]) -> Iterator[str]:
             bet = f"bet {view.bets[seat]}" if view.bets[seat] else ""
             stack = f"{view.stacks[seat]} chips" if view.stacks[seat] else "all in"
         else:
-            cards, bet, stack = (
-                "folded" if view.stacks[seat] else "out",
-                "",
-                f"{view.stacks[seat]} chips",
-            )
+            cards = "folded" if view.stacks[seat] else "out"
+            bet = ""
+            stack = f"{view.stacks[seat]} chips"
         label = f"{name} (button)" if seat == view.button else name
         yield f"    {label:15}{stack:>11}  {bet:10}{cards}"
 
 
 def events(deal: Deal, start: int, names: Sequence[str]) -> Iterator[str]:
-    """Tell what has happened since the event at `start`."""
-    wins = [event for event in deal.events if event.kind == "win"]
+    """Yield lines that describe the deal's events, from index `start` onwards."""
     for event in deal.events[start:]:
-        name = names[event.seat]
-        s = "" if name == "You" else "s"
         if event.kind in _MOVES:
-            move = _MOVES[event.kind].format(s=s, amount=event.amount, cards=faces(event.cards))
-            yield f"  {name} {move}" + (" (all in)" if event.all_in else "")
-            if event.kind == "draw" and name == "You":
-                yield f"  You now hold {faces(deal.hands[event.seat])}"
+            yield from _describe_move(event, deal, names[event.seat])
+        elif event.kind == "win":
+            yield from _describe_win(event, deal, names)
         elif event.kind == "reshuffle":
             yield "  The deck has run out, so the discards are reshuffled"
-        elif event.kind != "win":
+        else:  # The flop, the turn or the river.
             yield f"{event.kind.title()}: {faces(event.cards)}"
-        elif len(wins[0].rivals) == 1:
-            yield f"  {name} win{s} {event.amount}: everyone else folded"
-        else:
-            hands = {seat: Hand(deal.hands[seat] + deal.board) for seat in wins[0].rivals}
-            if event is wins[0]:
-                yield "Showdown"
-                yield from (f"  {names[n]:7}{faces(h.cards)}  {h}" for n, h in hands.items())
-            pot = f"side pot {event.pot}" if event.pot else "the main pot"
-            source = f" from {pot}" if wins[-1].pot else ""
-            yield f"  {name} win{s} {event.amount}{source}: {_why(event, hands)}"
+
+
+def _verb_ending(name: str) -> str:
+    return "" if name == USER else "s"
+
+
+def _describe_move(event: Event, deal: Deal, name: str) -> Iterator[str]:
+    template = _MOVES[event.kind]
+    move = template.format(s=_verb_ending(name), amount=event.amount, cards=faces(event.cards))
+    yield f"  {name} {move}" + (" (all in)" if event.all_in else "")
+    if event.kind == "draw" and name == USER:
+        yield f"  You now hold {faces(deal.hands[event.seat])}"
+
+
+def _describe_win(win: Event, deal: Deal, names: Sequence[str]) -> Iterator[str]:
+    """Say who won a pot and why. Before the first win, show the hands in the showdown."""
+    wins = [event for event in deal.events if event.kind == "win"]
+    name = names[win.seat]
+    result = f"  {name} win{_verb_ending(name)} {win.amount}"
+    in_showdown = wins[0].rivals
+    if len(in_showdown) == 1:
+        yield f"{result}: everyone else folded"
+        return
+    hands = {seat: Hand(deal.hands[seat] + deal.board) for seat in in_showdown}
+    if win is wins[0]:
+        yield "Showdown"
+        for seat, hand in hands.items():
+            yield f"  {names[seat]:7}{faces(hand.cards)}  {hand}"
+    has_side_pots = wins[-1].pot > 0
+    if has_side_pots:
+        result += f" from side pot {win.pot}" if win.pot else " from the main pot"
+    yield f"{result}: {_why(win, hands)}"
 
 
 def _why(win: Event, hands: dict[int, Hand]) -> str:

@@ -13,6 +13,9 @@ from pokerlab.hand import places, verdict
 from pokerlab.showdown import count_wins, read_deals
 from pokerlab.text import open_text
 
+_DEFAULT_HANDS = 10_000
+_LONGEST_CARD = len("10h")
+
 
 def _best_five(hand: Hand) -> str:
     return " ".join(map(str, hand.cards))
@@ -33,7 +36,7 @@ def compare(options: Namespace) -> int:
         try:
             hands.append(Hand(parse_cards(text) + board))
         except ValueError as cause:
-            hint = " (put each hand in quotes)" if len(text) <= 3 else ""
+            hint = " (put each hand in quotes)" if len(text) <= _LONGEST_CARD else ""
             where = " with the board" if board else ""
             raise ValueError(f"player {player}{where}: {cause}{hint}") from None
     ranked = sorted((place, player) for player, place in enumerate(places(hands), 1))
@@ -82,7 +85,7 @@ def frequencies(options: Namespace) -> int:
         total = sum(counts.values())
         title, series = f"All {total:,} hands of {options.cards} cards", {"Hands": counts}
     else:
-        total = options.hands or 10_000
+        total = options.hands or _DEFAULT_HANDS
         counts = tally(progress(random_scores(options.cards, total, options.seed), "hands", total))
         ways = exact(options.cards)
         expected = {name: total * ways[name] / sum(ways.values()) for name in ways}

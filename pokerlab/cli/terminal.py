@@ -14,6 +14,9 @@ from pokerlab.text import printable
 
 T = TypeVar("T")
 _PATIENCE = 1.0  # Seconds to wait before showing a status line.
+_REDRAW_SECONDS = 0.2  # Between updates of a running count on a terminal.
+_LOG_SECONDS = 10  # Between lines of a running count in a log.
+_MIN_WIDTH = 30
 
 
 def warn(message: str) -> None:
@@ -70,7 +73,7 @@ def width(most: int) -> int:
     """Return the width to wrap at. The last column is unused: some consoles wrap a full line."""
     # Assume 80 columns for a window that does not report its size, such as IDLE's.
     columns = shutil.get_terminal_size((80 if sys.stdout.isatty() else most + 1, 24)).columns
-    return max(30, min(most, columns - 1))
+    return max(_MIN_WIDTH, min(most, columns - 1))
 
 
 def progress(
@@ -84,7 +87,7 @@ def progress(
     if not (live or always):
         yield from items
         return
-    pause = 0.2 if live else 10
+    pause = _REDRAW_SECONDS if live else _LOG_SECONDS
     line, due = "", time.monotonic() + pause
     try:
         for count, item in enumerate(items, 1):

@@ -123,7 +123,9 @@ class Betting:
                 best = max(hands[seat] for seat in rivals)
                 winners = [seat for seat in rivals if hands[seat] == best]
             each, odd_chips = divmod(pot, len(winners))
-            shares = {seat: each + (place < odd_chips) for place, seat in enumerate(winners)}
+            shares = dict.fromkeys(winners, each)
+            for seat in winners[:odd_chips]:
+                shares[seat] += 1
             for seat, chips in shares.items():
                 self.stacks[seat] += chips
             yield shares, rivals

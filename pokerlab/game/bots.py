@@ -10,7 +10,14 @@ from pokerlab.game.seat import Action, Player, View
 from pokerlab.hand import Hand
 from pokerlab.ranking import Category
 
-_SAMPLES = 60
+_SAMPLES = 60  # Random opponents dealt for each estimate of strength.
+_ALL_IN_STRENGTH = 0.85  # Above this strength, the bot sometimes goes all in...
+_ALL_IN_CHANCE = 0.15  # ...with this probability.
+_BLUFF_CHANCE = 0.08
+_RAISE_STRENGTH = 0.5  # The least strength for a raise. Pot odds and a random amount add to it.
+_RAISE_SIZE = (0.4, 0.9)  # The smallest and largest raise, as fractions of the pot.
+_OPTIMISM = 0.15  # Added to the chance of winning, when deciding whether to call.
+_CAUTION = 0.3  # Taken from that chance, when a call would cost the whole stack.
 
 
 def house_bot(seed: SupportsIndex | None = None) -> Player:
@@ -23,15 +30,15 @@ def house_bot(seed: SupportsIndex | None = None) -> Player:
         strength = _strength(view, dice)
         chance = strength ** (len(view.in_hand) - 1)
         price = view.to_call / (view.pot + view.to_call)
-        if view.raises and strength > 0.85 and dice.random() < 0.15:
+        if view.raises and strength > _ALL_IN_STRENGTH and dice.random() < _ALL_IN_CHANCE:
             return Action("raise", view.raises[-1])
-        bluffing = not view.to_call and dice.random() < 0.08
-        if view.raises and (bluffing or strength > 0.5 + price / 3 + dice.random() / 5):
-            total = max(view.bets) + int(view.pot * dice.uniform(0.4, 0.9))
+        bluffing = not view.to_call and dice.random() < _BLUFF_CHANCE
+        if view.raises and (bluffing or strength > _RAISE_STRENGTH + price / 3 + dice.random() / 5):
+            total = max(view.bets) + int(view.pot * dice.uniform(*_RAISE_SIZE))
             return Action("raise", min(max(total, view.raises[0]), view.raises[-1]))
         # An opponent who bets a large part of our stack probably has better than a random hand.
-        wariness = 0.3 * view.to_call / view.stacks[view.seat]
-        worth_it = chance + 0.15 - wariness > price
+        wariness = _CAUTION * view.to_call / view.stacks[view.seat]
+        worth_it = chance + _OPTIMISM - wariness > price
         return Action("call" if worth_it or not view.to_call else "fold")
 
     return play
@@ -47,7 +54,10 @@ def _strength(view: View, dice: random.Random) -> float:
     for _ in range(_SAMPLES):
         sample = dice.sample(unseen, hole + to_come)
         mine, theirs = evaluate(known + sample[hole:]), evaluate([*view.board, *sample])
-        wins += 0.5 if mine == theirs else mine < theirs
+        if mine < theirs:  # A lower score is a better hand.
+            wins += 1
+        elif mine == theirs:
+            wins += 0.5
     return wins / _SAMPLES
 
 

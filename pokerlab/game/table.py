@@ -39,7 +39,9 @@ class Table:
     @property
     def over(self) -> bool:
         """Whether the last hand has ended with one player holding every chip."""
-        return not (self._last and self._last.turn is not None) and sum(map(bool, self.stacks)) < 2
+        if self._last and self._last.turn is not None:
+            return False
+        return sum(chips != 0 for chips in self.stacks) < 2
 
     def deal(self) -> Deal:
         """Move the button and start a hand, for the caller to play out."""

@@ -10,6 +10,11 @@ from pokerlab.checker import lexer
 from pokerlab.checker.analysis.header import is_field
 
 _LONGEST = 200  # Only this many characters of a line are examined.
+_MAX_HEADER = 100  # The most comments, and lines of each, in which to look for the header.
+_WORD = re.compile(r"[^\W\d_]+")
+# Thai, Chinese, Japanese and some other scripts put no spaces between their words.
+_UNSPACED_LETTER = re.compile("[\u0e00-\ud7ff]")
+_MIN_WORDS, _MIN_UNSPACED_LETTERS = 2, 4  # For a comment to count.
 _CODE = re.compile(
     r"(?:if|elif|for|while|def|class)\b.*[=(\[.].*:$|(?:from \w+ )?import [\w.*]+$"
     r"|return \S*[.(\[]\w|[\w.\[\]]+ *[-+]?= *\S*[\w)\]]$|[\w.]+\(.*\)$|[\w.]+ = \S+[(\[]"
@@ -28,30 +33,47 @@ class Remark(NamedTuple):
 
 @functools.lru_cache(32)
 def remarks(text: str) -> list[Remark]:
-    pieces = [(token, "") for token in lexer.tokens(text) if token.kind == "comment"]
-    imports, code = [len(text)], [len(text)]  # Where each starts.
-    for statement in lexer.statements(text):
-        first, *_, last = *statement.tokens, statement.tokens[-1]
-        dunder = re.fullmatch(r"__(\w+)__", first.text)
-        if first is last and first.text.endswith(('"""', "'''")):
-            pieces.append((first, ""))
-        elif dunder and last.kind == "string":
-            pieces.append((last, f"{dunder[1]}: "))
-        else:
-            (imports if first.text in ("import", "from") else code).append(first.start)
-
+    """List a file's comments and docstrings, in order."""
+    tokens, first_import, first_code = _scan(text)
     found: list[Remark] = []
-    was_comment, first_import, first_code = False, min(imports), min(code)
-    for token, label in sorted(pieces, key=lambda piece: piece[0].start):
-        words = token.text.lstrip("rRuU") if token.kind == "string" else token.text
-        lines = [" ".join(line.strip("#\"'*=~ \t").split()) for line in words.split("\n")]
+    was_comment = False
+    for token, label in tokens:
         on_top = token.start < first_code
         follows = was_comment and token.kind == "comment" and found[-1].line == token.line - 1
         first_block = on_top and (not found or (follows and found[-1].in_first_block))
-        lines = [(label + line)[:_LONGEST] for line in lines if line]
+        lines = [(label + line)[:_LONGEST] for line in _lines_of(token)]
         found.append(Remark(token.line, lines, on_top, first_block, token.start > first_import))
         was_comment = token.kind == "comment"
     return found
+
+
+def _scan(text: str) -> tuple[list[tuple[lexer.Token, str]], int, int]:
+    """Return the comment tokens, and the offsets of the first import and the first other code.
+
+    Each token comes with a label: "author: " for the string in `__author__ = "..."`, or else "".
+    """
+    tokens = [(token, "") for token in lexer.tokens(text) if token.kind == "comment"]
+    first_import = first_code = len(text)
+    for statement in lexer.statements(text):
+        first, last = statement.tokens[0], statement.tokens[-1]
+        dunder = re.fullmatch(r"__(\w+)__", first.text)
+        if first is last and first.text.endswith(('"""', "'''")):
+            tokens.append((first, ""))
+        elif dunder and last.kind == "string":
+            tokens.append((last, f"{dunder[1]}: "))
+        elif first.text in ("import", "from"):
+            first_import = min(first_import, first.start)
+        else:
+            first_code = min(first_code, first.start)
+    tokens.sort(key=lambda labelled: labelled[0].start)
+    return tokens, first_import, first_code
+
+
+def _lines_of(token: lexer.Token) -> list[str]:
+    """Return the lines that have text, without quotes, # signs, decoration or extra spaces."""
+    text = token.text.lstrip("rRuU") if token.kind == "string" else token.text
+    lines = (" ".join(line.strip("#\"'*=~ \t").split()) for line in text.split("\n"))
+    return [line for line in lines if line]
 
 
 @functools.cache
@@ -70,8 +92,8 @@ def header(text: str) -> list[str]:
     starts_above = any(is_field(line) for r in top if not r.below_code for line in r.lines)
     return [
         line
-        for remark in top[:100]
-        for line in remark.lines[:100]
+        for remark in top[:_MAX_HEADER]
+        for line in remark.lines[:_MAX_HEADER]
         if is_field(line)
         or not (line in _starter_comments() or (starts_above and remark.below_code))
     ]
@@ -91,9 +113,9 @@ def own_comments(text: str) -> int:
     headed = any(is_field(line) for r in found if r.in_first_block for line in r.lines)
 
     def is_own(line: str, remark: Remark) -> bool:
-        # Some languages put no spaces between their words.
         wordy = (
-            len(re.findall(r"[^\W\d_]+", line)) >= 2 or len(re.findall("[\u0e00-\ud7ff]", line)) > 3
+            len(_WORD.findall(line)) >= _MIN_WORDS
+            or len(_UNSPACED_LETTER.findall(line)) >= _MIN_UNSPACED_LETTERS
         )
         in_header = (headed and remark.in_first_block) or (remark.on_top and is_field(line))
         return wordy and not in_header and line not in _starter_comments() and not _CODE.match(line)

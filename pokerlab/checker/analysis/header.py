@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterable
 
+_MAX_LINE = 200  # Only this many characters of a line are examined.
+_MIN_NAME_LETTERS, _MAX_NAME_WORDS = 2, 6
+
 _MONTH = (
     r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
     r"|ene|abr|ago|dic|f[eé]v|avr|mai|jui|ao[uû]|déc|mär|okt|dez|out)[a-zéûç]{0,7}\b\.?"
@@ -33,6 +36,7 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE,
 )
 _FILE = re.compile(r"[\w-]+\.py\b")
+_NAME_WORD = re.compile(r"[^\W\d_][^\W\d]*(?:[.'’-][^\W\d]*)*")  # Letters, as in O'Sample-Smith.
 _NOT_NAMES = re.compile(
     r"poker|hands?|pokerhand|cards?|decks?|tests?|testing|unit|class|classes|file|date|due|project"
     r"|(?:mon|tues?|wed(?:nes)?|thur?s?|fri|sat(?:ur)?|sun)(?:day)?|fall|spring|today's|playing"
@@ -50,7 +54,8 @@ def is_field(line: str) -> bool:
 def missing_from(lines: Iterable[str], title: str = "Project 4") -> list[str]:
     """List what a header lacks. The assignment's title counts as the project number."""
     lines = [
-        re.sub(rf"(?i)(?<!\w){re.escape(title)}(?!\w)", "Project 4", line[:200]) for line in lines
+        re.sub(rf"(?i)(?<!\w){re.escape(title)}(?!\w)", "Project 4", line[:_MAX_LINE])
+        for line in lines
     ]
     found = {
         "your name": any(map(_has_name, lines)),
@@ -61,24 +66,30 @@ def missing_from(lines: Iterable[str], title: str = "Project 4") -> list[str]:
 
 
 def _has_name(line: str) -> bool:
+    """Say whether a line has someone's name, with or without a label such as "Name:"."""
+    # Replace the other fields with a separator, so that they are not mistaken for a name.
     line = _FILE.sub("|", _DATE.sub("|", _PROJECT.sub("|", line)))
     if label := _NAME_LABEL.search(line):
-        name = re.split(r"\||\s\w+:", line[label.end() :])[0].strip()
-        name = re.sub(r"(?<=\w) *<\S+@\S+>", "", name)
+        name = re.split(r"\||\s\w+:", line[label.end() :])[0].strip()  # Up to the next field.
+        name = re.sub(r"(?<=\w) *<\S+@\S+>", "", name)  # Without an email address.
         if name or label.start() == 0:
-            return sum(map(str.isalpha, name)) >= 2 and not _PLACEHOLDER.search(name)
+            letters = sum(map(str.isalpha, name))
+            return letters >= _MIN_NAME_LETTERS and not _PLACEHOLDER.search(name)
     if ":" in line.partition("|")[0]:
         return False  # It is labelled as something else.
-    for piece in re.split(
-        r"[|,;:\t]| - | {3}", re.sub(r"(?<=\w) *\(.*?\)|\S+@\S+|\d{5,}", "", line)
-    ):
-        words = piece.strip(" -–—/").split()
-        are_words = all(
-            re.fullmatch(r"[^\W\d_][^\W\d]*(?:[.'’-][^\W\d]*)*", word) for word in words
-        )
-        if 1 <= len(words) <= 6 and are_words and not _PLACEHOLDER.search(piece.strip()):
-            ordinary = [bool(_NOT_NAMES.fullmatch(word.strip("."))) for word in words]
-            capitals = not any(word[0].islower() for word in words)
-            if not any(ordinary) or (capitals and not all(ordinary)):
-                return True
-    return False
+    # Remove text in brackets, email addresses and student numbers.
+    line = re.sub(r"(?<=\w) *\(.*?\)|\S+@\S+|\d{5,}", "", line)
+    return any(map(_looks_like_name, re.split(r"[|,;:\t]| - | {3}", line)))
+
+
+def _looks_like_name(text: str) -> bool:
+    """Say whether unlabelled text is a few words that could be a name."""
+    words = text.strip(" -–—/").split()
+    if not 1 <= len(words) <= _MAX_NAME_WORDS or _PLACEHOLDER.search(text.strip()):
+        return False
+    if not all(map(_NAME_WORD.fullmatch, words)):
+        return False
+    ordinary = [bool(_NOT_NAMES.fullmatch(word.strip("."))) for word in words]
+    capitalised = not any(word[0].islower() for word in words)
+    # A capitalised name may include an ordinary word, as "Sample Card" does.
+    return not any(ordinary) or (capitalised and not all(ordinary))

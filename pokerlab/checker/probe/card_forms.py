@@ -72,44 +72,64 @@ def forms(calls: list[Call], tests: str) -> list[Form]:
 
 
 def _learned(calls: list[Call]) -> Form | None:
-    if all(
-        not named
-        and len(args) == 2
-        and type(args[0]) is int
-        and 2 <= args[0] <= 14
-        and args[1] in ("C", "D", "H", "S")
-        for args, named in calls
-    ):
+    """Work out the form from a deck's 52 calls. Return None if it is the handout's, or unknown."""
+    if all(map(_is_usual, calls)):
         return None
     rows = [[*args, *named.values()] for args, named in calls]
     differences = {}
-    if all(len(row) == 1 and isinstance(row[0], str) for row in rows):
+    if all(len(row) == 1 and isinstance(row[0], str) for row in rows):  # Such as Card("10H").
         differences["Card(rank, suit)"] = f"Card({rows[0][0]!r})"
         rows = [[row[0][:-1].strip(), row[0][-1:]] for row in rows]
     try:
+        # The argument with 13 different values is the rank, and the one with 4 is the suit.
         columns = {len(set(column)): column for column in zip(*rows, strict=True)}
         ranks, suits = columns[13], columns[4]
     except (KeyError, TypeError, ValueError):
         return None
-    from_zero = set(ranks) == set(range(13))
-    meant_ranks = [rank + 2 if from_zero else rank_named(rank) for rank in ranks]
-    meant_suits = list(map(suit_named, suits))
-    if set(meant_suits) == {None}:  # Numbers, or another language: no suit outranks another.
-        meant_suits = ["CDHS"[list(dict.fromkeys(suits)).index(suit)] for suit in suits]
-    meant: list[Any] = list(zip(meant_ranks, meant_suits, strict=True))
-    if set(meant) != set(PACK.values()):
+    usual_ranks = _as_usual_ranks(ranks)
+    cards: list[Any] = list(zip(usual_ranks, _as_usual_suits(suits), strict=True))
+    if set(cards) != set(PACK.values()):
         return None
 
-    ace, hearts = (column[meant.index((14, "H"))] for column in (ranks, suits))
+    ace_of_hearts = cards.index((14, "H"))
+    ace, hearts = ranks[ace_of_hearts], suits[ace_of_hearts]
     if not differences:
-        if list(ranks) != meant_ranks:
+        if list(ranks) != usual_ranks:
             differences[ACE] = f"the ace as {ace!r}"
         if hearts != "H":
             differences[_SUITS] = f"suits such as {hearts!r}"
-        if calls[0][0] and calls[0][0][0] is suits[0]:
+        first_args, _ = calls[0]
+        if first_args and first_args[0] is suits[0]:
             differences |= SWAPPED.differences
-    card_forms = Form(dict(zip(meant, calls, strict=True)), differences, ace_is_one=ace == 1)
-    return card_forms if differences else None
+    if not differences:
+        return None
+    return Form(dict(zip(cards, calls, strict=True)), differences, ace_is_one=ace == 1)
+
+
+def _is_usual(call: Call) -> bool:
+    """Say whether a call is in the handout's form, such as Card(14, "H")."""
+    args, named = call
+    if named or len(args) != 2:
+        return False
+    rank, suit = args
+    return type(rank) is int and 2 <= rank <= 14 and suit in ("C", "D", "H", "S")
+
+
+def _as_usual_ranks(ranks: Sequence[Any]) -> list[int | None]:
+    """Convert the student's ranks to 2 to 14, with None for any that is not recognised."""
+    if set(ranks) == set(range(13)):
+        return [rank + 2 for rank in ranks]
+    return [rank_named(rank) for rank in ranks]
+
+
+def _as_usual_suits(suits: Sequence[Any]) -> list[str | None]:
+    """Convert the student's suits to "C", "D", "H" and "S"."""
+    named = [suit_named(suit) for suit in suits]
+    if set(named) != {None}:
+        return named
+    # They are numbers, or in another language. No suit outranks another, so any order will do.
+    distinct = list(dict.fromkeys(suits))
+    return ["CDHS"[distinct.index(suit)] for suit in suits]
 
 
 def reader(cards: list[Any], wanted: Sequence[object], field: str) -> Reader:

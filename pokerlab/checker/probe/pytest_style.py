@@ -46,14 +46,21 @@ class _Row(NamedTuple):
     values: Sequence[Any]
 
 
+def _values_of(row: Any, alone: bool) -> Any:
+    """Return the values in one row of parameters. If `alone`, the row is a single bare value."""
+    if isinstance(row, _Row):
+        return row.values
+    return [row] if alone else row
+
+
 class _Marks:
+    """pytest.mark. Marks that do not affect how a test runs are accepted and ignored."""
+
     def parametrize(self, argnames: Any, argvalues: Any, **options: Any) -> Callable[[Any], Any]:
         _only(options, "ids")
         names = re.findall(r"\w+", argnames) if isinstance(argnames, str) else list(argnames)
         alone = isinstance(argnames, str) and len(names) == 1
-        rows = [
-            row.values if isinstance(row, _Row) else [row] if alone else row for row in argvalues
-        ]
+        rows = [_values_of(row, alone) for row in argvalues]
 
         def mark(test: Any) -> Any:
             table = [dict(zip(names, row, strict=True)) for row in rows]
@@ -184,43 +191,64 @@ class Function(unittest.TestCase):
 
 
 def collect(module: ModuleType, shared: Sequence[ModuleType]) -> Iterator[Function]:
+    """Yield every run of the pytest-style tests in a module. `shared` may supply fixtures."""
     outer = {name: value for source in (*shared, module) for name, value in vars(source).items()}
     _only({name: None for name in outer if re.match("pytest_|pytestmark", name)})
-    classes = [
-        value
-        for name, value in vars(module).items()
-        if name.startswith("Test")
+    classes = [value for name, value in vars(module).items() if _is_test_class(name, value)]
+    for name, test in _tests_among(dict(vars(module))):
+        yield from _runs_of(f"{module.__name__}.{name}", test, None, outer)
+    for group in classes:
+        bases = reversed(group.__mro__[:-1])
+        members = {name: value for base in bases for name, value in vars(base).items()}
+        for name, test in _tests_among(members):
+            path = f"{module.__name__}.{group.__name__}.{name}"
+            yield from _runs_of(path, test, group, outer | members)
+
+
+def _is_test_class(name: str, value: object) -> bool:
+    """Say whether this is a pytest-style class of tests. unittest collects its own classes."""
+    return (
+        name.startswith("Test")
         and isinstance(value, type)
         and not issubclass(value, unittest.TestCase)
-    ]
-    for group in [None, *classes]:
-        owners = reversed(group.__mro__[:-1]) if group else [module]
-        own = {name: value for owner in owners for name, value in vars(owner).items()}
-        for name, test in own.items():
-            test = test.__func__ if isinstance(test, staticmethod) else test
-            if (
-                name.startswith("test")
-                and isinstance(test, FunctionType)
-                and _options(test) is None
-            ):
-                path = ".".join([module.__name__, *([group.__name__] if group else []), name])
-                yield from _runs_of(path, test, group, outer | own)
+    )
+
+
+def _tests_among(members: dict[str, Any]) -> Iterator[tuple[str, FunctionType]]:
+    for name, member in members.items():
+        test = member.__func__ if isinstance(member, staticmethod) else member
+        if name.startswith("test") and isinstance(test, FunctionType) and _options(test) is None:
+            yield name, test
 
 
 def _runs_of(path: str, test: Any, group: Any, names: dict[str, Any]) -> Iterator[Function]:
+    """Yield a run of the test for each combination of its parameters and its fixtures' params."""
     tables: list[Table] = [*getattr(test, "tables", []), *getattr(group, "tables", [])]
     supplied = {name for table in tables for row in table for name in row}
     wanted = [name for name in _parameters(test) if name not in supplied]
-    known = (_options(names.get(n)) is not None or _PYTESTS_OWN_FIXTURES.match(n) for n in wanted)
-    if "pytest" not in names and not all(known):
+    if "pytest" not in names and not all(_is_fixture(name, names) for name in wanted):
         return  # A helper that the tests call, such as test_hand(cards, expected).
-    wanted += [name for name, value in names.items() if (_options(value) or {}).get("autouse")]
-    for name in wanted:
-        if (options := _options(names.get(name))) is not None:
-            wanted += [n for n in _parameters(names[name]) if n not in (*wanted, *supplied)]
-            if "params" in options:
-                values = [v.values[0] if isinstance(v, _Row) else v for v in options["params"]]
-                tables.append([{f"{name} param": value} for value in values])
+    tables += _fixture_tables(wanted, supplied, names)
     for number, rows in enumerate(itertools.product(*tables)):
         row = {key: value for piece in rows for key, value in piece.items()}
         yield Function(f"{path}[{number}]" if tables else path, test, group, row, names)
+
+
+def _is_fixture(name: str, names: dict[str, Any]) -> bool:
+    return _options(names.get(name)) is not None or bool(_PYTESTS_OWN_FIXTURES.match(name))
+
+
+def _fixture_tables(wanted: list[str], supplied: set[str], names: dict[str, Any]) -> list[Table]:
+    """Return a table for each fixture with `params` that a test uses, directly or indirectly."""
+    automatic = [name for name, value in names.items() if (_options(value) or {}).get("autouse")]
+    used = wanted + automatic
+    tables = []
+    for name in used:  # The list grows as fixtures ask for other fixtures.
+        options = _options(names.get(name))
+        if options is None:
+            continue
+        used += [other for other in _parameters(names[name]) if other not in (*used, *supplied)]
+        if "params" in options:
+            values = [_values_of(row, alone=True)[0] for row in options["params"]]
+            tables.append([{f"{name} param": value} for value in values])
+    return tables

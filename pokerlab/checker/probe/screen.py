@@ -24,14 +24,18 @@ class Screen:
         """Install new stdin, stdout and stderr, in case the student closed or replaced them."""
         self._flush()
         self._streams += [sys.stdin, sys.stdout, sys.stderr]
-        nothing = os.open(os.devnull, os.O_RDONLY)
-        for number, name in enumerate(("stdin", "stdout", "stderr")):
-            os.dup2(self._writer if number else nothing, number)
-            mode = "w" if number else "r"
-            stream = open(number, mode, -1, "utf-8", "replace", closefd=False)  # noqa: SIM115
+        empty_input = os.open(os.devnull, os.O_RDONLY)
+        streams = [
+            ("stdin", empty_input, "r"),
+            ("stdout", self._writer, "w"),
+            ("stderr", self._writer, "w"),
+        ]
+        for number, (name, descriptor, mode) in enumerate(streams):
+            os.dup2(descriptor, number)
+            stream = open(number, mode, encoding="utf-8", errors="replace", closefd=False)  # noqa: SIM115
             vars(sys).update({name: stream, f"__{name}__": stream})
-        if nothing > 2:
-            os.close(nothing)
+        if empty_input >= len(streams):  # Otherwise it is now one of the standard streams.
+            os.close(empty_input)
 
     def read(self) -> str:
         """Return what was printed, to stdout or stderr, since the last call."""
