@@ -63,14 +63,14 @@ class Card(int):
 
     def __new__(cls, arg: str | SupportsIndex, suit: None = None) -> Card:
         if suit is not None:
-            raise _two_arguments(arg, suit)
+            raise _two_arguments_error(arg, suit)
         return cls.from_string(arg) if isinstance(arg, str) else cls.from_int(arg)
 
     @classmethod
     def from_string(cls, string: str) -> Card:
         """Read a rank and then a one-character suit, in either case."""
         text = string.strip().rstrip("\ufe0e\ufe0f")  # Phones add these to a suit symbol.
-        return _spelled(text[:-1], text[-1:], string)
+        return _look_up(text[:-1], text[-1:], string)
 
     @classmethod
     def from_int(cls, card_int: SupportsIndex) -> Card:
@@ -94,7 +94,7 @@ class Card(int):
         """Read a card such as ``("10", "hearts")``."""
         if not isinstance(card, tuple | list) or len(card) != 2:
             raise ValueError(f"{card!r} is not a (rank, suit) pair such as ('10', 'hearts')")
-        return _spelled(str(plain(card[0])), str(card[1]), card)
+        return _look_up(str(plain(card[0])), str(card[1]), card)
 
     @property
     def rank(self) -> int:
@@ -150,7 +150,7 @@ CARDS = tuple(
 BY_BITS: dict[object, Card] = {int(card): card for card in CARDS}
 
 
-def _spelled(rank: str, suit: str, written: object) -> Card:
+def _look_up(rank: str, suit: str, written: object) -> Card:
     """Look up a card by its rank and suit. `written` is the input to quote in an error."""
     try:
         return CARDS[13 * SUIT_SPELLINGS[suit.lower()] + RANK_SPELLINGS[rank.lower()]]
@@ -164,11 +164,11 @@ def not_a_card(written: object) -> ValueError:
     )
 
 
-def _two_arguments(rank: object, suit: object) -> TypeError:
+def _two_arguments_error(rank: object, suit: object) -> TypeError:
     """Build the error for a call like Card(9, "C"), which is meant for the assignment's Card."""
     faces = {"11": "J", "12": "Q", "13": "K", "14": "A"}
     try:
-        meant = _spelled(faces.get(str(rank), str(rank)), str(suit), rank)
+        meant = _look_up(faces.get(str(rank), str(rank)), str(suit), rank)
     except ValueError:
         meant = Card("Kd")
     return TypeError(
@@ -208,11 +208,11 @@ class Deck:
 
     def copy(self, shuffle: bool = True) -> Deck:
         """Return a separate deck of the cards that are left."""
-        twin = Deck(self._random.getrandbits(256))
-        twin.cards = list(self.cards)
+        duplicate = Deck(self._random.getrandbits(256))
+        duplicate.cards = list(self.cards)
         if shuffle:
-            twin.shuffle()
-        return twin
+            duplicate.shuffle()
+        return duplicate
 
     def __copy__(self) -> Deck:
         return self.copy(shuffle=False)

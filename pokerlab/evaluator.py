@@ -90,14 +90,14 @@ def evaluate(cards: Iterable[SupportsIndex]) -> int:
                 return _SIX[(_TWO6[a][b] + _TWO6[c][d] + _TWO6[e][f] + _START) & _MASK]
     except (LookupError, TypeError):
         pass
-    return _evaluate_carefully(cards)
+    return _evaluate_slowly(cards)
 
 
 _CALLS_BEFORE_TABLES = 100
-_careful_calls = {size: count() for size in (5, 6, 7)}
+_slow_calls = {size: count() for size in (5, 6, 7)}
 
 
-def _evaluate_carefully(given: Iterable[SupportsIndex]) -> int:
+def _evaluate_slowly(given: Iterable[SupportsIndex]) -> int:
     """Handle what the fast path cannot: invalid input, tables not yet filled, or a flush."""
     cards = []
     for card in given:
@@ -112,11 +112,11 @@ def _evaluate_carefully(given: Iterable[SupportsIndex]) -> int:
         repeated = next(card for card in cards if cards.count(card) > 1)
         raise ValueError(f"{repeated} is in the hand twice")
     # The tables take longer to fill than a short program takes to run.
-    if next(_careful_calls[len(cards)]) < _CALLS_BEFORE_TABLES:
-        return min(map(_score_plainly, combinations(cards, 5)))
+    if next(_slow_calls[len(cards)]) < _CALLS_BEFORE_TABLES:
+        return min(map(_score_five, combinations(cards, 5)))
     if len(cards) == 5:
         _fill_rows()
-        return _score_plainly(cards)
+        return _score_five(cards)
     _fill_large(len(cards))
     for shapes in _SHAPE_IN_SUIT.values():
         if flush := _FLUSH_SCORES.get(sum(map(shapes.__getitem__, cards))):
@@ -124,7 +124,7 @@ def _evaluate_carefully(given: Iterable[SupportsIndex]) -> int:
     return evaluate(cards)  # The cards are valid and the tables are full, so this succeeds.
 
 
-def _score_plainly(five: Sequence[Card]) -> int:
+def _score_five(five: Sequence[Card]) -> int:
     flush = len({card.suit for card in five}) == 1
     return _by_shape(flush)[sum(_SHAPES[card.rank] for card in five)]
 

@@ -44,15 +44,15 @@ def exact(cards: int) -> dict[str, int]:
         copies = Counter(ranks)
         if max(copies.values()) > 4:
             continue
-        mixed = prod(comb(4, n) for n in copies.values())
+        without_flush = prod(comb(4, n) for n in copies.values())
         for size in range(5, len(copies) + 1):
             for suited in combinations(copies, size):
                 # Exactly these ranks are in the flush's suit; the rest come from the other three.
                 flushes = 4 * prod(comb(3, n - (rank in suited)) for rank, n in copies.items())
                 scores[evaluate([CARDS[rank] for rank in suited])] += flushes
-                mixed -= flushes
-        rainbow = [CARDS[13 * (place % 4) + rank] for place, rank in enumerate(ranks)]
-        scores[evaluate(rainbow)] += mixed
+                without_flush -= flushes
+        unsuited = [CARDS[13 * (place % 4) + rank] for place, rank in enumerate(ranks)]
+        scores[evaluate(unsuited)] += without_flush
     return tally(scores)
 
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 # "?" and "*" are not separators: people write them for an unknown card, which must be an error.
 _SEPARATORS = r"""\s,;:.|/\\_+&~!#()\[\]{}<>'"`\-\u00b7\u2010-\u2022\u200b\ufeff\u3001\uff0c"""
-_MOST_QUOTED = 30  # The most characters of a bad word to quote in an error.
+_MAX_QUOTED = 30  # The most characters of a bad word to quote in an error.
 _WORD = f"[^{_SEPARATORS}]+"
 # A rank in words needs its "of", or "kings" would be the king of spades.
 _RANK = "|".join(rank if len(rank) < 3 else rf"{rank}(?=\s+of\s)" for rank in RANK_SPELLINGS)
@@ -43,7 +43,7 @@ def parse_cards(text: str) -> list[Card]:
         if stray:
             words = _compiled(_WORD).findall(text)
             raise not_a_card(
-                next((w for w in words if w.lower().endswith(stray)), stray)[:_MOST_QUOTED]
+                next((w for w in words if w.lower().endswith(stray)), stray)[:_MAX_QUOTED]
             )
         cards.append(CARDS[13 * SUIT_SPELLINGS[suit] + RANK_SPELLINGS[rank]])
     return cards

@@ -54,8 +54,8 @@ def as_a_student(python, folder):
     results["unittest"] = python("-m", "unittest").returncode
     results["test3.py"] = re.findall(r"(?m)^(.*): \d+$", python("test3.py").stdout)
     results["submit"] = python("check.pyz", "submit").stdout.splitlines()[0]
-    (handed_in,) = (folder / "départ é").glob("*.zip")
-    with zipfile.ZipFile(handed_in) as archive:
+    (submitted,) = (folder / "départ é").glob("*.zip")
+    with zipfile.ZipFile(submitted) as archive:
         results["the zip"] = {info.filename: info.CRC for info in archive.infolist()}
     return results
 

@@ -7,7 +7,7 @@ from support import ROOT, python
 
 from pokerlab import Card, Category, Hand, evaluate, parse_cards
 from pokerlab.cards import CARDS
-from pokerlab.evaluator import WEIGHTS, _score_plainly
+from pokerlab.evaluator import WEIGHTS, _score_five
 
 PEER_ID = {card: 4 * (index % 13) + index // 13 for index, card in enumerate(CARDS)}
 
@@ -142,5 +142,5 @@ def test_every_set_of_ranks(size):
     assert len({sum(WEIGHTS[len(ranks)][r] for r in ranks) for ranks in summed}) == len(summed)
     hands = [[CARDS[13 * (i % 4) + rank] for i, rank in enumerate(ranks)] for ranks in sets]
     for cards in [*hands, *combinations(CARDS[:13], size)]:
-        plain = _score_plainly if size == 5 else evaluate
+        plain = _score_five if size == 5 else evaluate
         assert evaluate(cards) == min(map(plain, combinations(cards, 5)))

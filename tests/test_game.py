@@ -196,7 +196,7 @@ def test_odd_chips_go_from_the_buttons_left():
     assert deal.stacks == (101, 100, 98, 101)
 
 
-def test_the_discards_are_reshuffled_when_the_stub_runs_out():
+def test_the_discards_are_reshuffled_when_the_deck_runs_out():
     deal = FiveCardDraw([100] * 6, deck=Deck(1))
     play(deal, "call " * 6)
     for _ in range(6):

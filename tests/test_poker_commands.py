@@ -137,7 +137,7 @@ def test_players_may_not_change_places(showdown):
     assert showdown(marked("Black: {} White: {}") + marked("Red: {} Blue: {}"))[0] == 0
 
 
-def test_headers_are_skipped_aloud(showdown):
+def test_headers_are_skipped_with_a_warning(showdown):
     status, out, err = showdown(f"Donnés as dealt\n\nP1C1,P1C2\n{DEALS}".encode("cp1252"))
     assert (status, json.loads(out)) == (0, TOTALS)
     assert "line 1: skipped as a header: Donn" in err and "line 3: skipped" in err

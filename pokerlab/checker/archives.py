@@ -28,7 +28,7 @@ CLUTTER = re.compile(
     r"\._.*|\.(?:DS_Store|git\w*|hg|svn|idea|vs|vscode|venv|tox|hypothesis|pokerlab|\w+_cache)"
     r"|\.ipynb_checkpoints|__MACOSX|__pycache__|site-packages|node_modules|Thumbs\.db|desktop\.ini"
 )
-_DAMAGE = (
+_DAMAGED_ZIP_ERRORS = (
     zipfile.BadZipFile,
     zlib.error,
     EOFError,
@@ -39,7 +39,7 @@ _DAMAGE = (
     struct.error,
 )
 # Some versions of zipfile lose their file position when two threads read from one archive.
-_turn = threading.Lock()
+_read_lock = threading.Lock()
 
 # Decodes the member names that a zip does not mark as UTF-8. It gets them all, one on each line.
 NameReader = Callable[[bytes], str]
@@ -65,7 +65,7 @@ class Entry:
 
     def read(self, limit: int) -> bytes:
         assert self.open
-        with _turn, readable(self.name), self.open() as file:
+        with _read_lock, readable(self.name), self.open() as file:
             return file.read(limit)
 
 
@@ -74,7 +74,7 @@ def readable(name: str) -> Iterator[None]:
     """Turn any error from reading a damaged file into a ValueError that names the file."""
     try:
         yield
-    except (*_DAMAGE, OSError) as error:
+    except (*_DAMAGED_ZIP_ERRORS, OSError) as error:
         raise ValueError(
             f"{name} cannot be read: {getattr(error, 'strerror', 0) or error}"
         ) from None
@@ -90,12 +90,12 @@ def listing(
         yield (replace(entry, read_names=read_names) for entry in entries)
     else:
         with path.open("rb", buffering=0) as file:
-            yield _zipped(file, path.name, read_names)
+            yield _list_zip(file, path.name, read_names)
 
 
 def unzip(entry: Entry, stack: contextlib.ExitStack) -> Iterator[Entry]:
     """List a zip that is itself an entry."""
-    with _turn, readable(entry.name):
+    with _read_lock, readable(entry.name):
         if entry.open is None:
             raise ValueError("it is a link")
         file = stack.enter_context(entry.open())
@@ -104,7 +104,7 @@ def unzip(entry: Entry, stack: contextlib.ExitStack) -> Iterator[Entry]:
             shutil.copyfileobj(file, copy)
             copy.flush()
             file = copy
-    return _zipped(file, entry.name, entry.read_names)
+    return _list_zip(file, entry.name, entry.read_names)
 
 
 def _walk(folder: Path, parents: tuple[str, ...], leaving_out: Path | None) -> Iterator[Entry]:
@@ -140,7 +140,7 @@ class _SmallReads(io.BufferedReader):
         return super().read(size)
 
 
-def _zipped(file: IO[bytes], name: str, read_names: NameReader | None) -> Iterator[Entry]:
+def _list_zip(file: IO[bytes], name: str, read_names: NameReader | None) -> Iterator[Entry]:
     with readable(name):
         archive = zipfile.ZipFile(_SmallReads(io.FileIO(file.fileno(), closefd=False)))
     names = {info: info.orig_filename for info in archive.infolist()}

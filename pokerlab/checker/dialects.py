@@ -17,12 +17,12 @@ def for_older_python(text: str) -> str:
         text = re.sub(pattern, older, text, flags=re.MULTILINE)
     for token in reversed(lexer.tokens(text)):
         for field in reversed(token.fields):
-            older = re.sub(lexer.ONE_LINE_STRING, _spelled_out, field[0])
+            older = re.sub(lexer.ONE_LINE_STRING, _without_quotes, field[0])
             text = text[: token.start + field.start()] + older + text[token.start + field.end() :]
     return text
 
 
-def _spelled_out(literal: re.Match[str]) -> str:
+def _without_quotes(literal: re.Match[str]) -> str:
     """Rewrite a string literal without quotes or backslashes, for use in a pre-3.12 f-string."""
     if literal.string[: literal.start()].endswith(("f", "F")):
         return literal[0]

@@ -36,7 +36,7 @@ _TRIAL_SECONDS = 60
 _TICK = 0.1
 _MEASURE_EVERY = 0.3  # Seconds of silence. A working probe sends messages more often than this.
 _OUTSIDE_SIGNALS = (1, 2, 9, 15)  # SIGHUP, SIGINT, SIGKILL and SIGTERM.
-_abandoned = threading.Event()
+_cancelled = threading.Event()
 
 
 def isolation() -> str:
@@ -114,11 +114,11 @@ def _missing_requirement(kind: str) -> str:
 @contextlib.contextmanager
 def abandoning() -> Iterator[None]:
     """Inside this block, every thread that waits for a child gets KeyboardInterrupt."""
-    _abandoned.set()
+    _cancelled.set()
     try:
         yield
     finally:
-        _abandoned.clear()
+        _cancelled.clear()
 
 
 class Stuck(Exception):
@@ -148,7 +148,7 @@ class Child:
         pid = self._process.pid
         measure_at, used_before = self.waited + _MEASURE_EVERY, math.inf
         while self.waited < deadline:
-            if _abandoned.is_set():
+            if _cancelled.is_set():
                 raise KeyboardInterrupt
             began = time.monotonic()
             try:

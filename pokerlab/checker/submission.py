@@ -17,14 +17,14 @@ from pokerlab.checker.source import Source
 from pokerlab.text import decode, some
 
 MAX_FILES = 50_000
-_MOST_VERSIONS = 10  # The most alternative versions of one file to compare with the chosen one.
+_MAX_VERSIONS = 10  # The most alternative versions of one file to compare with the chosen one.
 MAX_BYTES = 1 << 30  # The total size after unpacking.
 MAX_NESTING = 3  # Zips within zips.
 MAX_SOURCE = 256 << 10
 MAX_HELPERS = 50
 MAX_ZIPS = 50
-_MOST_SEARCHED = 10 * MAX_HELPERS  # Modules to read when looking for a renamed assignment file.
-_MOST_NAMED = 5  # File names to list in one message.
+_MAX_SEARCHED = 10 * MAX_HELPERS  # Modules to read when looking for a renamed assignment file.
+_MAX_NAMED = 5  # File names to list in one message.
 _LONGEST_NAME = 100  # Only this many characters at the end of a file name are examined.
 
 _SPELLINGS = {name: name for name in REQUIRED}
@@ -80,12 +80,12 @@ def gather(entries: Iterable[Entry], wanted: Collection[str] = REQUIRED) -> Subm
         flags = [
             reason
             for entry, reason in unread
-            if incomplete or not _is_spare(entry, chosen.values())
+            if incomplete or not _can_be_ignored(entry, chosen.values())
         ]
         if not files:
             raise ValueError(" ".join(flags) or _nothing_to_grade(found))
         flags += _flags_on_versions(chosen, versions)
-        flags += _borrowed(chosen.values())
+        flags += _flags_on_files_from_zips(chosen.values())
         if "pokerhand" not in chosen:
             flags += _flags_on_ambiguous_pokerhand(helpers.values())
         if incomplete:
@@ -112,13 +112,13 @@ def _group_by_module(found: list[Entry]) -> tuple[dict[str, list[Entry]], list[E
 
 
 def _nothing_to_grade(found: list[Entry]) -> str:
-    names = ", ".join(entry.name for entry in found[:_MOST_NAMED])
+    names = ", ".join(entry.name for entry in found[:_MAX_NAMED])
     instead = f"Found only: {names}." if found else "There are no files."
     return f"none of the seven files is there. {instead}"
 
 
 def _flags_on_ambiguous_pokerhand(helpers: Iterable[Entry]) -> Iterator[str]:
-    candidates = sorted(entry.name for entry in helpers if _plays("pokerhand", entry))
+    candidates = sorted(entry.name for entry in helpers if _could_be("pokerhand", entry))
     if len(candidates) > 1:
         yield f"Several files could be pokerhand.py: {some(candidates)}."
 
@@ -142,7 +142,7 @@ def _flags_on_unused_files(
         if entry.name not in recognised and not entry.name.endswith((".md", ".pyz", LAUNCHER))
     ]
     if unused:
-        yield f"No {', '.join(missing)}, but also sent: {', '.join(unused[:_MOST_NAMED])}."
+        yield f"No {', '.join(missing)}, but also sent: {', '.join(unused[:_MAX_NAMED])}."
 
 
 def _choose(versions: Mapping[str, list[Entry]]) -> dict[str, Entry]:
@@ -152,16 +152,16 @@ def _choose(versions: Mapping[str, list[Entry]]) -> dict[str, Entry]:
     folders = defaultdict(list)
     for entry in (entry for group in versions.values() for entry in group):
         folders[entry.folder].append(entry)
-    homes = {entry.folder for entry in versions.get("pokerhand", []) if _is_own_work(entry)}
+    project_folders = {entry.folder for entry in versions.get("pokerhand", []) if _is_edited(entry)}
     # A file sent beside the project's zip is meant to replace the one in it.
-    at_home = homes | set(map(_outside_zips, homes))
+    preferred_folders = project_folders | set(map(_outside_zips, project_folders))
 
     @functools.cache
     def precedence(folder: tuple[str, ...]) -> tuple[object, ...]:
         """Return a sort key that is greatest for the folder most likely to be the project's."""
         depth_to_first_zip = len(folder[: len(_outside_zips(folder)) + 1])
         return (
-            folder in at_home,
+            folder in preferred_folders,
             -depth_to_first_zip,
             _zip_number(folder),
             -len(folder),
@@ -170,10 +170,10 @@ def _choose(versions: Mapping[str, list[Entry]]) -> dict[str, Entry]:
         )
 
     def preference(module: str, entry: Entry) -> tuple[object, ...]:
-        worked_on = (module not in WRITTEN and entry.folder in homes) or _is_own_work(entry)
+        edited = (module not in WRITTEN and entry.folder in project_folders) or _is_edited(entry)
         is_exact = entry.name == f"{module}.py"
         return (
-            worked_on,
+            edited,
             precedence(entry.folder),
             entry.folder,
             is_exact,
@@ -202,8 +202,8 @@ def _flags_on_versions(
     """Warn about files that have a different, unused version, once for each pair of folders."""
     found = defaultdict(list)
     for module, entry in chosen.items():
-        others = [other for other in versions[module] if _competes(other, entry, module)]
-        if differing := next((e for e in others[:_MOST_VERSIONS] if _differs(e, entry)), None):
+        others = [other for other in versions[module] if _is_other_version(other, entry, module)]
+        if differing := next((e for e in others[:_MAX_VERSIONS] if _differs(e, entry)), None):
             found[entry.folder, differing.folder].append((f"{module}.py", entry, differing))
     for group in found.values():
         names = ", ".join(name for name, _, _ in group)
@@ -217,7 +217,7 @@ def _outside_zips(folder: tuple[str, ...]) -> tuple[str, ...]:
     return folder[: next((n for n, name in enumerate(folder) if ARCHIVE.search(name)), None)]
 
 
-def _borrowed(chosen: Collection[Entry]) -> Iterator[str]:
+def _flags_on_files_from_zips(chosen: Collection[Entry]) -> Iterator[str]:
     """Warn about files taken from a zip that is beside the other files, since they may be older."""
     places = {entry.folder for entry in chosen}
     taken = defaultdict(list)
@@ -233,7 +233,7 @@ def _is_below(entry: Entry, other: Entry) -> bool:
     return len(entry.path) > len(other.path) and entry.folder[: len(other.folder)] == other.folder
 
 
-def _competes(other: Entry, chosen: Entry, module: str) -> bool:
+def _is_other_version(other: Entry, chosen: Entry, module: str) -> bool:
     """Say whether `other` counts as another version of the chosen file.
 
     It does not if it is in a subfolder with only a similar name, and `chosen` has the exact name.
@@ -242,7 +242,7 @@ def _competes(other: Entry, chosen: Entry, module: str) -> bool:
     return other is not chosen and not aside
 
 
-def _is_spare(entry: Entry, chosen: Iterable[Entry]) -> bool:
+def _can_be_ignored(entry: Entry, chosen: Iterable[Entry]) -> bool:
     """Say whether an unopened entry is below the chosen files, or a zip beside them."""
     return all(
         _is_below(entry, other) or (entry.folder == other.folder and _is_zip(entry))
@@ -258,7 +258,7 @@ def _text(entry: Entry) -> str:
         return "?"
 
 
-def _is_own_work(entry: Entry) -> bool:
+def _is_edited(entry: Entry) -> bool:
     """Say whether an assignment file differs from the starter's, ignoring header and spacing."""
     texts = _text(entry), starter_text(f"{module_of(entry.name)}.py")
     theirs, starters = (re.sub(r"\A(?:#.*\n)*", "", text).split() for text in texts)
@@ -266,10 +266,10 @@ def _is_own_work(entry: Entry) -> bool:
 
 
 def _differs(other: Entry, chosen: Entry) -> bool:
-    return _text(other) != _text(chosen) and _is_own_work(other)
+    return _text(other) != _text(chosen) and _is_edited(other)
 
 
-def _plays(role: str, entry: Entry) -> bool:
+def _could_be(role: str, entry: Entry) -> bool:
     return roles.plays(role, Source(entry.name, _text(entry)))
 
 
@@ -285,7 +285,7 @@ def _helpers(others: list[Entry], chosen: Collection[Entry], search: bool) -> di
     """
     code = [entry for entry in others if PYTHON.search(entry.name) and entry.size <= MAX_SOURCE]
     code.sort(key=lambda entry: (-len(entry.path), entry.modified), reverse=True)
-    searched = code[:_MOST_SEARCHED] if search else []
+    searched = code[:_MAX_SEARCHED] if search else []
     about_cards = [entry for entry in searched if _mentions(entry, _CARDS)]
     folders = _project_folders(chosen, about_cards)
     candidates = _nearby(about_cards, folders)

@@ -90,10 +90,10 @@ def _describe_win(win: Event, deal: Deal, names: Sequence[str]) -> Iterator[str]
     has_side_pots = wins[-1].pot > 0
     if has_side_pots:
         result += f" from side pot {win.pot}" if win.pot else " from the main pot"
-    yield f"{result}: {_why(win, hands)}"
+    yield f"{result}: {_reason_for_win(win, hands)}"
 
 
-def _why(win: Event, hands: dict[int, Hand]) -> str:
+def _reason_for_win(win: Event, hands: dict[int, Hand]) -> str:
     """Explain why this player won the pot, or a share of it."""
     mine = hands[win.seat]
     others = [hands[seat] for seat in win.rivals if seat != win.seat]

@@ -24,9 +24,9 @@ def play(options: Namespace) -> int:
     if options.history and game is not Holdem:
         raise ValueError("--history records hold'em only: add --game holdem")
 
-    dice = random.Random(options.seed)
-    table = Table(game, [CHIPS] * len(names), seed=dice.getrandbits(64))
-    bots = [None if name == USER else house_bot(dice.getrandbits(64)) for name in names]
+    rng = random.Random(options.seed)
+    table = Table(game, [CHIPS] * len(names), seed=rng.getrandbits(64))
+    bots = [None if name == USER else house_bot(rng.getrandbits(64)) for name in names]
     with options.history.open("xb", 0) if options.history else contextlib.nullcontext() as history:
         print(f"{game.NAME}. Everyone starts with {CHIPS} chips.\n{BUTTON_AND_BLINDS}")
         if USER in names:
@@ -85,11 +85,11 @@ def _print_chips(deal: Deal, names: Sequence[str]) -> None:
 
 def _play_out(deal: Deal, names: Sequence[str], bots: Sequence[Player | None]) -> None:
     """Play one hand, printing each event. The user plays the seat whose bot is None."""
-    told = 0
+    printed = 0
     while True:
-        for line in narration.events(deal, told, names):
+        for line in narration.events(deal, printed, names):
             print(line)
-        told = len(deal.events)
+        printed = len(deal.events)
         if deal.turn is None:
             return
         view = deal.view()
@@ -97,7 +97,7 @@ def _play_out(deal: Deal, names: Sequence[str], bots: Sequence[Player | None]) -
             deal.act(bot(view))
             continue
         print(*narration.table(view, names), sep="\n")
-        while len(deal.events) == told:
+        while len(deal.events) == printed:
             try:
                 deal.act(ask(view))
             except ValueError as reason:

@@ -7,7 +7,14 @@ from pokerlab.cli.narration import faces
 from pokerlab.game import Action, View
 from pokerlab.text import printable
 
-_WORDS = {"f": "fold", "k": "check", "c": "call", "b": "raise", "bet": "raise", "r": "raise"}
+_ABBREVIATIONS = {
+    "f": "fold",
+    "k": "check",
+    "c": "call",
+    "b": "raise",
+    "bet": "raise",
+    "r": "raise",
+}
 _ALL_IN = ("a", "all", "allin", "all in", "all-in")
 
 BUTTON_AND_BLINDS = """\
@@ -35,13 +42,13 @@ def choices(view: View) -> str:
     if view.drawing:
         numbered = "  ".join(f"{n}:{faces([card])}" for n, card in enumerate(view.cards, 1))
         return f"{numbered}\nDiscard which? (numbers or cards; none keeps them all; help; quit) > "
-    offers = ["fold", f"call {view.to_call}"] if view.to_call else ["check"]
+    options = ["fold", f"call {view.to_call}"] if view.to_call else ["check"]
     if len(view.raises) > 1:
         verb = "raise to" if any(view.bets) else "bet"
-        offers.append(f"{verb} {view.raises[0]}-{view.raises[-1]}")
+        options.append(f"{verb} {view.raises[0]}-{view.raises[-1]}")
     if view.raises:
-        offers.append(f"all-in {view.raises[-1]}")
-    return f"{', '.join(offers)}, help or quit > "
+        options.append(f"all-in {view.raises[-1]}")
+    return f"{', '.join(options)}, help or quit > "
 
 
 def ask(view: View) -> Action:
@@ -76,7 +83,7 @@ def _move(text: str, view: View) -> Action:
         everything = view.stacks[view.seat] + view.bets[view.seat]
         covered = view.to_call == view.stacks[view.seat]
         return Action("call") if covered else Action("raise", everything)
-    match _WORDS.get(word, word):
+    match _ABBREVIATIONS.get(word, word):
         case "fold" | "check" | "call" as kind:
             return Action(kind)
         case "raise" if amount or not view.raises:

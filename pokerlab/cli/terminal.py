@@ -32,14 +32,14 @@ def show(text: str) -> None:
 @contextlib.contextmanager
 def working() -> Iterator[Callable[[str], None]]:
     """Yield a function that sets the status line, which a terminal shows if the work is slow."""
-    doing, finished = [""], threading.Event()
+    statuses, finished = [""], threading.Event()
     # IDLE's window claims to be a terminal, but cannot erase a line.
     can_erase = isinstance(sys.stderr, io.TextIOWrapper)
 
     def keep_showing() -> None:
         shown, pause = "", _PATIENCE
         while not finished.wait(pause):
-            line, pause = f"Checking: {doing[-1]}..."[: width(100)], _PATIENCE / 5
+            line, pause = f"Checking: {statuses[-1]}..."[: width(100)], _PATIENCE / 5
             if can_erase:
                 print(line.ljust(len(shown)), end="\r", file=sys.stderr, flush=True)
             elif not shown:
@@ -52,7 +52,7 @@ def working() -> Iterator[Callable[[str], None]]:
     if sys.stderr.isatty():
         thread.start()
     try:
-        yield lambda text: doing.append(printable(text))
+        yield lambda text: statuses.append(printable(text))
     finally:
         finished.set()
         if thread.is_alive():

@@ -27,16 +27,16 @@ class Betting:
         self.put_in[seat] += chips
         return chips
 
-    def able(self) -> list[int]:
+    def seats_with_chips(self) -> list[int]:
         """List the seats that have not folded and still have chips to bet."""
         return [seat for seat in self.in_hand if self.stacks[seat]]
 
     def open_round(self, after: int | None = None) -> None:
         """Start a round of betting to the left of the given seat, or of the button by default."""
         self.full_raise, self.acted = self.big_blind, set()
-        self.waiting = self.able() if after is None else self._able_from(after)
+        self.waiting = self.seats_with_chips() if after is None else self._seats_after(after)
 
-    def _able_from(self, seat: int) -> list[int]:
+    def _seats_after(self, seat: int) -> list[int]:
         """List the seats that can bet, clockwise, starting with the one after `seat`."""
         split = self.in_hand.index(seat) + 1
         return [s for s in self.in_hand[split:] + self.in_hand[:split] if self.stacks[s]]
@@ -47,7 +47,7 @@ class Betting:
             return None
         seat = self.waiting[0]
         # The last player with chips has nobody to bet against, but must answer an all-in.
-        return seat if self.to_call(seat) or len(self.able()) > 1 else None
+        return seat if self.to_call(seat) or len(self.seats_with_chips()) > 1 else None
 
     def to_call(self, seat: int) -> int:
         return min(max(self.bets) - self.bets[seat], self.stacks[seat])
@@ -102,7 +102,7 @@ class Betting:
         self.full_raise = max(self.full_raise, total - max(self.bets))
         self.acted.add(seat)
         self.pay(seat, total - self.bets[seat])
-        self.waiting = [other for other in self._able_from(seat) if other != seat]
+        self.waiting = [other for other in self._seats_after(seat) if other != seat]
 
     def close_round(self) -> tuple[int, int]:
         """Refund the part of the top bet that was not called. Return that seat and the refund."""

@@ -22,29 +22,31 @@ _CAUTION = 0.3  # Taken from that chance, when a call would cost the whole stack
 
 def house_bot(seed: SupportsIndex | None = None) -> Player:
     """Make a player. The same seed gives the same decisions."""
-    dice = random.Random(plain(seed))
+    rng = random.Random(plain(seed))
 
     def play(view: View) -> Action:
         if view.drawing:
             return Action("discard", cards=_discards(view.cards))
-        strength = _strength(view, dice)
+        strength = _strength(view, rng)
         chance = strength ** (len(view.in_hand) - 1)
-        price = view.to_call / (view.pot + view.to_call)
-        if view.raises and strength > _ALL_IN_STRENGTH and dice.random() < _ALL_IN_CHANCE:
+        pot_odds = view.to_call / (view.pot + view.to_call)
+        if view.raises and strength > _ALL_IN_STRENGTH and rng.random() < _ALL_IN_CHANCE:
             return Action("raise", view.raises[-1])
-        bluffing = not view.to_call and dice.random() < _BLUFF_CHANCE
-        if view.raises and (bluffing or strength > _RAISE_STRENGTH + price / 3 + dice.random() / 5):
-            total = max(view.bets) + int(view.pot * dice.uniform(*_RAISE_SIZE))
+        bluffing = not view.to_call and rng.random() < _BLUFF_CHANCE
+        if view.raises and (
+            bluffing or strength > _RAISE_STRENGTH + pot_odds / 3 + rng.random() / 5
+        ):
+            total = max(view.bets) + int(view.pot * rng.uniform(*_RAISE_SIZE))
             return Action("raise", min(max(total, view.raises[0]), view.raises[-1]))
         # An opponent who bets a large part of our stack probably has better than a random hand.
-        wariness = _CAUTION * view.to_call / view.stacks[view.seat]
-        worth_it = chance + _OPTIMISM - wariness > price
+        caution = _CAUTION * view.to_call / view.stacks[view.seat]
+        worth_it = chance + _OPTIMISM - caution > pot_odds
         return Action("call" if worth_it or not view.to_call else "fold")
 
     return play
 
 
-def _strength(view: View, dice: random.Random) -> float:
+def _strength(view: View, rng: random.Random) -> float:
     """Estimate how often these cards beat one random hand."""
     known = [*view.cards, *view.board]
     unseen = [card for card in CARDS if card not in known]
@@ -52,7 +54,7 @@ def _strength(view: View, dice: random.Random) -> float:
     to_come = 5 - len(view.board) if hole == 2 else 0
     wins = 0.0
     for _ in range(_SAMPLES):
-        sample = dice.sample(unseen, hole + to_come)
+        sample = rng.sample(unseen, hole + to_come)
         mine, theirs = evaluate(known + sample[hole:]), evaluate([*view.board, *sample])
         if mine < theirs:  # A lower score is a better hand.
             wins += 1

@@ -154,7 +154,7 @@ class Holdem(Deal):
         for street, count in (("flop", 3), ("turn", 1), ("river", 1)):
             if not self._contested():
                 break
-            if len(self._betting.able()) <= 1:
+            if len(self._betting.seats_with_chips()) <= 1:
                 self._turn_cards_up()
             cards = self._deck.draw(count)
             self.board += cards
@@ -185,17 +185,17 @@ class FiveCardDraw(Deal):
             return super()._take(seat, action)
         if action.kind != "discard":
             raise ValueError("it is the draw: discard any of your cards, or none")
-        thrown = list(map(Card, action.cards))
-        kept = [card for card in self.hands[seat] if card not in thrown]
-        if len(kept) + len(thrown) != 5:
+        discarded = list(map(Card, action.cards))
+        kept = [card for card in self.hands[seat] if card not in discarded]
+        if len(kept) + len(discarded) != 5:
             raise ValueError("you can discard only cards that you hold, and each only once")
-        new = self._deck.draw(min(len(thrown), len(self._deck)))
-        if len(new) < len(thrown):
+        new = self._deck.draw(min(len(discarded), len(self._deck)))
+        if len(new) < len(discarded):
             # The deck has run out. This player's own discards are not among those reshuffled.
             self._deck.cards, self._discards = self._discards, []
             self._deck.shuffle()
             self.events.append(Event("reshuffle"))
-            new += self._deck.draw(len(thrown) - len(new))
-        self._discards += thrown
+            new += self._deck.draw(len(discarded) - len(new))
+        self._discards += discarded
         self.hands[seat] = kept + new
-        self.events.append(Event("draw", seat, len(thrown)))
+        self.events.append(Event("draw", seat, len(discarded)))

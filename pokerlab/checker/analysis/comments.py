@@ -21,7 +21,7 @@ _CODE = re.compile(
 )
 
 
-class Remark(NamedTuple):
+class Comment(NamedTuple):
     """A comment, a docstring, or a string assigned to a name such as __author__."""
 
     line: int
@@ -32,17 +32,17 @@ class Remark(NamedTuple):
 
 
 @functools.lru_cache(32)
-def remarks(text: str) -> list[Remark]:
+def comments_in(text: str) -> list[Comment]:
     """List a file's comments and docstrings, in order."""
     tokens, first_import, first_code = _scan(text)
-    found: list[Remark] = []
+    found: list[Comment] = []
     was_comment = False
     for token, label in tokens:
         on_top = token.start < first_code
         follows = was_comment and token.kind == "comment" and found[-1].line == token.line - 1
         first_block = on_top and (not found or (follows and found[-1].in_first_block))
         lines = [(label + line)[:_LONGEST] for line in _lines_of(token)]
-        found.append(Remark(token.line, lines, on_top, first_block, token.start > first_import))
+        found.append(Comment(token.line, lines, on_top, first_block, token.start > first_import))
         was_comment = token.kind == "comment"
     return found
 
@@ -79,7 +79,7 @@ def _lines_of(token: lexer.Token) -> list[str]:
 @functools.cache
 def _starter_comments() -> set[str]:
     sources = (starter_text(f"{module}.py") for module in REQUIRED)
-    return {line for text in sources for remark in remarks(text) for line in remark.lines}
+    return {line for text in sources for comment in comments_in(text) for line in comment.lines}
 
 
 def header(text: str) -> list[str]:
@@ -88,36 +88,41 @@ def header(text: str) -> list[str]:
     A header may be above the imports or below them. If it starts above them, a line below them
     counts only if it is recognisably a header field, such as a date.
     """
-    top = [remark for remark in remarks(text) if remark.on_top]
+    top = [comment for comment in comments_in(text) if comment.on_top]
     starts_above = any(is_field(line) for r in top if not r.below_code for line in r.lines)
     return [
         line
-        for remark in top[:_MAX_HEADER]
-        for line in remark.lines[:_MAX_HEADER]
+        for comment in top[:_MAX_HEADER]
+        for line in comment.lines[:_MAX_HEADER]
         if is_field(line)
-        or not (line in _starter_comments() or (starts_above and remark.below_code))
+        or not (line in _starter_comments() or (starts_above and comment.below_code))
     ]
 
 
 def lone_words(text: str) -> list[int]:
     """List the line numbers of one-word comments, which are too short to earn credit."""
-    found = (remark for remark in remarks(text) if not remark.in_first_block)
+    found = (comment for comment in comments_in(text) if not comment.in_first_block)
     return [
-        remark.line for remark in found if re.fullmatch(r"[A-Za-z]+\W*", " ".join(remark.lines))
+        comment.line for comment in found if re.fullmatch(r"[A-Za-z]+\W*", " ".join(comment.lines))
     ]
 
 
 def own_comments(text: str) -> int:
     """Count the student's comments, except the header, the starter's, and commented-out code."""
-    found = remarks(text)
-    headed = any(is_field(line) for r in found if r.in_first_block for line in r.lines)
+    found = comments_in(text)
+    has_header = any(is_field(line) for r in found if r.in_first_block for line in r.lines)
 
-    def is_own(line: str, remark: Remark) -> bool:
-        wordy = (
+    def is_own(line: str, comment: Comment) -> bool:
+        long_enough = (
             len(_WORD.findall(line)) >= _MIN_WORDS
             or len(_UNSPACED_LETTER.findall(line)) >= _MIN_UNSPACED_LETTERS
         )
-        in_header = (headed and remark.in_first_block) or (remark.on_top and is_field(line))
-        return wordy and not in_header and line not in _starter_comments() and not _CODE.match(line)
+        in_header = (has_header and comment.in_first_block) or (comment.on_top and is_field(line))
+        return (
+            long_enough
+            and not in_header
+            and line not in _starter_comments()
+            and not _CODE.match(line)
+        )
 
-    return sum(any(is_own(line, remark) for line in remark.lines) for remark in found)
+    return sum(any(is_own(line, comment) for line in comment.lines) for comment in found)

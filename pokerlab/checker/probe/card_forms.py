@@ -62,7 +62,7 @@ def forms(calls: list[Call], tests: str) -> list[Form]:
 
     The deck's form comes first, unless the tests make cards in the handout's form.
     """
-    own = _learned(calls) if len(calls) == 52 else None
+    own = _infer_form(calls) if len(calls) == 52 else None
     if own is None:
         return [USUAL, SWAPPED]
     signs = {ACE: r"\b14\b", _SUITS: r"""["'][CDHS]["']|\b\d+[CDHS]\b"""}
@@ -71,7 +71,7 @@ def forms(calls: list[Call], tests: str) -> list[Form]:
     return [own, USUAL]
 
 
-def _learned(calls: list[Call]) -> Form | None:
+def _infer_form(calls: list[Call]) -> Form | None:
     """Work out the form from a deck's 52 calls. Return None if it is the handout's, or unknown."""
     if all(map(_is_usual, calls)):
         return None

@@ -17,20 +17,20 @@ Table = list[dict[str, Any]]  # Each row has arguments for one run.
 _PYTESTS_OWN_FIXTURES = re.compile(r"cap\w+|tmp_?(path|dir)\w*|monkeypatch|rec\w+|mocker|subtests")
 
 
-def _lacking(name: str) -> NoReturn:
+def _unsupported(name: str) -> NoReturn:
     raise Unsupported(f"the checker does not run pytest's `{name}`")
 
 
 def __getattr__(name: str) -> NoReturn:
     if re.fullmatch(r"[A-Z][a-z]+[A-Z]\w+|Config|warns|xfail|importorskip|exit|hook\w+", name):
-        _lacking(name)
+        _unsupported(name)
     raise AttributeError(f"module 'pytest' has no attribute {name!r}")
 
 
-def _only(options: dict[str, Any], *harmless: str) -> None:
+def _allow_only(options: dict[str, Any], *harmless: str) -> None:
     """Raise Unsupported if there is any option other than the `harmless` ones."""
     for name in options.keys() - harmless:
-        _lacking(f"{name}=")
+        _unsupported(f"{name}=")
 
 
 class _Partial(SimpleNamespace):
@@ -39,7 +39,7 @@ class _Partial(SimpleNamespace):
     def __getattr__(self, name: str) -> NoReturn:
         if name.startswith("__"):
             raise AttributeError(name)
-        _lacking(name)
+        _unsupported(name)
 
 
 class _Row(NamedTuple):
@@ -57,7 +57,7 @@ class _Marks:
     """pytest.mark. Marks that do not affect how a test runs are accepted and ignored."""
 
     def parametrize(self, argnames: Any, argvalues: Any, **options: Any) -> Callable[[Any], Any]:
-        _only(options, "ids")
+        _allow_only(options, "ids")
         names = re.findall(r"\w+", argnames) if isinstance(argnames, str) else list(argnames)
         alone = isinstance(argnames, str) and len(names) == 1
         rows = [_values_of(row, alone) for row in argvalues]
@@ -78,19 +78,19 @@ class _Marks:
                 return self.skip if args[0] else self.other
             return mark
 
-        return _lacking(name) if name == "usefixtures" else mark
+        return _unsupported(name) if name == "usefixtures" else mark
 
 
 mark = _Marks()
 
 
 def param(*values: object, **options: Any) -> _Row:
-    _only(options, "id")
+    _allow_only(options, "id")
     return _Row(values)
 
 
 def fixture(function: Any = None, **options: Any) -> Any:
-    _only(options, "scope", "params", "autouse", "ids")
+    _allow_only(options, "scope", "params", "autouse", "ids")
     if function is None:
         return lambda function: fixture(function, **options)
     function.fixture = options
@@ -98,7 +98,7 @@ def fixture(function: Any = None, **options: Any) -> Any:
 
 
 def raises(expected: Any, *call: object, match: str = "") -> Any:
-    return _lacking("raises(error, function)") if call else _raising(expected, match)
+    return _unsupported("raises(error, function)") if call else _raising(expected, match)
 
 
 @contextlib.contextmanager
@@ -115,7 +115,7 @@ def _raising(expected: Any, match: str) -> Iterator[_Partial]:
 
 def approx(expected: float, rel: float = 1e-6, abs: float = 1e-12) -> object:
     if not isinstance(expected, int | float):
-        _lacking("approx of several numbers")
+        _unsupported("approx of several numbers")
     margin = max(rel * expected, -rel * expected, abs)
     near = {"__eq__": lambda _, other: expected - margin <= other <= expected + margin}
     return type("approx", (), near)()
@@ -171,7 +171,7 @@ class Function(unittest.TestCase):
             if name not in made:
                 if _options(self._names.get(name)) is None:
                     if _PYTESTS_OWN_FIXTURES.fullmatch(name):
-                        _lacking(name)
+                        _unsupported(name)
                     raise LookupError(f"fixture {name!r} not found")
                 made[name] = call(self._names[name])
                 if isinstance(steps := made[name], GeneratorType):
@@ -193,7 +193,7 @@ class Function(unittest.TestCase):
 def collect(module: ModuleType, shared: Sequence[ModuleType]) -> Iterator[Function]:
     """Yield every run of the pytest-style tests in a module. `shared` may supply fixtures."""
     outer = {name: value for source in (*shared, module) for name, value in vars(source).items()}
-    _only({name: None for name in outer if re.match("pytest_|pytestmark", name)})
+    _allow_only({name: None for name in outer if re.match("pytest_|pytestmark", name)})
     classes = [value for name, value in vars(module).items() if _is_test_class(name, value)]
     for name, test in _tests_among(dict(vars(module))):
         yield from _runs_of(f"{module.__name__}.{name}", test, None, outer)

@@ -15,7 +15,7 @@ class Screen:
         self.printed = 0
         self._echo = os.dup(2) if os.environ.get("POKERLAB_DEBUG") else None
         self._reader, self._writer = os.pipe()
-        self._pages: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._outputs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         # Replaced streams are kept alive, because freeing one could close the pipe.
         self._streams: list[object] = []
         threading.Thread(target=self._drain, daemon=True).start()
@@ -41,7 +41,7 @@ class Screen:
         """Return what was printed, to stdout or stderr, since the last call."""
         self._flush()
         os.write(self._writer, _SENTINEL)
-        return self._pages.get().decode("utf-8", "replace")
+        return self._outputs.get().decode("utf-8", "replace")
 
     def _flush(self) -> None:
         for stream in (sys.__stdout__, sys.stdout, sys.stderr):
@@ -49,14 +49,14 @@ class Screen:
                 stream.flush()  # type: ignore[union-attr]
 
     def _drain(self) -> None:
-        page = bytearray()
+        output = bytearray()
         while data := os.read(self._reader, 1 << 16):
             self.printed += len(data)
-            page += data
+            output += data
             if self._echo:
                 os.write(self._echo, data.replace(_SENTINEL, b""))
-            if (end := page.find(_SENTINEL, -len(data) - len(_SENTINEL))) >= 0:
-                self._pages.put(bytes(page[:end]))
-                del page[: end + len(_SENTINEL)]
-            if len(page) > 4 * _KEPT:
-                del page[_KEPT:-_KEPT]
+            if (end := output.find(_SENTINEL, -len(data) - len(_SENTINEL))) >= 0:
+                self._outputs.put(bytes(output[:end]))
+                del output[: end + len(_SENTINEL)]
+            if len(output) > 4 * _KEPT:
+                del output[_KEPT:-_KEPT]
