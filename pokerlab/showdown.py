@@ -96,7 +96,7 @@ def read_deals(file: TextIO, skipped: Callable[[int, str], None]) -> Iterator[De
             started = True
             yield number, cards
     if not started:
-        raise headers[0][2] if headers else ValueError("there are no deals in this file")
+        raise headers[0][2] if headers else ValueError("there are no deals to count")
 
 
 def count_wins(deals: Iterable[Deal], players: int) -> Totals:
