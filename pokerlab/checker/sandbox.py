@@ -72,10 +72,6 @@ def why_unprotected() -> str:
     )
 
 
-def bubblewraps_reason() -> str:
-    return why_not("bubblewrap")
-
-
 def why_not(kind: str) -> str:
     """Say why an isolation cannot be used here, or return "" if it can."""
     if kind in os.environ.get("POKERLAB_WITHOUT", "").split(","):
