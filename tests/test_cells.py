@@ -207,7 +207,7 @@ def test_each_suggested_row_gives_the_grade_that_it_says(room, rows, theirs, out
     room.override(HEADER + rows)
     (ours, _), our_total = filled(room, {ANN: 4}, text, "--scale"), room.column("total")["4242"]
     afresh(room, f"{int(theirs) * out_of / 100:g}", text=text)
-    pattern = r"(?:`(.*?)`|change the score on line 2 to ([\d.]+)) \(gives ([\d.]+)\)"
+    pattern = r"(?:`([^`]*)`|change the score on line 2 to ([\d.]+)) \(gives ([\d.]+)\)"
     keep, replace = re.findall(pattern, room.column("review")["4242"])
     assert (keep[2], replace[2]) == (theirs, our_total)
     for (row, score, total), cell in [(keep, ""), (replace, ours)]:
