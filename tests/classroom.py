@@ -5,13 +5,12 @@ import os
 import re
 import time
 import zipfile
-from dataclasses import replace
 
 import pytest
 from support import SOLUTION, write, zip_of
 
 from pokerlab.assignment.rubric import tidy
-from pokerlab.checker.findings import Finding, Kind, Part, Report
+from pokerlab.checker.findings import Finding, Part, Report
 from pokerlab.grading.folder import store
 
 
@@ -53,16 +52,8 @@ class Classroom:
             else Part(name, tidy(points - lost), points, findings)
             for name, points in assignment.points.items()
         ]
-        if "provisional" not in text:
-            return Report(parts, re.findall(r"unsure: (.*)", text))
-        unsupported = [Finding("Not followed", "No score yet.", kind=Kind.NOT_FOLLOWED)]
-        parts = [
-            replace(part, score=0, findings=unsupported)
-            if part.name in ("pokerhand", "test3")
-            else part
-            for part in parts
-        ]
-        return Report(parts, ["A person must score pokerhand and test3."], provisional=True)
+        unsupported = ["pokerhand", "test3"] if "provisional" in text else []
+        return Report(parts, re.findall(r"unsure: (.*)", text)).with_unsupported(unsupported)
 
     def download(self, students, name="submissions.zip"):
         return self.file(name, zip_of(handed_in(students)))

@@ -108,19 +108,23 @@ MISTAKES = {
         {"pokerhand": 1.6},
         "minus the lowest",
     ),
-    "flush stops early": ([hand(" == e.suit", "")], {"pokerhand": 1.6}, "stop one early"),
+    "flush stops early": ([hand(" == e.suit", "")], {"pokerhand": 1.6}, "all five cards"),
     "flush skips a gap": ([hand("b.suit ==", "b.suit and")], {"pokerhand": 1.6}, "all five cards"),
     "no middle two pair": (
         [hand("elif a == b and d == e:", "elif False:")],
         {"pokerhand": 1.6},
-        "shape is x x y z z",
+        "sorts as: TWO_PAIR x x y z z",
     ),
     "no second full house": (
         [hand("a == b and c == d == e", "False")],
         {"pokerhand": 1.6},
-        "shape is x x y y y",
+        "sorts as: FULL_HOUSE x x y y y",
     ),
-    "no straights": ([hand(STRAIGHT, "False")], {"pokerhand": 6.4}, "never come out as"),
+    "no straights": (
+        [hand(STRAIGHT, "False")],
+        {"pokerhand": 6.4},
+        "misses every hand of: STRAIGHT_FLUSH",
+    ),
     "trips before full house": (
         [
             hand(
@@ -202,7 +206,7 @@ MISTAKES = {
     "crashes on one type": (
         [hand("= FULL_HOUSE", "= FULLHOUSE")],
         {"pokerhand": 3.2},
-        "pokerhand.py, line 42: `FULLHOUSE` should be `FULL_HOUSE`",
+        "line 42: NameError: name 'FULLHOUSE' is not defined. Did you mean: 'FULL_HOUSE'?",
     ),
     "tests only print": (
         [ONLY_CLASSIFY, suite(ASSERTION, r"print(\1, \2)")],
@@ -239,7 +243,7 @@ MISTAKES = {
     "equal only within a suit": (
         [("test2a.py", 'Card(9, "C") == Card(9, "S")', 'Card(9, "C") == Card(9, "C")')],
         {"test2a": 1},
-        "across suits",
+        "different suits",
     ),
     "no guard": ([suite('if __name__ == "__main__":\n    ', "")], {"test2b": 1}, "runs on import"),
     "one deck": (
@@ -248,7 +252,7 @@ MISTAKES = {
             script("    counts = [0] * 10\n", "    counts = [0] * 10\n    deck = Deck()\n"),
         ],
         {"test3": 4.5},
-        "inside the loop",
+        "each round needs a new Deck",
     ),
     "a deck for each hand": (
         [
@@ -280,12 +284,12 @@ MISTAKES = {
     "rare labels swapped": (
         [script("[STRAIGHT_FLUSH]", "[8]"), script("[FOUR_OF_A_KIND]", "[9]")],
         {"test3": 0.89},
-        "beside Straight Flush is really the count of Four of a Kind",
+        "That is how many were STRAIGHT_FLUSH",
     ),
     "made-up numbers": (
         [script("return counts", "return [0, 5012, 4226, 475, 211, 39, 20, 14, 2, 0]")],
         {"test3": 4},
-        "not how many",
+        "the script printed 5,012",
     ),
     "no comments in one file": (
         [script(re.compile(r'(?m)^ +""".*\n|  # .*|^# [EpT].*\n| +# R.*\n'), "")],
@@ -463,7 +467,7 @@ MISBEHAVIOUR = {
     "syntax error in a card of their own": (
         [*OWN_CLASSES, card("def __lt__(self, other):", "def __lt__(self, other)")],
         {"card": 1.25},
-        "card.py, line 20: `:` is missing",
+        "card.py, line 20: SyntaxError: expected ':'",
     ),
     "syntax error in the deck": (
         [("deck.py", "pop()", "pop(")],
@@ -477,7 +481,7 @@ MISBEHAVIOUR = {
             ("deck.py", '["C", "D", "H", "S"]', "Card.SUITS"),
         ],
         {"card": 1.25},
-        "`:` is missing",
+        "expected ':'",
     ),
     "Deck() crashes": (
         [("deck.py", "range(2, 15)", "range(1, 14)")],

@@ -1,6 +1,6 @@
 """Run in a student's folder: print, as JSON, what plain Python does with the files there.
 
-It uses none of pokerlab. Standard input has the hands to classify, and the test files to run.
+It uses none of pokerlab, and changes no file. Standard input says what to try.
 """
 
 import contextlib
@@ -14,10 +14,14 @@ import signal
 import sys
 import traceback
 import unittest
+from collections import Counter
+
+from plain_values import LineCounter, Watcher
 
 RANKS = {"J": 11, "Q": 12, "K": 13, "A": 14}
-SECONDS, SCRIPT_SECONDS = 0.3, 8  # Of processor time.
-seen = {"crashes": [], "pairs": {}, "hands": {}, "tests": {}, "card": False}
+SECONDS, SCRIPT_SECONDS = 0.3, 20  # Of processor time.
+SEED = 225  # As docs/students.md gives it.
+seen = {"crashes": [], "answers": {}, "traced": {}, "script": {}}
 
 
 class TooLong(BaseException):
@@ -31,10 +35,11 @@ def too_long(*_):
 def note(error):
     frames = traceback.extract_tb(error.__traceback__)
     places = [[os.path.basename(frame.filename), frame.lineno] for frame in reversed(frames)]
-    if isinstance(error, SyntaxError):
-        places.insert(0, [os.path.basename(error.filename), error.lineno])
     places = [place for place in places if os.path.exists(place[0])]
-    seen["crashes"].append({"error": type(error).__name__, "places": places[:20]})
+    with contextlib.redirect_stderr(io.StringIO()) as printed:
+        sys.__excepthook__(type(error), error, error.__traceback__)
+    text = f"{type(error).__name__}: {error}"
+    seen["crashes"].append({"text": text, "places": places[:20], "printed": printed.getvalue()})
 
 
 def attempt(work, seconds=SECONDS):
@@ -43,6 +48,7 @@ def attempt(work, seconds=SECONDS):
     try:
         return work()
     except BaseException as error:
+        signal.setitimer(signal.ITIMER_PROF, 0)
         note(error)
         return type(error).__name__
     finally:
@@ -53,46 +59,74 @@ def card_of(word):
     return __import__("card").Card(int(RANKS.get(word[:-1], word[:-1])), word[-1])
 
 
-def classified(text):
-    hand = __import__("pokerhand").PokerHand([card_of(word) for word in text.split()])
-    hand.classify()
+def type_of(hand):
     if not hasattr(hand, "hand_type"):
         return "no hand_type at all"
     constants = vars(__import__("constants"))
-    names = [
-        name for name, value in constants.items() if name.isupper() and value == hand.hand_type
-    ]
+    names = [name for name in constants if name.isupper() and constants[name] == hand.hand_type]
     if names:
         return names[0].replace("TWO_PAIRS", "TWO_PAIR")
     return f'"{hand.hand_type}"' if isinstance(hand.hand_type, str) else repr(hand.hand_type)
 
 
+def answer_to(question):
+    """It is a hand, such as "2C 5D 8H JS KC", or a comparison, such as "2C < 9D"."""
+    words = question.split()
+    if len(words) == 3:
+        one, other = card_of(words[0]), card_of(words[2])
+        return repr(one < other if words[1] == "<" else one == other)
+    hand = __import__("pokerhand").PokerHand([card_of(word) for word in words])
+    hand.classify()
+    return type_of(hand)
+
+
+def import_afresh(module):
+    """Where two files import each other, it matters which comes first."""
+    for name in [name for name in sys.modules if os.path.exists(f"{name}.py")]:
+        del sys.modules[name]
+    __import__(module)
+
+
+def try_the_deck():
+    deck = __import__("deck").Deck()
+    attempt(lambda: deck.shuffle())
+    deck.deal()
+
+
 class Result(unittest.TestResult):
-    def addSuccess(self, test):
-        seen["tests"][test.id()] = "passed"
-
     def addFailure(self, test, err):
-        seen["tests"][test.id()] = "failed"
         note(err[1])
 
-    def addError(self, test, err):
-        seen["tests"][test.id()] = "crashed"
-        note(err[1])
+    addError = addFailure
 
     def addSubTest(self, test, subtest, err):
         if err:
-            self.addFailure(test, err)
+            note(err[1])
+
+    def pytest_exception_interact(self, call):
+        note(call.excinfo.value)
 
 
-def run_tests(module):
+def run_tests(module, with_pytest):
+    random.seed(0)
     unittest.defaultTestLoader.loadTestsFromModule(__import__(module)).run(Result())
+    if with_pytest:
+        options = ["-q", "--assert=plain", "-p", "no:cacheprovider", f"{module}.py"]
+        __import__("pytest").main(options, plugins=[Result()])
 
 
 def run_script():
-    random.seed(0)
-    random.seed, sys.argv = lambda *_: None, ["test3.py"]
-    signal.setitimer(signal.ITIMER_PROF, SCRIPT_SECONDS)
-    runpy.run_path("test3.py", run_name="__main__")
+    set_seed = random.seed
+    set_seed(SEED)
+    random.seed = lambda seed=None: set_seed(SEED + 1 if seed is None else seed)
+    sys.argv = ["test3.py"]
+    counter, printed = LineCounter("test3.py"), io.StringIO()
+    try:
+        with contextlib.redirect_stdout(printed), counter:
+            runpy.run_path("test3.py", run_name="__main__")
+    finally:
+        types = Counter(map(type_of, counter.hands))
+        seen["script"] = {"runs": counter.runs, "types": types, "output": printed.getvalue()}
 
 
 def main():
@@ -101,17 +135,22 @@ def main():
     signal.signal(signal.SIGPROF, too_long)
     resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
     with open(os.devnull, "w", encoding="utf-8") as nowhere, contextlib.redirect_stdout(nowhere):
-        seen["card"] = attempt(lambda: card_of("9C") and True, 2) is True
-        attempt(lambda: __import__("deck").Deck().deal(), 2)
-        for text in asked["pairs"]:
-            one, sign, other = text.split()
-            code = f"repr(card_of({one!r}) {sign} card_of({other!r}))"
-            seen["pairs"][text] = attempt(lambda code=code: eval(code))
-        for text in asked["hands"]:
-            is_endless = list(seen["hands"].values()).count("TooLong") > 2
-            seen["hands"][text] = attempt(lambda t=text: classified(t), SECONDS / 10**is_endless)
-        for module in asked["modules"]:
-            attempt(run_script if module == "test3" else lambda m=module: run_tests(m), 3)
+        for module in asked["imports"]:
+            attempt(lambda module=module: import_afresh(module), 2)
+        attempt(lambda: import_afresh("constants"), 2)  # The starter's tests import it first.
+        attempt(try_the_deck, 2)
+        for question in asked["questions"]:
+            is_endless = list(seen["answers"].values()).count("TooLong") > 2
+            seconds = SECONDS / 10 if is_endless else SECONDS
+            seen["answers"][question] = attempt(lambda q=question: answer_to(q), seconds)
+        for question, file, lines in asked["traces"]:
+            with Watcher(file, lines) as watcher:
+                answer_to(question)
+            seen["traced"][question] = watcher.to_json()
+        for module in asked["tests"]:
+            attempt(lambda module=module: run_tests(module, asked["with_pytest"]), 5)
+        if asked["script"]:
+            attempt(run_script, SCRIPT_SECONDS)
     print(json.dumps(seen))
 
 

@@ -34,20 +34,13 @@ def everywhere(old, new):
 SLIPS = {
     "no colon": ([], hand("elif a == b:", "elif a == b"), 8.75, "elif a == b  "),
     "= in a condition": ([], hand("elif b == c:", "elif b = c:"), 8.75, "b = c:"),
-    "space after a backslash": (
-        [],
-        hand("c and d == e:  # x x x", "c and \\ \n d == e:  #"),
-        8.75,
-        "\\ ",
-    ),
     "unclosed bracket": ([], hand("list(the_array)", "list(the_array"), 8.75, "list(the_"),
     "elif one space out": ([], hand("elif c == d:", " elif c == d:"), 8.75, "elif c == d:"),
     "no constants": ([], hand("from constants import *\n", ""), 8.75, "= UNCLASSIFIED"),
     "no self": ([], hand("classify(self)", "classify()"), 8.75, "def classify"),
-    "clasify": ([], hand("def classify", "def clasify"), 8.75, "def clasify"),
+    "clasify": ([], hand("def classify", "def clasify"), 8.75, "class PokerHand"),
     "_card": ([], hand(SORT, "self._card.sort()"), 8.75, "_card.sort"),
     "sort assigned": ([], hand(SORT, f"self._cards = {SORT}"), 8.75, SORT),
-    "_init_": ([], hand("def __init__", "def _init_"), 8.75, "def _init_"),
     "append the list": (
         [UNVALIDATED],
         hand(COPY, "self._cards = []; self._cards.append(the_array)"),
@@ -78,29 +71,6 @@ SLIPS = {
         suite("hand.classify()", "hand.classify"),
         3.75,
         "hand.classify",
-    ),
-    "__It__": ([], card("def __lt__", "def __It__"), 1.25, "__It__"),
-    "_lt_": ([], card("def __lt__", "def _lt_"), 1.25, "def _lt_"),
-    "__lt__ inside __init__": (
-        [],
-        card(
-            re.compile(r"    def __lt__.*?other.rank\n", re.DOTALL),
-            lambda m: re.sub("(?m)^ ", "     ", m[0]),
-        ),
-        1.25,
-        "def __lt__",
-    ),
-    "tests one level out": (
-        [],
-        suite(re.compile(r"(?m)^    (def test|    self.assert|#)"), r"\1"),
-        3.75,
-        "kind_xxxxy",
-    ),
-    "a test one level in": (
-        [],
-        suite(re.compile(r"    (def test_two_pair_xxyyz.*\n)"), r"        \1    "),
-        1,
-        "test_two_pair_xxyyz",
     ),
     "2,000": ([], script("range(decks)", "range(2,000)"), 2.5, "2,000)"),
     "deal returns nothing": (

@@ -34,7 +34,9 @@ from pokerlab.checker.text_report import render
 from pokerlab.ranking import Category
 
 FAULTY = MISTAKES | MISBEHAVIOUR
-TWO_FAULTS = ("a second chain that is not why a type is missing",)
+TWO_FAULTS = ("a second chain that is not why a type is missing", "always flush")
+# Outside the checker's limits, this would leave a process running.
+NOT_FOR_PLAIN_PYTHON = ("child process",)
 
 
 def classifier(source):
@@ -76,10 +78,10 @@ def test_each_fault_costs_only_its_own_points(name):
     report = checked(files)
     first = report.by_urgency()[0].findings[0]
     assert (lost(report), words in " ".join(first.lines)) == (expected, True), first
-    if name in MISTAKES and "pokerhand.py" in files:
+    if name not in NOT_FOR_PLAIN_PYTHON:
         assert untrue(files, report) == []
-        if name not in ("always no pair", "always flush"):
-            assert len(report.parts[2].findings) == ("pokerhand" in expected) + (name in TWO_FAULTS)
+    if name in MISTAKES and name not in TWO_FAULTS:
+        assert len([one for one in report.parts[2].findings if one.kind != "later"]) <= 1
 
 
 @pytest.mark.sampled("the root files", "own classes")
@@ -112,11 +114,11 @@ def test_a_report_has_no_memory_address():
 
 
 @pytest.mark.slow
-def test_a_stand_in_keeps_the_rest_of_the_class():
+def test_a_stub_keeps_the_rest_of_the_class():
     wrong = ("card.py", "self._rank < other._rank", "self._suit < other._suit")
     report = checked(edited(*UNUSUAL["own classes"], ONLY_CLASSIFY, wrong))
     assert lost(report) == {"card": 3}
-    assert [part.name for part in report.by_urgency()] == ["card"]
+    assert report.parts[2].findings[0].topic == "Waits for card.py"
 
 
 @pytest.mark.slow
@@ -124,7 +126,7 @@ def test_the_same_files_get_the_same_report_in_any_process(tmp_path):
     slips = [hand("elif a == b:", "elif (a == b:"), hand("a.suit ==", "a[1] =="), SLIPS["_card"][1]]
     write(tmp_path, edited(SUIT_FIRST, script("counts[hand.hand_type] +=", "counts[2] +="), *slips))
     runs = [pokerlab("check", tmp_path, "--json", env={"PYTHONHASHSEED": n}) for n in ("1", "2")]
-    assert runs[0].stdout == runs[1].stdout and "set aside" in runs[0].stdout
+    assert runs[0].stdout == runs[1].stdout and "Skipped line" in runs[0].stdout
 
 
 def test_the_trial_hands_are_what_they_claim():

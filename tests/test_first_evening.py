@@ -82,7 +82,8 @@ def test_each_step_fits_a_screen_and_none_lowers_the_score():
         assert text.count("\n") <= 25 and text.split("\n")[2].startswith(in_hand), text
         assert DOES_NOT_RUN not in text
         whole = " ".join(render(report).split())
-        assert all(f.message in whole for part in report.parts for f in part.findings)
+        faults = [f for part in report.parts for f in part.findings if f.kind != Kind.LATER]
+        assert all(fault.message in whole for fault in faults)
     assert scores == sorted(scores) and scores[-1] > 90
 
 
@@ -105,8 +106,8 @@ def test_step_fours_other_tests_and_names_are_looked_at_for_nothing():
     )
     report = checked(files)
     hidden, shape, missing = report.parts[3].findings
-    assert report.score == 100 and {hidden.kind, shape.kind, missing.kind} == {Kind.NOTE}
-    assert "Nor does test_a at line" in hidden.message
+    assert report.score == 100 and {shape.kind, missing.kind} == {Kind.NOTE}
+    assert "The same goes for test_a at line" in hidden.message
     assert "shape x y z z z, but its hand, once sorted, is x x y y z" in shape.message
     assert "STRAIGHT_FLUSH, FLUSH, STRAIGHT." in missing.message
 
@@ -115,12 +116,12 @@ def test_step_fours_other_tests_and_names_are_looked_at_for_nothing():
 @pytest.mark.parametrize(
     ("edit", "code", "words"),
     [
-        (NO_SORT, "def classify", "Sort self._cards"),
+        (NO_SORT, "elif d == e", "Sort self._cards"),
         (hand("PokerHand(Deck)", "PokerHand"), "class PokerHand", "inherit"),
-        (hand("= TWO_PAIR", "= FULL_HOUSE"), "= FULL_HOUSE", "conditions for FULL_HOUSE"),
+        (hand("= TWO_PAIR", "= FULL_HOUSE"), "elif a == b and", "gives FULL_HOUSE to some"),
         (
             hand("self._is_straight() and", "self._is_straight() and e.rank - a.rank == 4 and"),
-            "= FLUSH",
+            "e.rank - a.rank == 4",
             "in one suit is a straight flush",
         ),
         (
@@ -150,9 +151,9 @@ def test_a_long_check_says_what_it_is_doing(seconds, monkeypatch):
     monkeypatch.setattr(terminal, "_PATIENCE", 0.1)
     monkeypatch.setattr(sys, "stderr", Terminal(screen := io.BytesIO(), "utf-8"))
     with terminal.working() as tell:
-        tell("looking for slips in card.py")
+        tell("running your code")
         time.sleep(seconds)
-    assert (b"Checking: looking for slips in card.py" in screen.getvalue()) == bool(seconds)
+    assert (b"Checking: running your code" in screen.getvalue()) == bool(seconds)
 
 
 def test_the_report_is_written_a_line_at_a_time(cli, tmp_path, monkeypatch):

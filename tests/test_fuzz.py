@@ -14,14 +14,12 @@ from support import SOLUTION, zip_of
 
 from pokerlab import Category, parse_cards
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker.analysis import comments as remarks
-from pokerlab.checker.analysis import printout
+from pokerlab.checker.analysis import comments, printout
 from pokerlab.checker.analysis.header import missing_from
 from pokerlab.checker.archives import Entry
+from pokerlab.checker.feedback import loading, presentation
 from pokerlab.checker.jobs import Runs
-from pokerlab.checker.judges import style
-from pokerlab.checker.mending import search
-from pokerlab.checker.mending.plans import Bench
+from pokerlab.checker.scoring.repair import repair
 from pokerlab.checker.source import Source
 from pokerlab.checker.submission import gather
 from pokerlab.grading.downloads.finding import find_submissions
@@ -109,18 +107,21 @@ def test_damaged_zips():
 def test_headers_and_source():
     for text in garbled([SOLUTION["card.py"][:700], SOLUTION["test2a.py"][:500]]):
         source = Source.read("card.py", text.encode())
-        lacking = missing_from(remarks.header(source.text))
+        lacking = missing_from(comments.header(source.text))
         assert not lacking or not text.startswith(SOLUTION["card.py"][:80])
-        for verdict in style.judge({"card": source}, Assignment(), {}).values():
-            assert all(0 < (f.line or 1) <= len(source.lines) for f in verdict.findings)
+        sources = {"card": source}
+        findings = [finding for _, finding in presentation.findings(sources, [], Assignment())]
+        findings += [fault.finding for fault in [loading.before_running("card", sources)] if fault]
+        assert all(0 < (finding.line or 1) <= len(source.lines) for finding in findings)
 
 
-def test_any_text_is_made_readable_and_keeps_its_lines():
+def test_any_syntax_error_is_got_past_and_the_lines_keep_their_numbers():
+    runs = Runs(Assignment())
+    runs.tasks = []  # Nothing is run.
     for text in islice(garbled([SOLUTION["deck.py"], SOLUTION["test2a.py"]]), ROUNDS // 30):
         source = Source.read("card.py", text.encode())
-        bench = Bench({"card": source}, Runs(Assignment()))
-        readable = bench.sources(search.readable(bench))["card"]
-        assert readable.error is None and len(readable.lines) == len(source.lines)
+        repaired = repair({"card": source}, runs).sources["card"]
+        assert repaired.error is None and len(repaired.lines) == len(source.lines)
 
 
 def test_printed_counts():

@@ -26,7 +26,7 @@ TOO_MUCH = {
 
 def problems_in(line):
     source = Source("card.py", f"import contextlib, tempfile\n{line}\n")
-    seen = Runs(Assignment()).observe({"card": source})["library"]
+    seen = Runs(Assignment()).for_scoring({"card": source})["library"]
     return [(problem.kind, problem.stack[0].line) for problem in seen.imports["card"]]
 
 

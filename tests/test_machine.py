@@ -18,7 +18,7 @@ from support import ROOT, SOLUTION, python, under, write
 
 from pokerlab.checker import observer, sandbox
 from pokerlab.checker.kernel import bubblewrap
-from pokerlab.checker.mending import search
+from pokerlab.checker.scoring import repair
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="sends signals")
 
@@ -142,10 +142,10 @@ def test_a_probe_that_is_always_killed_gives_no_score_until_the_next_run(kind, g
 
 
 @pytest.mark.slow
-def test_a_kill_while_a_slip_is_being_mended(monkeypatch):
+def test_a_kill_while_a_slip_is_being_repaired(monkeypatch):
     edits, slip, price, _ = SLIPS["_card"]
-    begun, mend = [], search.Search.mend
-    monkeypatch.setattr(search.Search, "mend", lambda *given: begun.append(1) or mend(*given))
+    begun, errors_in = [], repair.errors_in
+    monkeypatch.setattr(repair, "errors_in", lambda *given: begun.append(1) or errors_in(*given))
     with signalling("SIGKILL", 1, lambda _: begun):
         assert checked_afresh(edited(*edits, slip)).score == 100 - price
     begun.clear()

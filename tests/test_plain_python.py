@@ -48,7 +48,7 @@ def test_it_is_said_not_to_run_just_when_it_does_not(name, tmp_path):
 
 @pytest.mark.sampled("Enum")
 @pytest.mark.parametrize("kind", ["Enum", "IntEnum"])
-def test_types_in_an_enum_are_followed(kind):
+def test_types_in_an_enum_are_supported(kind):
     names = re.findall(r"(?m)^(\w+) = \d", SOLUTION["constants.py"])
     members = "".join(f"    {name} = auto()\n" for name in names)
     files = edited(
@@ -148,7 +148,7 @@ def test_the_runner_agrees_with_pytest(tmp_path):
     folder = write(tmp_path, {"test2a.py": PYTEST})
     out = python("-m", "pytest", "-v", "-p", "no:xdist", "test2a.py", cwd=folder).stdout
     real = re.findall(r"(?m)^test2a.py::(.*?)(?:\[.*\])? (PASSED|FAILED|ERROR|SKIPPED)", out)
-    seen = Runs(Assignment()).observe({"test2a": Source("test2a.py", PYTEST)}, ["test2a"], True)
+    seen = Runs(Assignment()).as_written({"test2a": Source("test2a.py", PYTEST)}, ["test2a"])
     tests, failures, *_ = seen["test2a"].suite
     failed = {failure.test for failure in failures}
     ours = [("::".join(t.split("[")[0].split(".")[1:]), t in failed) for t in tests]
@@ -166,7 +166,7 @@ def test_the_runner_agrees_with_pytest(tmp_path):
     ],
     ids=["capsys", "usefixtures", "warns"],
 )
-def test_what_the_runner_lacks_is_not_followed(test):
+def test_what_the_runner_lacks_is_not_supported(test):
     text = f"{HEADER}import pytest\nfrom card import Card\n# My test\n{test}\n"
     report = checked(edited(("test2a.py", None, text)))
     assert report.provisional and report.runs and "test2a" in report.review[0]

@@ -166,11 +166,11 @@ def work(seconds, *_):
 {statement.format(over)}
 {statement.format(under)}
 """
-    seen = Runs(Assignment()).observe({"card": Source("card.py", code)})["library"]
+    seen = Runs(Assignment()).for_scoring({"card": Source("card.py", code)})["library"]
     assert [problem.kind for problem in seen.imports["card"]] == [kind]
 
 
 def test_code_that_escapes_every_limit_gets_no_score(monkeypatch):
     monkeypatch.setattr(observer, "BACKSTOP_SECONDS", 0.5)
     with pytest.raises(OSError, match=r"still running|could not be started"):
-        Runs(Assignment()).observe({"card": Source("card.py", "for _ in iter(int, 1): pass")})
+        Runs(Assignment()).for_scoring({"card": Source("card.py", "for _ in iter(int, 1): pass")})

@@ -8,7 +8,7 @@ import pytest
 from corpus import NO_LOW_ACE, edited
 from support import ROOT, SOLUTION, python, run, under, write
 
-from pokerlab.assignment.rubric import POINTS, Rule
+from pokerlab.assignment.rubric import POINTS
 from pokerlab.assignment.settings import Assignment, load
 from pokerlab.assignment.starter import handout, starter_files
 
@@ -76,11 +76,9 @@ def test_refusals(tmp_path, text, words):
 
 def test_prices_scale(tmp_path):
     usual, own = Assignment(), read(tmp_path, PROJECT_6)
-    right = {Rule.INHERITS: 1, Rule.STARTS: 1, Rule.COPIES: 1, Rule.CASES: 1}
-    assert [usual.score("pokerhand", right, [n]) for n in range(4)] == [35, 26.25, 25.25, 24.25]
-    assert [own.score("pokerhand", right, [n]) for n in range(3)] == [20, 15, 14.5]
-    assert own.score("pokerhand", right, own_names=2) == 19
-    assert json.dumps(own.score("card", {Rule.EQ: 1})) == "1"
+    assert [usual.slip_price("pokerhand", n) for n in range(4)] == [0, 8.75, 9.75, 10.75]
+    assert [own.slip_price("pokerhand", n) for n in range(3)] == [0, 5, 5.5]
+    assert (own.point, own.scaled("pokerhand", 7)) == (0.5, 4)
     assert Assignment(slip=0).slip_price("card", 1) == 1
 
 

@@ -24,9 +24,7 @@ from truth import untrue
 from pokerlab.assignment.settings import Assignment
 from pokerlab.assignment.starter import starter_text
 from pokerlab.checker.analysis.tallies import line_of_tally
-from pokerlab.checker.findings import Kind
-from pokerlab.checker.scoring.deductions import part_of
-from pokerlab.checker.source import Source
+from pokerlab.checker.source import Source, part_of
 from pokerlab.checker.text_report import DOES_NOT_RUN, PROVISIONAL, render
 
 
@@ -50,12 +48,13 @@ def test_a_slip_costs_its_price_and_names_its_line(name):
 
 
 @pytest.mark.slow
-def test_several_slips_are_all_found():
-    names = ["no colon", "= in a condition", "_card", "__It__", "deal not called"]
+def test_several_slips_are_all_charged():
+    names = ["no colon", "= in a condition", "_card", "circular import", "deal not called"]
     report = checked(edited(*(SLIPS[name][1] for name in names), NO_LOW_ACE))
     assert lost(report) == {"card": 1.25, "pokerhand": 8.75 + 2 + 3.2, "test3": 2.5}
     assert render(report).startswith(DOES_NOT_RUN)
-    assert sum(finding.kind == Kind.SLIP for finding in findings(report)) == 5
+    reasons = [one.reason for part in report.parts for one in part.deductions]
+    assert sum(reason.startswith("Slip in") for reason in reasons) == 5
 
 
 @pytest.mark.slow
@@ -64,9 +63,8 @@ def test_generated_slips():
     assert [found for sample, report in reports for found in untrue(sample.files, report)] == []
     trials = [(sample, report.to_json()) for sample, report in reports]
     faults = [shortcomings(*trial) for trial in trials]
-    assert sum(map(bool, faults)) <= 1 and not any("right file" in found for found in faults)
-    edits = [is_true for trial in trials for _, is_true in edits_shown(*trial)]
-    assert len(edits) > 3 and all(edits)
+    assert faults.count([]) >= 3 and not any("right file" in found for found in faults)
+    assert all(is_true for trial in trials for _, is_true in edits_shown(*trial))
 
 
 @pytest.mark.sampled("edit3-test3-0")
@@ -79,23 +77,24 @@ def test_generated_slips():
         (script(None, starter_text("test3.py").replace("[0] * 10", "[0 * 10")), "test3", 0),
     ],
 )
-def test_mending_never_does_the_work(edit, part, most):
+def test_a_repair_never_does_the_work(edit, part, most):
     report = checked(edited(edit))
     assert next(p.score for p in report.parts if p.name == part) <= most
 
 
 @pytest.mark.slow
-def test_an_unreadable_condition_costs_its_own_case():
+def test_a_condition_with_a_syntax_error_costs_its_own_case():
     report = checked(edited(hand("elif a == b:", "elif (a == b and\n   ? $ !):")))
     assert lost(report) == {"pokerhand": 8.75 + 1.6}
 
 
 @pytest.mark.slow
-def test_what_no_small_edit_mends_is_set_aside():
+def test_a_line_that_nothing_repairs_is_skipped():
     report = checked(
         edited(suite('self.assertEqual(type_of("4S 4H 5D 7C JS"), ONE_PAIR)', "if (: ]"))
     )
-    assert lost(report) == {"test2b": 3.75 + 1} and findings(report)[0].kind == Kind.SET_ASIDE
+    assert lost(report) == {"test2b": 3.75 + 1}
+    assert report.parts[3].deductions[-1].reason.startswith("Skipped line in test2b.py, line 65")
 
 
 @pytest.mark.sampled("Pokerhand", "pytest functions")
@@ -121,14 +120,14 @@ def test_code_runs_as_python_runs_it(name):
     assert (report.score, report.review) == (100, []), findings(report)
 
 
-def test_a_program_that_cannot_be_followed_gets_a_person():
+def test_a_program_that_is_not_supported_is_left_to_the_teacher():
     files = edited(
         hand("self, the_array: list[Card]", "self, *the_array"),
         *everywhere(r"PokerHand\(cards", "PokerHand(*cards"),
     )
     report = checked(files)
-    assert report.provisional and "person" in report.to_json()["review"][0]
-    assert {finding.topic for finding in findings(report)} == {"Not followed"}
+    assert report.provisional and "by hand" in report.to_json()["review"][0]
+    assert {finding.topic for finding in findings(report)} == {"Not supported"}
     assert render(report).startswith(PROVISIONAL) and lost(report).keys() == {
         "pokerhand",
         "test2b",

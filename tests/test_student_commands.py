@@ -137,7 +137,7 @@ def test_submit_then_check_the_zip(cli, folder):
     assert (status, result["score"], result["max_score"]) == (1, 85.8, 100)
     assert [(part["name"], part["max_score"]) for part in result["parts"]] == list(POINTS.items())
     (finding,) = result["parts"][2]["findings"]
-    assert set(finding) == {"message", "hand", "expected", "got", "file", "line"}
+    assert set(finding) == {"message", "hand", "expected", "got", "file", "line", "code", "trace"}
     assert (finding["expected"], finding["got"]) == ("STRAIGHT", "NO_PAIR")
 
 

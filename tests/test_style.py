@@ -2,16 +2,15 @@
 
 import pytest
 
-from pokerlab.assignment.settings import Assignment
 from pokerlab.assignment.starter import starter_text
-from pokerlab.checker.analysis import comments as remarks
+from pokerlab.checker.analysis import comments
 from pokerlab.checker.analysis.header import missing_from
-from pokerlab.checker.judges import style
+from pokerlab.checker.analysis.style import uneven_block
 from pokerlab.checker.source import Source
 
 
 def lacks(text):
-    return missing_from(remarks.header(text + "\nx = 1\n"))
+    return missing_from(comments.header(text + "\nx = 1\n"))
 
 
 @pytest.mark.parametrize(
@@ -69,7 +68,7 @@ def test_the_starter_earns_nothing(name):
     assert lacks(text) == ["your name", "the date"]
     filled = text.replace("YOUR NAME", "Sample Student").replace("TODAY'S DATE", "24 Sept")
     assert lacks(filled) == []
-    assert remarks.own_comments(filled) == 0
+    assert comments.own_comments(filled) == 0
 
 
 @pytest.mark.parametrize(
@@ -85,7 +84,7 @@ def test_the_starter_earns_nothing(name):
     ],
 )
 def test_what_counts_as_a_comment(code, count):
-    assert remarks.own_comments(f"# Sample Student\n# Project 4\nz = 0\n{code}\n") == count
+    assert comments.own_comments(f"# Sample Student\n# Project 4\nz = 0\n{code}\n") == count
 
 
 @pytest.mark.parametrize(
@@ -98,12 +97,9 @@ def test_what_counts_as_a_comment(code, count):
         ("if a:\n    b\nif c:\n    d\nelse:\n  e", 6),
         ("if a:\n    b\nif c:\n\td", 4),
         ("if a:\n b", 2),
+        ("def f():\n    if a:\n          b\n    elif c:\n          d", 3),
     ],
 )
 def test_indentation(code, line):
-    source = Source.read("card.py", code.encode())
-    part = style.judge(dict.fromkeys(("card", "test2a", "test3"), source), Assignment(), {})[
-        "indentation"
-    ]
-    assert Assignment().score("indentation", part.earned) == (4 if line else 10)
-    assert all(f"line {line}:" in finding.message for finding in part.findings)
+    block = uneven_block(Source.read("card.py", code.encode()))
+    assert (block and block.line) == line

@@ -1,4 +1,4 @@
-"""A report tells what the student's own code did, and its edits do no harm."""
+"""A report tells what the student's own code did, exactly as it is written."""
 
 import re
 import sys
@@ -17,15 +17,21 @@ from pokerlab.checker.text_report import render
 
 OTHER_MISTAKES = dict(other_mistakes())
 DRAFTS = "hasty-01 hasty-03 hasty-04 hasty-05 hasty-06 hasty-08 hasty-09 hasty-10 pasted-02"
-DRAFTS += " pasted-03 pasted-05"
+DRAFTS += " pasted-03 pasted-05 clever-04 clever-06 longhand-04 longhand-08"
 
 
 def findings(report):
-    return [finding for part in report.by_urgency() for finding in part.findings]
+    return [
+        finding
+        for part in report.by_urgency()
+        for finding in part.findings
+        if finding.kind != "later"
+    ]
 
 
 @pytest.mark.sampled(
-    "FULL HOUSE",
+    "main called twice",
+    "conflict markers",
     "hand_type read too soon",
     "HIGH_CARD",
     "a test's spelling does not change the class",
@@ -63,10 +69,12 @@ def test_right_lines_get_no_edit_in_any_style(style, fault):
 
 @pytest.mark.sampled("JUnit-style bare assertion")
 @pytest.mark.slow
-@pytest.mark.parametrize("name", list(OTHER_MISTAKES)[::7])  # benchmarks/slips.py tries them all.
+@pytest.mark.parametrize("name", OTHER_MISTAKES)
 def test_other_mistakes(name):
     files = OTHER_MISTAKES[name].files
-    assert untrue(files, checked(files)) == []
+    report = checked(files)
+    assert untrue(files, report) == []
+    assert report.score >= 83 or report.review
 
 
 @pytest.mark.sampled("pasted-03")
@@ -91,7 +99,7 @@ def test_values_need_no_repr_and_stay_text(body):
         hand("self.hand_type = FLUSH", f"x, y, z = {values}\n            x[y[z]]"),
     )
     message = checked(files).parts[2].findings[0].message
-    assert "`z` holds 5 cards: [6D, 8D" in message and "`y` holds 2 items: {2, <object>}" in message
+    assert "`z` holds 5 cards: [" in message and "`y` holds 2 items: {2, <object>}" in message
     assert "\\x1b" in message and not re.search("\x1b|0x", message) and len(message) < 400
 
 

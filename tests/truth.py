@@ -1,9 +1,13 @@
-"""Whether a report is true: make its edits in a copy, and ask plain Python."""
+"""Whether a report is true: ask plain Python about the files exactly as they are.
 
+Every answer, tick, crash, syntax error and traced value in a report must be reproduced.
+"""
+
+import ast
 import json
 import re
 import tempfile
-from itertools import product
+import warnings
 from pathlib import Path
 
 from support import ROOT, python, write
@@ -31,15 +35,15 @@ CASES = {
     "ONE_PAIR w x y z z": ["2S 4S 5S JS JC"],
     "NO_PAIR v w x y z": ["2C 4D 7H 9S KC", "2H 5H 8H JH KS", "2S 3C QC KD AH"],
 }
-RANKS = {"2": 2, "9": 9, "10": 10, "A": 14}
-PAIRS = {
-    f"{a}{one} {sign} {b}{other}": RANKS[a] < RANKS[b] if sign == "<" else a == b
-    for a, b, (one, other), sign in product(RANKS, RANKS, ("CS", "SC", "HH"), ("<", "=="))
-}
-_GAVE = re.compile(r'Card\((\d+), "(.)"\) (\S+) Card\((\d+), "(.)"\) should be \w+; your \w+ gave ')
-_CRASH = re.compile(r"(\w+\.py), line (\d+): (\w+Error)\b")
-_WITHOUT = re.compile(r"Without that, ((?:\w+ ){4}\w+) comes out as (.+?), not (\w+)\.")
-_SAYS_SO = re.compile(r"^With [^:]*(set aside|mended|in place of yours|added|dealt)")
+CARD = r'Card\((\d+), "(.)"\)'
+COMPARED = re.compile(rf"{CARD} (\S+) {CARD} should be \w+; yours gave (.+?)\. ")
+ERROR = re.compile(r"(?<![\w`])(\w*Error)(?:: (.*))?")
+PLACE = re.compile(r"(\w+\.py), line (\d+): ")
+SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
+SOME_CARDS = ["2C < 9D", "9D < 2C", "9C < 9D", "9C == 9D", "2C == 9D", "AC < 10D", "AC == JC"]
+COUNTED = re.compile(r"In one run, ([\d,]+) hands were (\w+), but .* printed ([\d,]+)")
+CLASSIFIED = re.compile(r"but it classifies ([\d,]+)\.|Hands classified before that: ([\d,]+)")
+ADDS_UP = re.compile(r"The nine counts add up to ([\d,]+)")
 
 
 def both_orders(hand):
@@ -47,102 +51,218 @@ def both_orders(hand):
     return [hand, f"{d} {a} {e} {c} {b}"]
 
 
-def plainly(files, hands, pairs, modules):
-    asked = {"hands": hands, "pairs": pairs, "modules": modules}
-    stdin = json.dumps(asked)
-    with tempfile.TemporaryDirectory() as folder:
-        script = ROOT / "tests" / "plain_run.py"
-        done = python("-S", "-B", script, cwd=write(Path(folder), files), stdin=stdin)
+def question_of(finding):
+    """Give the hand, or the comparison, that a finding says is answered wrongly."""
+    if found := COMPARED.search(finding["message"]):
+        return "{}{} {} {}{}".format(*found.groups())
+    return finding.get("hand")
+
+
+def crash_of(finding):
+    """Give the error that a finding names, the rest of its message, and its file and line."""
+    if not (error := ERROR.search(finding["message"])):
+        return None
+    places = PLACE.findall(finding["message"][: error.start()])
+    file, line = places[-1] if places else (finding.get("file"), 0)
+    return error[1], error[2] or "", file, int(line)
+
+
+def plainly(files, findings):
+    crashes = [crash for crash in map(crash_of, findings) if crash]
+    crashing = {file for name, _, file, _ in crashes if name not in SYNTAX_ERRORS}
+    hands = [order for group in CASES.values() for hand in group for order in both_orders(hand)]
+    traced = [one for one in findings if "trace" in one and question_of(one)]
+    with_pytest = any(
+        f"test2{x}.py" in crashing and "TestCase" not in files[f"test2{x}.py"] for x in "ab"
+    )
+    asked = {
+        "imports": [
+            name[:-3] for name in sorted(files) if crashing and not name.startswith("test")
+        ],
+        "questions": [*filter(None, map(question_of, findings)), *SOME_CARDS, *hands],
+        "traces": [(question_of(f), f["file"], [r["line"] for r in f["trace"]]) for f in traced],
+        "tests": [name for name in ("test2a", "test2b") if f"{name}.py" in crashing],
+        "with_pytest": with_pytest,
+        "script": "test3.py" in crashing
+        or any(
+            f.get("file") == "test3.py" and ("trace" in f or "line" in f)
+            for f in findings
+            if not crash_of(f)
+        ),
+    }
+    options = ["-B"] if with_pytest else ["-B", "-S"]
+    with tempfile.TemporaryDirectory() as name:
+        folder, script = write(Path(name), files), ROOT / "tests" / "plain_run.py"
+        env = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONHASHSEED": "0"}
+        done = python(*options, script, cwd=folder, stdin=json.dumps(asked), env=env)
+    assert done.returncode == 0, done.stderr
     return json.loads(done.stdout.splitlines()[-1])
 
 
-def what_works(seen):
-    works = {"a card"} if seen["card"] else set()
-    for sign in ("<", "=="):
-        answers = {pair: seen["pairs"][pair] for pair in PAIRS if f" {sign} " in pair}
-        if {"True", "False"} <= {*answers.values()}:  # One answer to everything is no comparison.
-            works |= {pair for pair, answer in answers.items() if answer == str(PAIRS[pair])}
-    claimed = set()
-    for case, hands in CASES.items():
-        answers = {seen["hands"][order] for hand in hands for order in both_orders(hand)}
-        claimed |= answers - {case.split()[0]} if len(answers) == 1 else set()
-    for case, hands in CASES.items():
-        kind = {case.split()[0]} - claimed
-        works |= {hand for hand in hands if {seen["hands"][o] for o in both_orders(hand)} == kind}
-    return works
+def squeezed(text):
+    return "".join(text.replace("\\\n", "").split())
 
 
-def falsehoods(files, findings, ticks):
-    """List what plain Python contradicts.
+def matches(claim, fact):
+    """A report may cut a long value short with three dots."""
+    pattern = ".*".join(map(re.escape, re.split(r"(?:, ?)?\.\.\.(?:, ?)?", claim)))
+    return bool(re.fullmatch(pattern, fact, re.DOTALL))
 
-    A finding is a dict as in the JSON, with `edits` for all the lines that it shows as changed.
-    """
-    lines = {name: text.split("\n") for name, text in files.items()}
-    edited = [(f["file"], line, text) for f in findings for line, text in f["edits"]]
-    for file, line, text in edited:
-        lines[file][line - 1] = text
-    claims = [f for f in findings if not _SAYS_SO.search(f["message"])]
-    compared = {f["message"]: found for f in claims if (found := _GAVE.search(f["message"]))}
-    crashes = [found for f in claims if (found := _CRASH.search(f["message"])) and not f["edits"]]
-    hands = [o for group in CASES.values() for hand in group for o in both_orders(hand)]
-    hands += [f["hand"] for f in findings if "hand" in f]
-    effects = [found.groups() for f in findings if (found := _WITHOUT.search(f["message"]))]
-    hands += [hand for hand, *_ in effects]
-    pairs = {text: "{}{} {} {}{}".format(*found.groups()) for text, found in compared.items()}
-    in_question = {file for file, *_ in edited} | {found[1] for found in crashes}
-    modules = [name for name in ("test2a", "test2b") if f"{name}.py" in files and in_question]
-    modules += ["test3"] if "test3.py" in in_question else []
-    if not (in_question or ticks or compared or any("hand" in f for f in findings)):
-        return []
 
-    mended = {name: "\n".join(text) for name, text in lines.items()}
-    after = plainly(mended, hands, [*PAIRS, *pairs.values()], modules)
-    failing = [
-        c["places"][0] for c in after["crashes"] if c["places"] and c["error"] != "AssertionError"
-    ]
-    written = {name: text.split("\n") for name, text in files.items()}
-    # Of a block that is only moved, the first line is the edited one.
-    changed = [
-        [file, n] for file, n, text in edited if text.strip() != written[file][n - 1].strip()
-    ]
-    changed += [[f["file"], f["line"]] for f in findings if f["edits"]]
-    found = [f"the edited {place} fails" for place in changed if place in failing]
-    if edited:
-        before = plainly(files, hands, [*PAIRS], [m for m in modules if m != "test3"])
-        found += [f"an edit breaks {what}" for what in what_works(before) - what_works(after)]
-        for hand, without, with_it in effects:
-            if (before["hands"][hand], after["hands"][hand]) != (without, with_it):
-                found.append(f"the edit does not take {hand} from {without} to {with_it}")
-        passed = [test for test, result in before["tests"].items() if result == "passed"]
-        found += [
-            f"an edit breaks {t}" for t in passed if after["tests"].get(t, "crashed") == "crashed"
-        ]
-    for finding in (finding for finding in findings if "hand" in finding):
-        answer = after["hands"][finding["hand"]]
-        is_endless = finding["got"] == "no answer" and not answer.isupper()
-        if answer != finding["got"] and not is_endless:
-            found.append(f"{finding['hand']} gives {answer}, not {finding['got']}")
-    for text, match in compared.items():
-        if not text[match.end() :].startswith(answer := after["pairs"][pairs[text]]):
-            found.append(f"{pairs[text]} gives {answer}: {text}")
-    for file, line, error in (match.groups() for match in crashes):
+def false_answers(finding, seen):
+    if question := question_of(finding):
+        answer = seen["answers"][question]
+        said = finding.get("got") or COMPARED.search(finding["message"])[6]
+        never_ends = said == "no answer" and not answer.isupper()
+        if answer != said and not never_ends:
+            yield f"{question} gives {answer}, not {said}"
+
+
+def false_syntax_error(finding, files):
+    name, words, file, line = crash_of(finding)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            compile(files[file], "<no such file>", "exec")
+    except SyntaxError as error:
+        last = len(files[file].splitlines())
+        if (type(error).__name__, min(error.lineno, last)) != (name, line):
+            yield f"{file} has {error!r}, not a {name} at line {line}"
+        elif not words.startswith(error.msg):
+            yield f"Python says {error.msg!r}, not {words!r}"
+        elif "caret" in finding:
+            indent = len(finding["code"]) - len(finding["code"].lstrip())
+            if indent + finding["caret"].index("^") + 1 != error.offset:
+                yield f"the caret in {file}, line {line} is not Python's"
+    else:
+        yield f"{file} has no {name}"
+
+
+def false_crash(finding, seen):
+    name, words, file, line = crash_of(finding)
+    for crash in seen["crashes"]:
+        said = re.sub(r" at 0x\w+| \(/.*", "", crash["text"].splitlines()[0]).rstrip(": .")
         # A call that fails before it begins, as for want of an argument, has no line.
-        stacks = [crash["places"] for crash in after["crashes"] if crash["error"] == error]
-        if not any([file, int(line)] in places or not places for places in stacks):
-            found.append(f"no {error} at {file}, line {line}")
+        is_there = [file, line] in crash["places"] or not crash["places"]
+        start = said[:60] if name != "RecursionError" else name
+        if is_there and f"{name}: {words}".startswith(start.partition("[")[0]):
+            suggestion = re.search(r"Did you (mean|forget).*", crash["printed"])
+            if suggestion and suggestion[0] not in words:
+                yield f"Python also says {suggestion[0]!r}"
+            if "caret" in finding and f"\n    {finding['caret']}\n" not in crash["printed"]:
+                yield f"the caret in {file}, line {line} is not Python's"
+            return
+    yield f"no {name}: {words[:40]} at {file}, line {line}"
+
+
+def false_values(finding, seen, files):
+    watched = seen["traced"][question_of(finding)]
+    if len(finding["trace"]) > 8:
+        yield "the trace has more than eight lines"
+    for row in finding["trace"]:
+        line, value = row["line"], row["value"]
+        pieces = [piece for piece in re.split(r" ?\.\.\.", row["code"]) if piece]
+        if not all(squeezed(piece) in squeezed(files[row["file"]]) for piece in pieces):
+            yield f"{row['code']} is not the student's code"
+        value, _, outcome = value.partition(", so ")
+        if outcome and not any(matches(outcome, one) for one in watched["outcomes"]):
+            yield f"line {line}: it is not so that {outcome}"
+        if not value:
+            if line not in watched["order"]:
+                yield f"line {line} does not run"
+        elif " took " in value:
+            taken = value.partition(" took ")[2].removeprefix("..., ")
+            if taken not in ", ".join(watched["turns"].get(str(line), [])):
+                yield f"line {line}: it is not so that {value}"
+        elif value == finding.get("got") and "hand_type" in row["code"]:
+            continue  # The answer, by name. It is checked as the finding's own.
+        elif value != "there is nothing to go through":
+            yield from false_facts(row, value, watched["facts"].get(str(line), []))
+
+
+def false_facts(row, value, facts):
+    quoted = squeezed(row["code"]).removesuffix("...")
+    own = [fact for code, fact in facts if squeezed(code) in quoted or quoted in squeezed(code)]
+    for claim in value.split("; "):
+        if claim != "..." and not any(matches(squeezed(claim), squeezed(fact)) for fact in own):
+            yield f"line {row['line']}: {row['code']} does not give {claim}"
+
+
+def number(text):
+    return int(text.replace(",", ""))
+
+
+def false_figures(finding, script, files):
+    message, types = finding["message"], script["types"]
+    if found := COUNTED.search(message):
+        if types.get(found[2], 0) != number(found[1]):
+            yield f"{types.get(found[2], 0)} hands were {found[2]}, not {found[1]}"
+        if not re.search(rf"\b({found[3]}|{number(found[3])})\b", script["output"]):
+            yield f"{found[3]} is not printed"
+    if found := CLASSIFIED.search(message):
+        extra = sum(types.values()) - number(found[1] or found[2])
+        # The hand on which it crashes may have begun to be classified.
+        if extra not in ((0,) if found[1] else (0, 1)):
+            yield f"{sum(types.values())} hands are classified: {found[0]}"
+    if found := ADDS_UP.search(message):
+        printed = re.findall(r"(?m)^[A-Za-z ]+: *(\d+)$", script["output"])
+        if len(printed) == 9 and sum(map(int, printed)) != number(found[1]):
+            yield f"the counts do not add up to {found[1]}"
+    loops = [
+        n for n in ast.walk(ast.parse(files["test3.py"])) if isinstance(n, ast.For | ast.While)
+    ]
+    bodies = {loop.lineno: loop.body[0].lineno for loop in loops}
+    for row in finding.get("trace", []):
+        line = bodies[row["line"]] if row["value"].startswith("its body") else row["line"]
+        times = script["runs"].get(str(line), 0)
+        if not row["value"].endswith("ran once" if times == 1 else f"ran {times:,} times"):
+            yield f"line {line} ran {times} times: {row['value']}"
+
+
+def falsehoods(files, findings, ticks=()):
+    """List what plain Python contradicts. A finding is a dict, as in the JSON."""
+    found = []
+    for finding in findings:
+        lines = files.get(finding.get("file"), "").splitlines()
+        if "code" in finding and not matches(finding["code"], lines[finding["line"] - 1]):
+            found.append(f"{finding['code']} is not line {finding['line']}")
+    bad_syntax = [f for f in findings if crash_of(f) and crash_of(f)[0] in SYNTAX_ERRORS]
+    found += [one for finding in bad_syntax for one in false_syntax_error(finding, files)]
+    claims = [
+        f
+        for f in findings
+        if f not in bad_syntax and (question_of(f) or crash_of(f) or f.get("file") == "test3.py")
+    ]
+    if not (claims or ticks):
+        return found
+
+    seen = plainly(files, claims)
+    for finding in claims:
+        found += false_answers(finding, seen)
+        if crash_of(finding):
+            found += false_crash(finding, seen)
+        if "trace" in finding and question_of(finding):
+            found += false_values(finding, seen, files)
+        if finding.get("file") == "test3.py" and seen["script"]:
+            found += false_figures(finding, seen["script"], files)
     for case in ticks:
-        answers = {after["hands"][order] for hand in CASES[case] for order in both_orders(hand)}
+        answers = {seen["answers"][order] for hand in CASES[case] for order in both_orders(hand)}
         if answers != {case.split()[0]}:
             found.append(f"{case} is ticked, but gives {sorted(answers)}")
     return found
 
 
 def untrue(files, report):
-    """The same, of a Report. Files under names of a student's own are beyond plain_run.py."""
-    findings = [finding for part in report.parts for finding in part.findings]
-    if any(finding.kind == "own name" for finding in findings):
-        return []
-    dicts = [finding.to_json() | {"edits": finding.edits} for finding in findings]
+    """The same, of a Report. Also, each part's deductions must add up to what it lost."""
+    parts = report.to_json()["parts"]
+    findings = [finding for part in parts for finding in part["findings"]]
     checklist = report.parts[2].checklist
     is_shown = len(set(checklist.values())) > 1
-    return falsehoods(files, dicts, [case for case in checklist if checklist[case] and is_shown])
+    found = falsehoods(
+        files, findings, [case for case in checklist if checklist[case] and is_shown]
+    )
+    for part in parts:
+        lost = [deduction["points"] for deduction in part["deductions"]]
+        if round(part["score"] + sum(lost), 6) != part["max_score"] or min(lost, default=1) <= 0:
+            found.append(f"the deductions of {part['name']} do not add up")
+    return found

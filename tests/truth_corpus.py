@@ -45,16 +45,6 @@ RETURNS_EARLY = """for card in self._cards[1:]:
 TIE_BY_SUIT = """if self.rank == other.rank:
             return self.suit < other.suit
         return self.rank < other.rank"""
-FOR_TOO_FAR_LEFT = """    def test_made_one_by_one(self):
-        with self.subTest():
-            cards = []
-        for rank in (2, 5, 8, 11, 13):
-                cards += [Card(rank, "H")]
-            hand = PokerHand(cards)
-            hand.classify()
-            self.assertEqual(hand.hand_type, FLUSH)
-
-    def test_no_pair"""
 ASKS_HOW_MANY = """from deck import Deck
 from pokerhand import PokerHand
 rounds = int(input("How many? "))
@@ -120,14 +110,7 @@ HARM = {
     "a flush loop with no start": Row([hand(FLUSH_TEST, NO_START)], "`flush` has no value"),
     "cards in __init__, and _cards elsewhere": Row(
         [UNVALIDATED, hand(COPY, "self.cards = list(the_array)")],
-        "`cards` should be `_cards`",
-        ("self._cards = list(",),
-        cost=8.75,
-    ),
-    "cards twice in __init__": Row(
-        [UNVALIDATED, hand(COPY, "self.cards = []\n        self.cards.extend(the_array)")],
-        "`cards` should be `_cards`",
-        ("self._cards = []",),
+        "no attribute '_cards'. Did you mean: 'cards'",
         cost=8.75,
     ),
     "an import backwards, of nothing": Row(
@@ -138,7 +121,7 @@ HARM = {
             UNVALIDATED,
         ],
         "`from` comes first",
-        never=r"\*; ",
+        ("from Kinds import names",),
     ),
     "a declared list": Row(
         [hand(SORT, f"{SORT}\n        list ranks = [c.rank for c in self._cards];")],
@@ -151,12 +134,6 @@ HARM = {
     ),
     "else with a condition, for elif": Row(
         [hand("elif c == d:", "else c == d:")], "`else` takes none", ("elif c == d:",), cost=8.75
-    ),
-    "FULL HOUSE": Row(
-        [hand("= FULL_HOUSE", "= FULL HOUSE")],
-        "FULL_HOUSE",
-        ("self.hand_type = FULL_H",),
-        findings=1,
     ),
 }
 UNTRUE = {
@@ -181,22 +158,17 @@ UNTRUE = {
     "a line that nothing needs": Row(
         [hand(SORT, f"{SORT}\n        print(nothing)")], "`nothing`", never="earns nothing"
     ),
-    "few comments on little work": Row(
-        [("test2a.py", None, f"{HEADER}import unittest\nprint(2)\n")],
-        "no tests",
-        never="Write more",
-    ),
     "a wrong answer behind a wrong <": Row(
         [SUIT_FIRST, hand("elif a == b and d == e:", "elif False:")], "gave"
     ),
-    "a wrong answer behind a line that is set aside": Row(
+    "a wrong answer behind a line that is skipped": Row(
         [
             hand("list(the_array)", "list(the_array"),
             hand("elif a == b:", "elif a ? b:"),
             NO_LOW_ACE,
         ],
-        "line",
-        ("self._cards = list(the_array)",),
+        "was never closed",
+        never="ace also",
     ),
 }
 STUCK = {
@@ -235,10 +207,12 @@ STUCK = {
         "ONE_PAIR",
     ),
     "a comment of one word": Row(
-        [a_card(f"# Constructor\n{DATACLASS}"), card("  # The four suits", "")], "One word"
+        [a_card(f"# Constructor\n{DATACLASS}"), card("  # The four suits", "")], "of one word"
     ),
     "&& between calls that are not there": Row(
-        [hand("self._is_straight() and self._is_flush():", "p() && q():")], "`&&`"
+        [hand("self._is_straight() and self._is_flush():", "p() && q():")],
+        "`&&`",
+        ("if p() and q():",),
     ),
     "&& with no colon": Row(
         [
@@ -247,8 +221,7 @@ STUCK = {
                 "self._is_straight() && self._is_flush()",
             )
         ],
-        "`&&`.*`:` is missing",
-        ("if self._is_straight() and self._is_flush():",),
+        "`&&`",
     ),
     "a hand in lower case": Row([suite("3C 3D 8H KS KC", "3c 3d 8h ks kc")], "(?s)'c'.*3c 3d"),
     "a hand with commas and no spaces": Row(
@@ -275,8 +248,7 @@ STUCK = {
     ),
     "a long line": Row(
         [hand("elif a == b:", f"elif a == b and {' and '.join(['a.rank > 1'] * 15)} and 12345")],
-        "(?s)12345:.*12345",
-        ("elif a == b and",),
+        "(?s)expected ':'.*12345",
     ),
 }
 WRONG_WAY_ROUND = card(LT, LT.replace("<", ">"))
@@ -302,23 +274,24 @@ ACROSS_FILES = {
         "HANDSIZE",
         cost=0,
     ),
-    "an edit that breaks a test gives way to setting aside": Row(
+    "a repair that breaks a test gives way to a skip": Row(
         [hand("seen.append(", "seen.add("), suite("    def test_no_pair", LEANS_ON_A_SLIP)],
-        "set aside",
+        "no attribute 'add'",
+        ("seen.append(",),
         cost=8.75,
     ),
-    "values that come from a stand-in": Row(
+    "a crash behind a wrong <": Row(
         [
             WRONG_WAY_ROUND,
             hand(SORT, f"{SORT}\n        self._cards[self._cards[0].rank + 5].rank += 0"),
         ],
-        "^With a right `__lt__`",
+        "should be True",
+        never="IndexError",
     ),
     "a slip behind another crash": Row(
         [card("def __lt__", "def below"), hand("= FLUSH", "= FLSH")],
-        "`FLSH` should be",
-        ("self.hand_type = FLUSH",),
-        never="Without that",
+        "no __lt__",
+        never="NameError",
     ),
 }
 BAD_SWAP = """for _ in range(4):
@@ -365,7 +338,7 @@ ENDLESS_SETTER = """    @property
     def classify"""
 WRONG_CAUSE = {
     "a sort that loses cards, beside another fault": Row(
-        [hand(SORT, BAD_SWAP), NO_LOW_ACE], "", never="nothing in|lets this hand|suit", findings=2
+        [hand(SORT, BAD_SWAP), NO_LOW_ACE], "", never="Nothing gives|accepts|suit", findings=2
     ),
     "a wrong value in a while loop": Row(
         [suite(LAST_TEST, IN_A_WHILE_LOOP + LAST_TEST)], "3C 3D 3H 8S KC is THREE_OF_A_KIND"
@@ -373,7 +346,7 @@ WRONG_CAUSE = {
     "a crash that keeps a while loop from ending": Row(
         [suite(LAST_TEST, IN_A_WHILE_LOOP.replace("n + 1", "n + '1'") + LAST_TEST)],
         "TypeError",
-        never="loop|finish",
+        never="loop|does not finish",
     ),
     "hand_type read too soon": Row(
         [suite(LAST_TEST, READS_TOO_SOON + LAST_TEST)], r"before classify\(\) is called"
@@ -398,32 +371,114 @@ WRONG_CAUSE = {
         ],
         "not called",
         shown=("if self._is_straight() and self._is_flush():",),
-        never="Working so far",
     ),
     "another language's operator": Row(
         [("test2a.py", 'assertTrue(Card(2, "S") < Card', 'assertTrue(Card(2, "S") ~= Card')],
-        "cannot read this.*`~`",
+        "invalid syntax",
         never="even when the code is right|No two Card|try only",
     ),
-    "a crash that only one reading of a line has": Row(
-        [suite("    def test_no_pair", FOR_TOO_FAR_LEFT)],
-        "should be indented further",
-        shown=("for rank in",),
-        findings=1,
-    ),
     "a script that asks how many rounds": Row(
-        [("test3.py", None, HEADER + ASKS_HOW_MANY)], r"input\(\) waits", never="does not run"
+        [("test3.py", None, HEADER + ASKS_HOW_MANY)],
+        r"input\(\) waits",
+        never="stops with an error",
     ),
     "a comparison with two ways out": Row(
-        [card("return self.rank < other.rank", TIE_BY_SUIT)], "def __lt__", findings=1
+        [card("return self.rank < other.rank", TIE_BY_SUIT)], "across suits", findings=1
     ),
     "the same seed for each round": Row(
         [script("deck.shuffle()", "random.seed(1)\n        deck.shuffle()")],
-        "comes up 2,000 times",
+        "Only 5 of your 10,000",
         never=r"\?",
     ),
 }
-ROWS = HARM | UNTRUE | STUCK | ACROSS_FILES | WRONG_CAUSE
+CONFLICT = """\
+<<<<<<< HEAD
+        self._cards.sort()
+=======
+        self._cards = sorted(self._cards)
+>>>>>>> 1a2b3c4"""
+CRASHING_SETUP = """    @classmethod
+    def setUpClass(cls):
+        cls.ranks = PICTURE_RANKS["T"]
+
+"""
+NO_PARAMETER = "    def __init__(self):\n        self.hand_type = UNCLASSIFIED\n\n"
+INSIDE_INIT = re.compile(r"    def __lt__.*?other.rank\n", re.DOTALL)
+# The report is about the student's own files, and says all that Python does.
+AS_WRITTEN = {
+    "a stray number": Row(
+        [hand("a.rank + 1 == b.rank and", "a.rank 1 == b.rank and")],
+        "line 86: SyntaxError: invalid syntax",
+        never="is missing|should give",
+        findings=1,
+    ),
+    "a sum on a line of its own": Row(
+        [
+            script(
+                "    return counts", '    text = "Counts: "\n    text + counts\n    return counts'
+            )
+        ],
+        "TypeError: can only concatenate str",
+        findings=1,
+    ),
+    "an __init__ that takes no cards": Row(
+        [hand(between("    def __init__", "    def classify"), NO_PARAMETER)],
+        "takes 1 positional argument but 2 were given",
+        never="the_array|`_cards`|`self._cards`",
+        findings=1,
+    ),
+    "a setUpClass that crashes": Row(
+        [suite(LAST_TEST, CRASHING_SETUP + LAST_TEST)], "KeyError: 'T'", never="covered", cost=3.75
+    ),
+    "tests named pair1Test": Row(
+        [suite(re.compile(r"def test_one_pair_(\w+)"), r"def pair\1Test")],
+        "pairwwxyzTest never runs",
+        cost=4,
+    ),
+    "main called twice": Row(
+        [script("    main()\n", "    main()\n    main()\n")],
+        "line 108: .* classifies 20,000. Line 107 has already",
+        cost=2,
+        findings=1,
+    ),
+    "conflict markers": Row(
+        [hand(f"        {SORT}", CONFLICT)], "line 26: SyntaxError.*<<<<<<<", cost=8.75, findings=1
+    ),
+    "one block indented further": Row(
+        [hand("self.hand_type = FLUSH", "    self.hand_type = FLUSH")],
+        "line 47: this block is indented by 8 spaces",
+    ),
+    "a block's first line indented further": Row(
+        [script("deck = Deck()", "  deck = Deck()")],
+        "indented by 8 spaces, and line 20 by 10 spaces",
+        cost=2.5,
+    ),
+    "a comma missing between tuples": Row(
+        [script('Flush", 5108),', 'Flush", 5108)')], "perhaps you missed a comma", findings=1
+    ),
+    "tests outside their class": Row(
+        [ONLY_CLASSIFY, suite(re.compile(r"(?m)^    (def test|    self.assert|#)"), r"\1")],
+        "never runs: its `def` is not directly inside a class",
+        never="TypeError",
+    ),
+    "a test inside another": Row(
+        [suite(re.compile(r"    (def test_two_pair_xxyyz.*\n)"), r"        \1    ")],
+        "test_two_pair_xxyyz never runs",
+        cost=1,
+    ),
+    "__It__": Row([card("def __lt__", "def __It__")], "defines `__It__`", cost=3),
+    "__lt__ inside __init__": Row(
+        [card(INSIDE_INIT, lambda found: re.sub("(?m)^ ", "     ", found[0]))],
+        "is not directly inside Card",
+    ),
+    "_init_": Row([hand("def __init__", "def _init_")], "two underscores on each side"),
+    "a space after a backslash": Row(
+        [hand("c and d == e:  # x x x", "c and \\ \n d == e:  #")],
+        "after line continuation",
+        cost=8.75 + 1.6,
+    ),
+}
+ROWS = HARM | UNTRUE | STUCK | ACROSS_FILES | WRONG_CAUSE | AS_WRITTEN
 
 # Right work in unusual styles.
 _COMPARISONS = """

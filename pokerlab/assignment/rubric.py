@@ -1,9 +1,5 @@
 """What each part is made of, in the points of the usual assignment, which is worth 100."""
 
-from collections.abc import Mapping
-from enum import Enum
-from fractions import Fraction
-
 POINTS = {
     "card": 5,
     "test2a": 5,
@@ -21,46 +17,32 @@ REQUIRED = (*WRITTEN, "deck", "constants")
 
 Score = int | float
 
+# card
+LT_POINTS = 3
+EQ_POINTS = 2
+UNUSABLE_CARD_PRICE = 2  # A card cannot be made, or forgets its rank or suit.
 
-class Rule(Enum):
-    """What a judge may say was earned (points above 0), or was done and costs (below 0)."""
+# test2a and test2b
+TESTED_CASE_POINTS = 1
+UNRELIABLE_TESTS_PRICE = 1  # The file breaks python -m unittest.
 
-    LT = "__lt__ goes by rank", 3
-    EQ = "__eq__ goes by rank", 2
-    NO_CARD = "a card cannot be made, or forgets its rank or suit", -2
+# pokerhand
+INHERITS_POINTS = 1
+STARTS_UNCLASSIFIED_POINTS = 1
+COPIES_POINTS = 1
+ALL_CASES_POINTS = 32
+HABIT_PRICE = 8  # If it affects every case. Habits are listed in checker/analysis/answers.py.
 
-    CARD_TESTS = "the five comparisons are tested", 5
-    HAND_TESTS = "the fifteen shapes are tested", 15
-    UNRELIABLE_TESTS = "the tests break python -m unittest", -1
+# test3
+HAND_COUNT_POINTS = 2
+ROUNDS_POINTS = 2
+SHUFFLED_POINTS = 2
+PRINTED_POINTS = 4
 
-    INHERITS = "PokerHand inherits from Deck", 1
-    STARTS = "a hand starts UNCLASSIFIED", 1
-    COPIES = "a hand copies its cards", 1
-    CASES = "the cases are classified rightly", 32
-    UNSORTED = "the cases are right only for sorted cards", -8
-    RETURNED = "the type is returned, not stored", -8
-    QUOTED = "the type is in quotes", -8
-
-    HANDS = "10,000 hands are classified", 2
-    ROUNDS = "five hands come from each new deck", 2
-    SHUFFLED = "each deck is shuffled", 2
-    PRINTED = "the counts are printed under their names", 4
-
-    INTERRUPTED = "a statement outside the classes does not finish", -1
-
-    WORKED_ON = "there is code to comment and indent", 10
-    UNTIDY_FILE = "a file lacks comments, or is unevenly indented", -2
-
-    HANDED_IN = "something was handed in", 10
-    FILE_FAULT = "a file or its header is missing", -1
-
-    def worth(self, amount: Fraction | int) -> Fraction:
-        """Price a share of the rule, or a count of times."""
-        _, points = self.value
-        return Fraction(points * amount)
-
-
-Earned = Mapping[Rule, Fraction | int]
+# Any file
+INTERRUPTED_PRICE = 1  # A statement outside the classes does not finish.
+UNTIDY_FILE_PRICE = 2  # It lacks comments, or is unevenly indented.
+FILE_FAULT_PRICE = 1  # It is missing, or its header is incomplete.
 
 
 def tidy(score: float) -> Score:

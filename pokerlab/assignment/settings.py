@@ -3,13 +3,13 @@
 import json
 import re
 import sys
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-from pokerlab.assignment.rubric import POINTS, REQUIRED, WRITTEN, Earned, Score, tidy
+from pokerlab.assignment.rubric import POINTS, REQUIRED, WRITTEN, Score, tidy
 from pokerlab.text import decode, printable
 
 MAX_BYTES = 64 << 10
@@ -61,29 +61,21 @@ class Assignment:
     def zip_name(self) -> str:
         return ("".join(filter(str.isalnum, self.title.lower())) or "project") + ".zip"
 
+    @property
+    def point(self) -> float:
+        """One point in 100, which is what an own name or a further slip costs."""
+        return self.total / 100
+
     def slip_price(self, part: str, slips: int) -> float:
         """What this many slips in one file cost."""
-        point = self.total / 100
-        return slips and max(self.slip * self.points.get(part, 0), point) + (slips - 1) * point
+        if not slips:
+            return 0
+        first = max(self.slip * self.points.get(part, 0), self.point)
+        return first + (slips - 1) * self.point
 
-    def score(
-        self,
-        part: str,
-        earned: Earned,
-        slips: Collection[int] = (),
-        own_names: int = 0,
-        refund: float = 0,
-    ) -> Score:
-        """Turn a judge's verdict into points.
-
-        `slips` has a count for each file. `refund` is the part of their price that is more than
-        those files lose as they stand.
-        """
-        full = self.points[part]
-        share = sum(rule.worth(amount) for rule, amount in earned.items()) / POINTS[part]
-        cost = sum(self.slip_price(part, count) for count in slips) + own_names * self.total / 100
-        score = full * float(share) - cost + refund
-        return full if score >= full else tidy(min(full, max(0, round(score, 2))))
+    def scaled(self, part: str, usual_points: float) -> float:
+        """Convert points of the usual rubric to this assignment's."""
+        return usual_points * self.points.get(part, 0) / POINTS[part]
 
     def to_json(self) -> str:
         """All the settings, the same text for the same settings. `from_json` reads it."""

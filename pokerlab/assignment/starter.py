@@ -60,7 +60,7 @@ def handout(assignment: Assignment) -> str:
             for part, points in assignment.by_hand.items()
         ),
         total=assignment.out_of,
-        point=_shown(assignment.total / 100),
+        point=_shown(assignment.point),
         slip=f"{tidy(100 * assignment.slip)}%",
         zip=assignment.zip_name.removesuffix(".zip"),
         files=", ".join(f"`{module}.py`" for module in sorted(assignment.files)),

@@ -7,8 +7,16 @@ from pathlib import Path
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import sandbox
 from pokerlab.checker.check import check
+from pokerlab.checker.findings import Part
 from pokerlab.checker.submission import load
-from pokerlab.checker.text_report import SIGNATURE, checklist, left_to_a_person, opening, paragraphs
+from pokerlab.checker.text_report import (
+    SIGNATURE,
+    checklist,
+    deductions,
+    marked_by_hand,
+    opening,
+    paragraphs,
+)
 from pokerlab.text import printable
 
 
@@ -26,7 +34,7 @@ def results(folder: Path, assignment: Assignment) -> dict[str, object]:
             "name": part.name,
             "score": part.score,
             "max_score": part.max_score,
-            "output": "\n".join(filter(None, [paragraphs(part.findings), checklist(report, part)])),
+            "output": _in_full(part),
             "output_format": "text",
             "visibility": "visible",
         }
@@ -35,13 +43,17 @@ def results(folder: Path, assignment: Assignment) -> dict[str, object]:
     lines = [
         *opening(report),
         f"Score: {report.score}/{report.max_score}",
-        *left_to_a_person(report),
+        *marked_by_hand(report),
     ]
-    lines += [f"For a person to look at: {printable(reason)}" for reason in report.review]
+    lines += [f"For the teacher to review: {printable(reason)}" for reason in report.review]
     for part in report.by_urgency()[:1]:
-        lines += [f"Start with {part.name}:", paragraphs(part.findings[:1])]
+        lines += [f"Start with {part.name}:", paragraphs(part.findings[:1]) or deductions(part)]
     output = "\n".join([*lines, SIGNATURE])
     return {"score": report.score, "output_format": "text", "output": output, "tests": tests}
+
+
+def _in_full(part: Part) -> str:
+    return "\n".join(filter(None, [paragraphs(part.findings), checklist(part), deductions(part)]))
 
 
 if __name__ == "__main__":

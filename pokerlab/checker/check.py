@@ -1,17 +1,16 @@
-"""Scoring one submission: observe its code, mend or set aside what fails, and judge the rest."""
+"""Checking one submission: its score and its feedback, which come from separate runs."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
+from pokerlab.assignment.rubric import WRITTEN, tidy
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker import as_written, confirming, roles
-from pokerlab.checker import support as following
-from pokerlab.checker.feedback import examples
-from pokerlab.checker.findings import FAULTS, Report
+from pokerlab.checker import roles, support
+from pokerlab.checker.feedback.collect import feedback_on
+from pokerlab.checker.findings import Part, Report
 from pokerlab.checker.jobs import Runs
-from pokerlab.checker.probe.protocol import LIBRARY
-from pokerlab.checker.scoring import deductions as scoring
-from pokerlab.checker.source import Source
+from pokerlab.checker.scoring.deductions import score
+from pokerlab.checker.source import Source, is_begun
 from pokerlab.checker.submission import Submission
 
 
@@ -30,25 +29,25 @@ def check(
 
 
 def _check(submission: Submission, runs: Runs) -> Report:
-    written = roles.assign({m: Source.read(*file) for m, file in sorted(submission.files.items())})
-    mended = scoring.Mended(written, {}, written, {})
-    report: Report | None = None
-    unfollowed: list[str] = []
-    if not any(written[module].error for module in roles.needed(written, runs.assignment.files)):
-        runs.tell("running your code")
-        unfollowed, why = following.unfollowed(written, runs)
-        report = scoring.not_followed(scoring.report(mended, runs), unfollowed, why)
-    if report is None or (_may_have_slips(report) and not unfollowed):
-        from pokerlab.checker.mending.slips import mend  # A right submission pays nothing for it.
+    files = sorted(submission.files.items())
+    sources = roles.assign({module: Source.read(*file) for module, file in files})
+    runs.tell("running your code")
+    unsupported = support.unsupported_parts(sources, runs)
+    scored = score(sources, runs, may_repair=not unsupported.names)
+    runs.tell("running your files as they are")
+    feedback = feedback_on(sources, runs)
 
-        mended = mend(written, runs)
-        report = scoring.report(mended, runs)
-    runs.tell("running your tests as they are")
-    report = confirming.confirmed(report, mended, runs)
-    report = as_written.agreeing(report, written, mended.sources, runs)
-    return examples.with_code(report, written, runs.observe(mended.sources)[LIBRARY])
-
-
-def _may_have_slips(report: Report) -> bool:
-    findings = (finding for part in report.parts if part.begun for finding in part.findings)
-    return any(finding.kind in FAULTS for finding in findings)
+    parts = [
+        Part(
+            name,
+            score=tidy(points - sum(deduction.points for deduction in scored.deductions[name])),
+            max_score=points,
+            findings=feedback.findings[name],
+            checklist=feedback.checklist if name == "pokerhand" else {},
+            begun=name not in WRITTEN or name not in sources or is_begun(name, sources),
+            deductions=scored.deductions[name],
+        )
+        for name, points in runs.assignment.points.items()
+    ]
+    report = Report(parts, [*scored.review, *feedback.review], runs=not feedback.stops)
+    return report.with_unsupported({*unsupported.names, *scored.unsupported}, unsupported.evidence)

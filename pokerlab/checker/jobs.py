@@ -10,13 +10,14 @@ from pokerlab.assignment.cases import CASES
 from pokerlab.assignment.settings import Assignment
 from pokerlab.assignment.starter import starter_text
 from pokerlab.checker import observer, roles, trials
+from pokerlab.checker.analysis.answers import classes_are_right
+from pokerlab.checker.analysis.dealing import HANDS
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe import system
-from pokerlab.checker.probe.protocol import LIBRARY, TESTS, File, Job
-from pokerlab.checker.source import Sources
+from pokerlab.checker.probe.protocol import LIBRARY, TESTS, TRACE, File, Job, Traced
+from pokerlab.checker.source import Source, Sources
 
 AT_ONCE = 3  # Probes. With more, their memory would pass the limit.
-HANDS = 10_000
 
 # For each case that needs a test, the wrong answers that the test must notice.
 CARD_FAULTS = {
@@ -59,31 +60,31 @@ def _schedule(code: str) -> str:
     return "".join(digits)
 
 
-def _job(task: str, sources: Sources, assignment: Assignment, unaided: bool) -> Job:
-    files = {}
-    for module, source in sources.items():
-        words = list(source.words)
-        file = File(source.name, source.portable, source.code, words, source.asides, source.hoisted)
-        if unaided and task != LIBRARY:  # Only the name that a file really has will import it.
-            files[module if module == task else roles.stem_of(source)] = file
-        elif module not in sys.stdlib_module_names:
-            files[module] = file
+def _file(source: Source, as_written: bool) -> File:
+    """A file that this Python cannot parse is sent empty. No finding rests on what it would do."""
+    is_left_out = source.error or (as_written and source.portable != source.text)
+    text = "" if is_left_out else source.portable
+    return File(source.name, text, source.code, sorted(source.words), source.skips, source.hoisted)
+
+
+def _job(task: str, sources: Sources, assignment: Assignment, as_written: bool) -> Job:
+    own_modules = (module for module in sources if module not in sys.stdlib_module_names)
     faults: Mapping[str, Mapping[str, Sequence[bool | str]]]
-    faults = {} if unaided else {"test2a": CARD_FAULTS, "test2b": HAND_FAULTS}
+    faults = {"test2a": CARD_FAULTS, "test2b": HAND_FAULTS}
     library = ("constants", "card", "deck", "pokerhand")
     return Job(
         task,
-        files,
+        files={module: _file(sources[module], as_written) for module in own_modules},
         homes={role: roles.home_of(role, sources) for role in library},
         packages=roles.packages(sources),
         starter={module: starter_text(f"{module}.py") for module in ("card", "deck")},
         pairs=trials.EVERY_PAIR if task == LIBRARY else trials.SOME_PAIRS,
         trials=trials.every_kind() if task == LIBRARY else trials.sample(),
         faults=faults.get(task, {}),
-        schedule=_schedule(sources[task].code) if task == "test3" else "",
+        schedule=_schedule(sources[task].code) if task == "test3" and not as_written else "",
         stopped={},
         ace_low=assignment.ace_low == "required",
-        unaided=unaided,
+        as_written=as_written,
     )
 
 
@@ -104,22 +105,43 @@ class Runs:
     def __len__(self) -> int:
         return len(self._done)
 
-    def observe(
-        self, sources: Sources, tasks: Iterable[str] | None = None, unaided: bool = False
-    ) -> dict[str, Seen]:
-        """Run these tasks, or all of them, but for those whose file is missing."""
+    def for_scoring(self, sources: Sources, tasks: Iterable[str] | None = None) -> dict[str, Seen]:
+        """Run these tasks, or all of them, with stubs where need be. Leave out any with no file."""
         wanted = [t for t in (self.tasks if tasks is None else tasks) if t in (LIBRARY, *sources)]
-        self.prepare([(sources, task) for task in wanted], unaided)
-        return {task: self._done[_key(sources, task, unaided)] for task in wanted}
+        self.prepare([(sources, task) for task in wanted])
+        return {task: self._done[_key(sources, task, as_written=False)] for task in wanted}
 
-    def prepare(self, wanted: Sequence[tuple[Sources, str]], unaided: bool = False) -> None:
-        """Run tasks, each on its own version of the program, so that `observe` need not wait."""
+    def as_written(self, sources: Sources, tasks: Sequence[str]) -> dict[str, Seen]:
+        """Run these tasks on the files exactly as they are."""
+        found = {task: seen for task in tasks if (seen := self._scored_without_help(sources, task))}
+        self.prepare([(sources, task) for task in tasks if task not in found], as_written=True)
+        return {t: found.get(t) or self._done[_key(sources, t, as_written=True)] for t in tasks}
+
+    def already_scored(self, sources: Sources, task: str) -> Seen | None:
+        return self._done.get(_key(sources, task, as_written=False))
+
+    def _scored_without_help(self, sources: Sources, task: str) -> Seen | None:
+        """Find a scoring run that needed no help, and so did just what a run as written would."""
+        seen, library = self.already_scored(sources, task), self.already_scored(sources, LIBRARY)
+        if not (seen and library) or seen.stubs or seen.has_pasted_class or task == "test3":
+            return None
+        if task == LIBRARY or (classes_are_right(library) and not seen.problems()):
+            return seen
+        return None
+
+    def traced(self, sources: Sources, subjects: Sequence[str]) -> dict[str, Traced]:
+        """Run the files as they are on a few hands or pairs of cards, and record every value."""
+        job = _job(TRACE, sources, self.assignment, as_written=True)._replace(to_trace=subjects)
+        return observer.observe(lambda: job, system.MEMORY).traced
+
+    def prepare(self, wanted: Sequence[tuple[Sources, str]], as_written: bool = False) -> None:
+        """Run tasks, each on its own version of the program, side by side."""
         errors: list[BaseException] = []
         cramped: list[object] = []
 
         def observe(key: object, memory: int) -> None:
             sources, task = jobs[key]
-            job = partial(_job, task, sources, self.assignment, unaided)
+            job = partial(_job, task, sources, self.assignment, as_written)
             self._done[key] = observer.observe(job, memory)
 
         def run(key: object) -> None:
@@ -132,7 +154,9 @@ class Runs:
                 errors.append(error)
 
         observer.prepare()
-        jobs = {_key(sources, task, unaided): (sources, task) for sources, task in reversed(wanted)}
+        jobs = {
+            _key(sources, task, as_written): (sources, task) for sources, task in reversed(wanted)
+        }
         threads = [
             threading.Thread(target=run, args=[key], daemon=True)
             for key in jobs
@@ -149,6 +173,6 @@ class Runs:
             observe(key, system.MEMORY)
 
 
-def _key(sources: Sources, task: str, unaided: bool) -> object:
+def _key(sources: Sources, task: str, as_written: bool) -> object:
     used = (module for module in sorted(sources) if task_of(module) in (LIBRARY, task))
-    return task, unaided, *((module, sources[module]) for module in used)
+    return task, as_written, *((module, sources[module]) for module in used)

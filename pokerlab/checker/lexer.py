@@ -95,7 +95,7 @@ class Statement(NamedTuple):
     tokens: Sequence[Token]
     indent: str
     opens: bool  # A block belongs under it.
-    readable: bool = True
+    parses: bool = True  # On its own, it has no syntax error.
 
     @property
     def line(self) -> int:
@@ -119,7 +119,7 @@ def indent_of(text: str, first: Token) -> str:
 
 
 def statements(text: str) -> list[Statement]:
-    """Split text that Python can read. mending/syntax.py splits the other kind."""
+    """Split text that has no syntax error. mistakes/statements.py splits any text."""
     all_rows = rows(text)
     found, first = [], 0
     while first < len(all_rows):

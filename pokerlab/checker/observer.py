@@ -57,7 +57,8 @@ class Seen:
     imports: dict[str, list[Problem]] = field(default_factory=dict)
     own_names: dict[str, said.OwnName] = field(default_factory=dict)  # By the handout's name.
     bad_hints: dict[str, Problem] = field(default_factory=dict)  # The first, by module.
-    stood_in: list[str] = field(default_factory=list)
+    stubs: list[str] = field(default_factory=list)
+    has_pasted_class: bool = False
     constants: said.ConstantsSeen | None = None
     card: said.CardSeen | None = None
     deck: said.DeckSeen | None = None
@@ -66,6 +67,7 @@ class Seen:
     suite: said.SuiteSeen | None = None
     noticed: set[str] = field(default_factory=set)
     script: said.ScriptSeen | None = None
+    traced: dict[str, said.Traced] = field(default_factory=dict)  # By subject.
     stopped: dict[str, Problem] = field(default_factory=dict)  # By step.
     cut_short: Problem | None = None  # Why the job never got to its end.
 
@@ -77,8 +79,8 @@ class Seen:
                 self.bad_hints.setdefault(module, problem)
             case said.OwnName():
                 self.own_names.setdefault(message.usual, message)
-            case said.StoodIn(what) if what not in self.stood_in:
-                self.stood_in.append(what)
+            case said.Stubbed(what) if what not in self.stubs:
+                self.stubs.append(what)
             case said.ConstantsSeen():
                 self.constants = message
             case said.CardSeen():
@@ -95,6 +97,23 @@ class Seen:
                 self.noticed.add(case)
             case said.ScriptSeen():
                 self.script = message
+            case said.Pasted():
+                self.has_pasted_class = True
+            case said.Traced():
+                self.traced[message.subject] = message
+
+    def stopped_tests(self) -> dict[str, Problem]:
+        """Give each test that had to be stopped, by its id."""
+        prefix = f"{said.TEST_STEP}{self.job.task}."
+        stopped = {step: one for step, one in self.stopped.items() if step.startswith(prefix)}
+        return {step.removeprefix(said.TEST_STEP): one for step, one in stopped.items()}
+
+    def test_problems(self) -> list[Problem]:
+        """List what went wrong in importing the files, or in running the test file itself."""
+        found = [problem for problems in self.imports.values() for problem in problems]
+        found += [failure.problem for failure in self.suite.failures] if self.suite else []
+        found += self.script.problems if self.script else []
+        return [*found, *self.stopped_tests().values()]
 
     def problems(self) -> list[Problem]:
         """List everything that crashed or failed, the earliest first."""

@@ -9,15 +9,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.util import decode_source
 
+from pokerlab.assignment.rubric import WRITTEN
 from pokerlab.assignment.starter import starter_text
 from pokerlab.checker import dialects, lexer
-from pokerlab.checker.probe.protocol import Aside
+from pokerlab.checker.probe.protocol import Skip
 from pokerlab.text import decode
 
 LONGEST_LINE = 300  # Characters that a report shows of one.
+_MOST_WARNINGS = 3
 _COMPILED_AS = "<student>"
 warnings.filterwarnings("ignore", module=_COMPILED_AS)
-_parsing = threading.Lock()  # Some releases of Python 3.11 fail when two threads parse at once.
+_parsing = threading.RLock()  # Some releases of Python 3.11 fail when two threads parse at once.
 
 
 @dataclass(frozen=True)
@@ -25,9 +27,8 @@ class Source:
     name: str  # As the student named it.
     text: str
     saved_as: bytes = b""  # Its bytes, if Python finds them not to be text.
-    asides: tuple[Aside, ...] = ()  # The lines that are set aside when it runs.
+    skips: tuple[Skip, ...] = ()  # The lines that a scoring run gets past if they fail.
     hoisted: tuple[int, ...] = ()  # Imports that were added at its end, and that run first.
-    is_blanked: bool = False  # All of it is set aside, so nothing is known of it.
 
     @classmethod
     def read(cls, name: str, data: bytes) -> "Source":
@@ -52,6 +53,15 @@ class Source:
     @property
     def error(self) -> SyntaxError | None:
         return self._compiled[1]
+
+    @functools.cached_property
+    def warnings(self) -> list[tuple[int, str]]:
+        """The line and the words of the first SyntaxWarnings that Python gives for the file."""
+        with _parsing, warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", SyntaxWarning)
+            parsed(self.text, flags=0)
+        found = [(w.lineno, str(w.message)) for w in caught if w.category is SyntaxWarning]
+        return [] if self.error else found[:_MOST_WARNINGS]
 
     @functools.cached_property
     def lines(self) -> list[str]:
@@ -92,7 +102,7 @@ class Source:
 
     @functools.cached_property
     def tree(self) -> ast.Module:
-        """Empty if Python cannot read the file."""
+        """It is empty if the file has a syntax error."""
         tree = parsed(self.portable)
         return tree if isinstance(tree, ast.Module) else ast.Module([], [])
 
@@ -106,14 +116,15 @@ class Source:
         found = (node for node in self.nodes if isinstance(node, kinds) and node.name == name)
         return max((node.lineno for node in found), default=None)
 
+    def statement_at(self, line: int) -> ast.stmt | None:
+        """Find the statement, or the heading, that a line is part of."""
+        found = (n for n in self.nodes if isinstance(n, ast.stmt) and line in own_lines(n))
+        return max(found, key=lambda node: node.lineno, default=None)
+
     def function_at(self, line: int) -> ast.FunctionDef | None:
         functions = (node for node in self.nodes if isinstance(node, ast.FunctionDef))
         around = (f for f in functions if f.lineno < line <= (f.end_lineno or 0))
         return max(around, key=lambda function: function.lineno, default=None)
-
-    def first_call(self, name: str) -> int | None:
-        calls = (node for node in self.nodes if isinstance(node, ast.Call))
-        return min((call.lineno for call in calls if name_of(call.func) == name), default=None)
 
 
 Sources = Mapping[str, Source]  # By the handout's name for the module, or a helper's own.
@@ -124,6 +135,11 @@ def starter(module: str) -> Source:
     return Source(f"{module}.py", starter_text(f"{module}.py"))
 
 
+def part_of(module: str) -> str:
+    """Name the part of the rubric that a file's faults belong to."""
+    return module if module in WRITTEN else "submission"
+
+
 def is_begun(module: str, sources: Sources) -> bool:
     """Say whether one of the seven files has code other than the starter's."""
     return module in sources and sources[module].code not in ("", starter(module).code)
@@ -132,6 +148,13 @@ def is_begun(module: str, sources: Sources) -> bool:
 def name_of(node: ast.AST) -> str:
     """The word that a name or an attribute ends in, and "" for any other node."""
     return str(getattr(node, "id", None) or getattr(node, "attr", ""))
+
+
+def own_lines(node: ast.stmt) -> range:
+    """A statement's lines, without those of its block."""
+    body = getattr(node, "body", None)
+    last = max(node.lineno, body[0].lineno - 1) if body else node.end_lineno or node.lineno
+    return range(node.lineno, last + 1)
 
 
 def parsed(text: str | bytes, flags: int = ast.PyCF_ONLY_AST) -> object:

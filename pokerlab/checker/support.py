@@ -1,11 +1,13 @@
-"""Telling a program that is wrong from one that works in a way which the checker cannot follow."""
+"""Telling a program that is wrong from one that works in a way which the checker cannot drive."""
 
 import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from pokerlab.assignment.rubric import WRITTEN
 from pokerlab.assignment.vocabulary import NAMED
-from pokerlab.checker.analysis.answers import sort_out
-from pokerlab.checker.as_written import is_right
+from pokerlab.checker import roles
+from pokerlab.checker.analysis.answers import classes_are_right, sort_out
 from pokerlab.checker.jobs import Runs
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY
@@ -16,54 +18,65 @@ from pokerlab.ranking import Category
 _MANY_TESTS, _MANY_TYPES = 10, 4
 
 
-def unfollowed(sources: Sources, runs: Runs) -> tuple[list[str], str]:
-    """List the parts in which the checker saw nothing work, though the student's own tests do.
+class Unsupported(NamedTuple):
+    names: Sequence[str] = ()  # The parts in which the checker saw nothing work.
+    passing_files: Sequence[str] = ()  # The student's test files which show that they do work.
 
-    With them comes the evidence, in words.
-    """
-    parts, witnesses = _parts_and_witnesses(sources, runs)
-    names = " and ".join(sources[task].name for task in witnesses)
-    return parts, f"The tests in {names} pass, but the checker cannot follow how" if parts else ""
+    @property
+    def evidence(self) -> str:
+        if not self.names:
+            return ""
+        files = " and ".join(self.passing_files)
+        return f"The tests in {files} pass, but the checker cannot run your code in its own way"
 
 
-def _parts_and_witnesses(sources: Sources, runs: Runs) -> tuple[list[str], list[str]]:
-    """Go up from Card to the tests. What rests on a class that is not followed is not either."""
-    seen = runs.observe(sources)
+def unsupported_parts(sources: Sources, runs: Runs) -> Unsupported:
+    """Go up from Card to the tests. What depends on an unsupported class is unsupported too."""
+    if any(sources[module].error for module in roles.needed(sources, runs.assignment.files)):
+        return Unsupported()
+    seen = runs.for_scoring(sources)
     library = seen[LIBRARY]
     card, hand = library.card, library.hand
     if library.stopped:
-        return [], []
+        return Unsupported()
 
-    has_no_card = "card" in sources and not (card and card.found and not card.init)
-    witness = "test2b" if "test2b" in seen else "test2a"
-    if has_no_card and witness in seen and _passes(witness, sources, runs):
-        return list(WRITTEN), [witness]
+    def if_tests_pass(task: str, parts: Sequence[str]) -> Unsupported:
+        if task in seen and _passes(task, sources, runs):
+            return Unsupported(parts, [sources[task].name])
+        return Unsupported()
 
+    if "card" in sources and not (card and card.found and not card.init):
+        found = if_tests_pass("test2b" if "test2b" in seen else "test2a", WRITTEN)
+        if found.names:
+            return found
     has_a_hand = hand and hand.found and not hand.init
-    if "pokerhand" in sources and (not has_a_hand or _is_mute(library)):
-        is_working = "test2b" in seen and _passes("test2b", sources, runs)
-        return (["pokerhand", "test2b", "test3"], ["test2b"]) if is_working else ([], [])
+    if "pokerhand" in sources and (not has_a_hand or _gives_no_known_type(library)):
+        return if_tests_pass("test2b", ["pokerhand", "test2b", "test3"])
+    return _tests_that_stubs_break(sources, runs)
 
-    failing = [task for task, run in seen.items() if task != LIBRARY and _fails(run)]
-    if not (failing and is_right(library)):
-        return [], []
-    # The classes are right, so whatever stood in for them should have made no difference.
+
+def _tests_that_stubs_break(sources: Sources, runs: Runs) -> Unsupported:
+    """If the classes are right, replacing their methods with stubs should make no difference."""
+    seen = runs.for_scoring(sources)
+    failing = [task for task, run in seen.items() if _loses_cases_to_failures(run)]
+    if not (failing and classes_are_right(seen[LIBRARY])):
+        return Unsupported()
     passing = [task for task in failing if _passes(task, sources, runs)]
-    return passing, passing
+    return Unsupported(passing, [sources[task].name for task in passing])
 
 
 def _passes(task: str, sources: Sources, runs: Runs) -> bool:
-    """Say whether a file has real tests, which all pass with nothing stood in for."""
-    run = runs.observe(sources, [task], unaided=True)[task]
+    """Say whether a file has real tests, which all pass as the program is written."""
+    run = runs.as_written(sources, [task])[task]
     code = sources[task].code.lower()
-    if run.problems() or not run.suite or not run.suite.tests or "assert" not in code:
+    if run.test_problems() or not run.suite or not run.suite.tests or "assert" not in code:
         return False
     types = {found.lastgroup for found in re.finditer(NAMED, code)}
     has_many_tests = max(len(run.suite.tests), code.count("assert")) >= _MANY_TESTS
     return task == "test2a" or len(types) >= _MANY_TYPES or has_many_tests
 
 
-def _is_mute(library: Seen) -> bool:
+def _gives_no_known_type(library: Seen) -> bool:
     """No hand at all was given a type, or the types have names that mean nothing here."""
     misses, _, tried = sort_out(library)
     if misses and library.constants and len(library.constants.missing) > _MANY_TYPES:
@@ -73,5 +86,5 @@ def _is_mute(library: Seen) -> bool:
     )
 
 
-def _fails(run: Seen) -> bool:
+def _loses_cases_to_failures(run: Seen) -> bool:
     return bool(run.suite and run.suite.failures) and len(run.noticed) < len(run.job.faults)

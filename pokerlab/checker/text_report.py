@@ -6,16 +6,17 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pokerlab import __version__
-from pokerlab.checker.findings import Finding, Kind, Part, Report
-from pokerlab.checker.probe.protocol import TESTS
+from pokerlab.checker.findings import Finding, Kind, Part, Report, TraceLine
 from pokerlab.text import printable
 
 WIDTH = 100
 _SCREEN = 25  # Lines.
 _UNCOLOURED, _RED, _GREEN, _YELLOW = 39, 31, 32, 33
-DOES_NOT_RUN = "Your program does not run as it stands."
+_MARGIN = 11  # The columns before a line of code: its number and a bar.
+_GAP = 3  # Between a line of a trace and its value.
+DOES_NOT_RUN = "Your program stops with an error."
 SIGNATURE = f"Graded by pokerlab {__version__}."
-PROVISIONAL = "This is not your grade yet: the checker could not follow all of your program."
+PROVISIONAL = "This is not your grade yet: the checker cannot run all of your program."
 
 
 def _wrapped(text: str, width: int, first: str = "", rest: str = "") -> list[str]:
@@ -39,12 +40,48 @@ def _as_code(code: str, width: int) -> list[str]:
     return [line.replace("\0", " ") for line in lines]
 
 
+def _margin(line: int | None) -> str:
+    return f"{line or ''} | ".rjust(_MARGIN)
+
+
+def _quoted(code: str, line: int | None, caret: str, width: int) -> Iterator[str]:
+    """Quote a line of code. A long one is cut into pieces, each with its share of the caret."""
+    code, room = code.strip().replace("\t", " "), width - _MARGIN
+    # Spelling out a character that is not printable moves what follows it.
+    caret = "".join(mark * len(printable(c)) for mark, c in zip(caret, f"{code} ", strict=False))
+    code = printable(code)
+    for start in range(0, len(code), room):
+        yield _margin(None if start else line) + code[start : start + room]
+        if marks := caret[start : start + room].rstrip():
+            yield " " * _MARGIN + marks
+
+
+def _trace(trace: Sequence[TraceLine], width: int) -> Iterator[str]:
+    """Put the values in a column. One that does not fit there goes under its code."""
+    rows = [(row.line, printable(row.code), printable(row.value)) for row in trace]
+    room = width - _MARGIN - _GAP
+    sizes = [len(code) for _, code, value in rows if value and len(code) + len(value) <= room]
+    column = min(max(sizes, default=0), room * 2 // 3)
+    for line, code, value in rows:
+        if len(code) + len(value) <= room:
+            padded = code.ljust(min(column, room - len(value)))
+            yield (_margin(line) + padded + " " * _GAP + value).rstrip()
+        else:
+            yield from _wrapped(code, width, _margin(line), _margin(None))
+            yield from _wrapped(value, width, *[" " * (_MARGIN + _GAP)] * 2)
+
+
 def _lines(finding: Finding, width: int) -> Iterator[str]:
     for number, text in enumerate(finding.lines):
         yield from _wrapped(text, width, "    " if number else "  - ", "    ")
-    if finding.code and finding.code.strip():
-        margin = f"    {finding.line:>4} | "
-        yield from _wrapped(finding.code.expandtabs(4).strip(), width, margin, " " * len(margin))
+    if finding.code and (finding.kind == Kind.CRASH or not finding.trace):
+        yield from _quoted(finding.code, finding.line, finding.caret or "", width)
+    if finding.edit:
+        yield "    Change it to:"
+        yield from _quoted(finding.edit, finding.line, "", width)
+    if finding.trace and finding.kind == Kind.CRASH:
+        yield "    Until then:"
+    yield from _trace(finding.trace, width)
     if finding.paste:
         yield "    To see it, add this to a test in test2b.py:"
         yield from _as_code(printable(finding.paste), width)
@@ -54,7 +91,19 @@ def paragraphs(findings: Sequence[Finding], width: int = WIDTH) -> str:
     return "\n".join(line for finding in findings for line in _lines(finding, width))
 
 
-def checklist(report: Report, part: Part, width: int = WIDTH) -> str:
+def deductions(part: Part, width: int = WIDTH) -> str:
+    """List every point that a part lost, and why."""
+    if not part.deductions or not part.followed:
+        return ""
+    points = [f"-{deduction.points}" for deduction in part.deductions]
+    lines = ["  Points lost:"]
+    for lost, deduction in zip(points, part.deductions, strict=True):
+        margin = f"    {lost:<{max(map(len, points))}}  "
+        lines += _wrapped(deduction.reason, width, margin, " " * len(margin))
+    return "\n".join(lines)
+
+
+def checklist(part: Part, width: int = WIDTH) -> str:
     """Show which cases already work, if some do and some do not."""
     if len(set(part.checklist.values())) < 2:
         return ""
@@ -62,18 +111,17 @@ def checklist(report: Report, part: Part, width: int = WIDTH) -> str:
     size = max(map(len, items)) + 2
     height = -(-len(items) // max(1, (width - 2) // size))
     rows = ["".join(item.ljust(size) for item in items[row::height]) for row in range(height)]
-    classes = (other for other in report.parts if other.name not in TESTS)
-    has_edits = any(finding.edit for other in classes for finding in other.findings)
-    heading = "Working once you make the edits shown" if has_edits else "Working so far"
-    return "\n".join([f"  {heading}:", *(f"    {row.rstrip()}" for row in rows)])
+    return "\n".join(["  Working so far:", *(f"    {row.rstrip()}" for row in rows)])
 
 
 def opening(report: Report) -> list[str]:
     """What the student must know before the score."""
-    return [PROVISIONAL] if report.provisional else [] if report.runs else [DOES_NOT_RUN]
+    if report.provisional:
+        return [PROVISIONAL]
+    return [] if report.runs else [DOES_NOT_RUN]
 
 
-def left_to_a_person(report: Report) -> list[str]:
+def marked_by_hand(report: Report) -> list[str]:
     parts = ", ".join(f"{name} ({points})" for name, points in report.by_hand.items())
     return [f"Marked by your teacher, and not in this score: {parts}."] if parts else []
 
@@ -81,8 +129,11 @@ def left_to_a_person(report: Report) -> list[str]:
 class _Cut(NamedTuple):
     """How much of a report is shown."""
 
-    counts: Mapping[str, int]  # Of each part's findings. With none, it takes one line.
+    counts: Mapping[str, int]  # Of each part's findings. With none, the part takes one line.
+    has_deductions: bool = False
     has_extras: bool = True  # The checklist, and tests to paste.
+    has_summary: bool = True  # The parts that take one line each.
+    trace_lines: int | None = None  # If a trace must be cut short, how many of its last lines stay.
 
 
 def render(report: Report, brief: bool = False, colour: bool = False, width: int = WIDTH) -> str:
@@ -94,35 +145,42 @@ def render(report: Report, brief: bool = False, colour: bool = False, width: int
     return text
 
 
+def in_full(report: Report, top: list[str]) -> str:
+    """Write every finding and deduction, under these lines in place of the score."""
+    return _render(report, _whole(report), False, WIDTH, top)
+
+
 def _whole(report: Report) -> _Cut:
-    return _Cut({part.name: len(part.findings) for part in report.parts})
+    counts = {part.name: len(part.findings) for part in report.parts}
+    counts |= {p.name: 0 for p in report.parts if p.score == p.max_score and _waits(p)}
+    return _Cut(counts, has_deductions=True)
 
 
 def _ever_shorter(report: Report) -> Iterator[_Cut]:
-    """The step in hand keeps its findings the longest, and each other step its first one."""
-    in_hand, *others = report.by_urgency() or report.parts
-    counts = {part.name: 0 if _waits(part) else len(part.findings) for part in others}
-    counts[in_hand.name] = len(in_hand.findings)
+    """The first part keeps its findings the longest, and each other part its first one."""
+    ready = [part for part in report.by_urgency() if not _waits(part)]
+    first, *others = ready or report.by_urgency() or report.parts
+    counts = dict.fromkeys((part.name for part in report.parts), 0)
+    counts |= {part.name: len(part.findings) for part in (first, *ready)}
     yield _Cut(counts)
     counts |= {part.name: min(1, counts[part.name]) for part in others}
     yield _Cut(counts)
     counts |= {part.name: 0 for part in others if not _has_faults(part)}
     yield _Cut(counts)
-    for count in range(len(in_hand.findings), 0, -1):
-        counts[in_hand.name] = count
+    for count in range(len(first.findings), 0, -1):
+        counts[first.name] = count
         yield _Cut(counts, has_extras=False)
     for part in reversed(others):
         counts[part.name] = 0
         yield _Cut(counts, has_extras=False)
+    longest = max((len(finding.trace) for finding in first.findings[:1]), default=0)
+    for trace_lines in range(longest, -1, -1):
+        yield _Cut(counts, has_extras=False, has_summary=False, trace_lines=trace_lines)
 
 
 def _waits(part: Part) -> bool:
-    return not part.begun or all(finding.kind == Kind.LATER for finding in part.findings)
-
-
-def in_full(report: Report, top: list[str]) -> str:
-    """Write every finding, under these lines in place of the score."""
-    return _render(report, _whole(report), False, WIDTH, top)
+    is_later = all(finding.kind == Kind.LATER for finding in part.findings)
+    return not part.begun or (bool(part.findings) and is_later)
 
 
 def _has_faults(part: Part) -> bool:
@@ -136,27 +194,46 @@ def _render(report: Report, cut: _Cut, colour: bool, width: int, top: Sequence[s
 
     *warnings, score = top or [*opening(report), f"Score: {report.score}/{report.max_score}"]
     blocks = ["\n".join([*(styled(line, _RED) for line in warnings), styled(score, _UNCOLOURED)])]
-    summary, left_out = [], False
-    for part in report.by_urgency():
+    summary = []
+    attention = report.by_urgency()
+    for part in attention:
         score = f"{part.score}/{part.max_score}" if part.followed else "no score yet"
         heading = f"{part.name}  {score}"
-        shown = part.findings[: cut.counts[part.name]]
-        left_out |= shown != part.findings and not _waits(part)
-        if not shown:
-            topic = part.findings[0].topic if part.begun else "Not begun"
-            summary += _wrapped(f"{heading}  {topic}", width)
-            continue
-        has_extras = cut.has_extras and shown == part.findings
-        pieces = [
-            styled(heading, _RED if part.score < part.max_score else _YELLOW),
-            paragraphs(shown if cut.has_extras else [replace(f, paste=None) for f in shown], width),
-            checklist(report, part, width) if has_extras else "",
-        ]
-        blocks.append("\n".join(filter(None, pieces)))
-    if full := [f"{p.name} {p.score}/{p.max_score}" for p in report.parts if not p.findings]:
+        if body := _body(part, cut, width):
+            blocks.append(
+                f"{styled(heading, _RED if part.score < part.max_score else _YELLOW)}\n{body}"
+            )
+        elif cut.has_summary:
+            summary += _wrapped(f"{heading}  {_in_a_few_words(part)}", width)
+    full = [f"{p.name} {p.score}/{p.max_score}" for p in report.parts if p not in attention]
+    if full and cut.has_summary:
         summary.append(styled("Full marks: " + ", ".join(full), _GREEN))
-    for line in left_to_a_person(report):
+    for line in marked_by_hand(report):
         summary += _wrapped(line, width)
-    if left_out:
-        summary += _wrapped("Start at the top. Add --all to see every finding.", width)
+    if attention and not cut.has_deductions:
+        summary += _wrapped(
+            "Start at the top. Add --all to see every finding and lost point.", width
+        )
     return "\n\n".join([*blocks, *filter(None, ["\n".join(summary)])]) + "\n"
+
+
+def _body(part: Part, cut: _Cut, width: int) -> str:
+    shown = part.findings[: cut.counts[part.name]]
+    has_extras = cut.has_extras and shown and shown == part.findings
+    if not cut.has_extras:
+        shown = [replace(one, paste=None) for one in shown]
+    if cut.trace_lines is not None:
+        shown = [replace(one, trace=one.trace[len(one.trace) - cut.trace_lines :]) for one in shown]
+    pieces = [
+        paragraphs(shown, width),
+        checklist(part, width) if has_extras else "",
+        deductions(part, width) if cut.has_deductions else "",
+    ]
+    return "\n".join(filter(None, pieces))
+
+
+def _in_a_few_words(part: Part) -> str:
+    if not part.begun:
+        return "Not begun"
+    reasons = [*(one.topic for one in part.findings), *(one.reason for one in part.deductions)]
+    return reasons[0] if reasons else ""

@@ -1,12 +1,12 @@
 """Sorting a classifier's answers into right, wrong, and right but for a habit."""
 
-from collections import Counter, defaultdict
-from typing import Any, NamedTuple
+from collections import Counter
+from enum import Enum, auto
+from typing import NamedTuple
 
 from pokerlab.assignment.cases import ACE_LOW, CASES, Case
-from pokerlab.assignment.rubric import Rule
 from pokerlab.checker.observer import Seen
-from pokerlab.checker.probe.protocol import FIRST_OUTCOME, Answer, Problem
+from pokerlab.checker.probe.protocol import FIRST_OUTCOME, Answer, Problem, Trial
 from pokerlab.checker.trials import written
 from pokerlab.ranking import Category
 
@@ -15,11 +15,21 @@ _FLUSHES = ("FLUSH", "STRAIGHT_FLUSH")
 _WITH_NO_LOW_ACE = {Category.STRAIGHT: "NO_PAIR", Category.STRAIGHT_FLUSH: "FLUSH"}
 
 
+class Habit(Enum):
+    """A mistake that spoils the answer to a case whose condition is right."""
+
+    UNSORTED = auto()  # It is right only if the cards are given in order.
+    RETURNED = auto()  # The type is returned, and not stored.
+    QUOTED = auto()  # The type's name is in quotes.
+
+
 class Miss(NamedTuple):
+    """One hand that was not classified as it should be."""
+
     case: Case
     letters: str
     answer: str  # The type that was meant, however it was given.
-    shown: str
+    shown: str  # What hand_type held, in words.
     problem: Problem | None
     gave: tuple[tuple[int, str], ...] = ()  # See Answer.
 
@@ -44,17 +54,15 @@ class Miss(NamedTuple):
     def hand(self) -> str:
         return written(self.letters)
 
-    def shown_as_a_hand(self) -> dict[str, Any]:
-        """The fields of a Finding that make it a counterexample."""
-        if not self.letters:
-            return {}
-        return {"hand": self.hand, "expected": self.case.type.name, "got": self.shown}
-
 
 class Answers(NamedTuple):
     misses: list[Miss]
-    habitual: dict[Rule, list[Miss]]
-    tried: dict[Case, int]
+    habitual: dict[Habit, list[Miss]]
+    tried: dict[Case, int]  # How many hands of each case.
+
+    @property
+    def all_wrong(self) -> list[Miss]:
+        return [*self.misses, *(miss for group in self.habitual.values() for miss in group)]
 
     @property
     def claimed(self) -> set[str]:
@@ -63,55 +71,71 @@ class Answers(NamedTuple):
         return {answer for (case, answer), count in counts.items() if count == self.tried[case]}
 
 
-def _reading(outcome: Answer | Problem) -> tuple[Rule | None, str, str]:
+def _interpret(outcome: Answer | Problem) -> tuple[Habit | None, str, str]:
     """Return the habit in an answer, the type that it means, and what hand_type then held."""
     if isinstance(outcome, Problem):
         return None, "", outcome.name if outcome.kind == "error" else "no answer"
     how, name, shown = outcome.stored
     if name not in Category.__members__ and outcome.returned.name in Category.__members__:
-        return Rule.RETURNED, outcome.returned.name, shown
-    return Rule.QUOTED if how == "quoted" else None, name, shown
+        return Habit.RETURNED, outcome.returned.name, shown
+    return Habit.QUOTED if how == "quoted" else None, name, shown
+
+
+def cases_required(seen: Seen) -> list[Case]:
+    return [case for case in CASES.values() if seen.job.ace_low or case.shape != ACE_LOW]
+
+
+def classes_are_right(library: Seen) -> bool:
+    """Say whether the classes behave just as their stubs do when a test file is scored."""
+    if not library.card or library.stubs or library.problems() or sort_out(library).all_wrong:
+        return False
+    return {*library.card.lt.shown, *library.card.eq.shown} <= {"True", "False"}
 
 
 def sort_out(seen: Seen) -> Answers:
-    misses: list[Miss] = []
-    habitual: dict[Rule, list[Miss]] = defaultdict(list)
-    by_order: list[Miss] = []
-    tried = {}
+    answers = Answers([], {}, {})
     for name, letters in seen.job.trials.items():
         case = CASES[name]
         if stop := seen.stopped.get(f"trial {name}"):
             hand = "" if stop.item is None else letters[5 * stop.item :][:5]
-            misses.append(Miss(case, hand, "", "no answer", stop))
-            tried[case] = 1
-        if not (trial := seen.trials.get(name)):
-            continue
-        right = {case.type.name}
-        if case.shape == ACE_LOW and not seen.job.ace_low:
-            right.add(_WITH_NO_LOW_ACE[case.type])
-        readings = [_reading(outcome) for outcome in trial.outcomes]
-        tried[case] = len(trial.answers)
-        if all(habit is None and answer in right for habit, answer, _ in readings):
-            continue
-        places = [ord(answer) - FIRST_OUTCOME for answer in trial.answers]
-        for number, place in enumerate(places):
-            habit, answer, shown = readings[place]
-            outcome = trial.outcomes[place]
-            problem, gave = (outcome, ()) if isinstance(outcome, Problem) else (None, outcome.gave)
-            miss = Miss(case, letters[5 * number : 5 * number + 5], answer, shown, problem, gave)
-            if answer in right:
-                if habit:
-                    habitual[habit].append(miss)
-            elif number % 2 == 0 or problem:
-                misses.append(miss)
-            elif readings[places[number - 1]][1] not in right:
-                # It is wrong when sorted too, and that shows the cause without the order's effect.
-                misses.append(misses[-1] if not misses[-1].problem else miss)
-            elif miss.is_false_flush:
-                by_order.append(miss)
-            else:
-                habitual[Rule.UNSORTED].append(miss)
+            answers.misses.append(Miss(case, hand, "", "no answer", stop))
+            answers.tried[case] = 1
+        if trial := seen.trials.get(name):
+            answers.tried[case] = len(trial.answers)
+            right = {case.type.name}
+            if case.shape == ACE_LOW and not seen.job.ace_low:
+                right.add(_WITH_NO_LOW_ACE[case.type])
+            _add_misses(answers, trial, letters, right)
 
-    # A test that leaves out one card's suit depends on the order too, even if the code sorts.
-    (habitual.get(Rule.UNSORTED) or misses).extend(by_order)
-    return Answers(misses, dict(habitual), tried)
+    # A flush test that leaves out one card depends on the order too, even if the code sorts.
+    by_order = answers.habitual.get(Habit.UNSORTED, [])
+    if by_order and all(miss.is_false_flush for miss in by_order):
+        answers.misses.extend(answers.habitual.pop(Habit.UNSORTED))
+    return answers
+
+
+def _add_misses(answers: Answers, trial: Trial, letters: str, right: set[str]) -> None:
+    """The trial's hands come in twins: first sorted, then the same cards out of order."""
+    meanings = [_interpret(outcome) for outcome in trial.outcomes]
+    if all(habit is None and answer in right for habit, answer, _ in meanings):
+        return
+    case, is_twin_right = CASES[trial.case], True
+    for number, character in enumerate(trial.answers):
+        place = ord(character) - FIRST_OUTCOME
+        habit, answer, shown = meanings[place]
+        outcome = trial.outcomes[place]
+        problem, gave = (outcome, ()) if isinstance(outcome, Problem) else (None, outcome.gave)
+        miss = Miss(case, letters[5 * number : 5 * number + 5], answer, shown, problem, gave)
+        is_sorted = number % 2 == 0
+        if answer in right:
+            if habit:
+                answers.habitual.setdefault(habit, []).append(miss)
+        elif is_sorted or problem:
+            answers.misses.append(miss)
+        elif is_twin_right:
+            answers.habitual.setdefault(Habit.UNSORTED, []).append(miss)
+        else:
+            # The sorted twin shows the cause without the effect of the order.
+            twin = answers.misses[-1]
+            answers.misses.append(miss if twin.problem else twin)
+        is_twin_right = answer in right

@@ -12,6 +12,9 @@ _TOKEN = re.compile(
     r"|(?P<number>(?<![0-9])[0-9]{1,9}(?:[,.'\u00a0\u202f][0-9]{1,9})*)"
 )
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}[a-zA-Z]")
+_LAST_LINES = 200
+_LONGEST_LINE = 200
+_MOST_ROWS = 60  # Of one table.
 
 Table = dict[Category, set[int]]
 _Token = Category | set[int] | None  # A name, the ways to read a number, or some other name.
@@ -59,7 +62,7 @@ def _read_columns(rows: list[list[_Token]]) -> Table:
 
 
 def tables(output: str) -> Iterator[list[Table]]:
-    """Yield the possible readings of each table: a longest run of lines with no name twice."""
+    """Yield the ways to read each table, which is a longest run of lines with no name twice."""
     rows: list[list[_Token]] = []
     for line in [*_COLOUR.sub("", output).lower().splitlines(), None]:
         row = [*Category] if line is None else list(_tokens(line))
@@ -72,5 +75,12 @@ def tables(output: str) -> Iterator[list[Table]]:
                 _read_columns(rows),
             ]
             del rows[: repeats[-1] + 1]
-        if names or (row and 0 < len(rows) < 60):
+        if names or (row and 0 < len(rows) < _MOST_ROWS):
             rows.append(list(row))
+
+
+def labelled_numbers(output: str) -> set[int]:
+    """Collect the numbers near the end of the output that share a line with a word."""
+    lines = (line[:_LONGEST_LINE] for line in output.splitlines()[-_LAST_LINES:])
+    labelled = (line for line in lines if re.search(r"[^\W\d]", line))
+    return {int(number) for line in labelled for number in re.findall(r"\b[0-9]{1,9}\b", line)}

@@ -1,50 +1,89 @@
-"""The rule for every edit: its line runs, and nothing fails that worked without it.
+"""What works in a run. An edit may be used only if it breaks nothing that worked without it.
 
-Only what is right for a reason counts as working. So a hand does not, if it is right in only one
+Only what is right for a reason counts as having worked. A hand does not if it is right in only one
 order, or if its type is also given to every hand of another case. Nor does a comparison that gives
-one answer to everything, or a test that checks nothing.
+the same answer for every pair.
 """
 
-from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from enum import Enum, auto
 
 from pokerlab.assignment.cases import CASES
-from pokerlab.assignment.rubric import Rule
-from pokerlab.checker.analysis.answers import sort_out
-from pokerlab.checker.judges import frequency_script
-from pokerlab.checker.judges.comparisons import SYMBOLS, wrong_pairs
-from pokerlab.checker.mistakes.edits import Edit, Way
+from pokerlab.checker.analysis import dealing
+from pokerlab.checker.analysis.answers import Habit, sort_out
+from pokerlab.checker.analysis.cases import covered_cases
+from pokerlab.checker.analysis.comparisons import SYMBOLS, comparison_of, wrong_pairs
 from pokerlab.checker.observer import Seen
-from pokerlab.checker.probe.protocol import LIBRARY, Place
-from pokerlab.checker.source import Source
+from pokerlab.checker.probe.protocol import LIBRARY, Place, ScriptSeen
+from pokerlab.frequencies import NAMES
+from pokerlab.ranking import Category
 
-_RUNS_ALL_THE_SAME = ("assertion", "input", "exit")
+_NOT_FAILURES_OF_THE_LINE = ("assertion", "input", "exit")
 
 
-def failing_lines(edit: Edit, file: str, seen: Seen) -> set[int]:
-    """List the edit's lines that fail. Of a block that is only moved, the first is its line."""
-    problems = [one for one in seen.first_problems() if one.kind not in _RUNS_ALL_THE_SAME]
-    places = {problem.stack[0] for problem in problems if problem.stack}
-    lines = [edit.line] if edit.way is Way.INDENT else edit.lines
-    return {line for line in lines if Place(file, line) in places}
+class Ability(Enum):
+    MAKES_A_CARD = auto()
+    DEALS_FROM_A_DECK = auto()
+    MAKES_A_HAND = auto()
+    HAND_KEEPS_ITS_CARDS = auto()
+    HAND_STARTS_UNCLASSIFIED = auto()
+    SCRIPT_CLASSIFIES_HANDS = auto()
+    SCRIPT_CLASSIFIES_ALL_HANDS = auto()
+    SCRIPT_DEALS_IN_ROUNDS = auto()
+    SCRIPT_SHUFFLES = auto()
+
+
+@dataclass
+class Working:
+    """The things that a program gets right."""
+
+    imported_modules: set[str] = field(default_factory=set)
+    abilities: set[Ability] = field(default_factory=set)
+    comparisons: set[tuple[str, int]] = field(default_factory=set)  # "lt" or "eq", and which pair.
+    hands: set[str] = field(default_factory=set)  # Each as its cards' letters, sorted.
+    tested_cases: set[str] = field(default_factory=set)
+    printed_counts: set[Category] = field(default_factory=set)
+
+    def includes(self, other: "Working") -> bool:
+        return all(getattr(self, one.name) >= getattr(other, one.name) for one in fields(self))
 
 
 def breaks_something(before: Seen, after: Seen) -> bool:
-    if _crashed_tests(after) & _passed_tests(before):
+    if _passed_tests(before) & _crashed_tests(after):
         return True
-    worked = set(_what_is_right(before)) - set(_right_by_chance(before))
-    return not worked.issubset(_what_is_right(after))
+    return not what_works(after, or_by_chance=True).includes(what_works(before))
 
 
-def hands_put_right(before: Seen, after: Seen) -> set[str]:
-    """They are written as in a finding."""
-    right = set(_what_is_right(after))
-    misses, habitual, _ = sort_out(before)
-    wrong = [*misses, *habitual.get(Rule.UNSORTED, [])]
-    return {miss.hand for miss in wrong if "".join(sorted(miss.letters)) in right}
+def makes_more_work(before: Seen, after: Seen) -> bool:
+    return not what_works(before).includes(what_works(after))
+
+
+def failing_places(seen: Seen) -> set[Place]:
+    """List the lines at which a crash begins."""
+    crashes = (one for one in seen.first_problems() if one.kind not in _NOT_FAILURES_OF_THE_LINE)
+    return {problem.stack[0] for problem in crashes if problem.stack}
+
+
+def what_works(seen: Seen, or_by_chance: bool = False) -> Working:
+    working = Working({module for module, problems in seen.imports.items() if not problems})
+    if seen.job.task == LIBRARY:
+        working.abilities = _abilities_of_the_classes(seen)
+        working.comparisons = _right_comparisons(seen, or_by_chance)
+        working.hands = _right_hands(seen, or_by_chance)
+    elif seen.suite:
+        working.tested_cases = covered_cases(seen)
+    elif seen.script and seen.script.hands:
+        working.abilities = _abilities_of_the_script(seen.script)
+        counts = dealing.printed_counts(seen.script)
+        right = set(NAMES).difference(counts.wrong)
+        working.printed_counts = {kind for kind in right if or_by_chance or counts.actual[kind] > 1}
+    return working
 
 
 def _passed_tests(seen: Seen) -> set[str]:
-    return {*seen.suite.tests} - {f.test for f in seen.suite.failures} if seen.suite else set()
+    if not seen.suite:
+        return set()
+    return set(seen.suite.tests) - {failure.test for failure in seen.suite.failures}
 
 
 def _crashed_tests(seen: Seen) -> set[str]:
@@ -52,50 +91,50 @@ def _crashed_tests(seen: Seen) -> set[str]:
     return {failure.test for failure in failures if failure.problem.kind != "assertion"}
 
 
-def _what_is_right(seen: Seen) -> Iterator[object]:
-    yield from (("imported", module) for module, problems in seen.imports.items() if not problems)
-    if seen.job.task == LIBRARY:
-        yield from _right_in_the_classes(seen)
-    elif seen.suite:
-        wrong = {failure.subject.case for failure in seen.suite.failures if failure.subject}
-        yield from (("tested", case) for case in seen.noticed - wrong)
-    elif seen.script:
-        earned = frequency_script.judge(Source("", ""), seen).earned
-        yield from (rule for rule in earned if earned[rule] == 1 and rule is not Rule.INTERRUPTED)
+def _abilities_of_the_classes(seen: Seen) -> set[Ability]:
+    card, hand = seen.card, seen.hand
+    made = hand if hand and hand.found and not hand.init else None
+    has = {
+        Ability.MAKES_A_CARD: card and card.found and not card.init,
+        Ability.DEALS_FROM_A_DECK: seen.deck and not seen.deck.faults,
+        Ability.MAKES_A_HAND: made,
+        Ability.HAND_KEEPS_ITS_CARDS: made and not made.is_useless,
+        Ability.HAND_STARTS_UNCLASSIFIED: made and made.start and made.start.name == "UNCLASSIFIED",
+    }
+    return {ability for ability in has if has[ability]}
 
 
-def _right_in_the_classes(seen: Seen) -> Iterator[object]:
-    if seen.card and seen.card.found:
-        yield from [] if seen.card.init else ["a card is made"]
-        for name in SYMBOLS:
-            wrong = {place for place, *_ in wrong_pairs(name, seen.card, seen.job.pairs)}
-            compared = range(len(getattr(seen.card, name).answers))
-            yield from ((name, place) for place in compared if place not in wrong)
-    if seen.deck and not seen.deck.faults:
-        yield "the deck works"
-    if seen.hand and seen.hand.found and not seen.hand.init:
-        yield "a hand is made"
-        yield from [] if seen.hand.is_useless else ["a hand keeps its cards"]
-    misses, habitual, tried = sort_out(seen)
-    missed = {"".join(sorted(m.letters)) for m in [*misses, *habitual.get(Rule.UNSORTED, [])]}
-    for case, count in tried.items():
-        yield from _hands_of(case.name, seen, count - count % 2) - missed
+def _abilities_of_the_script(script: ScriptSeen) -> set[Ability]:
+    has = {Ability.SCRIPT_CLASSIFIES_HANDS: True}
+    if len(script.hands) == dealing.HANDS:  # With fewer, the other two may hold by chance.
+        has[Ability.SCRIPT_CLASSIFIES_ALL_HANDS] = True
+        has[Ability.SCRIPT_DEALS_IN_ROUNDS] = dealing.is_dealt_in_rounds(script.hands)
+        has[Ability.SCRIPT_SHUFFLES] = dealing.is_shuffled(script.hands)
+    return {ability for ability in has if has[ability]}
 
 
-def _right_by_chance(seen: Seen) -> Iterator[object]:
-    if seen.job.task != LIBRARY:
-        return
-    for name in SYMBOLS if seen.card else []:
-        answers = getattr(seen.card, name).answers
-        if not getattr(seen.card, name).defined or len(set(answers.replace("N", "F"))) == 1:
-            yield from ((name, place) for place in range(len(answers)))
-    claimed = sort_out(seen).claimed
+def _right_comparisons(seen: Seen, or_by_chance: bool) -> set[tuple[str, int]]:
+    right: set[tuple[str, int]] = set()
+    if not (seen.card and seen.card.found):
+        return right
+    for name in SYMBOLS:
+        result = comparison_of(name, seen.card)
+        is_constant = len(set(result.answers.replace("N", "F"))) == 1
+        if or_by_chance or (result.defined and not is_constant):
+            wrong = {pair.place for pair in wrong_pairs(name, seen.card, seen.job.pairs)}
+            right |= {(name, place) for place in range(len(result.answers)) if place not in wrong}
+    return right
+
+
+def _right_hands(seen: Seen, or_by_chance: bool) -> set[str]:
+    answers = sort_out(seen)
+    claimed = answers.claimed
+    right = set()
     for name, trial in seen.trials.items():
-        if CASES[name].type.name in claimed or trial.slow:
-            yield from _hands_of(name, seen, len(trial.answers))
-
-
-def _hands_of(case: str, seen: Seen, count: int) -> set[str]:
-    """The first so many of a case's hands. Each is tried twice running, sorted and then not."""
-    letters = seen.job.trials[case]
-    return {"".join(sorted(letters[5 * n : 5 * n + 5])) for n in range(0, count, 2)}
+        if or_by_chance or not (CASES[name].type.name in claimed or trial.slow):
+            letters = seen.job.trials[name]
+            # Each hand is tried twice running, so this takes the first of each complete twin.
+            starts = range(0, 5 * (len(trial.answers) - 1), 10)
+            right |= {"".join(sorted(letters[start : start + 5])) for start in starts}
+    wrong = [*answers.misses, *answers.habitual.get(Habit.UNSORTED, [])]
+    return right - {"".join(sorted(miss.letters)) for miss in wrong}

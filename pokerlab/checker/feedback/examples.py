@@ -1,26 +1,45 @@
-"""Showing a finding: the student's own line, and a counterexample as a test to paste."""
+"""Completing a finding: the student's own line, Python's warnings, and a test to paste."""
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from pokerlab.checker.findings import Finding, Kind, Report
+from pokerlab.assignment.settings import Assignment
+from pokerlab.checker import roles
+from pokerlab.checker.feedback.presentation import Placed
+from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.values import clipped
-from pokerlab.checker.source import LONGEST_LINE, Sources
+from pokerlab.checker.source import LONGEST_LINE, Source, Sources, part_of
 
 
-def with_code(report: Report, sources: Sources, library: Seen) -> Report:
-    """Add the student's own line to each finding with a place, and a test to each with a hand."""
+def completed(
+    placed: Sequence[Placed], sources: Sources, library: Seen, assignment: Assignment
+) -> Iterator[Placed]:
+    placed = list(placed)
+    for module in roles.needed(sources, assignment.files):
+        for line, words in sources[module].warnings:
+            _add_warning(placed, part_of(module), sources[module], line, words)
     by_name = {source.name: source.lines for source in sources.values()}
-
-    def complete(finding: Finding) -> Finding:
+    for part, finding in placed:
         lines = by_name.get(finding.file or "", [])
-        is_there = finding.line and finding.line <= len(lines)
-        code = clipped(lines[finding.line - 1], LONGEST_LINE) if finding.line and is_there else None
-        return replace(finding, code=code, paste=_as_a_test(finding, sources, library))
+        if finding.line and finding.line <= len(lines):
+            finding = replace(finding, code=clipped(lines[finding.line - 1], LONGEST_LINE))
+        yield part, replace(finding, paste=_as_a_test(finding, sources, library))
 
-    parts = [replace(part, findings=list(map(complete, part.findings))) for part in report.parts]
-    return replace(report, parts=parts)
+
+def _add_warning(placed: list[Placed], part: str, source: Source, line: int, words: str) -> None:
+    """A warning goes with a finding on its statement, whose cause it often is, or else alone."""
+    warning = (
+        f"SyntaxWarning: {words}" if words.endswith(("?", ".")) else f"SyntaxWarning: {words}."
+    )
+    statement = source.statement_at(line)
+    for place, (owner, finding) in enumerate(placed):
+        if finding.file == source.name and source.statement_at(finding.line or 0) is statement:
+            message = f"{finding.message} Python also warns of line {line}: {warning}"
+            placed[place] = owner, replace(finding, message=message)
+            return
+    placed.append((part, Finding("Python warns", warning, kind=Kind.NOTE).at(source.name, line)))
 
 
 def _as_a_test(finding: Finding, sources: Sources, library: Seen) -> str | None:
@@ -28,7 +47,7 @@ def _as_a_test(finding: Finding, sources: Sources, library: Seen) -> str | None:
     tests = sources["test2b"].code.replace(" . ", ".") if "test2b" in sources else ""
     if (
         not finding.hand
-        or finding.kind != Kind.WRONG
+        or finding.kind not in (Kind.WRONG, Kind.GAP)
         or not library.hand
         or any(own.module == "card" for own in library.own_names.values())
     ):

@@ -1,4 +1,4 @@
-"""The named mistakes that no form can describe. Each has its row, and an example, in named.py."""
+"""The named mistakes that no form can describe. Each has its row, and an example, in table.py."""
 
 import ast
 import keyword
@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from pokerlab.assignment.vocabulary import TYPES
 from pokerlab.checker import lexer
+from pokerlab.checker.mistakes import statements
 from pokerlab.checker.mistakes.edits import Change
 from pokerlab.checker.mistakes.names import BUILTINS, bound_by, is_near
 from pokerlab.checker.mistakes.patterns import Scene
@@ -52,6 +53,19 @@ def equals_in_a_condition(scene: Scene) -> Iterator[Change]:
                 is_second = "=" in words[:place] and "and" in words
                 if is_condition or is_in_brackets or is_second:
                     yield Change(token.start, token.end, "==")
+
+
+def else_with_a_condition(scene: Scene) -> Iterator[Change]:
+    """It is meant for `elif` if the chain goes on after it, and otherwise for a plain `else`."""
+    for statement in scene.statements:
+        words = [token.text for token in statement.tokens]
+        if len(words) > 2 and words[0] == "else" and words[1] not in ("if", ":", "{"):
+            later = (one for one in statements.split(scene.source) if one.line > statement.line)
+            after = next((one for one in later if len(one.indent) <= len(statement.indent)), None)
+            if after and after.indent == statement.indent and after.keyword in ("elif", "else"):
+                yield Change(statement.tokens[0].start, statement.tokens[0].end, "elif")
+            else:
+                yield Change(statement.span.start, statement.span.stop, "else:")
 
 
 def _names_an_argument(before: list[str]) -> bool:
@@ -136,8 +150,11 @@ def no_self_before(scene: Scene) -> Iterator[Change]:
         sets_up = method.name in ("__init__", "setUp")
         for node in names if "self" in parameters else []:
             is_local = node.id in stored & read and (node.id in dotted or not sets_up)
-            if (node.id in members or node.id.startswith("assert")) and not is_local:
-                yield scene.before(node, "self.")
+            is_a_member = node.id in members or node.id.startswith("assert")
+            change = scene.before(node, "self.")
+            has_self_already = scene.source.text[: change.start].endswith("self,")
+            if is_a_member and not (is_local or has_self_already):
+                yield change
 
 
 def not_called(scene: Scene) -> Iterator[Change]:
@@ -176,8 +193,8 @@ def not_returned(scene: Scene) -> Iterator[Change]:
 
 def result_of_classify(scene: Scene) -> Iterator[Change]:
     dropped = {node.value for node in scene.source.nodes if isinstance(node, ast.Expr)}
-    is_mended = "hand . classify ( ) or hand . hand_type" in scene.source.code
-    if scene.module not in TESTS or is_mended:
+    is_fixed = "hand . classify ( ) or hand . hand_type" in scene.source.code
+    if scene.module not in TESTS or is_fixed:
         return
     for node in scene.source.nodes:
         match node:

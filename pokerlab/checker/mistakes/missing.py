@@ -1,11 +1,10 @@
-"""The named mistakes that a new line mends: an import, or the call that starts a script."""
+"""The named mistakes that a new line fixes: an import, or the call that starts a script."""
 
 import ast
 from collections.abc import Iterator
-from dataclasses import replace
 
 from pokerlab.checker import roles
-from pokerlab.checker.mistakes.edits import Edit, Way
+from pokerlab.checker.mistakes.edits import Edit
 from pokerlab.checker.mistakes.names import MODULES, bound_by
 from pokerlab.checker.mistakes.patterns import Scene
 from pokerlab.checker.probe.protocol import TESTS
@@ -28,6 +27,7 @@ def imports(scene: Scene) -> Iterator[Edit]:
         if isinstance(n, ast.Attribute) and n.attr not in scene.names.fields
     }
 
+    offered = set()
     uses = (n for n in source.nodes if isinstance(n, ast.Name) and n.id not in visible)
     for node in sorted(uses, key=lambda node: node.lineno):
         if node.id in homes:
@@ -36,8 +36,10 @@ def imports(scene: Scene) -> Iterator[Edit]:
             statement = f"import {node.id}"
         else:
             continue
-        advice = f"`{node.id}` is never imported. The top of the file needs `{statement}`"
-        yield _adding(statement, scene, node.lineno, advice)
+        if statement not in offered:
+            offered.add(statement)
+            advice = f"`{node.id}` is never imported. The top of the file needs `{statement}`"
+            yield _adding(statement, scene, node.lineno, advice)
 
 
 def calls(scene: Scene) -> Iterator[Edit]:
@@ -53,5 +55,5 @@ def calls(scene: Scene) -> Iterator[Edit]:
 
 
 def _adding(statement: str, scene: Scene, line: int, advice: str) -> Edit:
-    edit = Edit(Way.NAMED, scene.module, line, {}, advice, habit=statement, literal=False)
-    return replace(edit, added=statement, name="a line is missing")
+    mistake = f"the line `{statement}` is missing"
+    return Edit(scene.module, line, mistake, added=statement, advice=advice, is_literal=False)

@@ -6,11 +6,9 @@ import functools
 import keyword
 import math
 import random
-import re
 import sys
-from collections import Counter
 from collections.abc import Iterable, Mapping
-from itertools import takewhile
+from difflib import get_close_matches
 
 from pokerlab.assignment.vocabulary import TYPES
 from pokerlab.checker.source import name_of
@@ -23,11 +21,6 @@ description verbosity msg __name__ __doc__ __class__ __len__ __bool__ __iter__ _
 _HANDOUTS = "Card Deck PokerHand rank suit _cards shuffle deal classify hand_type the_array self"
 
 BUILTINS = frozenset([*dir(builtins), "exit", "quit", "__file__"])
-# No word is taken for a misspelling of any other builtin: `low` is not meant for `pow`.
-_EVERYDAY = """True False None NotImplemented ValueError TypeError __name__ abs all any bool dict
-enumerate float hash int isinstance len list max min object print property range repr reversed round
-set sorted staticmethod classmethod str sum super tuple zip"""
-UNUSUAL = BUILTINS - set(_EVERYDAY.split())
 ATTRIBUTES = frozenset(
     [
         *_LIBRARIES.split(),
@@ -37,6 +30,7 @@ ATTRIBUTES = frozenset(
 )
 MODULES = frozenset([*sys.stdlib_module_names, "pytest"])
 HANDOUTS = frozenset([*_HANDOUTS.split(), *TYPES, "TWO_PAIRS"])
+_CLOSE = 0.7  # How alike two names must be, from 0 to 1. It allows one wrong letter in four.
 
 
 class Names:
@@ -49,8 +43,6 @@ class Names:
         self.functions: set[str] = set()  # Methods too, but not properties.
         self.classes: set[str] = set()
         self.fields: set[str] = set()  # Attributes that are given a value.
-        self.reads: Counter[str] = Counter()
-        self.reads_after_a_dot: set[str] = set()
         self._stars: dict[str, set[str]] = {module: set() for module in nodes}
         for module, found in nodes.items():
             for node in found:
@@ -72,11 +64,6 @@ class Names:
                 )
             case ast.Attribute(attr=name, ctx=ast.Store()):
                 self.fields.add(name)
-            case ast.Attribute(attr=name):
-                self.reads[name] += 1
-                self.reads_after_a_dot.add(name)
-            case ast.Name(name, ast.Load()) | ast.keyword(str(name)):
-                self.reads[name] += 1
             case ast.ImportFrom(str(other), [ast.alias("*")]):
                 self._stars[module].add(other.rpartition(".")[2])
 
@@ -111,27 +98,16 @@ def bound_by(node: ast.AST) -> list[str]:
     return []
 
 
-def is_near(typed: str, meant: str) -> bool:
-    """Say whether two words differ only by one slip of the fingers, or by case and underscores."""
-    folded = [word.lower().replace("_", "") for word in (typed, meant)]
-    return is_one_slip(typed, meant) or (
-        folded[0] == folded[1] and typed != meant and len(meant) > 1
-    )
+def close_matches(typed: str, names: Iterable[str]) -> list[str]:
+    """List the names that a word may be a misspelling of, the closest first.
 
-
-def is_one_slip(typed: str, meant: str) -> bool:
-    """A character is lost, added, wrong or swapped with the next.
-
-    >>> is_one_slip("clasify", "classify"), is_one_slip("ii", "i"), is_one_slip("card4", "card5")
-    (True, True, False)
+    >>> close_matches("clasify", ["classify", "class_of"]), close_matches("Self", ["self"])
+    (['classify'], ['self'])
     """
-    if typed == meant or abs(len(typed) - len(meant)) > 1:
-        return False
-    same = len(list(takewhile(bool, map(str.__eq__, typed, meant))))
-    x, y = typed[same:], meant[same:]
-    if x[1:] == y and typed[same - 1 : same] == x[0]:
-        return True  # A key struck twice.
-    # A name of one or two letters is near too many others, and a numbered one near its fellows.
-    if len(meant) < 3 or re.sub(r"\d", "", typed) == re.sub(r"\d", "", meant):
-        return False
-    return x[1:] in (y, y[1:]) or x == y[1:] or x[1::-1] + x[2:] == y
+    others = sorted(set(names) - {typed})
+    other_case = [name for name in others if name.lower() == typed.lower()]
+    return other_case or get_close_matches(typed, others, cutoff=_CLOSE)
+
+
+def is_near(typed: str, meant: str) -> bool:
+    return bool(close_matches(typed, [meant]))

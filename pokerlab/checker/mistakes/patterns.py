@@ -9,11 +9,11 @@ import ast
 import keyword
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from pokerlab.checker import lexer
 from pokerlab.checker.lexer import Statement, Token
-from pokerlab.checker.mistakes.edits import Change, Edit, Way, new_lines
+from pokerlab.checker.mistakes.edits import Change, Edit, new_lines
 from pokerlab.checker.mistakes.names import Names
 from pokerlab.checker.probe.values import clipped
 from pokerlab.checker.source import Source, Sources
@@ -75,33 +75,30 @@ class Match:
 @dataclass(frozen=True, eq=False)
 class Mistake:
     advice: str
-    example: tuple[str, str]  # As it is typed, and as it is mended. A test tries each.
+    example: tuple[str, str]  # As it is typed, and as it is fixed. A test tries each.
     forms: Mapping[str, str] = field(default_factory=dict)  # From the wrong one to the right.
     when: Callable[[Match], object] = lambda match: True
     find: Callable[[Scene], Iterable[Change]] = lambda scene: ()  # For what no form can say.
-    literal: bool = True  # See Edit.
-    about: str = ""  # The advice in the student's own words: OLD is what they wrote, NEW our text.
-    or_else: Mapping[str, str] = field(default_factory=dict)  # Forms for a second reading.
+    is_literal: bool = True  # See Edit.
+    about: str = ""  # The advice with the student's code in it: OLD is theirs, and NEW is ours.
 
-    def edits(self, scene: Scene) -> list[Edit]:
-        """List its readings. Each mends it wherever it is in the scene: a habit is one slip."""
-        readings = [*self.find(scene), *self._in(scene, self.forms)], self._in(scene, self.or_else)
-        return [edit for changes in readings if (edit := self._edit(scene, changes))]
-
-    def _edit(self, scene: Scene, changes: list[Change]) -> Edit | None:
-        if not (lines := new_lines(scene.source, changes)):
+    def edit(self, scene: Scene) -> Edit | None:
+        """Fix the mistake wherever it is in the scene, since a repeated mistake is one slip."""
+        changes = [*self.find(scene), *self._in(scene)]
+        if not changes or not (lines := new_lines(scene.source, changes)):
             return None
         first = min(changes)
         old, new = (
             clipped(" ".join(text.split()), _LONGEST) for text in (first.subject, first.new)
         )
         advice = _filled(self.about, {"OLD": old, "NEW": new}) or self.advice
-        edit = Edit(Way.NAMED, scene.module, min(lines), lines, advice, habit=self)
-        return replace(edit, literal=self.literal, name=self.advice)
+        return Edit(
+            scene.module, min(lines), self.advice, lines, advice=advice, is_literal=self.is_literal
+        )
 
-    def _in(self, scene: Scene, forms: Mapping[str, str]) -> list[Change]:
+    def _in(self, scene: Scene) -> list[Change]:
         found: list[Change] = []
-        for wrong, right in forms.items():
+        for wrong, right in self.forms.items():
             parts = [token.text for token in lexer.tokens(wrong)]
             fixed = {part for part in parts if not _GAP.match(part)} - {"START", "END"}
             for statement in scene.statements:

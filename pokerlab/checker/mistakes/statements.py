@@ -1,4 +1,4 @@
-"""Splitting a file that Python cannot read into statements, so that each is mended on its own."""
+"""Splitting a file that has syntax errors into statements, so that each is handled on its own."""
 
 import ast
 import functools
@@ -17,6 +17,12 @@ _SURROUNDINGS = {
     "finally": ("try: pass\n", ""),
     "try": ("", "\nexcept: pass"),
     "@": ("", "\ndef _(): pass"),
+}
+_FOLLOWS = {  # What must come before, at the same depth.
+    "elif": ("if", "elif"),
+    "else": ("if", "elif", "for", "while", "except"),
+    "except": ("try", "except"),
+    "finally": ("try", "except", "else"),
 }
 _HEADINGS = ("if", "elif", "else", "for", "while", "def", "class")
 _JOINERS = ("and", "or", "\\", ",", "+", "-", "*", "==", "=")
@@ -41,6 +47,12 @@ def parse_alone(text: str) -> ast.Module | SyntaxError:
     return tree
 
 
+def lacks_only_a_colon(source: Source, statement: Statement) -> bool:
+    heading = source.text[statement.span].removesuffix(";") + ":"
+    return not statement.parses and isinstance(parse_alone(heading), ast.Module)
+
+
+@functools.lru_cache(8)
 def split(source: Source) -> Sequence[Statement]:
     if not source.error:
         return source.statements
@@ -52,7 +64,7 @@ def split(source: Source) -> Sequence[Statement]:
     def is_deeper(row: int, than: int) -> bool:
         return len(indent(row).expandtabs()) > len(indent(than).expandtabs())
 
-    def is_readable(first: int, end: int) -> bool:
+    def can_parse(first: int, end: int) -> bool:
         own = text[rows[first][0].start : rows[end - 1][-1].end]
         return not isinstance(parse_alone(own), SyntaxError)
 
@@ -73,21 +85,43 @@ def split(source: Source) -> Sequence[Statement]:
     found, first = [], 0
     while first < len(rows):
         end = lexer.end_of_statement(rows, first)
-        if rows[end - 1][-1].text == "," or not is_readable(first, end):
+        if rows[end - 1][-1].text == "," or not can_parse(first, end):
             end = first + 1
             while end < len(rows) and goes_on(first, end):
                 end += 1
         tokens: list[Token] = [token for row in rows[first:end] for token in row]
-        readable = is_readable(first, end)
-        opens = tokens[-1].text == ":" if readable else is_deeper(end, first)
-        found.append(Statement(tokens, indent(first), opens, readable))
+        parses = can_parse(first, end)
+        opens = tokens[-1].text == ":" if parses else is_deeper(end, first)
+        found.append(Statement(tokens, indent(first), opens, parses))
         first = end
     return found
 
 
 def nodes(source: Source) -> list[ast.AST]:
-    """All that can be read of a file."""
+    """Give the nodes of every statement that has no syntax error."""
     if not source.error:
         return source.nodes
     trees = (parse_alone(source.text[statement.span]) for statement in split(source))
     return [node for tree in trees if isinstance(tree, ast.Module) for node in ast.walk(tree)]
+
+
+def misfits(statements: Sequence[Statement]) -> list[int]:
+    """List the places of the statements whose indentation Python would refuse."""
+    found = []
+    open_blocks = {"": ""}  # Each depth, and the first word of the latest statement there.
+    expects_block = False
+    for place, statement in enumerate(statements):
+        indent, innermost = statement.indent, list(open_blocks)[-1]
+        is_deeper = indent.startswith(innermost) and indent != innermost
+        fits = is_deeper if expects_block else indent in open_blocks
+        if statement.keyword in _FOLLOWS:
+            fits = fits and open_blocks.get(indent) in _FOLLOWS[statement.keyword]
+        if not fits:
+            found.append(place)
+        if indent in open_blocks or is_deeper:
+            open_blocks = {i: word for i, word in open_blocks.items() if indent.startswith(i)}
+            open_blocks[indent] = statement.keyword
+        expects_block = statement.opens
+    if expects_block:
+        found.append(len(statements) - 1)
+    return found

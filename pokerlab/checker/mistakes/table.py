@@ -30,15 +30,15 @@ def _is_only_a_field(match: Match) -> bool:
     return match["NAME"] in match.scene.names.fields - match.scene.names.functions
 
 
-# Python reads this in some places and not in others, so it is in two of the lists.
+# This is a syntax error in some places and not in others, so it is in two of the lists.
 _THOUSANDS = Mistake(
     "a number is written with no comma",
     ("range(2,000)", "range(2000)"),
     {"2 , 000": "2000", "10 , 000": "10000"},
 )
 
-# These are tried on a statement that Python cannot read, one after another.
-UNREADABLE = [
+# These are tried, one after another, on a statement that has a syntax error.
+SYNTAX_ERRORS = [
     _THOUSANDS,
     Mistake(
         "these only look like the plain quotes, spaces and signs that Python needs",
@@ -78,9 +78,8 @@ UNREADABLE = [
     Mistake(
         "`elif` takes a condition, and `else` takes none",
         ("if a: pass\nelse if b: pass", "if a: pass\nelif b: pass"),
-        {"START else if": "elif", "START elif :": "else:", "START else ANY : END": "elif ANY:"},
-        when=lambda match: not match["ANY"].startswith("if"),
-        or_else={"START else ANY : END": "else:"},
+        {"START else if": "elif", "START elif :": "else:"},
+        find=finders.else_with_a_condition,
     ),
     Mistake(
         "Python has no `++` or `--`",
@@ -132,7 +131,7 @@ UNREADABLE = [
     ),
 ]
 
-# These are mistakes wherever they stand. One is kept if mending it changes what the program does.
+# These are looked for anywhere. A match counts only if fixing it makes the program work better.
 ANYWHERE = [
     Mistake(
         "a class starts with `class`, not `def`",
@@ -256,7 +255,7 @@ ANYWHERE = [
         "`classify()` returns nothing: call it, and then read the hand's `hand_type`",
         ("x = hand.classify()", "x = [hand.classify() or hand.hand_type for hand in [hand]][0]"),
         find=finders.result_of_classify,
-        literal=False,
+        is_literal=False,
     ),
     Mistake(
         "`==` only compares; to store a value, use one `=`",
@@ -296,7 +295,7 @@ ANYWHERE = [
         "this loop's counter never changes, so it never ends. Add one to it inside the loop",
         ("while i < 4: print(i)", "for i in range(i, 4): print(i)"),
         find=finders.counter_that_stands_still,
-        literal=False,
+        is_literal=False,
     ),
     Mistake(
         'Python names the script `"__main__"`',
@@ -350,7 +349,7 @@ ANYWHERE = [
         ("def setUpClass(cls): pass", "def setUp(cls): pass"),
         {"def setUpClass": "def setUp"},
         when=lambda match: "classmethod" not in match.scene.source.words,
-        literal=False,
+        is_literal=False,
     ),
     Mistake(
         "an import names a file without its `.py`",
@@ -365,7 +364,7 @@ ANYWHERE = [
 ]
 
 # These are mistakes only in a statement that has crashed.
-FAILING = [
+AT_A_CRASH = [
     Mistake(
         "one item is added to a list with `append`",
         ("cards.extend(card)", "cards.append(card)"),

@@ -7,6 +7,7 @@ _CHOSEN_BY_HAND = 10**8  # A larger seed, like a fraction, comes from the clock.
 
 _seed = random.Random.seed
 _unrepeatable: list[object] = []
+_first_seed = 0
 
 
 def _repeatable_seed(dice: random.Random, a: Any = None, version: int = 2) -> None:
@@ -14,13 +15,15 @@ def _repeatable_seed(dice: random.Random, a: Any = None, version: int = 2) -> No
     if a is None or isinstance(a, float) or (isinstance(a, int) and a > _CHOSEN_BY_HAND):
         if a is None or _unrepeatable[-1:] != [a]:
             _unrepeatable.append(a)
-        a = len(_unrepeatable)
+        a = _first_seed + len(_unrepeatable)
     _seed(dice, a, version)
 
 
-def reset() -> None:
+def reset(seed: int = 0) -> None:
+    global _first_seed
+    _first_seed = seed
     _unrepeatable.clear()
-    random.seed(0)
+    random.seed(seed)
 
 
 def install() -> None:

@@ -12,7 +12,17 @@ from pokerlab.assignment.vocabulary import LETTERS, TYPES, type_named
 from . import rewriting, values
 from .cards import Cards
 from .program import Program
-from .protocol import FIRST_OUTCOME, Answer, ConstantsSeen, HandSeen, OwnName, Problem, Trial, Value
+from .protocol import (
+    FIRST_OUTCOME,
+    Answer,
+    ConstantsSeen,
+    Copy,
+    HandSeen,
+    OwnName,
+    Problem,
+    Trial,
+    Value,
+)
 
 # Two hands, out of order, for trying __init__.
 _FIRST = [LETTERS[card] for card in [(9, "C"), (2, "D"), (13, "H"), (5, "S"), (9, "D")]]
@@ -107,6 +117,9 @@ class Hands:
         cards = getattr(hand, self.holder, None)
         return list(cards) if isinstance(cards, list | tuple) else []
 
+    def answer_of(self, hand: object) -> Value:
+        return self.types.describe(getattr(hand, self.hand_type, _UNSET))
+
     def learn(self) -> None:
         """Find the method that classifies, and the attribute in which it leaves the type."""
         if not hasattr(self.PokerHand, "classify"):
@@ -166,11 +179,13 @@ class Hands:
         users = partial(self.cards.program.users, besides="pokerhand")
         return any(users(f".{name}") > users(".hand_type") for name in changed)
 
-    def examine(self, found: bool, deck_class: type) -> HandSeen:
-        parents = self.PokerHand.__mro__[1:]
-        inherits = any(parent.__name__ in ("Deck", deck_class.__name__) for parent in parents)
-        names = self.PokerHand.__name__, self.classify, self.hand_type
-        seen = [HandSeen(found, inherits, None, None, "lost", *names)]
+    def examine(self, found: bool, deck_class: type | None) -> HandSeen:
+        decks = {"Deck", deck_class.__name__} if deck_class else {"Deck"}
+        inherits = any(parent.__name__ in decks for parent in self.PokerHand.__mro__[1:])
+        name = self.PokerHand.__name__
+        seen = [
+            HandSeen(found, inherits, name=name, method=self.classify, attribute=self.hand_type)
+        ]
         problem = self.watch.attempt("PokerHand()", lambda: seen.append(self._try_init(seen[0])))
         return seen[-1]._replace(init=problem)
 
@@ -199,7 +214,7 @@ class Hands:
         kept = getattr(hand, self.holder, _UNSET)
         holds = f"`{self.holder}` {'is not set' if kept is _UNSET else values.described(kept)}"
         self.make(_SECOND)
-        copy: Any
+        copy: Copy
         if getattr(hand, self.holder, None) is passed:
             copy = "same list"
         elif spelled(self.held(hand)) != held:

@@ -1,4 +1,8 @@
-"""Going through constants, card, deck and pokerhand: report on each, then stand in if need be."""
+"""Going through constants, card, deck and pokerhand: report on each in turn.
+
+In a scoring run, what is wrong with each is then replaced by a stub. In a run as written, nothing
+is replaced, so a class that cannot be made ends the examination.
+"""
 
 from collections.abc import Iterator
 from enum import Enum
@@ -8,11 +12,11 @@ from typing import Any
 
 from pokerlab.assignment.vocabulary import right_answers
 
-from . import stand_ins
+from . import stubs
 from .cards import Cards, Decks
 from .hands import Hands, Types
 from .program import Program
-from .protocol import DeckSeen, Imported, OwnName, StoodIn, Trial
+from .protocol import CardSeen, Comparison, DeckSeen, HandSeen, Imported, OwnName, Stubbed, Trial
 
 _CLASSES = {"card": "Card", "deck": "Deck", "pokerhand": "PokerHand"}
 
@@ -32,9 +36,8 @@ class Library:
         if self._homes["constants"] == key:
             seen = self.types.examine(self.program, key, module)
             self.watch.report(seen)
-            if seen.clash or seen.missing:
-                self.watch.report(StoodIn("constants"))
-                stand_ins.constants(module, self.types, seen)
+            if (seen.clash or seen.missing) and self._may_stub("constants"):
+                stubs.constants(module, self.types, seen)
         elif self._homes["pokerhand"] == key:
             self.types.follow(self.program, key, module)
         for role, usual in _CLASSES.items():
@@ -43,13 +46,14 @@ class Library:
             name = self.program.own_name(key, usual, self._offered(module, usual))
             if not isinstance(found := getattr(module, name, None), type):
                 self._missing.add(role)
-                self.watch.report(StoodIn(usual))
-                found = self._stand_in(role, module)
+                if not self._may_stub(usual):
+                    continue
+                found = self._stub_class(role, module)
             elif name != usual:
                 self.watch.report(OwnName(role, usual, name))
             self._classes[role] = self.program.classes[name] = found
 
-    def _stand_in(self, role: str, module: ModuleType) -> Any:
+    def _stub_class(self, role: str, module: ModuleType) -> Any:
         if role == "pokerhand":  # The student's tests may well use what a hand inherits.
             parent = self._class("deck") or object
             found = type("PokerHand", (parent,), {"__init__": object.__init__})
@@ -61,7 +65,7 @@ class Library:
             card = self._class("card")
             own = f"{card.__module__} import {card.__name__} as Card"
             code = code.replace("card import Card", own)
-        return stand_ins.whole_class(module, _CLASSES[role], code)
+        return stubs.whole_class(module, _CLASSES[role], code)
 
     def _offered(self, module: ModuleType, usual: str) -> Iterator[str]:
         for name, value in vars(module).items():
@@ -77,29 +81,27 @@ class Library:
         __import__(self._homes[role])
         return self._classes.get(role)
 
-    def _may_stand_in(self, what: str) -> bool:
-        if not self.job.unaided:
-            self.watch.report(StoodIn(what))
-        return not self.job.unaided
+    def _may_stub(self, what: str) -> bool:
+        if not self.job.as_written:
+            self.watch.report(Stubbed(what))
+        return not self.job.as_written
 
-    def cards(self) -> Cards:
+    def cards(self) -> Cards | None:
+        """Give None if no card can be made."""
         __import__(self._homes["constants"])
-        cards = Cards(self.program, self._class("card"))
-        deck_class = self._class("deck")
-        if init := cards.learn(deck_class):
-            self.watch.report(StoodIn("Card"))
-            stand_ins.card_init(cards)
+        card_class, deck_class = self._class("card"), self._class("deck")
+        cards = Cards(self.program, card_class) if card_class else None
+        init = cards.learn(deck_class) if cards else None
+        if cards is None or (init and not self._may_stub("Card")):
+            untried = Comparison(defined=False, answers="", problem=None, shown=())
+            self.watch.report(CardSeen(bool(cards), init, False, lt=untried, eq=untried))
+            return None
+        if init:
+            stubs.card_init(cards)
         seen = cards.examine("card" not in self._missing, init)
         self.watch.report(seen)
-        faulty = bool(init)
-        for name, related in {"lt": ("lt", "gt", "le", "ge"), "eq": ("eq", "ne")}.items():
-            answers = getattr(seen, name).answers.replace("N", "F")
-            is_wrong = answers != right_answers(name, self.job.pairs, seen.ace_is_lowest)
-            if is_wrong and self._may_stand_in(f"__{name}__"):
-                faulty = True
-                for method in related:
-                    stand_ins.comparison(cards, method, stand_ins.by_rank(cards, method))
-        if faulty and "deck" not in self._missing and self._homes["card"] != self._homes["deck"]:
+        has_stubs = self._stub_comparisons(cards, seen) or init
+        if has_stubs and "deck" not in self._missing and self._homes["card"] != self._homes["deck"]:
             # A demonstration in deck.py may have failed only because of the card.
             del self.program.classes[deck_class.__name__]
             problems = self.program.run(self._homes["deck"], ModuleType("_deck"))
@@ -107,26 +109,50 @@ class Library:
             self.watch.report(Imported(self._homes["deck"], problems))
         return cards
 
-    def hands(self, cards: Cards) -> Hands:
-        decks = Decks(cards, self._class("deck"))
-        seen = decks.examine()
-        self.watch.report(
-            DeckSeen({"class": "There is no class named Deck."})
-            if "deck" in self._missing
-            else seen
-        )
-        if seen.faults and self._may_stand_in("Deck"):
-            stand_ins.deck(decks, seen.faults.keys())
+    def _stub_comparisons(self, cards: Cards, seen: CardSeen) -> bool:
+        """Say whether any was replaced."""
+        is_replaced = False
+        for name, related in {"lt": ("lt", "gt", "le", "ge"), "eq": ("eq", "ne")}.items():
+            answers = getattr(seen, name).answers.replace("N", "F")
+            is_wrong = answers != right_answers(name, self.job.pairs, seen.ace_is_lowest)
+            if is_wrong and self._may_stub(f"__{name}__"):
+                is_replaced = True
+                for method in related:
+                    stubs.comparison(cards, method, stubs.by_rank(cards, method))
+        return is_replaced
 
-        hands = Hands(cards, self.types, self._class("pokerhand"))
+    def hands(self, cards: Cards) -> Hands | None:
+        """Give None if no hand can be made."""
+        deck_class = self._class("deck")
+        self._examine_deck(cards, deck_class)
+        if not (hand_class := self._class("pokerhand")):
+            self.watch.report(HandSeen(found=False))
+            return None
+        hands = Hands(cards, self.types, hand_class)
         hands.learn()
-        hand = hands.examine("pokerhand" not in self._missing, decks.Deck)
+        hand = hands.examine("pokerhand" not in self._missing, deck_class)
         self.watch.report(hand)
-        if hand.copy != "right" and self._may_stand_in("PokerHand.__init__"):
+        if hand.copy != "right" and self._may_stub("PokerHand.__init__"):
             endless = hand.init is not None and hand.init.kind != "error"
-            stand_ins.hand_init(hands, call_original=not endless)
+            stubs.hand_init(hands, call_original=not endless)
             hands.learn()
+        elif hand.init:
+            return None
         return hands
+
+    def _examine_deck(self, cards: Cards, deck_class: type | None) -> None:
+        if "deck" in self._missing:
+            self.watch.report(DeckSeen({"class": "There is no class named Deck."}))
+            return
+        decks = Decks(cards, deck_class)
+        seen = decks.examine()
+        self.watch.report(seen)
+        if seen.faults and self._may_stub("Deck"):
+            stubs.deck(decks, seen.faults.keys())
+
+    def report_trials(self, hands: Hands) -> None:
+        for trial in filter(None, self.trials(hands)):
+            self.watch.report(trial)
 
     def trials(self, hands: Hands) -> Iterator[Trial | None]:
         """Classify the job's hands. None stands for a case that ended an earlier process."""

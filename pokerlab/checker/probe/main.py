@@ -3,14 +3,13 @@
 import os
 import signal
 import sys
-from types import ModuleType
 from typing import BinaryIO
 
 from . import chance, rewriting, versions
 from .library import Library
 from .program import Program
-from .protocol import LIBRARY, Failed, Finished, Imported, Job, decode
-from .stand_ins import Classifier
+from .protocol import LIBRARY, TRACE, Failed, Finished, Job, Stubbed, decode
+from .stubs import Classifier
 from .watch import Watch
 
 
@@ -37,48 +36,67 @@ def main(jobs: BinaryIO) -> None:
 
 def _do(job: Job, program: Program) -> None:
     try:
-        versions.level(file.text for file in job.files.values())
+        if not job.as_written:
+            for name in versions.level(file.text for file in job.files.values()):
+                program.watch.report(Stubbed(name))
         for file in job.files.values():
             with open(file.name, "w", encoding="utf-8", errors="replace") as copy:
                 copy.write(file.text)
-        (_run_unaided if job.unaided and job.task != LIBRARY else _observe)(job, program)
+        (_run_as_written if job.as_written else _run_with_stubs)(job, program)
     except Exception:
         if os.environ.get("POKERLAB_DEBUG"):
             sys.excepthook(*sys.exc_info())
         raise
 
 
-def _run_unaided(job: Job, program: Program) -> None:
-    """Run one test file as Python would, with nothing stood in for."""
-    from .runner import Suite
-
-    for module in job.files.keys() & sys.stdlib_module_names:
-        sys.modules.pop(module, None)  # The student's file of that name hides it.
-    if job.task == "test3":
-        sys.argv = ["test3.py"]
-        problems = program.run("test3", ModuleType("__main__"))
-        program.watch.report(Imported("test3", problems))
-    else:
-        Suite(job.task, program).observe()
+# Each task's module is imported only for that task: unittest, above all, is slow to import.
 
 
-def _observe(job: Job, program: Program) -> None:
+def _run_with_stubs(job: Job, program: Program) -> None:
+    """Replace what is wrong with each class, so that the next file is scored on its own."""
     library = Library(program)
     cards = library.cards()
+    assert cards
     if job.task == "test2a":
-        from .spies import observe_card_tests  # unittest is slow to import.
+        from .spies import observe_card_tests
 
         return observe_card_tests(cards)
     hands = library.hands(cards)
+    assert hands
     if job.task == LIBRARY:
-        for trial in filter(None, library.trials(hands)):
-            program.watch.report(trial)
-        return None
+        return library.report_trials(hands)
     classifier = Classifier(hands, library.trials(hands))
     if job.task == "test2b":
-        from .spies import observe_hand_tests
+        from .spies import observe_tests_of_a_stub
 
-        return observe_hand_tests(classifier)
-    from .script import observe_script
+        return observe_tests_of_a_stub(classifier)
+    from .script import observe_with_chosen_types
 
-    return observe_script(classifier)
+    return observe_with_chosen_types(classifier)
+
+
+def _run_as_written(job: Job, program: Program) -> None:
+    """Go only as far as the classes work. A test file runs whether they do or not."""
+    library = Library(program)
+    if job.task == TRACE:
+        from .tracer import trace
+
+        return trace(library)
+    if job.task == LIBRARY:
+        for module in job.homes.values():
+            __import__(module)
+    cards = library.cards()
+    hands = library.hands(cards) if cards and job.task != "test2a" else None
+    if job.task == LIBRARY:
+        return library.report_trials(hands) if hands else None
+    if job.task == "test3":
+        from .script import observe_as_written
+
+        return observe_as_written(program, hands)
+    from . import runner, spies
+
+    if cards and job.task == "test2a":
+        return spies.observe_card_tests(cards)
+    if hands:
+        return spies.observe_tests_as_written(hands)
+    return runner.Suite(job.task, program).observe()

@@ -15,7 +15,17 @@ from importlib.machinery import ModuleSpec
 from types import CodeType, ModuleType
 
 from . import rewriting
-from .protocol import LIBRARY, STEP_SECONDS, BadHint, File, Imported, OwnName, Place, Problem
+from .protocol import (
+    LIBRARY,
+    STEP_SECONDS,
+    BadHint,
+    File,
+    Imported,
+    OwnName,
+    Pasted,
+    Place,
+    Problem,
+)
 from .watch import Watch
 
 _DOT = "_project._folder"  # The package that an import with one or two dots is relative to.
@@ -26,7 +36,8 @@ class Program:
     def __init__(self, watch: Watch) -> None:
         self.watch, self.files = watch, watch.job.files
         self.after: dict[str, Callable[[ModuleType], None]] = {}  # To do once a module has run.
-        self.classes: dict[str, type] = {}  # The real ones, by name. A pasted copy gives way.
+        self.classes: dict[str, type] = {}  # By name. In scoring, they replace any pasted copy.
+        self.rewrites: dict[str, Rewrite] = {}  # To make in a module before it is imported.
         self.has_begun = False
         self._aliases = {file.name.partition(".")[0]: key for key, file in self.files.items()}
         self._packages = {_DOT, _DOT.partition(".")[0], *watch.job.packages}
@@ -100,14 +111,14 @@ class Program:
             work = partial(exec, _compiled(node, file, with_hints), vars(module))
             return self.watch.attempt(f"{key} {number}", work, seconds)
 
-        problems = []
+        problems: list[Problem] = []
         for number, node in enumerate(self._tree(key, rewrite).body):
             problem = execute(number, node, with_hints="__future__" not in file.words)
             defines = isinstance(node, ast.FunctionDef | ast.ClassDef | ast.AnnAssign)
             if problem and problem.kind == "error" and defines:
                 # Python 3.14 does not evaluate type hints, and no score depends on the version.
                 first, problem = problem, execute(number, node, with_hints=False)
-                if not problem:
+                if not (problem or problems):  # Python would not get past an earlier failure.
                     self.watch.report(BadHint(key, first))
             if problem:
                 place = Place(file.name, node.lineno)
@@ -115,7 +126,9 @@ class Program:
                 if module.__name__ == "__main__" and problem.kind == "exit":
                     break
             if isinstance(node, ast.ClassDef) and node.name in self.classes:
-                setattr(module, node.name, self.classes[node.name])
+                if not self.watch.job.as_written:
+                    setattr(module, node.name, self.classes[node.name])
+                self.watch.report(Pasted(node.name))
                 self.watch.report(OwnName(key, f"{node.name} imported", "a pasted copy of it"))
         return problems
 
@@ -124,10 +137,10 @@ class Program:
             file, job = self.file(key), self.watch.job
             tree = self._trees[key] = ast.parse(file.text, file.name)
             tree.body.sort(key=lambda node: node.lineno not in file.hoisted)
-            if rewrite:
+            if rewrite := rewrite or self.rewrites.get(key):
                 rewrite(tree)
-            if file.asides:
-                rewriting.change_statements(tree, rewriting.guard(file.asides))
+            if file.skips:
+                rewriting.change_statements(tree, rewriting.guard(file.skips))
             if job.task == LIBRARY and key == job.homes["pokerhand"]:
                 rewriting.change_statements(tree, rewriting.record_types)
             rewriting.change_statements(tree, rewriting.count_turns)

@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 LIBRARY = "library"  # The task for card, deck, constants and pokerhand.
-TESTS = ("test2a", "test2b", "test3")  # The other tasks.
+TESTS = ("test2a", "test2b", "test3")  # A task each.
+TRACE = "trace"  # The task that runs a few wrong answers again, and records every value.
+TEST_STEP = "test "  # The name of a step that runs one test is this, and then the test's id.
 STEP_SECONDS = 2.0
 SCRIPT_SECONDS = 6.0
 WAIT_SECONDS = 4
@@ -15,16 +17,16 @@ MAX_DEPTH = 15_000  # Of calls, however far a program raises Python's limit.
 FIRST_OUTCOME = ord("A")
 
 
-class Aside(NamedTuple):
-    """A statement that fails, and how to get past it."""
+class Skip(NamedTuple):
+    """A statement that fails, and how a scoring run gets past it."""
 
     line: int
-    # What its condition, its `return` or the names that it sets become. None only skips it.
+    # What its condition, its `return` or the names that it sets become. None leaves them unset.
     value: bool | None
-    leaves: bool  # Its function returns that value at once, so that it is the call that goes.
+    returns: bool  # Its function returns that value at once, so the whole call is skipped.
     always: bool  # It is not even tried, since it may never end.
-    dependants: Sequence[int]  # Lines that may fail for want of it, and are then treated alike.
-    habit: str  # So is any line that fails with this very error.
+    dependants: Sequence[int]  # Lines that may fail without it, and are then skipped too.
+    error: str  # So is any line that fails with this very error.
 
 
 class File(NamedTuple):
@@ -32,7 +34,7 @@ class File(NamedTuple):
     text: str
     code: str  # See Source for this and the rest.
     words: Sequence[str]
-    asides: Sequence[Aside]
+    skips: Sequence[Skip]
     hoisted: Sequence[int] = ()
 
 
@@ -65,16 +67,13 @@ class Problem(NamedTuple):
     stack: Sequence[Place] = ()  # The student's lines that were running, the innermost first.
     item: int | None = None  # Which of a step's many tries it was.
     values: Sequence[str] = ()  # Sentences on what the names on the failing line had.
+    suggestion: str = ""  # Python's own, such as "Did you mean: 'rank'?"
+    caret: str = ""  # Python's marks under the innermost line, without its indentation.
 
     @property
     def name(self) -> str:
         """Such as IndexError, or else its kind."""
         return self.text.partition(":")[0] if self.kind == "error" else self.kind
-
-    @property
-    def evidence(self) -> str:
-        """All that a report quotes of it."""
-        return " ".join([self.kind, self.text, *self.values])
 
 
 class Job(NamedTuple):
@@ -82,7 +81,7 @@ class Job(NamedTuple):
     files: Mapping[str, File]  # By the handout's name for the module, or a helper's own.
     homes: Mapping[str, str]  # For card, deck, pokerhand and constants, the module that has it.
     packages: Sequence[str]  # Prefixes that the program puts on its own imports.
-    starter: Mapping[str, str]  # The starter's card and deck, to stand in.
+    starter: Mapping[str, str]  # The starter's card and deck, for a missing class.
     pairs: str  # Cards to compare, two letters each.
     trials: Mapping[str, str]  # For each case, hands to classify, five letters each.
     faults: Mapping[str, Sequence[bool | str]]  # For each case, wrong answers to try on the tests.
@@ -90,7 +89,9 @@ class Job(NamedTuple):
     stopped: Mapping[str, Problem]  # Steps that ended an earlier process, and are passed over.
     seconds: float = STEP_SECONDS  # For one trial hand.
     ace_low: bool = True  # If not, A-2-3-4-5 is whatever the student's classify says.
-    unaided: bool = False  # Nothing is stood in for, but a class that cannot be made at all.
+    as_written: bool = False  # No stub is used: the files run exactly as they are.
+    # For TRACE: hands of five letters, or else two letters followed by "lt" or "eq".
+    to_trace: Sequence[str] = ()
     memory: int = 0  # Bytes.
     is_traced: bool = False  # If Python hangs or dies, it writes where, in its own words.
 
@@ -138,7 +139,13 @@ class OwnName(NamedTuple):
     own: str
 
 
-class StoodIn(NamedTuple):
+class Pasted(NamedTuple):
+    """The file has its own copy of one of the classes."""
+
+    name: str
+
+
+class Stubbed(NamedTuple):
     what: str  # Such as __lt__.
 
 
@@ -173,15 +180,19 @@ class Value(NamedTuple):
     shown: str
 
 
+# What __init__ does with the list of cards that it is given.
+Copy = Literal["right", "same list", "changed", "shared", "whole deck", "elsewhere", "lost"]
+
+
 class HandSeen(NamedTuple):
     found: bool
-    inherits: bool
-    init: Problem | None
-    start: Value | None
-    copy: Literal["right", "same list", "changed", "shared", "whole deck", "elsewhere", "lost"]
-    name: str  # What the student calls the class,
-    method: str  # classify,
-    attribute: str  # and hand_type.
+    inherits: bool = False
+    init: Problem | None = None
+    start: Value | None = None
+    copy: Copy = "lost"
+    name: str = "PokerHand"  # What the student calls the class,
+    method: str = "classify"  # the method that classifies,
+    attribute: str = "hand_type"  # and the attribute that it sets.
     holds: str = ""  # What a new hand has for its cards, in words.
 
     @property
@@ -209,6 +220,7 @@ class Subject(NamedTuple):
     case: str
     cards: str  # In the handout's notation.
     classified: bool = True
+    is_answered_rightly: bool = True  # By the student's own code, in a run as written.
 
 
 class Failure(NamedTuple):
@@ -229,26 +241,53 @@ class Noticed(NamedTuple):
     case: str  # The tests fail for each wrong answer to it.
 
 
+class Origin(NamedTuple):
+    """Where in test3.py a hand came from. A line is 0 if it is not known."""
+
+    built: int
+    outermost: int  # The line outside any function that was running when it was classified.
+
+
 class ScriptSeen(NamedTuple):
     problems: Sequence[Problem]
     hands: Sequence[str]
+    types: str  # The type that each hand was given, a digit each.
     output: str
-    functions_run: Sequence[int]  # By the line of each `def`.
+    # The rest is recorded only in a run as written.
+    origins: Sequence[Origin] = ()
+    statements_run: Sequence[tuple[int, int, int]] = ()  # Line, column, and how many times.
+
+
+class Evaluation(NamedTuple):
+    """One run of a statement, or one evaluation of an expression."""
+
+    place: tuple[
+        int, int, int, int, bool
+    ]  # First line and column, last ones, and is it a statement.
+    value: str
+    truth: bool | None
+    inner: Sequence[Any]  # The Evaluations that it took, in order.
+
+
+class Traced(NamedTuple):
+    subject: str  # From Job.to_trace.
+    calls: Sequence[Evaluation]  # Of __init__ and classify, or of the comparison.
+    answer: str  # What hand_type then held, in words.
 
 
 _TYPES = {name: t for name, t in vars().items() if isinstance(t, type) and issubclass(t, tuple)}
 
 
 def encode(message: object) -> bytes:
-    def unaided(value: Any) -> Any:
+    def plain(value: Any) -> Any:
         if value is None or isinstance(value, str | int | float):
             return value
         if isinstance(value, dict):
-            return {key: unaided(item) for key, item in value.items()}
-        items = [unaided(item) for item in value]
+            return {key: plain(item) for key, item in value.items()}
+        items = [plain(item) for item in value]
         return {"": [type(value).__name__, *items]} if hasattr(value, "_fields") else items
 
-    return json.dumps(unaided(message)).encode() + b"\n"
+    return json.dumps(plain(message)).encode() + b"\n"
 
 
 def decode(line: bytes) -> object:

@@ -196,7 +196,9 @@ def collect(module: ModuleType, shared: Sequence[ModuleType]) -> Iterator[Functi
     _allow_only({name: None for name in outer if re.match("pytest_|pytestmark", name)})
     classes = [value for name, value in vars(module).items() if _is_test_class(name, value)]
     for name, test in _tests_among(dict(vars(module))):
-        yield from _runs_of(f"{module.__name__}.{name}", test, None, outer)
+        is_a_misplaced_method = test.__code__.co_varnames[:1] == ("self",)
+        if not is_a_misplaced_method:
+            yield from _runs_of(f"{module.__name__}.{name}", test, None, outer)
     for group in classes:
         bases = reversed(group.__mro__[:-1])
         members = {name: value for base in bases for name, value in vars(base).items()}

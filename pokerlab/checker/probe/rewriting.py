@@ -1,24 +1,25 @@
 """What is added to a student's syntax tree before it runs. Every line keeps its number.
 
 Loops are counted, so that an endless one ends soon, and at the same point on every machine. Each
-line that gives a hand its type leaves a record, as does a script's function. Lines that
-the job sets aside are guarded.
+line that gives a hand its type leaves a record, and a script's statements can be counted.
+Lines that the job skips are guarded.
 """
 
 import ast
 import builtins
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from pokerlab.assignment.vocabulary import TYPES, type_named
 
-from .protocol import MAX_IDLE_TURNS, MAX_TURNS, Aside
+from .protocol import MAX_IDLE_TURNS, MAX_TURNS, Skip
 from .watch import Endless, last_line_of
 
 GAVE: list[tuple[int, str]] = []  # Lines that have named a type, with that type.
-RAN: set[int] = set()  # The line of each function that has been called.
-_ASIDES: list[Sequence[Aside]] = []  # Of each file that is guarded.
+RAN: Counter[tuple[int, int]] = Counter()  # How often each statement ran, by line and column.
+_SKIPS: list[Sequence[Skip]] = []  # Of each file that is guarded.
 _HARMLESS = re.compile(r"(?:[\w.]+|len\([\w.]+\))(?: [-+] \d+)?")  # To work out twice.
 Change = Callable[[ast.stmt], list[ast.stmt]]
 
@@ -101,28 +102,35 @@ def record_types(node: ast.stmt) -> list[ast.stmt]:
     return [node]
 
 
-def record_calls(node: ast.stmt) -> list[ast.stmt]:
-    if isinstance(node, ast.FunctionDef):
-        has_a_docstring = ast.get_docstring(node) is not None
-        node.body.insert(has_a_docstring, written_at(node, f"__ran__({node.lineno})"))
-    return [node]
+def is_a_docstring(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
-def guard(asides: Sequence[Aside]) -> Change:
+def count_statement(node: ast.stmt) -> list[ast.stmt]:
+    if is_a_docstring(node) or isinstance(node, ast.ImportFrom):  # Either may have to come first.
+        return [node]
+    return [written_at(node, f"__ran__({node.lineno}, {node.col_offset})"), node]
+
+
+def _ran(line: int, column: int) -> None:
+    RAN[line, column] += 1
+
+
+def guard(skips: Sequence[Skip]) -> Change:
     """Let each statement ask `_way_past` what to do if it fails."""
-    always = {aside.line: aside for aside in asides if aside.always}
-    leaving = {aside.line for aside in asides if aside.leaves}
-    number = len(_ASIDES)
-    _ASIDES.append(asides)
+    always = {skip.line: skip for skip in skips if skip.always}
+    returning = {skip.line for skip in skips if skip.returns}
+    number = len(_SKIPS)
+    _SKIPS.append(skips)
 
     def change(node: ast.stmt) -> list[ast.stmt]:
         if isinstance(node, ast.ClassDef):
-            if any(aside.line == node.lineno for aside in asides):
+            if any(skip.line == node.lineno for skip in skips):
                 node.bases = []
             return [node]
         has_hints = isinstance(node, ast.FunctionDef | ast.AnnAssign) and node.col_offset == 0
         is_future = isinstance(node, ast.ImportFrom) and node.module == "__future__"
-        if is_future or (has_hints and all(aside.line != node.lineno for aside in asides)):
+        if is_future or (has_hints and all(skip.line != node.lineno for skip in skips)):
             return [node]  # Program.run has to see these as they are.
         body = getattr(node, "body", None)
         last = max(node.lineno, body[0].lineno - 1) if body else node.end_lineno
@@ -131,7 +139,9 @@ def guard(asides: Sequence[Aside]) -> Change:
             way = repr(always[node.lineno].value)
 
         attempt, after = node, []
-        instead = f"return {way}" if isinstance(node, ast.Return) or node.lineno in leaving else ""
+        instead = (
+            f"return {way}" if isinstance(node, ast.Return) or node.lineno in returning else ""
+        )
         if isinstance(node, ast.If):
             attempt, after = written_at(node, "__test__ = True if ... else False"), [node]
             attempt.value.test = node.test
@@ -159,15 +169,15 @@ def _names_set_by(node: ast.stmt) -> list[str]:
 def _way_past(number: int, error: BaseException, first: int, last: int) -> bool | None:
     """Give the value that stands for a statement that has failed, or let its error go on."""
     assert error.__traceback__
-    asides = _ASIDES[number]
+    skips = _SKIPS[number]
     if error.__traceback__.tb_lineno <= last:  # Otherwise it is a line of the block that failed.
         is_crash = isinstance(error, Exception) and not isinstance(error, AssertionError)
-        for aside in asides:
-            if aside.line == first or (is_crash and first in aside.dependants):
-                return aside.value
-        for aside in asides:
-            if is_crash and aside.habit == last_line_of(error):
-                return aside.value
+        for skip in skips:
+            if skip.line == first or (is_crash and first in skip.dependants):
+                return skip.value
+        for skip in skips:
+            if is_crash and skip.error == last_line_of(error):
+                return skip.value
     raise error
 
 
@@ -176,6 +186,6 @@ def install() -> None:
         __items__=_items,
         __while__=_while,
         __gave__=GAVE.append,
-        __ran__=RAN.add,
+        __ran__=_ran,
         __way_past__=_way_past,
     )

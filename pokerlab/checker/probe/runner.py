@@ -1,4 +1,4 @@
-"""Running a student's unit tests against right code, then against code with one case wrong."""
+"""Running a student's unit tests, and then running them again with one case made wrong."""
 
 import ast
 import contextlib
@@ -12,7 +12,17 @@ from typing import Any
 
 from . import chance, pytest_style, rewriting
 from .program import Program
-from .protocol import Failure, Imported, Noticed, OwnName, Place, Problem, Subject, SuiteSeen
+from .protocol import (
+    TEST_STEP,
+    Failure,
+    Imported,
+    Noticed,
+    OwnName,
+    Place,
+    Problem,
+    Subject,
+    SuiteSeen,
+)
 from .watch import Endless
 
 OUTSIDE = ""  # The name of the "test" while no test is running.
@@ -51,13 +61,15 @@ class Suite(unittest.TestResult):
 
     @contextlib.contextmanager
     def _statement(self, line: int, prepares: bool) -> Iterator[None]:
-        """Let a test go on past a statement that fails, so that it does not hide the later ones."""
+        """In a scoring run, a test goes on past a failure, which then hides no later statement."""
         self.times[line] += 1
         try:
             yield
         except (unittest.SkipTest, Endless):
             raise
         except BaseException as error:
+            if self.watch.job.as_written:
+                raise
             self._failed(self.watch.problem(error, with_values=not self.fault), line)
             # A `while` loop may need this very statement to work, in order to end.
             if self.noticed or self.times[line] > _MOST_FAILURES:
@@ -107,7 +119,7 @@ class Suite(unittest.TestResult):
         self.times.clear()
         self.looked_at.clear()
         chance.reset()
-        self.watch.enter(f"test {self.test}")
+        self.watch.enter(TEST_STEP + self.test)
 
     def stopTest(self, test: unittest.TestCase) -> None:
         self.watch.leave()
@@ -150,7 +162,7 @@ class Suite(unittest.TestResult):
     def _run(self, tests: list[unittest.TestCase]) -> None:
         self._previousTestClass = None
         stopped = self.watch.job.stopped
-        unittest.TestSuite(test for test in tests if f"test {test.id()}" not in stopped).run(self)
+        unittest.TestSuite(test for test in tests if TEST_STEP + test.id() not in stopped).run(self)
 
     def _notices(self, case: str) -> None:
         """Try the tests that met the case. If that settles nothing, try the whole file afresh."""
@@ -203,9 +215,7 @@ def _guard_statements(tree: ast.Module) -> None:
 
     for body in [tree.body, *(node.body for node in tree.body if isinstance(node, ast.ClassDef))]:
         for function in body:
-            if isinstance(function, ast.FunctionDef) and function.name.startswith(
-                ("test", "setUp")
-            ):
+            if isinstance(function, ast.FunctionDef) and function.name.startswith("test"):
                 guard(function.body)
 
 

@@ -5,43 +5,129 @@ import gc
 import itertools
 import sys
 import threading
+from collections.abc import Sequence
 from functools import partial
-from types import ModuleType
-from typing import Any
+from types import FrameType, ModuleType
+from typing import Any, NamedTuple
 
 from pokerlab.assignment.vocabulary import NOT_A_CARD, TYPES
 
-from . import chance, rewriting
-from .protocol import SCRIPT_SECONDS, ScriptSeen
-from .stand_ins import Classifier
+from . import chance, rewriting, stubs
+from .cards import Cards
+from .hands import Hands
+from .program import Program, Rewrite
+from .protocol import SCRIPT_SECONDS, Origin, Problem, ScriptSeen
 
+# With this seed, and with the next, the handout's way of dealing gives every type of hand, and no
+# two types equally often. So a fault that only a rare type shows is not missed by chance.
+REAL_RUN_SEED = 225
 _TOO_MANY = 53  # Cards in one hand. Any more tell nothing new.
+_NOWHERE = Origin(built=0, outermost=0)
 
 
-def observe_script(classifier: Classifier) -> None:
-    """Give the nth hand the nth type of the schedule, so that luck plays no part in the counts."""
-    cards = classifier.hands.cards
-    watch = cards.watch
-    types = itertools.cycle([TYPES[int(digit)] for digit in watch.job.schedule])
-    dealt: list[tuple[int, str]] = []  # The thread, and the cards.
-    latest: dict[int, tuple[object, str, str]] = {}  # Holding a hand keeps its id from reuse.
+class _Dealt(NamedTuple):
+    hand: object  # Holding it keeps its id from being used again.
+    letters: str
+    thread: int
+    type: str
+    origin: Origin
+
+
+class _Log:
+    """A hand that is classified twice counts once. One that is given new cards is a new one."""
+
+    def __init__(self) -> None:
+        self._dealt: list[_Dealt] = []
+        self._latest: dict[int, _Dealt] = {}
+
+    def find(self, hand: object, letters: str) -> _Dealt | None:
+        latest = self._latest.get(id(hand))
+        return latest if latest and latest.letters == letters else None
+
+    def add(self, hand: object, letters: str, kind: str, origin: Origin = _NOWHERE) -> _Dealt:
+        dealt = _Dealt(hand, letters, threading.get_ident(), kind, origin)
+        self._latest[id(hand)] = dealt
+        self._dealt.append(dealt)
+        return dealt
+
+    def in_order(self) -> list[_Dealt]:
+        """Each thread's hands are kept together, so the five of each of its rounds are too."""
+        return sorted(self._dealt, key=lambda dealt: dealt.thread)
+
+
+def observe_with_chosen_types(classifier: stubs.Classifier) -> None:
+    """Give the nth hand the nth type of the schedule, so that luck plays no part in the score."""
+    cards, log = classifier.hands.cards, _Log()
+    types = itertools.cycle([TYPES[int(digit)] for digit in cards.watch.job.schedule])
 
     def answer(hand: object, held: list[Any]) -> str | None:
-        """A hand that is classified twice counts once. One that is given new cards is a new one."""
-        letters = "".join(sorted(cards.letters(held[:_TOO_MANY])))
-        if id(hand) not in latest or latest[id(hand)][1] != letters:
-            latest[id(hand)] = (hand, letters, next(types))
-            dealt.append((threading.get_ident(), letters))
-        return None if NOT_A_CARD in letters or not letters else latest[id(hand)][2]
+        letters = _letters(cards, held)
+        dealt = log.find(hand, letters) or log.add(hand, letters, next(types))
+        return None if NOT_A_CARD in letters or not letters else dealt.type
 
-    gc.set_threshold(50_000)  # The hands that are held would be searched again and again.
     classifier.install(answer)
-    watch.screen.read()
-    chance.reset()
+    problems = _run(cards.program, seed=0)
+    cards.watch.report(_seen(cards.program, problems, log.in_order()))
+
+
+def observe_as_written(program: Program, hands: Hands | None) -> None:
+    log = _Log()
+    if hands:
+        _watch_hands(hands, log)
+    counting = partial(rewriting.change_statements, change=rewriting.count_statement)
+    problems = _run(program, REAL_RUN_SEED, counting)
+    dealt = log.in_order()
+    seen = _seen(program, problems, dealt)._replace(
+        origins=[one.origin for one in dealt],
+        statements_run=[(*place, times) for place, times in rewriting.RAN.items()],
+    )
+    program.watch.report(seen)
+
+
+def _watch_hands(hands: Hands, log: _Log) -> None:
+    """Record where each hand is made, and what the student's own classify says of it."""
+    file = hands.cards.program.file("test3").name
+    own_init, own_classify = hands.PokerHand.__init__, getattr(hands.PokerHand, hands.classify)
+    built_at: dict[int, int] = {}
+
+    def init(hand: object, *arguments: object, **named: object) -> None:
+        built_at[id(hand)] = _running_lines(file)[0]
+        own_init(hand, *arguments, **named)
+
+    def classify(hand: object, *arguments: object, **named: object) -> object:
+        letters = _letters(hands.cards, hands.held(hand))
+        result = own_classify(hand, *arguments, **named)
+        if not log.find(hand, letters):
+            origin = Origin(built_at.get(id(hand), 0), _running_lines(file)[-1])
+            log.add(hand, letters, hands.answer_of(hand).name or "UNCLASSIFIED", origin)
+        return result
+
+    stubs.put(hands.PokerHand, "__init__", init)
+    stubs.put(hands.PokerHand, hands.classify, classify)
+
+
+def _running_lines(file: str) -> list[int]:
+    """List the file's lines that are running, the innermost first, or give [0]."""
+    frame: FrameType | None = sys._getframe()
+    lines = []
+    while frame:
+        if frame.f_code.co_filename == file:
+            lines.append(frame.f_lineno)
+        frame = frame.f_back
+    return lines or [0]
+
+
+def _letters(cards: Cards, held: list[Any]) -> str:
+    return "".join(sorted(cards.letters(held[:_TOO_MANY])))
+
+
+def _run(program: Program, seed: int, rewrite: Rewrite | None = None) -> list[Problem]:
+    gc.set_threshold(50_000)  # The hands that are held would be searched again and again.
+    program.watch.screen.read()
+    chance.reset(seed)
     sys.argv = ["test3.py"]
     script = ModuleType("__main__")
-    rewrite = partial(rewriting.change_statements, change=rewriting.record_calls)
-    problems = cards.program.run("test3", script, SCRIPT_SECONDS, rewrite)
+    problems = program.run("test3", script, SCRIPT_SECONDS, rewrite)
 
     def finish() -> None:
         """As Python does when a script has ended."""
@@ -49,8 +135,12 @@ def observe_script(classifier: Classifier) -> None:
         atexit._run_exitfuncs()
         vars(script).clear()
 
-    if problem := watch.attempt("test3 ends", finish, SCRIPT_SECONDS):
+    if problem := program.watch.attempt("test3 ends", finish, SCRIPT_SECONDS):
         problems.append(problem)
-    # Each thread's hands are kept together, as are the five of each of its rounds.
-    hands = [letters for _, letters in sorted(dealt, key=lambda record: record[0])]
-    watch.report(ScriptSeen(problems, hands, watch.screen.read(), sorted(rewriting.RAN)))
+    return problems
+
+
+def _seen(program: Program, problems: list[Problem], dealt: Sequence[_Dealt]) -> ScriptSeen:
+    digits = {kind: str(number) for number, kind in enumerate(TYPES)}
+    types = "".join([digits[one.type] for one in dealt])
+    return ScriptSeen(problems, [one.letters for one in dealt], types, program.watch.screen.read())

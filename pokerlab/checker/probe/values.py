@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterator
 from itertools import islice
 from types import FrameType, FunctionType, GetSetDescriptorType, MemberDescriptorType, ModuleType
@@ -17,8 +18,10 @@ _DEEPEST = 2  # Lists within lists.
 _LARGEST = 10**9  # A larger number may be an address, or the time.
 _FIELD = re.compile(r"(?:_\w*__|_*|(?:card|my|the)_)(rank|suit)")
 _BRACKETS: dict[type, str] = {list: "[]", tuple: "()", set: "{}", frozenset: "{}", dict: "{}"}
+# These are written as the plain list or dict that has the same items.
+_PLAIN_FORMS: dict[type, type] = {Counter: dict, defaultdict: dict, OrderedDict: dict, deque: list}
+_PLAIN_FORMS |= dict.fromkeys(map(type, [{0: 0}.keys(), {0: 0}.values(), {0: 0}.items()]), list)
 _NOUNS = {int: "number", float: "number", str: "string", FunctionType: "function"}
-_NEAR = 0.8  # How alike two names are, from 0 to 1.
 _MISSING = object()
 
 
@@ -26,7 +29,7 @@ def clipped(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - 3]}..."
 
 
-def shown(value: Any, depth: int = 0) -> str:
+def shown(value: Any, most_items: int = _MOST_ITEMS, depth: int = 0) -> str:
     """Write a value as Python would, but a card as the handout does.
 
     >>> shown(-1), shown("False"), shown([[None], 2, 3, 4, 5, 6]), shown(object())
@@ -34,6 +37,7 @@ def shown(value: Any, depth: int = 0) -> str:
     >>> shown((1,)), shown(set()), shown(id(shown))
     ('(1,)', 'set()', '<int>')
     """
+    value = _PLAIN_FORMS[type(value)](value) if type(value) in _PLAIN_FORMS else value
     kind = type(value)
     if kind is str:
         return repr(clipped(ADDRESS.sub("", value[: 2 * _LONGEST]), _LONGEST))
@@ -41,16 +45,35 @@ def shown(value: Any, depth: int = 0) -> str:
         return clipped(repr(value), _LONGEST)
     if kind not in _BRACKETS:
         return _card(value) or f"<{clipped(kind.__name__, _LONGEST)}>"
-    if not value:
-        return repr(value)
+    return _collection(value, most_items, depth) if value else repr(value)
+
+
+def truth(value: object) -> bool | None:
+    """Give None for an object whose truth only its own code could tell."""
+    is_built_in = type(value) in (
+        *_BRACKETS,
+        *_PLAIN_FORMS,
+        type(None),
+        bool,
+        int,
+        float,
+        str,
+        range,
+    )
+    decides = any({"__bool__", "__len__"} & vars(kind).keys() for kind in type(value).__mro__)
+    return bool(value) if is_built_in or not decides else None
+
+
+def _collection(value: Any, most_items: int, depth: int) -> str:
+    kind = type(value)
     # The order of a set may depend on addresses, so all of a small one is written and sorted.
-    count = len(LETTERS) if kind in (set, frozenset) else _MOST_ITEMS
+    count = len(LETTERS) if kind in (set, frozenset) else most_items
     items = list(islice(value, count if depth < _DEEPEST else 0))
-    words = [shown(item, depth + 1) for item in items]
+    words = [shown(item, most_items, depth + 1) for item in items]
     if kind is dict:
         pairs = zip(words, value.values(), strict=False)
-        words = [f"{key}: {shown(item, depth + 1)}" for key, item in pairs]
-    words = (sorted(words) if kind in (set, frozenset) else words)[:_MOST_ITEMS]
+        words = [f"{key}: {shown(item, most_items, depth + 1)}" for key, item in pairs]
+    words = (sorted(words) if kind in (set, frozenset) else words)[:most_items]
     opening, closing = _BRACKETS[kind][0], _BRACKETS[kind][1]
     rest = ["..."] if len(value) > len(words) else []
     comma = "," if kind is tuple and len(value) == 1 else ""
@@ -115,17 +138,12 @@ def at_failure(error: BaseException, frame: FrameType, line: int, tree: ast.AST)
 
 
 def of_the_owner(error: BaseException) -> list[str]:
-    """If an object lacked an attribute, give a method of much that name, or else its data."""
+    """If an object lacked an attribute, list the ones that it has."""
     if not isinstance(error, AttributeError) or error.obj is None or _card(error.obj):
         return []
     kind = type(error.obj)
     if issubclass(kind, type | ModuleType):
         return []
-    from difflib import get_close_matches
-
-    methods = [name for name, member in vars(kind).items() if type(member) is FunctionType]
-    if near := get_close_matches(error.name or "", methods, 1, _NEAR):
-        return [f"It has a method `{near[0]}`."]
     return _listed(f"This {kind.__name__} keeps", list(_stored(error.obj)))
 
 

@@ -24,8 +24,8 @@ def _make_suite(group: Any) -> Any:
     return importlib.import_module("unittest").defaultTestLoader.loadTestsFromTestCase(group)
 
 
-def level(texts: Iterable[str]) -> None:
-    """Supply those that the files mention and this Python lacks."""
+def level(texts: Iterable[str]) -> Iterator[str]:
+    """Supply those that the files mention and this Python lacks, and yield each one's name."""
     text = "".join(texts)
     supplied = {
         "enum.StrEnum": _StrEnum,
@@ -38,7 +38,10 @@ def level(texts: Iterable[str]) -> None:
         module, name = path.split(".")
         if name in text and not hasattr(importlib.import_module(module), name):
             setattr(importlib.import_module(module), name, value)
+            yield name
     for old, new in {"Equals": "Equal", "NotEquals": "NotEqual", "_": "True"}.items():
         if f"assert{old}(" in text:
             case = importlib.import_module("unittest").TestCase
-            setattr(case, f"assert{old}", getattr(case, f"assert{new}"))
+            if not hasattr(case, f"assert{old}"):
+                setattr(case, f"assert{old}", getattr(case, f"assert{new}"))
+                yield f"assert{old}"

@@ -20,7 +20,7 @@ from collections.abc import Callable
 from types import FrameType
 from typing import NoReturn
 
-from . import blame, system, values
+from . import blame, python_says, system, values
 from .folders import Scratch
 from .guard import Guard, Refused
 from .protocol import (
@@ -41,6 +41,7 @@ from .screen import Screen
 SLEEP_SECONDS = 60
 _LONGEST_ERROR = 200  # Characters.
 _SAMPLES = 50  # Of the stack, the latest, one a tick.
+_FRAMES_WITH_VALUES = 3  # Values on a line further out say little about a crash.
 _SAMPLE_DEPTH = 100  # Frames.
 _HUNG_SECONDS = 3  # Less than system.OPERATION_SECONDS.
 _SPARE_MEMORY = 8 << 20  # It is given up, to have room in which to report that there is none.
@@ -230,7 +231,9 @@ class Watch:
             self._stop_if_out_of_room(error)
         problem = Problem(_KINDS.get(type(error), "error"), text, stack)
         if with_values and problem.kind in ("error", "assertion"):
-            return problem._replace(values=self._values(error, unwound[::-1]))
+            suggestion, caret = python_says.hints(error, self.files)
+            sentences = self._values(error, unwound[::-1])
+            return problem._replace(values=sentences, suggestion=suggestion, caret=caret)
         return problem
 
     def _stop_if_out_of_room(self, error: OSError) -> None:
@@ -246,7 +249,7 @@ class Watch:
 
     def _values(self, error: BaseException, frames: list[tuple[FrameType, int]]) -> list[str]:
         """Take them from the innermost line that has any."""
-        for frame, line in frames[: 1 if isinstance(error, NameError) else blame.DEEPEST]:
+        for frame, line in frames[: 1 if isinstance(error, NameError) else _FRAMES_WITH_VALUES]:
             if found := values.at_failure(error, frame, line, self._tree(frame.f_code.co_filename)):
                 is_innermost = frame is frames[0][0]
                 place = f"At {frame.f_code.co_filename}, line {line},"

@@ -1,220 +1,186 @@
-"""From what was seen to a report: each judge gives a verdict, and the assignment prices it."""
+"""From a submission to its deductions: repair it, judge it, and price what it lacks."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
-from pokerlab.assignment.rubric import WRITTEN, Score
+from pokerlab.assignment.rubric import Score, tidy
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker.findings import Finding, Kind, Part, Report
-from pokerlab.checker.jobs import Runs
-from pokerlab.checker.judges import (
-    classifier,
-    comparisons,
-    crashes,
-    files,
-    frequency_script,
-    style,
-    unit_tests,
-)
-from pokerlab.checker.judges.verdict import Verdict
+from pokerlab.checker import roles
+from pokerlab.checker.analysis.causes import types_written
+from pokerlab.checker.analysis.own_names import own_names
+from pokerlab.checker.analysis.problems import may_work_elsewhere
+from pokerlab.checker.findings import Deduction
+from pokerlab.checker.jobs import Runs, task_of
 from pokerlab.checker.observer import Seen
-from pokerlab.checker.probe.protocol import LIBRARY, TESTS, OwnName
-from pokerlab.checker.source import Sources, is_begun
+from pokerlab.checker.scoring import presentation
+from pokerlab.checker.scoring.outcome import loss_of, outcome_of
+from pokerlab.checker.scoring.verdict import Slip, Verdict
+from pokerlab.checker.source import Sources, is_begun, part_of
+from pokerlab.ranking import Category
 
-_MUCH = 0.5  # Of a part. If one mistake may have cost more than this, a person is asked to look.
+if TYPE_CHECKING:
+    from pokerlab.checker.mistakes.edits import Edit
 
-
-class Slips(NamedTuple):
-    """What was mended or set aside in one file."""
-
-    findings: Sequence[Finding]  # One for each slip.
-    loss: float  # What the file loses as it stands, and so the most that they cost.
-
-
-class Condition(NamedTuple):
-    """One way in which the program that was judged differs from the student's."""
-
-    words: str  # They follow "with".
-    file: str | None = None
-    line: int | None = None
+_DECIMALS = 2
+_REVIEW_SHARE = 0.5  # If one mistake may have cost this much of a part, the teacher is asked.
 
 
-class Mended(NamedTuple):
-    sources: Sources  # The program as it is judged.
-    slips: Mapping[str, Slips]  # By module.
-    shown: Sources  # The student's files, with just the edits that the report shows.
-    unshown: Mapping[str, list[Condition]]  # By module, the other repairs, in their order.
+class Scored(NamedTuple):
+    deductions: Mapping[str, Sequence[Deduction]]  # By part.
+    review: list[str]
+    unsupported: list[str]  # Parts whose code the checker could not run.
 
 
-def part_of(module: str) -> str:
-    return module if module in WRITTEN else "submission"
+def score(written: Sources, runs: Runs, may_repair: bool = True) -> Scored:
+    assignment = runs.assignment
+    sources, edits = written, list["Edit"]()
+    if may_repair and not _is_faultless(written, runs):
+        # Imported here, so that a right submission does not pay for loading the table of mistakes.
+        from pokerlab.checker.scoring.repair import repair
+
+        sources, edits = repair(written, runs)
+
+    seen = list(runs.for_scoring(sources).values())
+    verdicts = {
+        verdict.part: verdict
+        for task in runs.tasks
+        for verdict in outcome_of(sources, task, runs).verdicts
+    }
+    verdicts["submission"].charges += presentation.file_charges(written, assignment)
+    costs = {part: list(_costs(verdict, assignment)) for part, verdict in verdicts.items()}
+    for module in dict.fromkeys(edit.module for edit in edits):
+        limit = _loss_without_repairs(module, written, sources, runs)
+        verdict, file = verdicts[part_of(module)], written[module].name
+        own_edits = [edit for edit in edits if edit.module == module]
+        slips = _slips(own_edits, file, needed_a_stub=file in verdict.stubbed_files)
+        costs[verdict.part] += _slip_costs(slips, verdict, limit, assignment)
+    for module, usual, own in own_names(sources, seen, assignment):
+        reason = f"A name of your own: {own}, where the handout has {usual}"
+        costs[part_of(module)].append(Deduction(assignment.point, reason))
+
+    deductions = _rounded_by_part(costs, assignment)
+    scores = {
+        part: assignment.points[part] - sum(one.points for one in lost)
+        for part, lost in deductions.items()
+    }
+    style = [
+        presentation.judge_comments(written, assignment, scores),
+        presentation.judge_indentation(sources, assignment),
+    ]
+    deductions |= _rounded_by_part({v.part: [*_costs(v, assignment)] for v in style}, assignment)
+
+    review = [reason for part in scores for reason in verdicts[part].review]
+    for part in scores:
+        is_attempted = part in written and is_begun(part, written)
+        if is_attempted and scores[part] <= _REVIEW_SHARE * assignment.points[part]:
+            review += _why_review(verdicts[part], edits, sources)
+    review += _doubts_about_the_runs(seen)
+    unsupported = [part for part, verdict in verdicts.items() if not verdict.is_supported]
+    return Scored(deductions, list(dict.fromkeys(review)), unsupported)
 
 
-def verdicts(
-    sources: Sources, seen: Mapping[str, Seen], assignment: Assignment
-) -> dict[str, Verdict]:
-    """Judge what the code does: the library's parts, and each test file that was run."""
-    library = seen[LIBRARY]
-    found = {}
-    for name in WRITTEN:
-        source = sources.get(library.job.homes.get(name, name))
-        if source is None:
-            message = f"There is no {name}.py, so this part cannot be checked."
-            found[name] = Verdict(findings=[Finding(f"No {name}.py", message, kind=Kind.GAP)])
-        elif name == "card":
-            found[name] = comparisons.judge(source, library)
-        elif name == "pokerhand":
-            found[name] = classifier.judge(source, library, assignment)
-        elif name in seen:
-            judge = frequency_script.judge if name == "test3" else unit_tests.judge
-            found[name] = judge(source, seen[name])
-    return found | {"submission": files.judge(sources, library, assignment)}
+def _is_faultless(sources: Sources, runs: Runs) -> bool:
+    if any(sources[module].error for module in roles.needed(sources, runs.assignment.files)):
+        return False
+    return not any(outcome_of(sources, task, runs).loss for task in runs.tasks)
 
 
-def report(mended: Mended, runs: Runs) -> Report:
-    sources, slips = mended.sources, mended.slips
-    assignment, seen = runs.assignment, runs.observe(sources)
-    judged = verdicts(sources, seen, assignment)
-    with_dependants = _drop_what_asides_cause(judged, sources, runs)
-    refunds = _charge_slips(judged, sources, slips, assignment)
-    own_names = _charge_own_names(judged, sources, seen, assignment)
-
-    def score(name: str) -> Score:
-        earned, counts = judged[name].earned, judged[name].slips.values()
-        return assignment.score(name, earned, counts, own_names.count(name), refunds.get(name, 0))
-
-    scores = {name: score(name) for name in WRITTEN if name in assignment.points}
-    judged |= style.judge(sources, assignment, scores)
-    parts, review = [], []
-    for name, full in assignment.points.items():
-        verdict = judged[name]
-        begun = name not in WRITTEN or name not in sources or is_begun(name, sources)
-        begun |= name in sources and sources[name].is_blanked
-        findings = _in_order(verdict.findings, name in with_dependants)
-        parts.append(Part(name, score(name), full, findings, verdict.checklist, begun))
-        review += verdict.review + _doubts(parts[-1], sources)
-    for name in judged.keys() - assignment.points.keys():
-        # A part that is worth nothing may still hold the reason why the program does not run.
-        parts[0].findings.extend(finding for finding in judged[name].findings if finding.urgent)
-
-    problems = (problem for run in seen.values() for problem in run.problems())
-    review += filter(None, map(crashes.may_work_elsewhere, problems))
-    if any(run.stopped for run in seen.values()):
-        review.append("Its code had to be stopped (time, memory or output), so check the findings.")
-    whole = Report(parts, list(dict.fromkeys(review)))
-    return not_followed(whole, [name for name, verdict in judged.items() if not verdict.followed])
+def _costs(verdict: Verdict, assignment: Assignment) -> Iterator[Deduction]:
+    for points, reason in verdict.charges:
+        yield Deduction(assignment.scaled(verdict.part, points), reason)
+    for place, slip in enumerate(verdict.slips):
+        earlier = sum(other.file == slip.file for other in verdict.slips[:place])
+        yield Deduction(_next_slip_price(verdict.part, earlier, assignment), slip.reason)
 
 
-def _drop_what_asides_cause(judged: dict[str, Verdict], sources: Sources, runs: Runs) -> set[str]:
-    """An answer that is given with a line set aside is the checker's, and not the student's.
-
-    So the points come from that run, but the wrong answers from one in which the line still fails.
-    Return the parts that lose points in the first which the second does not show.
-    """
-    failing = {module: replace(source, asides=()) for module, source in sources.items()}
-    parts = {part_of(module) for module, source in sources.items() if source.asides}
-    if not parts:
-        return set()
-    seen = runs.observe(failing, [LIBRARY, *(task for task in TESTS if task in parts)])
-    unexplained = set()
-    for name, real in verdicts(failing, seen, runs.assignment).items():
-        if name in parts:
-            wrong = [finding for finding in real.findings if finding.kind == Kind.WRONG]
-            with_asides = [f for f in judged[name].findings if f.kind == Kind.WRONG]
-            judged[name].findings = wrong + [
-                f for f in judged[name].findings if f not in with_asides
-            ]
-            if len(with_asides) > len(wrong) or _cost(with_asides) > _cost(wrong):
-                unexplained.add(name)
-    return unexplained
+def _next_slip_price(part: str, earlier: int, assignment: Assignment) -> float:
+    return assignment.slip_price(part, earlier + 1) - assignment.slip_price(part, earlier)
 
 
-def _cost(findings: Sequence[Finding]) -> float:
-    return round(sum(finding.cost for finding in findings), 2)
-
-
-def _in_order(findings: Sequence[Finding], has_dependants: bool) -> list[Finding]:
-    """What stops the program comes first, as it was met; then the rest, the costliest first."""
-    found = sorted(findings, key=lambda finding: -math.inf if finding.urgent else -finding.cost)
-    asides = [place for place, finding in enumerate(found) if finding.kind == Kind.SET_ASIDE]
-    if has_dependants and asides:
-        what = "these lines" if asides[1:] else "it"
-        last = found[asides[-1]]
-        message = f"{last.message} What depends on {what} earns nothing yet."
-        found[asides[-1]] = replace(last, message=message)
-    return found
-
-
-def _charge_slips(
-    judged: dict[str, Verdict], sources: Sources, slips: Mapping[str, Slips], assignment: Assignment
-) -> dict[str, float]:
-    """Count them in each verdict. Return, by part, how far their price passes their files' loss."""
-    refunds: dict[str, float] = {}
-    for module, (findings, loss) in slips.items():
-        part, file = part_of(module), sources[module].name
-        verdict = judged[part]
-        before = assignment.slip_price(part, verdict.slips[file])
-        verdict.slips[file] += len(findings)
-        price = assignment.slip_price(part, verdict.slips[file]) - before
-        refunds[part] = refunds.get(part, 0) + max(0, price - loss)
-        judged_findings = (
-            [] if sources[module].is_blanked and module in WRITTEN else verdict.findings
+def _slips(edits: Sequence["Edit"], file: str, needed_a_stub: bool) -> list[Slip]:
+    """A repeated mistake is one slip, and so is a line that took several edits."""
+    distinct, mistakes, lines = [], set(), set[int]()
+    for edit in edits:
+        if edit.mistake not in mistakes and (edit.added or edit.line not in lines):
+            distinct.append(edit)
+        mistakes.add(edit.mistake)
+        if not edit.added:
+            lines.update([edit.line, *edit.lines])
+    skips = [edit for edit in distinct if edit.is_a_skip]
+    if needed_a_stub and skips:  # The stub is charged already, and may be needed for want of it.
+        distinct.remove(skips[0])
+    return [
+        Slip(
+            file,
+            f"{'Skipped line' if e.is_a_skip else 'Slip'} in {file}, line {e.line}: {e.mistake}",
         )
-        verdict.findings = [*findings, *judged_findings]
-    return refunds
+        for e in distinct
+    ]
 
 
-def _charge_own_names(
-    judged: dict[str, Verdict], sources: Sources, seen: Mapping[str, Seen], assignment: Assignment
-) -> list[str]:
-    """Each counts once, however many files use it. Return the part that pays for each."""
-    found = {}
-    for module in assignment.files:
-        if module in sources and sources[module].name != f"{module}.py":
-            found[module] = OwnName("submission", f"the file {module}.py", sources[module].name)
-    for run in seen.values():
-        for usual, own in run.own_names.items():
-            found.setdefault(usual, own)
-    for module, usual, name in found.values():
-        message = (
-            f"The handout has {usual}; your program has {name}. It was checked your way, for 1 "
-            "point in 100."
-        )
-        finding = Finding(f"Differs from the handout: {usual}", message, kind=Kind.OWN_NAME)
-        if module in sources and (line := sources[module].line_of(name)):
-            finding = replace(finding, file=sources[module].name, line=line)
-        judged[part_of(module)].findings.append(finding)
-    return [part_of(own.module) for own in found.values()]
+def _slip_costs(
+    slips: list[Slip], verdict: Verdict, limit: float, assignment: Assignment
+) -> Iterator[Deduction]:
+    """Price one file's repairs, which together cost no more than the limit."""
+    for place, slip in enumerate(slips):
+        earlier = place + sum(other.file == slip.file for other in verdict.slips)
+        price = _next_slip_price(verdict.part, earlier, assignment)
+        if price <= limit:
+            yield Deduction(price, slip.reason)
+        else:
+            yield Deduction(limit, f"{slip.reason} (limited to what the file loses as it is)")
+        limit = max(0, limit - price)
 
 
-def _doubts(part: Part, sources: Sources) -> list[str]:
-    """Ask for a person where one mistake may have taken much of a part."""
-    if part.name not in sources or not part.begun or part.score >= _MUCH * part.max_score:
-        return []
-    for finding in part.findings:
-        if finding.kind in (Kind.SET_ASIDE, Kind.CRASH):
-            where = f"{finding.file}, line {finding.line}" if finding.line else finding.file
-            return [f"Over half of {part.name} is lost, perhaps to one failing line ({where})."]
-    if part.name == "pokerhand" and classifier.looks_finished(sources[part.name]):
-        return ["pokerhand looks finished, yet over half is lost, perhaps to one mistake."]
+def _loss_without_repairs(module: str, written: Sources, sources: Sources, runs: Runs) -> float:
+    """How many more points are lost if this one file is left as the student wrote it."""
+    if written[module].error:
+        return math.inf
+
+    def loss(program: Sources) -> float:
+        points = runs.assignment.points
+        verdicts = outcome_of(program, task_of(module), runs).verdicts
+        return sum(min(points.get(v.part, 0), loss_of(v, runs.assignment)) for v in verdicts)
+
+    return max(0, loss({**sources, module: written[module]}) - loss(sources))
+
+
+def _rounded_by_part(
+    costs: Mapping[str, list[Deduction]], assignment: Assignment
+) -> dict[str, tuple[Deduction, ...]]:
+    points = assignment.points
+    return {part: tuple(_rounded(costs[part], points[part])) for part in costs if part in points}
+
+
+def _rounded(costs: list[Deduction], full: Score) -> Iterator[Deduction]:
+    """Round the running score, not each cost, so that the deductions add up. Stop at zero."""
+    exact: float = full
+    shown: float = full
+    for cost in costs:
+        exact -= cost.points
+        left = min(shown, max(0, round(tidy(exact), _DECIMALS))) if cost.points else shown
+        if left < shown:
+            note = " (all that was left of the part)" if tidy(exact) < 0 else ""
+            yield Deduction(tidy(shown - left), cost.reason + note)
+        shown = left
+
+
+def _why_review(verdict: Verdict, edits: Sequence["Edit"], sources: Sources) -> list[str]:
+    """Half of this part is lost. Give a reason to think that one mistake may have caused that."""
+    part, source = verdict.part, sources[verdict.part]
+    skips = [edit for edit in edits if edit.is_a_skip and edit.module == part]
+    places = [f"{source.name}, line {edit.line}" for edit in skips]
+    places += [crash.place for crash in verdict.crashes if crash.line]
+    if places:
+        return [f"Half or more of {part} is lost, perhaps to one failing line ({places[0]})."]
+    if part == "pokerhand" and len(types_written(source)) > len(Category) / 2:
+        return ["pokerhand looks finished, yet half or more is lost, perhaps to one mistake."]
     return []
 
 
-def not_followed(report: Report, names: Sequence[str], why: str = "") -> Report:
-    """Make no claim about these parts, and ask for a person."""
-    names = [part.name for part in report.parts if part.name in names]
-    if not names:
-        return report
-    message = (
-        f"{why or 'The checker cannot run all of this code'}, so this part has no score yet. Ask "
-        "your teacher to look at it, or keep to the handout's names and to unittest."
-    )
-    note = [Finding("Not followed", message, kind=Kind.NOT_FOLLOWED, urgent=True)]
-    parts = [
-        replace(part, score=0, findings=note, checklist={}) if part.name in names else part
-        for part in report.parts
-    ]
-    reason = f"The checker could not follow the program. A person must score: {', '.join(names)}."
-    return Report(parts, [reason, *([] if why else report.review)], provisional=True)
+def _doubts_about_the_runs(seen: Sequence[Seen]) -> Iterator[str]:
+    for run in seen:
+        yield from filter(None, map(may_work_elsewhere, run.problems()))
+    if any(run.stopped for run in seen):
+        yield "The code had to be stopped (time, memory or output), so check the findings."

@@ -1,70 +1,49 @@
-"""Setting aside a statement that no edit mends, so that the rest can be judged."""
+"""Skipping a statement that no repair fixes, so that the rest can be scored."""
 
 import ast
 import keyword
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
 
-from pokerlab.checker.judges.verdict import Crash
+from pokerlab.checker.analysis.problems import describe
 from pokerlab.checker.lexer import Statement
-from pokerlab.checker.mistakes.edits import Change, Edit, Way, new_lines
+from pokerlab.checker.mistakes.edits import Change, Edit, new_lines
 from pokerlab.checker.mistakes.names import bound_by
-from pokerlab.checker.probe.protocol import Aside
-from pokerlab.checker.source import Source, Sources, name_of
+from pokerlab.checker.mistakes.statements import parse_alone
+from pokerlab.checker.probe.protocol import Skip
+from pokerlab.checker.scoring.verdict import Crash
+from pokerlab.checker.source import Source, Sources, name_of, own_lines
 
-_FAILS = "__unreadable__"  # A name that nothing defines, so a line that has it is one that crashes.
+# A statement with a syntax error is replaced by one that uses this name. Nothing defines it, so the
+# new statement crashes if it is reached, and is then skipped like any other.
+PLACEHOLDER = "__skipped__"
 _NEVER_GUARDED = (ast.Raise, ast.FunctionDef, ast.ClassDef)
 
 
-def of_crash(sources: Sources, crash: Crash) -> Iterator[Edit]:
-    """Yield each way to get past a failure, at the innermost of its file's lines."""
-    module, problem = crash.module_in(sources), crash.problem
+def of_a_crash(sources: Sources, crash: Crash) -> Iterator[Edit]:
+    """Yield each way to skip the statement that crashed: its value may be taken as either truth."""
+    module = next(module for module, source in sources.items() if source.name == crash.file)
+    source, problem = sources[module], crash.problem
+    if not (node := source.statement_at(crash.line or 0)):
+        return
     # What may never end, or may end Python, cannot be tried first.
     always = problem.kind not in ("error", "assertion")
-    for line in [place.line for place in problem.stack if place.file == crash.file][:1]:
-        yield from of_line(module, sources[module], line, always, "" if always else problem.text)
-
-
-def of_line(
-    module: str, source: Source, line: int, always: bool = False, habit: str = ""
-) -> Iterator[Edit]:
-    if not (node := statement_at(source, line)):
-        return
-    sets_a_name = any(bound_by(part) for part in ast.walk(node) if isinstance(part, ast.Name))
-    ways: list[tuple[bool | None, bool]] = [(None, False)]
+    ways: list[tuple[bool | None, bool]] = [(None, False)]  # See Skip.value and Skip.returns.
     if isinstance(node, ast.If | ast.Return):
         ways = [(False, False), (True, False)]
-    elif sets_a_name:
+    elif any(bound_by(part) for part in ast.walk(node) if isinstance(part, ast.Name)):
         ways += [(False, False), (True, False)]
     function = source.function_at(node.lineno)
-    returns = [n for n in ast.walk(function) if isinstance(n, ast.Return)] if function else []
-    if any(other.value for other in returns) and node not in returns:
+    exits = [n for n in ast.walk(function) if isinstance(n, ast.Return)] if function else []
+    if any(other.value for other in exits) and node not in exits:
         ways += [(False, True), (True, True)]
-    for value, leaves in ways:
-        dependants = _dependants(source, [node, *returns] if leaves else [node])
-        aside = Aside(node.lineno, value, leaves, always, dependants, habit)
-        yield Edit(Way.ASIDE, module, line, {}, aside=aside)
 
-
-def statement_at(source: Source, line: int) -> ast.stmt | None:
-    """Find the statement, or the heading, that a line is part of."""
-    found = (n for n in source.nodes if isinstance(n, ast.stmt) and line in own_lines(n))
-    return max(found, key=lambda node: node.lineno, default=None)
-
-
-def block_of_condition(source: Source, line: int) -> range:
-    """The lines that an `if` or `elif` at this line leads to, and none for another statement."""
-    node = statement_at(source, line)
-    if not isinstance(node, ast.If):
-        return range(0)
-    return range(node.body[0].lineno, (node.body[-1].end_lineno or 0) + 1)
-
-
-def own_lines(node: ast.stmt) -> range:
-    """A statement's lines, without those of its block."""
-    body = getattr(node, "body", None)
-    last = max(node.lineno, body[0].lineno - 1) if body else node.end_lineno or node.lineno
-    return range(node.lineno, last + 1)
+    # Each line that had a syntax error is skipped in its own way, though all crash alike.
+    same_error = "" if always or PLACEHOLDER in problem.text else problem.text
+    for value, returns in ways:
+        dependants = _dependants(source, [node, *exits] if returns else [node])
+        skip = Skip(node.lineno, value, returns, always, dependants, same_error)
+        yield Edit(module, crash.line or 1, describe(problem), skip=skip, is_a_skip=True)
 
 
 def _dependants(source: Source, roots: list[ast.stmt]) -> tuple[int, ...]:
@@ -95,14 +74,46 @@ def _set_by(source: Source, statement: ast.stmt) -> set[str]:
     return names
 
 
-def stubs(module: str, source: Source, statement: Statement, indents: list[str]) -> Iterator[Edit]:
-    """Yield readable statements that could stand in an unreadable one's place, the likest first."""
-    start = statement.span.start - len(statement.indent)
-    for indent in indents:
-        for form in (*_forms(statement), _FAILS, f"if {_FAILS}:"):
-            for block in ("", f" {_FAILS}") if form.endswith(":") else ("",):
-                change = Change(start, statement.span.stop, indent + form + block)
-                yield Edit(Way.ASIDE, module, statement.line, new_lines(source, [change]))
+def of_a_syntax_error(
+    module: str, source: Source, found: Sequence[Statement], place: int
+) -> Iterator[Edit]:
+    """Yield placeholders for a statement, at each nearby depth, the most alike first."""
+    statement, above = found[place], found[max(0, place - 1)]
+    if statement.parses and above.opens:  # The fault may be that this heading has no block.
+        yield from _placeholders(module, source, above, [above.indent])
+    nearby = [other.indent for other in found[max(0, place - 1) : place + 2]]
+    depths = dict.fromkeys([statement.indent, *nearby, above.indent + "    "])
+    yield from _placeholders(module, source, statement, list(depths))
+
+
+def deletion(module: str, source: Source, statement: Statement) -> Edit:
+    lines = dict.fromkeys(statement.lines, "")
+    return Edit(module, statement.line, _complaint(source, statement), lines, is_a_skip=True)
+
+
+def whole_file(module: str, source: Source) -> Edit:
+    lines = dict.fromkeys(range(1, len(source.lines) + 1), "")
+    return Edit(module, 1, "too many syntax errors to score the file", lines, is_a_skip=True)
+
+
+def _placeholders(
+    module: str, source: Source, statement: Statement, depths: list[str]
+) -> Iterator[Edit]:
+    start, mistake = statement.span.start - len(statement.indent), _complaint(source, statement)
+    for depth in depths:
+        for form in (*_forms(statement), PLACEHOLDER, f"if {PLACEHOLDER}:"):
+            for block in ("", f" {PLACEHOLDER}") if form.endswith(":") else ("",):
+                change = Change(start, statement.span.stop, depth + form + block)
+                lines = new_lines(source, [change])
+                yield Edit(module, statement.line, mistake, lines, is_a_skip=True)
+
+
+def _complaint(source: Source, statement: Statement) -> str:
+    """Give Python's words for the statement alone, so that the same mistake has the same words."""
+    error = parse_alone(source.text[statement.span])
+    if not isinstance(error, SyntaxError):
+        return "it does not fit into the blocks around it"
+    return f"SyntaxError: {error.msg.partition(' (')[0].partition('. ')[0]}"
 
 
 def _forms(statement: Statement) -> list[str]:
@@ -116,9 +127,11 @@ def _forms(statement: Statement) -> list[str]:
     if first == "class" and names:
         return [f"class {names[0]}:"]
     if first in ("elif", "else"):
-        return [f"elif {_FAILS}:"]
+        return [f"elif {PLACEHOLDER}:"]
     if first in ("if", "while", "return"):
-        return [f"return {_FAILS}" if first == "return" else f"if {_FAILS}:"]
+        return [f"return {PLACEHOLDER}" if first == "return" else f"if {PLACEHOLDER}:"]
     if first == "for":
-        return [f"for _ in {_FAILS}:"]
-    return [f"{first} = {_FAILS}"] if rest[:1] == ["="] and first.isidentifier() else []
+        return [f"for _ in {PLACEHOLDER}:"]
+    target = " ".join(takewhile(lambda word: word != "=", [first, *rest]))
+    assignment = f"{target} = {PLACEHOLDER}"
+    return [assignment] if "=" in rest and isinstance(parse_alone(assignment), ast.Module) else []

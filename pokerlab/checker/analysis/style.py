@@ -1,0 +1,65 @@
+"""Comments, indentation and headers: which files fall short."""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import pairwise
+from typing import NamedTuple
+
+from pokerlab.assignment.settings import Assignment
+from pokerlab.checker.analysis import comments
+from pokerlab.checker.analysis.header import missing_from
+from pokerlab.checker.lexer import Statement
+from pokerlab.checker.source import Source, Sources, is_begun
+
+_ALLOWED_STEPS = ("\t", *(" " * width for width in range(2, 9)))
+_FILES_FOR_FULL_MARKS = Fraction(5, 2)  # So that each of the first two makes 4 points in 10 count.
+_COMMENTS_NEEDED = {"pokerhand": 3}  # One in any other file.
+
+
+class Block(NamedTuple):
+    line: int  # Its first.
+    step: str  # How much further it is indented than its heading.
+    is_a_definition: bool  # It is the body of a class or a function.
+
+
+def begun_files(sources: Sources, assignment: Assignment) -> Sources:
+    """Only the files that the student has worked on are judged for comments and indentation."""
+    return {module: sources[module] for module in assignment.written if is_begun(module, sources)}
+
+
+def share_begun(sources: Sources, assignment: Assignment) -> Fraction:
+    """The share of the marks for comments and indentation that this much work can earn."""
+    enough = min(_FILES_FOR_FULL_MARKS, Fraction(len(assignment.written)))
+    return min(Fraction(1), len(begun_files(sources, assignment)) / enough)
+
+
+def comments_lacking(module: str, source: Source) -> int:
+    return max(0, _COMMENTS_NEEDED.get(module, 1) - comments.own_comments(source.text))
+
+
+def header_lacks(source: Source, assignment: Assignment) -> list[str]:
+    return missing_from(comments.header(source.text), assignment.title)
+
+
+def blocks(statements: Sequence[Statement]) -> list[Block]:
+    return [
+        Block(
+            inner.line, inner.indent.removeprefix(outer.indent), outer.keyword in ("def", "class")
+        )
+        for outer, inner in pairwise(statements)
+        if outer.opens
+    ]
+
+
+def usual_step(statements: Sequence[Statement]) -> str:
+    """Go by the classes and functions: one long `elif` chain could outvote the rest of a file."""
+    allowed = [block for block in blocks(statements) if block.step in _ALLOWED_STEPS]
+    voters = [block for block in allowed if block.is_a_definition] or allowed
+    votes = Counter(block.step for block in voters)
+    return max(votes, key=votes.__getitem__, default="    ")
+
+
+def uneven_block(source: Source) -> Block | None:
+    usual = usual_step(source.statements)
+    return next((block for block in blocks(source.statements) if block.step != usual), None)

@@ -1,0 +1,117 @@
+"""Running a submission as it is written, a task at a time, and collecting the findings."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from pokerlab.checker import roles
+from pokerlab.checker.analysis import dealing
+from pokerlab.checker.feedback import examples, hands, library, loading, presentation
+from pokerlab.checker.feedback.fault import Fault, waiting
+from pokerlab.checker.feedback.unit_tests import unit_test_faults
+from pokerlab.checker.findings import Finding
+from pokerlab.checker.jobs import Runs
+from pokerlab.checker.observer import Seen
+from pokerlab.checker.probe.protocol import LIBRARY, TESTS
+from pokerlab.checker.source import Sources, part_of
+
+# The classes that must work before a test file can show any fault of its own.
+_NEEDS = {
+    "test2a": ("card",),
+    "test2b": ("card", "constants", "pokerhand"),
+    "test3": ("card", "constants", "deck", "pokerhand"),
+}
+Explain = Callable[[Sources, Seen], list[Fault]]
+
+
+class Feedback(NamedTuple):
+    findings: Mapping[str, list[Finding]]  # By part, with the first to fix first.
+    checklist: dict[str, bool]
+    stops: bool  # The program stops with an error.
+    review: list[str]
+
+
+def feedback_on(sources: Sources, runs: Runs) -> Feedback:
+    assignment = runs.assignment
+    classes = runs.as_written(sources, [LIBRARY])[LIBRARY]
+    explain = partial(library.library_faults, assignment=assignment)
+    class_faults = _faults_of(LIBRARY, sources, runs, explain)
+
+    faults, ready = list(class_faults), []
+    for task in (task for task in runs.tasks if task in TESTS and task in sources):
+        if fault := loading.before_running(task, sources):
+            faults.append(fault)
+        elif file := _awaited_file(task, sources, classes, class_faults, runs):
+            faults.append(waiting(task, file))
+        elif not (task == "test3" and _is_a_faultless_script(sources, runs)):
+            ready.append(task)
+    seen = runs.as_written(sources, ready)
+    for task in ready:
+        faults += _faults_of(task, sources, runs, partial(_test_file_faults, class_faults))
+
+    if any(fault.to_trace for fault in faults):
+        from pokerlab.checker.feedback.tracing import with_traces  # As for the table, below.
+
+        faults = with_traces(faults, sources, classes, runs)
+    placed = [(part_of(fault.module), fault.finding) for fault in faults]
+    placed += presentation.findings(sources, [classes, *seen.values()], assignment)
+    findings = defaultdict(list)
+    for part, finding in examples.completed(placed, sources, classes, assignment):
+        if part in assignment.points:
+            findings[part].append(finding)
+        elif finding.urgent:  # A part that is worth nothing may hold why the program stops.
+            findings[next(iter(assignment.points))].append(finding)
+    can_classify = not library.blocking_file(
+        "pokerhand", sources, classes, class_faults, assignment
+    )
+    return Feedback(
+        findings,
+        checklist=hands.checklist(classes) if can_classify else {},
+        stops=any(fault.stops for fault in faults),
+        review=[fault.finding.message for fault in faults if fault.is_for_review],
+    )
+
+
+def _faults_of(task: str, sources: Sources, runs: Runs, explain: Explain) -> list[Fault]:
+    def check(program: Sources) -> tuple[Seen, list[Fault]]:
+        seen = runs.as_written(program, [task])[task]
+        return seen, explain(program, seen)
+
+    _, faults = check(sources)
+    if not any(fault.needs_fixing for fault in faults):
+        return faults
+    # Imported here, so that a right submission does not pay for loading the table of mistakes.
+    from pokerlab.checker.feedback.slips import with_slips
+
+    return with_slips(task, sources, runs.assignment.files, check)
+
+
+def _test_file_faults(class_faults: list[Fault], sources: Sources, seen: Seen) -> list[Fault]:
+    task = seen.job.task
+    if seen.has_pasted_class:  # The probe cannot see what the file does with its own copy.
+        return []
+    if task == "test3":
+        from pokerlab.checker.feedback.script import script_faults
+
+        return script_faults(sources[task], seen)
+    faulty = [one.module for one in class_faults if one.needs_fixing and one.module in _NEEDS[task]]
+    faulty_file = library.file_of(faulty[0], sources, seen) if faulty else ""
+    return unit_test_faults(sources[task], seen, faulty_file)
+
+
+def _awaited_file(
+    task: str, sources: Sources, classes: Seen, class_faults: list[Fault], runs: Runs
+) -> str:
+    """Name the file whose fault keeps a test file from being tried, if there is one."""
+    unloadable = library.load_faults(sources, classes, runs.assignment)
+    blocked = [module for module in roles.needed(sources, [task]) if module in unloadable]
+    blocked += [one.module for one in class_faults if one.blocks and one.module in _NEEDS[task]]
+    return library.file_of(blocked[0], sources, classes) if blocked else ""
+
+
+def _is_a_faultless_script(sources: Sources, runs: Runs) -> bool:
+    """A real run takes as long as all the others, so it is made only to show a fault."""
+    seen = runs.already_scored(sources, "test3")
+    is_plain = seen and not (seen.bad_hints or seen.stubs)
+    return bool(seen and is_plain and seen.script and dealing.is_faultless(seen.script))

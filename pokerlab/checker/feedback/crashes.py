@@ -1,0 +1,133 @@
+"""A crash, with all that Python says about it and the values on its line."""
+
+import re
+from dataclasses import replace
+
+from pokerlab.checker.analysis.problems import describe, may_work_elsewhere
+from pokerlab.checker.feedback.fault import Fault
+from pokerlab.checker.findings import Finding, Kind
+from pokerlab.checker.observer import Seen
+from pokerlab.checker.probe.protocol import Place, Problem
+from pokerlab.checker.source import Source, starter
+
+_TOPICS = {
+    "input": "Calls input()",
+    "exit": "Calls exit()",
+    "process": "Starts another program",
+    "time": "Never ends",
+    "waiting": "Never ends",
+    "output": "Never ends",
+    "endless": "Never ends",
+    "memory": "Runaway memory",
+    "files": "Writes too much",
+    "died": "Ends Python",
+    "assertion": "A test fails",
+    "unsupported": "Not supported",
+    "unfit": "A card does not keep its rank and suit",
+}
+# What Python says, and what that means here. Each must be true whenever Python says it.
+_MEANINGS = {
+    r"NameError: name '(\w+)'": r"Nothing named `\1` has been defined or imported at this point.",
+    r"UnboundLocalError: .*?'(\w+)'": r"`\1` has no value here: no line that sets it has run.",
+    r"ModuleNotFoundError": "You can import Python's own modules, and your files by their names.",
+    r"RecursionError": "A function keeps calling itself.",
+    r".*type object '(\w+)' has no attribute": r"`\1` is the class itself, not one of its objects.",
+    r"TypeError: Deck.__init__\(\) takes 1 positional": "`Deck.__init__` takes no cards, since it "
+    "makes its own. A hand needs an __init__ that sets up its cards itself.",
+}
+# A program may wait for Enter, be slow, end with exit() or make useless cards, and raise no error.
+_MAY_STILL_RUN = ("input", "time", "exit", "unfit")
+_STARTERS_HELPER = "type_of"  # In test2b.py.
+_USES_NOTHING = re.compile(r"\b(classify|sort|shuffle) *\( *\) *[.\[]")
+
+
+def crash(
+    module: str,
+    source: Source,
+    problem: Problem,
+    before: str = "",
+    after: str = "",
+    within: str = "",
+) -> Fault:
+    """Place a problem in the file that is being checked. It may have shown itself in another.
+
+    If none of the student's lines was running, the place is the definition named `within`.
+    """
+    stack, place = list(problem.stack), _own_place(problem, source)
+    file, line = place or (stack[0] if stack else (source.name, source.line_of(within)))
+    is_innermost = stack[:1] == [(file, line)]
+    leads_to = called_from = ""
+    if stack and not is_innermost:
+        leads_to = f"That happens in {stack[0].file}, line {stack[0].line}, which this line calls."
+    elif len(stack) > 1 and stack[1] != stack[0] and source.function_at(stack[0].line):
+        called_from = f"It was called from {stack[1].file}, line {stack[1].line}."
+    where = f"{file}, line {line}" if line else file
+    sentences = [
+        before,
+        f"{where}: {describe(problem)}.",
+        problem.suggestion or _meaning(problem, source, place),
+        leads_to,
+        *problem.values,
+        called_from,
+        after,
+    ]
+    finding = Finding(
+        _TOPICS.get(problem.kind, f"Crashes with {problem.name}"),
+        " ".join(filter(None, sentences)),
+        urgent=True,
+        file=file,
+        line=line,
+        caret=problem.caret if is_innermost and problem.caret else None,
+        kind=Kind.CRASH,
+    )
+    stops = problem.kind not in _MAY_STILL_RUN and not may_work_elsewhere(problem)
+    return Fault(module, finding, blocks=True, stops=stops, crash=problem)
+
+
+def on_import(module: str, source: Source, problem: Problem) -> Fault:
+    after = f"This happens as soon as {source.name} is imported."
+    if problem.kind in ("input", "exit"):
+        after += ' A demonstration belongs under: if __name__ == "__main__":'
+    return crash(module, source, problem, after=after)
+
+
+def cut_short(module: str, source: Source, seen: Seen) -> Fault:
+    """The run ended before the probe could report on this file."""
+    problem = seen.cut_short or Problem("died")
+    if problem.kind == "error" and not problem.stack:  # The error is the probe's own.
+        message = f"The checker cannot run {source.name} as it is, so it has nothing to show you."
+        return Fault(module, Finding("Cannot be run", message, kind=Kind.NOTE), blocks=True)
+    return crash(module, source, problem, before="The check could not get past")
+
+
+def of_one_test(fault: Fault) -> Fault:
+    """The other tests still run, so it is no root cause."""
+    is_a_crash = fault.crash and fault.crash.kind not in ("assertion", "unsupported")
+    finding = fault.finding if is_a_crash else replace(fault.finding, kind=Kind.WRONG, urgent=False)
+    return fault._replace(finding=finding, stops=False)
+
+
+def _meaning(problem: Problem, source: Source, place: Place | None) -> str:
+    code = source.lines[place.line - 1].partition("#")[0] if place else ""
+    is_outside_functions = (
+        place in problem.stack[:1] and place and not source.function_at(place.line)
+    )
+    if problem.text.startswith("NameError: name 'self'") and is_outside_functions:
+        return "`self` exists only inside a method, and this line is not indented into one."
+    if "'NoneType' object" in problem.text and (call := _USES_NOTHING.search(code)):
+        return f"`{call[1]}()` returns nothing, so there is no result to use."
+    for pattern, meaning in _MEANINGS.items():
+        if found := re.match(pattern, problem.text):
+            return found.expand(meaning)
+    return ""
+
+
+def _own_place(problem: Problem, source: Source) -> Place | None:
+    """The innermost of this file's lines, but not one of the starter's helper that it calls."""
+    places = [place for place in problem.stack if place.file == source.name]
+    for place in places:
+        function = source.function_at(place.line)
+        is_original = source.lines[place.line - 1] in starter("test2b").lines
+        if not (is_original and function and function.name == _STARTERS_HELPER):
+            return place
+    return places[0] if places else None

@@ -1,0 +1,66 @@
+"""The findings on the files that the tests import. Each waits for those that it depends on."""
+
+from pokerlab.assignment.settings import Assignment
+from pokerlab.checker import roles
+from pokerlab.checker.feedback import cards, hands, loading
+from pokerlab.checker.feedback.fault import Fault, waiting
+from pokerlab.checker.jobs import task_of
+from pokerlab.checker.observer import Seen
+from pokerlab.checker.probe.protocol import LIBRARY
+from pokerlab.checker.source import Sources
+
+# In the order in which they are checked, each with what must work first.
+_NEEDS = {"constants": (), "card": (), "deck": ("card",), "pokerhand": ("card", "constants")}
+
+
+def library_faults(sources: Sources, seen: Seen, assignment: Assignment) -> list[Fault]:
+    unloadable = load_faults(sources, seen, assignment)
+    faults = list(unloadable.values())
+    for role in _NEEDS:
+        source = sources.get(seen.job.homes[role])
+        if source is None or role in unloadable:
+            continue
+        if file := blocking_file(role, sources, seen, faults, assignment):
+            if role in assignment.written:
+                faults.append(waiting(role, file))
+        elif role == "constants":
+            faults += cards.constants_faults(source, seen)
+        elif role == "card":
+            faults += cards.card_faults(source, seen)
+        elif role == "deck":
+            faults += cards.deck_faults(source, seen)
+        else:
+            faults += hands.hand_faults(source, seen, assignment)
+    return faults
+
+
+def load_faults(sources: Sources, seen: Seen, assignment: Assignment) -> dict[str, Fault]:
+    """For each file that cannot be imported through a fault of its own, give that fault."""
+    modules = [m for m in roles.needed(sources, assignment.files) if task_of(m) == LIBRARY]
+    found = {m: fault for m in modules if (fault := loading.before_running(m, sources))}
+    for module in seen.imports:  # Each comes after the files that it imports.
+        is_hidden = not found.keys().isdisjoint(roles.needed(sources, [module]))
+        if module not in modules or is_hidden:
+            continue
+        if fault := loading.on_import(module, sources[module], seen):
+            found[module] = fault
+    return found
+
+
+def blocking_file(
+    role: str, sources: Sources, seen: Seen, faults: list[Fault], assignment: Assignment
+) -> str:
+    """Name the file that has to be fixed before a class can be tried, if there is one."""
+    homes, needs = seen.job.homes, _NEEDS[role]
+    unloadable = load_faults(sources, seen, assignment)
+    used = roles.needed(sources, [homes[role], *(homes[need] for need in needs)])
+    blocked = [module for module in used if module in unloadable]
+    blocked += [fault.module for fault in faults if fault.blocks and fault.module in needs]
+    if "card" in needs and homes["card"] not in sources:
+        blocked.append("card")
+    return file_of(blocked[0], sources, seen) if blocked else ""
+
+
+def file_of(module: str, sources: Sources, seen: Seen) -> str:
+    home = module if module in sources else seen.job.homes.get(module, module)
+    return sources[home].name if home in sources else f"{home}.py"

@@ -1,0 +1,109 @@
+"""What keeps Python from loading a file: its encoding, its syntax, or what it imports."""
+
+import re
+import sys
+from dataclasses import replace
+
+from pokerlab.assignment.rubric import REQUIRED
+from pokerlab.checker import roles
+from pokerlab.checker.analysis.problems import PYTHON, describe
+from pokerlab.checker.feedback import crashes
+from pokerlab.checker.feedback.fault import Fault, waiting
+from pokerlab.checker.findings import Finding, Kind
+from pokerlab.checker.observer import Seen
+from pokerlab.checker.probe.protocol import Problem
+from pokerlab.checker.source import Source, Sources, syntax_error
+
+_OTHER_FORMATS = {
+    "{\\rtf": "RTF",
+    "PK\3\4": "a Word file or a zip",
+    "%PDF": "PDF",
+    "<!DOCTYPE": "a web page",
+    "<html": "a web page",
+}
+_NEEDS_A_NEWER_PYTHON = (
+    f"A newer Python accepts this, so it costs no points, but {PYTHON} does not."
+)
+
+
+def before_running(module: str, sources: Sources) -> Fault | None:
+    source = sources[module]
+    for start, kind in _OTHER_FORMATS.items():
+        if source.text.startswith(start):
+            message = f"the file is saved as {kind}, not as plain text. Save it from your editor."
+            return _stopping(module, Finding("Not saved as plain text", message), source.name)
+    # Some versions read past such bytes in a comment, but only in a file that is imported.
+    if source.saved_as and (module == "test3" or syntax_error(source.saved_as)):
+        message = "Python cannot read this file as it was saved. Save it as UTF-8."
+        fault = _stopping(module, Finding("Not saved as UTF-8", message), source.name)
+        return fault._replace(is_for_review=True)
+    if source.error or source.portable != source.text:
+        return _syntax_error(module, sources)
+    return _import_of_the_wrong_file(module, sources)
+
+
+def on_import(module: str, source: Source, seen: Seen) -> Fault | None:
+    """Give the first thing that went wrong as the file was imported."""
+    if module in seen.bad_hints:
+        return _bad_type_hint(module, source, seen.bad_hints[module])
+    problems = seen.imports.get(module, [])
+    return crashes.on_import(module, source, problems[0]) if problems else None
+
+
+def _stopping(module: str, finding: Finding, file: str, line: int | None = None) -> Fault:
+    finding = replace(finding, kind=Kind.CRASH, urgent=True).at(file, line)
+    return Fault(module, finding, blocks=True, stops=True)
+
+
+def _syntax_error(module: str, sources: Sources) -> Fault:
+    from pokerlab.checker.feedback import syntax  # A right submission pays nothing for it.
+
+    source = sources[module]
+    error = syntax_error(source.text)
+    assert error
+    finding = syntax.explain(module, sources, error)
+    if source.error and source.error.lineno == error.lineno:
+        return Fault(module, finding, blocks=True, stops=True)
+    message = f"{finding.message} {_NEEDS_A_NEWER_PYTHON}"
+    finding = replace(finding, topic="Needs a newer Python", message=message, edit=None)
+    return Fault(module, replace(finding, kind=Kind.NOTE), blocks=True)
+
+
+def _bad_type_hint(module: str, source: Source, problem: Problem) -> Fault:
+    names_a_class = any(source.line_of(name) for name in re.findall(r"'(\w+)'", problem.text))
+    if names_a_class:  # As in `other: Card` inside Card, which Python 3.14 allows.
+        fault = crashes.crash(module, source, problem, after=_NEEDS_A_NEWER_PYTHON)
+        finding = replace(fault.finding, topic="Needs a newer Python", kind=Kind.NOTE)
+        return Fault(module, finding, blocks=True)
+    line = problem.stack[0].line if problem.stack else None
+    message = f"{PYTHON} stops at a type hint: {describe(problem)}. {problem.suggestion}".strip()
+    finding = Finding("A type hint fails", message, caret=problem.caret or None)
+    return _stopping(module, finding, source.name, line)._replace(is_for_review=True)
+
+
+def _import_of_the_wrong_file(module: str, sources: Sources) -> Fault | None:
+    """The probe finds files by their jobs. Python finds them only by their names."""
+    source = sources[module]
+    stems = set(map(roles.stem_of, sources.values()))
+    for statement in source.statements:
+        words = [token.text for token in statement.tokens]
+        if words[0] not in ("from", "import") or len(words) < 2 or statement.indent:
+            continue
+        name = words[1]
+        if name in sources and name in sys.stdlib_module_names:
+            message = (
+                f"this imports your own {name}.py, which hides Python's module of that name. "
+                f"Rename or delete your {name}.py. It costs no points."
+            )
+            finding = Finding("File hides a standard module", message, urgent=True, kind=Kind.NOTE)
+            return Fault(module, finding.at(source.name, statement.line), blocks=True)
+        if name in REQUIRED and name not in stems:
+            if name not in sources:
+                return waiting(module, f"{name}.py")._replace(stops=True)
+            message = (
+                f"ModuleNotFoundError: No module named '{name}'. Your file is named "
+                f"{sources[name].name}, and not {name}.py."
+            )
+            finding = Finding("Imports a file by the wrong name", message)
+            return _stopping(module, finding, source.name, statement.line)
+    return None

@@ -1,0 +1,118 @@
+"""The lines of test3.py that do each job, and how often each of them ran."""
+
+import ast
+import re
+from enum import Enum, auto
+
+from pokerlab.assignment.vocabulary import NAMED
+from pokerlab.checker.analysis.causes import type_in
+from pokerlab.checker.feedback.trace_lines import MOST_LINES, code_of
+from pokerlab.checker.findings import Finding, TraceLine
+from pokerlab.checker.probe.protocol import ScriptSeen
+from pokerlab.checker.source import Source, name_of, own_lines
+from pokerlab.ranking import Category
+
+_MOST_OF_A_JOB = 3  # Lines. A longhand script may have five that deal, or nine that count.
+
+
+class Job(Enum):
+    LOOPS = auto()
+    MAKES_A_DECK = auto()
+    SHUFFLES = auto()
+    STARTS_A_LIST = auto()
+    DEALS = auto()
+    MAKES_A_HAND = auto()
+    CLASSIFIES = auto()
+    COUNTS = auto()
+
+
+# What the name of a called function has in it.
+_CALLS = {
+    Job.MAKES_A_DECK: r"^Deck$",
+    Job.SHUFFLES: r"shuffle|^seed$",
+    Job.DEALS: r"^(deal|draw)",
+    Job.MAKES_A_HAND: r"^\w*Hand$",
+    Job.CLASSIFIES: r"^classify",
+}
+
+
+class ScriptLines:
+    def __init__(self, source: Source, script: ScriptSeen) -> None:
+        self.source = source
+        self._times = {(line, column): times for line, column, times in script.statements_run}
+        statements = (node for node in source.nodes if isinstance(node, ast.stmt))
+        self._statements = sorted(statements, key=lambda node: node.lineno)
+
+    def times(self, statement: ast.stmt) -> int:
+        return self._times.get((statement.lineno, statement.col_offset), 0)
+
+    def finding(self, topic: str, message: str, *jobs: Job) -> Finding:
+        """Make a finding whose place is the last line of its trace."""
+        if trace := self.trace(*jobs):
+            return Finding(topic, message, file=self.source.name, line=trace[-1].line, trace=trace)
+        return Finding(topic, message).at(self.source.name, None)
+
+    def finding_on_a_type(self, topic: str, message: str, kind: Category) -> Finding:
+        """Trace the lines that name a type, or else those that count."""
+        naming = [statement for statement in self._statements if self._names(statement, kind)]
+        if not naming:
+            return self.finding(topic, message, Job.COUNTS)
+        trace = tuple(map(self._traced, naming[:MOST_LINES]))
+        return Finding(topic, message, file=self.source.name, line=trace[0].line, trace=trace)
+
+    def trace(self, *jobs: Job) -> tuple[TraceLine, ...]:
+        chosen = set()
+        for job in jobs:
+            doers = [statement for statement in self._statements if self._does(statement, job)]
+            chosen.update(doers[:_MOST_OF_A_JOB])
+        in_order = [statement for statement in self._statements if statement in chosen]
+        return tuple(map(self._traced, in_order[:MOST_LINES]))
+
+    def _traced(self, statement: ast.stmt) -> TraceLine:
+        if isinstance(statement, ast.For | ast.While):
+            value = f"its body ran {_times(self.times(statement.body[0]))}"
+        else:
+            value = f"ran {_times(self.times(statement))}"
+        return TraceLine(self.source.name, statement.lineno, code_of(statement, self.source), value)
+
+    def _does(self, statement: ast.stmt, job: Job) -> bool:
+        match job, statement:
+            case Job.LOOPS, ast.For() | ast.While():
+                inside = (node for node in ast.walk(statement) if isinstance(node, ast.Call))
+                return any(_is_a_call(node, other) for node in inside for other in _CALLS)
+            case Job.STARTS_A_LIST, ast.Assign([ast.Name(name)], ast.List([])):
+                return any(name in map(name_of, call.args) for call in self._hands_made())
+            case Job.COUNTS, ast.Assign(_, ast.BinOp(ast.List(), ast.Mult())):
+                return True  # As in counts = [0] * 10.
+            case Job.COUNTS, ast.AugAssign(target) | ast.Assign([target]):
+                return isinstance(target, ast.Subscript)
+        return job in _CALLS and any(_is_a_call(node, job) for node in _own_nodes(statement))
+
+    def _hands_made(self) -> list[ast.Call]:
+        calls = (node for node in self.source.nodes if isinstance(node, ast.Call))
+        return [call for call in calls if _is_a_call(call, Job.MAKES_A_HAND)]
+
+    def _names(self, statement: ast.stmt, kind: Category) -> bool:
+        for node in _own_nodes(statement):
+            if type_in(node) == kind.name:
+                return True
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                labels = re.finditer(NAMED, node.value.lower())
+                is_a_docstring = isinstance(statement, ast.Expr) and statement.value is node
+                if not is_a_docstring and any(label.lastgroup == kind.name for label in labels):
+                    return True
+        return False
+
+
+def _own_nodes(statement: ast.stmt) -> list[ast.expr]:
+    """List a statement's expressions, without those of its block."""
+    lines = own_lines(statement)
+    return [n for n in ast.walk(statement) if isinstance(n, ast.expr) and n.lineno in lines]
+
+
+def _is_a_call(node: ast.AST, job: Job) -> bool:
+    return isinstance(node, ast.Call) and bool(re.search(_CALLS[job], name_of(node.func)))
+
+
+def _times(count: int) -> str:
+    return "once" if count == 1 else f"{count:,} times"

@@ -1,0 +1,163 @@
+"""Choosing the statements of a traced run that explain its answer, the most important first.
+
+They are the statement that gave the answer, the conditions that led to it, and those that would
+have led to the right one. Then come the variables and helpers which those used, and so on back.
+"""
+
+import ast
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from pokerlab.checker.analysis.causes import type_in
+from pokerlab.checker.feedback.steps import (
+    Run,
+    Step,
+    assigns_a_name,
+    deciding_parts,
+    variable_in,
+    variables_set_by,
+)
+from pokerlab.checker.source import name_of
+
+_MOST_GUESSED_CONDITIONS = 3
+
+
+class Chosen(NamedTuple):
+    step: Step
+    in_full: bool = True  # If not, it is only there to show where the run went.
+
+
+def for_a_hand(run: Run, attribute: str, expected: str, is_too_strong: bool) -> list[Chosen]:
+    """The first of these, if it is a condition, is the best place to start looking."""
+    classify = [step for step in run.statements if step.order > run.calls[0].order]
+    stores = [step for step in classify if f"self.{attribute}" in variables_set_by(step.node)]
+    naming = [node for node in run.source.nodes if _gives_type(node, expected)]
+    missed = list(_conditions_that_skipped(run, naming, classify))
+    is_guarded = any(True for node in naming for _ in run.guards(node))
+    if stores and not is_guarded and not is_too_strong:
+        # The type comes from a table, or is a bare number, so any false condition may be the one.
+        missed = _last_false_conditions(run, stores[-1])
+    # The right type may have been reached, and then overwritten or stored elsewhere.
+    reached = [step for step in classify if step.node in naming and step not in stores[-1:]]
+    reached = [step for step in reached if is_guarded and not is_too_strong]
+
+    answer = stores[-1:]
+    taken = [guard for step in answer for guard in _conditions_that_led_to(run, step, True)]
+    if missed and not is_too_strong:
+        first = [*map(Chosen, missed[-1:] + answer), *(Chosen(step, False) for step in taken)]
+        return _with_causes(run, first, [*missed[:-1], *reached])
+    if not (taken or reached):
+        taken = [guard for step in answer for guard in _conditions_that_led_to(run, step)]
+    return _with_causes(run, list(map(Chosen, taken + answer + reached)), missed)
+
+
+def for_a_comparison(run: Run) -> list[Chosen]:
+    return _with_causes(run, [], list(_result_of(run, run.calls[-1])))
+
+
+def _last_false_conditions(run: Run, answer: Step) -> list[Step]:
+    latest = {step.node: step for step in run.earlier_in_its_call(answer)}
+    conditions = [step for node, step in latest.items() if isinstance(node, ast.If)]
+    return [step for step in conditions if not step.truth][-_MOST_GUESSED_CONDITIONS:]
+
+
+def _gives_type(node: ast.AST, kind: str) -> bool:
+    is_simple = isinstance(node, ast.Assign | ast.AnnAssign | ast.Return | ast.Expr)
+    return is_simple and any(type_in(inner) == kind for inner in ast.walk(node))
+
+
+def _with_causes(run: Run, first: list[Chosen], then: list[Step]) -> list[Chosen]:
+    """Add what each step used, breadth first, so that the nearest causes come first."""
+    chosen = [*first, *map(Chosen, then)]
+    known = {one.step for one in chosen}
+    for step, in_full in chosen:
+        if not in_full:
+            continue
+        for cause in _causes_of(run, step):
+            if cause not in known:
+                known.add(cause)
+                chosen.append(Chosen(cause))
+    return chosen
+
+
+def _causes_of(run: Run, statement: Step) -> Iterator[Step]:
+    if isinstance(statement.node, ast.For):
+        # Only the loop's start evaluates what it goes through. Each turn is a step of its own.
+        starts = [step for step in run.earlier_in_its_call(statement) if step.inner]
+        statement = run.latest(statement.node, starts) or statement
+    # A list or a total is shown once, as it ended up, and not after each change to it.
+    changed = set() if assigns_a_name(statement.node) else variables_set_by(statement.node)
+    for operand in statement.operands:
+        yield from _sources_of(run, operand, besides=changed)
+
+
+def _sources_of(run: Run, expression: Step, besides: set[str]) -> Iterator[Step]:
+    """Yield the statements that produced the values which an expression used."""
+    for part in deciding_parts(expression):
+        yield from _result_of(run, part)
+        if (name := variable_in(part.node)) and name not in besides:
+            yield from _setters_of(run, name, part)
+        for operand in part.operands:
+            yield from _sources_of(run, operand, besides)
+
+
+def _result_of(run: Run, call: Step) -> Iterator[Step]:
+    """If this step called one of the student's functions, yield what decided its result."""
+    if not (statements := call.statements):
+        return
+    function = run.function_of(statements[-1].node)
+    returns = [node for node in ast.walk(function) if isinstance(node, ast.Return)]
+    returns = [node for node in returns if name_of(node.value or node) != "NotImplemented"]
+    yield from _decided(run, statements[-1], returns, statements)
+
+
+def _setters_of(run: Run, name: str, use: Step) -> Iterator[Step]:
+    """Yield the statement that last set a variable, and what decided that it was that one."""
+    scope: ast.AST
+    if name.startswith("self."):
+        earlier, scope = (
+            [step for step in run.statements if step.order < use.order],
+            run.source.tree,
+        )
+    else:
+        earlier, scope = run.earlier_in_its_call(use), run.function_of(use.node)
+    setters = [step for step in earlier if name in variables_set_by(step.node)]
+    if setters:
+        others = [node for node in ast.walk(scope) if name in variables_set_by(node)]
+        since = [step for step in earlier if step.order > setters[-1].order]
+        yield from _decided(run, setters[-1], others, since)
+
+
+def _decided(
+    run: Run, winner: Step, rivals: Iterable[ast.AST], ran: Sequence[Step]
+) -> Iterator[Step]:
+    """Yield a statement with the conditions that led to it, or else that skipped its rivals."""
+    yield winner
+    led_to_it = list(_conditions_that_led_to(run, winner))
+    yield from led_to_it
+    if not any(step.truth and isinstance(step.node, ast.If) for step in led_to_it):
+        others = [node for node in rivals if node is not winner.node]
+        for condition in _conditions_that_skipped(run, others, ran):
+            yield condition
+            yield from _conditions_that_led_to(run, condition)
+
+
+def _conditions_that_led_to(run: Run, step: Step, only_true: bool = False) -> Iterator[Step]:
+    earlier = run.earlier_in_its_call(step)
+    for guard, needs_truth in run.guards(step.node):
+        if (needs_truth or not only_true) and (found := run.latest(guard, earlier)):
+            yield found
+
+
+def _conditions_that_skipped(
+    run: Run, statements: Iterable[ast.AST], ran: Sequence[Step]
+) -> Iterator[Step]:
+    """For each statement, yield the innermost condition around it that ran and led elsewhere."""
+    found = set()
+    for node in statements:
+        for guard, needs_truth in run.guards(node):
+            if step := run.latest(guard, ran):
+                if isinstance(guard, ast.For) or step.truth != needs_truth:
+                    found.add(step)
+                break
+    yield from sorted(found, key=lambda step: step.order)

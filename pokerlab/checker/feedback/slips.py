@@ -1,0 +1,97 @@
+"""Named mistakes. One is shown only if fixing it, and nothing else, makes the files work better."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from pokerlab.checker.analysis import working
+from pokerlab.checker.analysis.problems import describe
+from pokerlab.checker.feedback.fault import Fault
+from pokerlab.checker.findings import Finding, Kind
+from pokerlab.checker.mistakes import search
+from pokerlab.checker.mistakes.edits import Edit
+from pokerlab.checker.observer import Seen
+from pokerlab.checker.probe.values import clipped
+from pokerlab.checker.source import LONGEST_LINE, Sources
+from pokerlab.text import some
+
+MAX_EDITS = 8  # That are tried for one task.
+_MOST_LINES = 10  # That a finding lists.
+
+Check = Callable[[Sources], tuple[Seen, list[Fault]]]  # Runs one task as it is written.
+
+
+def with_slips(task: str, sources: Sources, files: list[str], check: Check) -> list[Fault]:
+    """List a task's faults, with each named mistake in place of the faults that it causes."""
+    before, faults = check(sources)
+    crashes = [fault.crash for fault in faults if fault.crash]
+    # A mistake in a file that waits for another is hidden for now.
+    faulty = {fault.module for fault in faults if fault.needs_fixing}
+    faulty |= {
+        m for m in sources for one in crashes for p in one.stack if p.file == sources[m].name
+    }
+    edits = [one for one in search.in_a_task(task, sources, files, crashes) if one.module in faulty]
+    slips, explained = [], list[Fault]()
+    for edit in edits[:MAX_EDITS]:
+        after, left = check(edit.apply(sources))
+        caused = _gone(faults, left)
+        if caused and _is_an_improvement(edit, sources, before, after, caused):
+            slips.append(_slip(edit, sources, caused))
+            explained += caused
+    return slips + [fault for fault in faults if fault not in explained]
+
+
+def _gone(faults: list[Fault], left: list[Fault]) -> list[Fault]:
+    """List the faults that an edit changes or removes."""
+
+    def identity(fault: Fault) -> object:
+        if fault.crash:
+            return fault.crash.text, fault.crash.stack
+        return fault.finding.message, fault.finding.hand, fault.finding.got
+
+    remaining = set(map(identity, left))
+    return [fault for fault in faults if fault.needs_fixing and identity(fault) not in remaining]
+
+
+def _is_an_improvement(
+    edit: Edit, sources: Sources, before: Seen, after: Seen, caused: list[Fault]
+) -> bool:
+    if edit.places(sources) & working.failing_places(after):
+        return False
+    if working.breaks_something(before, after):
+        return False
+    ends_a_crash = any(fault.crash and fault.crash.kind != "assertion" for fault in caused)
+    return ends_a_crash or working.makes_more_work(before, after)
+
+
+def _slip(edit: Edit, sources: Sources, caused: list[Fault]) -> Fault:
+    found = finding(edit, sources)
+    for fault in [one for one in caused if one.crash or one.finding.hand][:1]:
+        effect = fault.finding
+        found = replace(found, hand=effect.hand, expected=effect.expected, got=effect.got)
+        if fault.crash and effect.kind == Kind.CRASH:
+            words = [f"{describe(fault.crash)}.", fault.crash.suggestion, *fault.crash.values]
+            for place in fault.crash.stack[:1]:  # The values are those of the innermost line.
+                effect = replace(effect, file=place.file, line=place.line)
+            found = with_error(found, effect, " ".join(filter(None, words)))
+    blocks, stops = any(one.blocks for one in caused), any(one.stops for one in caused)
+    return Fault(edit.module, found, blocks, stops)
+
+
+def finding(edit: Edit, sources: Sources) -> Finding:
+    """Say what is wrong, and give the corrected line."""
+    message = f"{edit.advice}."
+    if others := [str(line) for line in sorted(edit.lines) if line != edit.line]:
+        noun = "lines" if len(others) > 1 else "line"
+        message += f" The same goes for {noun} {some(others, _MOST_LINES)}."
+    corrected = clipped(edit.lines.get(edit.line, "").rstrip(), LONGEST_LINE)
+    topic = edit.mistake[0].upper() + edit.mistake[1:]
+    shown = corrected if edit.is_literal and corrected else None
+    found = Finding(topic, message, urgent=True, edit=shown, kind=Kind.SLIP)
+    return found.at(sources[edit.module].name, edit.line)
+
+
+def with_error(slip: Finding, error: Finding, words: str) -> Finding:
+    """Add what Python says of the files as they are."""
+    if (error.file, error.line) == (slip.file, slip.line):
+        return replace(slip, message=f"{slip.message} As it is: {words}", caret=error.caret)
+    return replace(slip, message=f"{slip.message} As it is, it fails at {error.place}: {words}")

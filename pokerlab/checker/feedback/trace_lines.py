@@ -1,0 +1,208 @@
+"""Writing the chosen statements of a traced run as lines of code, each with its value."""
+
+import ast
+from collections.abc import Sequence
+from itertools import groupby, takewhile
+from typing import NamedTuple
+
+from pokerlab.checker.feedback.slicing import Chosen
+from pokerlab.checker.feedback.steps import (
+    Run,
+    Step,
+    assigns_a_name,
+    deciding_parts,
+    generated_items,
+)
+from pokerlab.checker.findings import TraceLine
+from pokerlab.checker.probe.values import clipped
+from pokerlab.checker.source import Source, name_of, parsed
+
+MOST_LINES = 8
+_LONGEST_CODE = 110
+_MOST_ITEMS = 6  # Of a loop or a generator.
+_MOST_PARTS = 4  # Of one line of a condition.
+_MORE = " ..."
+_SIGNS = {
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.Is: "is",
+    ast.IsNot: "is not",
+    ast.In: "in",
+    ast.NotIn: "not in",
+}
+_SUMMARIES = ("all", "any", "sum", "len", "max", "min")  # Their arguments are worth showing.
+
+
+class _Row(NamedTuple):
+    order: int  # In which the rows ran.
+    line: int
+    code: str
+    value: str
+
+
+def trace_of(run: Run, chosen: Sequence[Chosen]) -> tuple[TraceLine, ...]:
+    """Write as many of the steps as there is room for, in the order in which they ran."""
+    rows: list[_Row] = []
+    for place, (step, in_full) in enumerate(chosen):
+        shown = {(row.code, row.value) for row in rows}
+        new = [row for row in _rows(run, step, in_full) if (row.code, row.value) not in shown]
+        # A long first condition must leave room for the answer, which comes second.
+        room = MOST_LINES - len(rows) - (1 if place == 0 else 0)
+        if 0 < room < len(new):
+            new[room - 1] = new[room - 1]._replace(code=new[room - 1].code + _MORE)
+        rows += new[:room]
+    return tuple(TraceLine(run.source.name, *row[1:]) for row in sorted(rows))
+
+
+def code_of(statement: ast.stmt, source: Source) -> str:
+    """Quote a statement on one line. Of one that has a block, quote only the heading."""
+    last: ast.stmt | ast.expr = statement
+    if isinstance(statement, ast.For):
+        last = statement.iter
+    elif isinstance(statement, ast.If | ast.While):
+        last = statement.test
+    return clipped(_between(statement, last, source), _LONGEST_CODE)
+
+
+def _between(first: ast.stmt | ast.expr, last: ast.stmt | ast.expr, source: Source) -> str:
+    lines = [line.encode() for line in source.lines[first.lineno - 1 : last.end_lineno]]
+    lines[-1] = lines[-1][: last.end_col_offset]  # Python counts columns in bytes.
+    lines[0] = lines[0][first.col_offset :]
+    return " ".join(
+        line.decode(errors="replace").strip().removesuffix("\\").strip() for line in lines
+    )
+
+
+def _rows(run: Run, step: Step, in_full: bool) -> list[_Row]:
+    node, source = step.node, run.source
+    assert isinstance(node, ast.stmt)
+    if isinstance(node, ast.If | ast.While):
+        if not in_full:
+            return _in_brief(step.inner[0], source)
+        body = node.body[0].lineno
+        skipped = f"line {body}" if body > (node.test.end_lineno or 0) else "its branch"
+        return _condition(
+            step.inner[0], source, f", so {skipped} is skipped" if not step.truth else ""
+        )
+    if isinstance(node, ast.For):
+        return [_Row(step.order, node.lineno, code_of(node, source), _turns(run, step))]
+
+    value = step.of(getattr(node, "value", None))
+    if value and _is_a_condition(value.node) and (outcome := _outcome(run, step)):
+        return _condition(value, source, outcome)
+    rows = []
+    if value and isinstance(value.node, ast.IfExp):
+        rows = _condition(value.inner[0], source, "")
+    shown = step.value or (value.value if value else "")
+    if (
+        value
+        and _is_a_constant(value.node)
+        and (assigns_a_name(node) or isinstance(node, ast.Return))
+    ):
+        shown = ""  # The code says it.
+    return [*rows, _Row(step.order, node.lineno, code_of(node, source), shown)]
+
+
+def _is_a_constant(node: ast.AST) -> bool:
+    return isinstance(node, ast.Constant) or name_of(node).isupper()
+
+
+def _is_a_condition(node: ast.AST) -> bool:
+    if isinstance(node, ast.Call):
+        return name_of(node.func) in ("all", "any")
+    is_a_negation = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
+    return is_a_negation or isinstance(node, ast.BoolOp | ast.Compare)
+
+
+def _outcome(run: Run, step: Step) -> str:
+    """Say where the value of a condition went, if it was returned or given a name."""
+    match step.node:
+        case ast.Return():
+            function = run.function_of(step.node)
+            return f", so {getattr(function, 'name', '')}() returns {step.value}"
+        case ast.Assign([ast.Name() | ast.Attribute() as target]) | ast.AnnAssign(target):
+            return f", so {_between(target, target, run.source)} is {step.value}"
+    return ""
+
+
+def _turns(run: Run, turn: Step) -> str:
+    """List what a loop's variable has been so far."""
+    assert isinstance(turn.node, ast.For)
+    steps = [step for step in [*run.earlier_in_its_call(turn), turn] if step.node is turn.node]
+    turns = list(takewhile(lambda step: not step.inner, reversed(steps)))[::-1]
+    if not turns:
+        return "there is nothing to go through"
+    name = _between(turn.node.target, turn.node.target, run.source)
+    return f"{name} took {_listed([step.value for step in turns])}"
+
+
+def _listed(values: list[str]) -> str:
+    """Of a long list, the end matters most."""
+    return ", ".join(values if len(values) <= _MOST_ITEMS else ["...", *values[-_MOST_ITEMS:]])
+
+
+def _in_brief(test: Step, source: Source) -> list[_Row]:
+    """Give only the first line of a condition that is true."""
+    rows = _condition(test, source, "")
+    if len(rows) == 1 and len(deciding_parts(test)) == 1:
+        return rows
+    return [rows[0]._replace(code=rows[0].code + (_MORE if rows[1:] else ""), value=test.value)]
+
+
+def _condition(test: Step, source: Source, outcome: str) -> list[_Row]:
+    """Give a row for each line that has a part which settled the condition."""
+    rows = []
+    for line, group in groupby(deciding_parts(test), lambda part: _expression(part).lineno):
+        parts = list(group)
+        values = [_with_values(part, source, is_alone=len(parts) == 1) for part in parts]
+        value = "; ".join(values[:_MOST_PARTS] + (["..."] if values[_MOST_PARTS:] else []))
+        rows.append(_Row(parts[-1].order, line, _code_of_parts(parts, source), value))
+    return [*rows[:-1], rows[-1]._replace(value=rows[-1].value + outcome)]
+
+
+def _expression(step: Step) -> ast.expr:
+    assert isinstance(step.node, ast.expr)
+    return step.node
+
+
+def _code_of_parts(parts: list[Step], source: Source) -> str:
+    """Quote the parts with what stands between them, if that is nothing but `and` or `or`."""
+    nodes = [_expression(part) for part in parts]
+    code = _between(nodes[0], nodes[-1], source)
+    are_neighbours = parts[0].parent and parts == parts[0].parent.operands[-len(parts) :]
+    if len(parts) > 1 and not (are_neighbours and isinstance(parsed(code), ast.Module)):
+        code = " ... ".join(_between(node, node, source) for node in nodes)
+    return clipped(code, _LONGEST_CODE)
+
+
+def _with_values(part: Step, source: Source, is_alone: bool) -> str:
+    """Write a part of a condition with values in place of its operands: 4 == 12 is False."""
+    value, node = part.value, _expression(part)
+    if part.truth is not None and value != str(part.truth):
+        value += f" (counts as {part.truth})"
+    if filled := _filled_in(part):
+        return f"{filled} is {value}"
+    return value if is_alone else f"{_between(node, node, source)} is {value}"
+
+
+def _filled_in(step: Step) -> str:
+    values = [operand.value for operand in step.operands]
+    match step.node:
+        case ast.Compare(ops=signs):
+            # A chain such as a == b == c ends at its first false link.
+            links = zip(signs, values[1:], strict=False)
+            return " ".join(
+                [values[0], *(f"{_SIGNS[type(sign)]} {value}" for sign, value in links)]
+            )
+        case ast.UnaryOp(ast.Not()):
+            inner = _filled_in(step.operands[0])
+            return f"not ({inner})" if inner else f"not {values[0]}"
+        case ast.Call(ast.Name(name), [ast.GeneratorExp()]) if name in _SUMMARIES:
+            return f"{name}([{_listed([item.value for item in generated_items(step)])}])"
+        case ast.Call(ast.Name(name), [_]) if name in _SUMMARIES and values:
+            return f"{name}({values[0]})"
+    return ""

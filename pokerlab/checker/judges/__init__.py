@@ -1,1 +1,0 @@
-"""The rubric, a module for each part or pair of parts. Each turns what was seen into a Verdict."""

@@ -1,0 +1,182 @@
+"""Recording the value of every statement and expression that runs for one hand or comparison.
+
+Each expression `x` becomes `__end__(__begin__(place), x)`. Whatever is evaluated between the two
+calls is part of `x`, so the records form a tree. The checker chooses from it which lines to show.
+"""
+
+import ast
+import builtins
+import operator
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from . import rewriting, values
+from .cards import Cards
+from .hands import Hands
+from .library import Library
+from .protocol import Evaluation, Traced
+
+MAX_EVALUATIONS = 20_000  # A longer run gets no trace.
+MAX_DEPTH = 100  # Nor does one with evaluations nested more deeply.
+_MOST_ITEMS = 15  # Enough for a tally with a place for each rank.
+_HAND_SIZE = 5
+_CALL = (0, 0, 0, 0, False)  # The place of a call that the probe makes.
+_NO_VALUE = object()
+_HAS_NO_VALUE = (ast.Starred, ast.Slice, ast.Yield, ast.YieldFrom, ast.Await)
+_TEXT = ("JoinedStr", "TemplateStr")  # Before Python 3.12, what is inside has no true place.
+
+Place = tuple[int, int, int, int, bool]
+
+
+class _Recorder:
+    def __init__(self) -> None:
+        self._open: list[Evaluation] = []  # Those that have begun and not ended, outermost first.
+        self._count = 0
+        self.is_complete = True
+
+    def record(self, work: Callable[[], Any]) -> tuple[Any, Evaluation]:
+        call = Evaluation(_CALL, "", None, [])
+        self._open, self._count = [call], 0
+        try:
+            return work(), call
+        finally:
+            self._open = []
+
+    def begin(self, place: Place) -> Place:
+        self._count += bool(self._open)
+        if self._count > MAX_EVALUATIONS or len(self._open) > MAX_DEPTH:
+            self._open, self._count, self.is_complete = [], 0, False
+        if self._open:
+            self._open.append(Evaluation(place, "", None, []))
+        return place
+
+    def end(self, place: Place, value: object = _NO_VALUE) -> object:
+        if any(evaluation.place == place for evaluation in self._open):
+            # Those above it were abandoned by an exception that the student's code caught.
+            while (ended := self._open.pop()).place != place:
+                pass
+            if value is not _NO_VALUE:
+                ended = ended._replace(
+                    value=values.shown(value, _MOST_ITEMS), truth=values.truth(value)
+                )
+            self._open[-1].inner.append(ended)  # type: ignore[attr-defined]
+        return value
+
+
+def trace(library: Library) -> None:
+    job, watch, recorder = library.job, library.watch, _Recorder()
+    vars(builtins).update(__begin__=recorder.begin, __end__=recorder.end)
+    is_of_hands = len(job.to_trace[0]) == _HAND_SIZE
+    home = job.homes["pokerhand" if is_of_hands else "card"]
+    library.program.rewrites[home] = partial(rewriting.change_statements, change=_recorded)
+    cards = library.cards()
+    hands = library.hands(cards) if cards and is_of_hands else None
+
+    def report(subject: str) -> None:
+        assert cards
+        recorder.is_complete = True
+        traced = _hand(recorder, hands, subject) if hands else _comparison(recorder, cards, subject)
+        if recorder.is_complete:
+            watch.report(traced)
+
+    for subject in job.to_trace:
+        watch.attempt(f"trace {subject}", partial(report, subject))
+
+
+def _hand(recorder: _Recorder, hands: Hands, letters: str) -> Traced:
+    hand, making = recorder.record(partial(hands.make, letters))
+    _, classifying = recorder.record(getattr(hand, hands.classify))
+    return Traced(letters, [making, classifying], hands.answer_of(hand).shown)
+
+
+def _comparison(recorder: _Recorder, cards: Cards, subject: str) -> Traced:
+    left, right, name = cards.make[subject[0]](), cards.make[subject[1]](), subject[2:]
+    answer, comparing = recorder.record(partial(getattr(operator, name), left, right))
+    return Traced(subject, [comparing], values.shown(answer))
+
+
+def _recorded(node: ast.stmt) -> list[ast.stmt]:
+    """Give the statements that take the place of one of the student's."""
+    match node:
+        case ast.Return():
+            node.value = _wrapped(
+                node, _visited(node.value) if node.value else _written(node, "None")
+            )
+        case ast.If() | ast.While():
+            truth = _written(node.test, "True if ... else False")
+            assert isinstance(truth, ast.IfExp)
+            truth.test = _visited(node.test)
+            node.test = _wrapped(node, truth)
+        case ast.For():
+            node.iter = _wrapped(node, _visited(node.iter))
+            turn = _wrapped(node, _written(node, ast.unparse(node.target)))
+            node.body.insert(0, ast.copy_location(ast.Expr(turn), node))
+        case ast.Assign() | ast.AugAssign() | ast.AnnAssign() | ast.Expr() if node.value:
+            if not rewriting.is_a_docstring(node):
+                place, changed = _place(node), _what_is_changed(node)
+                node.value = _visited(node.value)
+                before = rewriting.written_at(node, f"__begin__({place})")
+                return [before, node, rewriting.written_at(node, f"__end__({place}, {changed})")]
+    return [node]
+
+
+def _what_is_changed(node: ast.stmt) -> str:
+    """Give the code of the variable whose value is worth showing after a statement, or ""."""
+    match node:
+        case ast.Assign([target, *_]) | ast.AugAssign(target) | ast.AnnAssign(target):
+            pass
+        case ast.Expr(ast.Call(ast.Attribute(target))) if getattr(target, "id", "") != "self":
+            pass
+        case _:
+            return ""
+    while isinstance(target, ast.Subscript):
+        target = target.value
+    has_no_effect = not any(isinstance(part, ast.Call) for part in ast.walk(target))
+    if isinstance(target, ast.Tuple):  # Show `a, b, c = cards` as the list that it came from.
+        target = ast.List(target.elts)
+    return ast.unparse(target) if has_no_effect else ""
+
+
+class _Wrapper(ast.NodeTransformer):
+    def visit(self, node: ast.AST) -> ast.AST:
+        if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
+            return node
+        if isinstance(node, ast.Call):
+            self._visit_call(node)
+        elif type(node).__name__ not in _TEXT:
+            self.generic_visit(node)
+        if isinstance(node, ast.expr) and not isinstance(node, _HAS_NO_VALUE):
+            return _wrapped(node, node)
+        return node
+
+    def _visit_call(self, call: ast.Call) -> None:
+        """Record the arguments, and the object whose method it is, but not the function itself."""
+        if isinstance(call.func, ast.Attribute):
+            call.func.value = _visited(call.func.value)
+        call.args = [_visited(argument) for argument in call.args]
+        for keyword in call.keywords:
+            keyword.value = _visited(keyword.value)
+
+
+def _visited(node: ast.expr) -> ast.expr:
+    new = _Wrapper().visit(node)
+    assert isinstance(new, ast.expr)
+    return new
+
+
+def _place(node: ast.stmt | ast.expr) -> Place:
+    end = node.end_lineno or 0, node.end_col_offset or 0
+    return node.lineno, node.col_offset, *end, isinstance(node, ast.stmt)
+
+
+def _written(node: ast.stmt | ast.expr, code: str) -> ast.expr:
+    value: ast.expr = rewriting.written_at(node, f"({code})").value
+    return value
+
+
+def _wrapped(node: ast.stmt | ast.expr, value: ast.expr) -> ast.expr:
+    call = _written(node, f"__end__(__begin__({_place(node)}))")
+    assert isinstance(call, ast.Call)
+    call.args.append(value)
+    return call

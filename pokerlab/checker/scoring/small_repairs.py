@@ -1,0 +1,85 @@
+"""The three repairs besides the table, for errors that Python itself names.
+
+They serve only the score. The student reads Python's own message.
+"""
+
+import keyword
+import re
+from collections.abc import Iterator, Sequence
+
+from pokerlab.checker import lexer
+from pokerlab.checker.analysis.style import usual_step
+from pokerlab.checker.jobs import task_of
+from pokerlab.checker.lexer import Statement
+from pokerlab.checker.mistakes import search, statements
+from pokerlab.checker.mistakes.edits import Change, Edit, new_lines
+from pokerlab.checker.mistakes.names import HANDOUTS, MODULES, close_matches
+from pokerlab.checker.scoring.skipping import PLACEHOLDER
+from pokerlab.checker.scoring.verdict import Crash
+from pokerlab.checker.source import Source, Sources
+
+# The ways in which Python says that a name is not defined.
+_UNDEFINED = re.compile(
+    r"(?:NameError: name|local variable|cannot import name|No module named"
+    r"|(?P<attribute>has no attribute)) '(?P<name>\w+)'"
+)
+
+
+def missing_colon(module: str, source: Source, statement: Statement) -> Iterator[Edit]:
+    if statements.lacks_only_a_colon(source, statement):
+        last = statement.tokens[-1]
+        change = Change(last.start if last.text == ";" else last.end, last.end, ":")
+        yield Edit(module, statement.line, "a missing colon", new_lines(source, [change]))
+
+
+def other_depths(
+    module: str, source: Source, found: Sequence[Statement], place: int
+) -> Iterator[Edit]:
+    """Move a misplaced line, or the one before it, to each other depth, the likeliest first."""
+    step = usual_step(found)
+    moves = []
+    for moved in range(max(0, place - 1), place + 1):
+        statement, above = found[moved], found[max(0, moved - 1)]
+        natural = above.indent + step if above.opens else above.indent
+        for depth in sorted({natural, *(one.indent for one in found)} - {statement.indent}):
+            shift = abs(len(depth.expandtabs(4)) - len(statement.indent.expandtabs(4)))
+            is_a_whole_step = shift >= len(step.expandtabs(4)) / 2
+            moves.append(((is_a_whole_step, depth != natural, shift), statement.line, depth))
+    for _, line, depth in sorted(moves):
+        text = depth + source.lines[line - 1].lstrip()
+        yield Edit(module, line, "a line at the wrong depth", {line: text})
+
+
+def respellings(task: str, sources: Sources, crash: Crash) -> Iterator[Edit]:
+    """Spell an undefined name like its closest match, or the reverse: the rarer one first."""
+    undefined = _UNDEFINED.search(crash.problem.text)
+    if not undefined or undefined["name"] == PLACEHOLDER:
+        return
+    names, typed = search.names_in(sources), undefined["name"]
+    if undefined["attribute"]:
+        known = names.attributes
+    else:
+        known = {*MODULES, *keyword.kwlist, *sources}.union(*map(names.visible, sources))
+    for match in close_matches(typed, known)[:1]:
+        for old, new in sorted(
+            [(typed, match), (match, typed)], key=lambda p: _uses(p[0], sources)
+        ):
+            # The handout's names are right, so a test file's misspelling cannot change a class.
+            if old not in HANDOUTS:
+                yield from _renamings(task, sources, old, new)
+
+
+def _uses(name: str, sources: Sources) -> int:
+    return sum(token.text == name for one in sources.values() for token in lexer.tokens(one.text))
+
+
+def _renamings(task: str, sources: Sources, old: str, new: str) -> Iterator[Edit]:
+    word = re.compile(rf"\b{old}\b")
+    for module, source in sources.items():
+        if task_of(module) == task and old in source.words:
+            code = (one for one in lexer.tokens(source.text) if one.kind == "name" or one.fields)
+            changes = [Change(one.start, one.end, word.sub(new, one.text)) for one in code]
+            lines = new_lines(source, changes)
+            edit = Edit(module, min(lines, default=1), f"`{old}` is misspelled", lines)
+            if lines and not edit.apply(sources)[module].error:
+                yield edit

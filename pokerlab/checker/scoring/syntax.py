@@ -1,0 +1,75 @@
+"""A syntax error, as the repair loop meets it. Nothing is run, since nothing can be yet."""
+
+from collections.abc import Iterator, Sequence
+
+from pokerlab.checker.lexer import Statement
+from pokerlab.checker.mistakes import search, statements
+from pokerlab.checker.mistakes.edits import Edit
+from pokerlab.checker.scoring import skipping, small_repairs
+from pokerlab.checker.source import Source, Sources
+
+MAX_ERRORS = 100  # A file with more is skipped whole.
+
+
+class BadSyntax:
+    """The first syntax error in a file."""
+
+    def __init__(self, module: str, sources: Sources, edits_so_far: int) -> None:
+        self.module, self.sources, self.source = module, sources, sources[module]
+        self.statements = statements.split(self.source)
+        self.is_hopeless = not self.statements or edits_so_far >= MAX_ERRORS
+        self.place = _first_faulty(self.source, self.statements)
+
+    @property
+    def key(self) -> object:
+        return self.source
+
+    def repairs(self) -> Iterator[Edit]:
+        if self.is_hopeless or self.source.length > search.MAX_LINES:
+            return
+        statement = self.statements[self.place]
+        if statement.parses:
+            moves = small_repairs.other_depths(
+                self.module, self.source, self.statements, self.place
+            )
+            yield from sorted(moves, key=self._faults_with)
+            return
+        if named := search.in_a_syntax_error(self.module, self.sources, statement):
+            yield named
+        yield from small_repairs.missing_colon(self.module, self.source, statement)
+
+    def is_repaired_by(self, edit: Edit) -> bool:
+        return self._faults_with(edit) < self._faults(self.source)
+
+    def skip(self) -> Edit:
+        if self.is_hopeless:
+            return skipping.whole_file(self.module, self.source)
+        skips = skipping.of_a_syntax_error(self.module, self.source, self.statements, self.place)
+        best = min(skips, key=self._faults_with)
+        if self.is_repaired_by(best):
+            return best
+        return skipping.deletion(self.module, self.source, self.statements[self.place])
+
+    def _faults_with(self, edit: Edit) -> int:
+        return self._faults(edit.apply(self.sources)[self.module])
+
+    def _faults(self, source: Source) -> int:
+        """Measure how much is wrong with a version of the file."""
+        if not source.error:
+            return 0
+        found = statements.split(source)
+        count = len(statements.misfits(found))
+        for statement in found:
+            if not statement.parses:
+                # Fixing it may reveal that it is wrongly indented too, which is still progress.
+                count += 2 if statements.lacks_only_a_colon(source, statement) else 3
+        # What is left is such as a `return` outside a function, which only Python finds.
+        return count or int((source.error.lineno or 0) <= self.statements[self.place].lines[-1])
+
+
+def _first_faulty(source: Source, found: Sequence[Statement]) -> int:
+    """Find a statement that does not parse, or else is misplaced, or else is named by Python."""
+    unparsed = [place for place, statement in enumerate(found) if not statement.parses]
+    line = (source.error and source.error.lineno) or 1
+    named = [place for place, statement in enumerate(found) if statement.line <= line]
+    return [*unparsed, *statements.misfits(found), *named[-1:], 0][0]

@@ -1,0 +1,202 @@
+"""For plain_run.py: the values on a file's lines, found as a debugger would find them.
+
+The checker rewrites a student's code to record its values. This rewrites nothing: it stops at each
+line with sys.settrace, and evaluates that line's expressions on a copy of the variables.
+"""
+
+import ast
+import contextlib
+import copy
+import os
+import sys
+from collections import Counter, defaultdict
+from types import SimpleNamespace
+
+SIGNS = {"Eq": "==", "NotEq": "!=", "Lt": "<", "LtE": "<=", "Gt": ">", "GtE": ">=", "In": "in"}
+SIGNS |= {"NotIn": "not in", "Is": "is", "IsNot": "is not"}
+FACES = {11: "J", 12: "Q", 13: "K", 14: "A"}
+
+
+def text_of(value):
+    """Write a value as the manual says that a report does."""
+    if type(value).__name__ == "Card":
+        rank, suit = (next(v for k, v in vars(value).items() if n in k) for n in ("rank", "suit"))
+        return f"{FACES.get(rank, rank)}{suit}"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{text_of(k)}: {text_of(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, set | frozenset) and value:
+        return "{" + ", ".join(sorted(map(text_of, value))) + "}"
+    if isinstance(value, tuple):
+        return "(" + ", ".join(map(text_of, value)) + (",)" if len(value) == 1 else ")")
+    if isinstance(value, list | type({}.values()) | type({}.keys()) | type({}.items())):
+        return "[" + ", ".join(map(text_of, value)) + "]"
+    is_plain = isinstance(value, str | int | float | range | set) or value is None
+    return repr(value) if is_plain else f"<{type(value).__name__}>"
+
+
+def statements_by_line(text):
+    """Give the innermost statement of each line. A block's heading has only its own lines."""
+    found = {}
+    for node in ast.walk(ast.parse(text)):
+        if isinstance(node, ast.stmt):
+            body = getattr(node, "body", None)
+            last = max(node.lineno, body[0].lineno - 1) if body else node.end_lineno
+            for line in range(node.lineno, last + 1):
+                found.setdefault(line, []).append(node)
+    return found
+
+
+class Tracing:
+    def __init__(self, file):
+        self.file = file
+        with open(file, encoding="utf-8") as stream:
+            self.text = stream.read()
+        self.statements = statements_by_line(self.text)
+
+    def __enter__(self):
+        sys.settrace(self.on_call)
+        return self
+
+    def __exit__(self, *_):
+        sys.settrace(None)
+
+    def on_call(self, frame, *_):
+        return self.on_event if os.path.basename(frame.f_code.co_filename) == self.file else None
+
+
+class LineCounter(Tracing):
+    """How often each statement of a script begins, and which hands are classified."""
+
+    def __init__(self, file):
+        super().__init__(file)
+        self.runs, self.hands, self._last = Counter(), [], {}
+
+    def on_call(self, frame, *_):
+        if frame.f_code.co_name == "classify" and "self" in frame.f_locals:
+            self.hands.append(frame.f_locals["self"])
+        return super().on_call(frame)
+
+    def on_event(self, frame, event, _):
+        if event == "return":
+            self._last.pop(frame, None)
+        elif event == "line" and not frame.f_code.co_name.endswith(("comp>", "expr>")):
+            statement = self.statements.get(frame.f_lineno, [None])[0]
+            if statement and self._last.get(frame) is not statement:
+                self.runs[statement.lineno] += 1
+            self._last[frame] = statement
+        return self.on_event
+
+
+class Watcher(Tracing):
+    """Every true thing that could be said of the values on some lines."""
+
+    def __init__(self, file, lines):
+        super().__init__(file)
+        self.wanted = {node for line in lines for node in self.statements.get(line, [])}
+        self.facts = defaultdict(set)  # By line: pairs of an expression's code and its value.
+        self.outcomes = set()  # Such as "x is 3" and "f() returns True".
+        self.turns = defaultdict(list)  # What each loop's variable has been.
+        self.order = []  # The lines, as they ran.
+        self._running = {}
+
+    def to_json(self):
+        facts = {line: sorted(found) for line, found in self.facts.items()}
+        found = {"facts": facts, "outcomes": sorted(self.outcomes), "turns": self.turns}
+        return found | {"order": self.order}
+
+    def on_event(self, frame, event, value):
+        now = self.statements.get(frame.f_lineno, []) if event == "line" else []
+        for node in self._running.get(frame, []):
+            if node not in now and node in self.wanted:
+                self._after(node, frame, now)
+        if event == "line":
+            self.order.append(frame.f_lineno)
+            for node in self.wanted.intersection(now):
+                self._before(node, frame)
+        elif event == "return":
+            self.outcomes.add(f"{frame.f_code.co_name}() returns {text_of(value)}")
+            for node in self._running.get(frame, []):
+                self.facts[node.lineno].add((self._code(node), text_of(value)))
+        self._running[frame] = now
+        return self.on_event
+
+    def _code(self, node):
+        return ast.get_source_segment(self.text, node)
+
+    def _value(self, node, frame):
+        names = dict(frame.f_globals)
+        try:
+            names |= copy.deepcopy(dict(frame.f_locals))
+        except TypeError:  # A generator cannot be copied.
+            names |= frame.f_locals
+        return eval(f"({ast.unparse(node)})", names)
+
+    def _before(self, statement, frame):
+        own = getattr(statement, "test", None) or getattr(statement, "value", None)
+        if not own:
+            return
+        self._note_values(own, frame)
+        with contextlib.suppress(Exception):
+            value = self._value(own, frame)
+            self.facts[statement.lineno].add((self._code(statement), text_of(value)))
+            if not value and hasattr(statement, "body"):
+                self.outcomes.add(f"line {statement.body[0].lineno} is skipped")
+                self.outcomes.add("its branch is skipped")
+
+    def _note_values(self, expression, frame):
+        for node in ast.walk(expression):
+            with contextlib.suppress(Exception):
+                value = self._value(node, frame)
+                self.facts[node.lineno].add((self._code(node), text_of(value)))
+                note = "" if isinstance(value, bool) else f" (counts as {bool(value)})"
+                value = text_of(value) + note
+                words = [value, f"{self._code(node)} is {value}"]
+                words += [f"{form} is {value}" for form in self._forms(node, frame)]
+                self.facts[node.lineno] |= {(self._code(node), one) for one in words}
+            if isinstance(node, ast.GeneratorExp):
+                with contextlib.suppress(Exception):
+                    for turn in self._turns_of(node, frame):
+                        self._note_values(node.elt, turn)
+
+    def _turns_of(self, generator, frame):
+        """Yield something like the frame, for each value of a generator's variables."""
+        targets = [node for loop in generator.generators for node in ast.walk(loop.target)]
+        names = [node.id for node in targets if isinstance(node, ast.Name)]
+        table = ast.Dict([*map(ast.Constant, names)], [*map(ast.Name, names)])
+        for own in self._value(ast.GeneratorExp(table, generator.generators), frame):
+            yield SimpleNamespace(f_globals=frame.f_globals, f_locals={**frame.f_locals, **own})
+
+    def _forms(self, node, frame):
+        """Yield an expression with values in place of its operands."""
+        match node:
+            case ast.Compare(left, signs, others):
+                form = text_of(self._value(left, frame))
+                for sign, other in zip(signs, others, strict=True):
+                    form += f" {SIGNS[type(sign).__name__]} {text_of(self._value(other, frame))}"
+                    yield form
+            case ast.UnaryOp(ast.Not(), operand):
+                yield f"not {text_of(self._value(operand, frame))}"
+                yield from (f"not ({form})" for form in self._forms(operand, frame))
+            case ast.Call(ast.Name(name), [argument]):
+                value = self._value(argument, frame)
+                is_lazy = isinstance(argument, ast.GeneratorExp)
+                yield f"{name}({text_of(list(value) if is_lazy else value)})"
+
+    def _after(self, node, frame, now):
+        match node:
+            case ast.For(target) if node.body[0] in now:
+                self.turns[node.lineno].append(text_of(self._value(target, frame)))
+                return
+            case ast.Assign([target, *_]) | ast.AugAssign(target) | ast.AnnAssign(target):
+                pass
+            case ast.Expr(ast.Call(ast.Attribute(target))):
+                pass
+            case _:
+                return
+        while isinstance(target, ast.Subscript):
+            target = target.value
+        with contextlib.suppress(Exception):
+            value = self._value(target, frame)
+            value = list(value) if isinstance(target, ast.Tuple) else value
+            self.facts[node.lineno].add((self._code(node), text_of(value)))
+            self.outcomes.add(f"{self._code(target)} is {text_of(value)}")

@@ -1,0 +1,64 @@
+"""Every lost point has a reason, and a part's deductions add up to what it lost."""
+
+import json
+from dataclasses import asdict
+
+import pytest
+from corpus import NO_LOW_ACE, NO_SHUFFLE, NO_SORT, SUIT_FIRST, checked, edited, hand, script
+
+from pokerlab.assignment.rubric import POINTS
+from pokerlab.checker.findings import Report
+from pokerlab.checker.text_report import render
+
+NO_COLON = hand("elif a == b:", "elif a == b")
+MANY_FAULTS = edited(
+    SUIT_FIRST, NO_LOW_ACE, NO_SORT, NO_COLON, NO_SHUFFLE, script("[FLUSH]", "[1]")
+)
+
+
+def itemised(part):
+    return [(deduction.points, deduction.reason) for deduction in part.deductions]
+
+
+def test_each_lost_point_has_its_reason():
+    card, _, pokerhand, _, test3, *_ = checked(MANY_FAULTS).parts
+    assert itemised(card) == [(3, "`__lt__` does not compare two cards by rank")]
+    assert itemised(pokerhand) == [
+        (3.2, "STRAIGHT_FLUSH ace low; STRAIGHT ace low (2 of the 20 cases): not working"),
+        (6.4, "16 of the 20 cases lose a quarter: right only when the cards are given in order"),
+        (8.75, "Slip in pokerhand.py, line 66: a missing colon"),
+    ]
+    assert [points for points, _ in itemised(test3)] == [2, 0.44]
+
+
+@pytest.mark.parametrize("scale", [1, 0.37, 1 / 3, 7])
+def test_deductions_add_up_at_any_scale(scale):
+    points = {part: round(usual * scale, 3) for part, usual in POINTS.items()}
+    for part in checked(MANY_FAULTS, points=points).parts:
+        lost = [deduction.points for deduction in part.deductions]
+        assert round(part.score + sum(lost), 6) == part.max_score and all(one > 0 for one in lost)
+        assert part.score == part.max_score or part.score == round(part.score, 2)
+
+
+def test_a_part_cannot_lose_more_than_it_has():
+    part = checked(MANY_FAULTS, slip=1).parts[2]
+    assert part.score == 0 and [one.points for one in part.deductions] == [3.2, 6.4, 25.4]
+    assert part.deductions[-1].reason.endswith("(all that was left of the part)")
+
+
+def test_only_the_whole_report_lists_them():
+    report = checked(MANY_FAULTS)
+    assert "-8.75  Slip in pokerhand.py" in render(report)
+    assert "Points lost" not in render(report, brief=True)
+
+
+def test_a_wrong_card_hides_the_findings_on_the_hand_but_not_its_score():
+    part = checked(edited(SUIT_FIRST, NO_LOW_ACE)).parts[2]
+    assert [finding.topic for finding in part.findings] == ["Waits for card.py"]
+    assert (part.score, part.checklist) == (31.8, {})
+
+
+def test_a_saved_report_opens_whole():
+    report = checked(edited(NO_LOW_ACE))
+    assert report.parts[2].findings[0].trace
+    assert Report.from_saved(json.loads(json.dumps(asdict(report)))) == report

@@ -1,0 +1,157 @@
+"""A wrong answer comes with the lines that decided it, whatever the style of the code."""
+
+import json
+import re
+import zipfile
+
+import pytest
+from corpus import CHAIN, NO_LOW_ACE, STRAIGHT, checked, edited, hand, script
+from support import run, under, write
+from truth import falsehoods, untrue
+
+from pokerlab.checker.text_report import render
+
+FLUSH = "return a.suit == b.suit == c.suit == d.suit == e.suit"
+SHORT_LOOP = """for i in range(3):
+            if self._cards[i].suit != self._cards[i + 1].suit:
+                return False
+        return True"""
+FLAG_IN_A_LOOP = """same = True
+        for card in self._cards[1:]:
+            same = card.suit == a.suit
+        return same"""
+SEVERAL_LINES = """return (
+            a.suit == b.suit  # The first two
+            and b.suit == c.suit
+            and c.suit == d.suit
+            and d.suit == d.suit
+        )"""
+TALLY = """\
+        tally = {}
+        for card in self._cards:
+            tally[card.rank] = tally.get(card.rank, 0) + 1
+        sizes = sorted(tally.values())
+        kinds = {(1, 4): 8, (3, 2): 7, (1, 1, 3): 4, (1, 2, 2): 3, (1, 1, 1, 2): 2}
+        plain = [[NO_PAIR, FLUSH], [STRAIGHT, STRAIGHT_FLUSH]][self._is_straight()]
+        self.hand_type = kinds.get(tuple(sizes), plain[self._is_flush()])
+
+"""
+USED_UP = """pairs = zip(self._cards, self._cards[1:])
+        list(pairs)
+        return all(x.suit == y.suit for x, y in pairs)"""
+# Name: the edit, and patterns for rows of the first finding's trace, in their order.
+STYLES = {
+    "a helper": (NO_LOW_ACE, [r"sort\(\) \[2., 3.", r"e.rank 6 == 14 is False", "line 50 is skip"]),
+    "a missing shape": (
+        hand("a == b and c == d == e", "a == b and b == d == e"),
+        [r"^41 a == b == c .* line 42 is skipped", r"^43 b == d == e \w+ == \w+ is False", "^57 "],
+    ),
+    "a loop that stops early": (hand(FLUSH, SHORT_LOOP), [r"range\(3\) i took 0, 1, 2$", "True"]),
+    "a flag that a loop resets": (hand(FLUSH, FLAG_IN_A_LOOP), ["card took", "so same is True"]),
+    "a condition over several lines": (hand(FLUSH, SEVERAL_LINES), [r"^85 d.suit == d.suit '"]),
+    "a generator": (
+        hand(STRAIGHT, "all(y.rank - x.rank == 1 for x, y in zip(self._cards, self._cards[1:]))"),
+        [r"y.rank - x.rank == 1 9 == 1 is False"],
+    ),
+    "a generator that is used up": (hand(FLUSH, USED_UP), [r"all\(\[\]\) is True"]),
+    "& for and": (
+        hand("a == b == c and d == e", "a.rank == c.rank & d.rank == e.rank"),
+        [r"a.rank == c.rank & d.rank == e.rank \d+ == \d+"],
+    ),
+    "a card as a condition": (
+        hand("elif d == e:", "elif d == e or c:"),
+        [r"^72 c \w+ \(counts as True\)$", "^73 "],
+    ),
+    "a tally and a table": (
+        hand(CHAIN, TALLY),
+        [r"sizes = .* \[2, 3\]", r"\(3, 2\): 7", "NO_PAIR$"],
+    ),
+    "a second chain": (hand("elif a == b == c:", "if a == b == c:"), ["= STRAIGHT$", "= NO_PAIR$"]),
+}
+
+
+def rows_of(finding):
+    return [f"{row.line} {row.code} {row.value}".strip() for row in finding.trace]
+
+
+def has_in_order(rows, patterns):
+    rest = iter(rows)
+    return all(any(re.search(pattern, row) for row in rest) for pattern in patterns)
+
+
+@pytest.mark.sampled("a helper", "a loop that stops early", "a tally and a table")
+@pytest.mark.parametrize("name", STYLES)
+def test_a_trace_shows_what_decided_the_answer(name):
+    edit, patterns = STYLES[name]
+    report = checked(edited(edit))
+    rows = rows_of(report.parts[2].findings[0])
+    assert has_in_order(rows, patterns), rows
+    assert untrue(edited(edit), report) == []
+    assert render(report, brief=True, width=79).count("\n") <= 25
+
+
+@pytest.mark.sampled("longhand-08")
+@pytest.mark.parametrize(
+    ("name", "part", "patterns"),
+    [
+        ("longhand-04", 2, [r"^52 self._cards\[1\].rank == self._cards\[2\].rank .* is False"]),
+        ("clever-04", 2, [r"same = .* \[False, False, True, True\]", r"all\(same\[2:\]\) "]),
+        ("longhand-08", 4, [r"classify\(\) ran 10,000 times", r"^29 counts.* ran 2,000 times"]),
+    ],
+    ids=["longhand-04", "clever-04", "longhand-08"],
+)
+def test_a_draft_gets_the_lines_that_it_needs(name, part, patterns, public_data):
+    folder = public_data / "drafts" / name
+    report = checked({path.name: path.read_text(encoding="utf-8") for path in folder.glob("*.py")})
+    assert any(has_in_order(rows_of(one), patterns) for one in report.parts[part].findings)
+
+
+def test_the_hand_has_nothing_that_suggests_another_cause():
+    finding = checked(edited(hand("elif b == c:", "elif False:"))).parts[2].findings[0]
+    ranks = [
+        {"J": 11, "Q": 12, "K": 13, "A": 14}.get(w[:-1]) or int(w[:-1])
+        for w in finding.hand.split()
+    ]
+    suits = [word[-1] for word in finding.hand.split()]
+    assert 14 not in ranks and ranks == sorted(ranks) and max(map(suits.count, suits)) <= 2
+    assert not any(rank + 1 in ranks for rank in ranks)
+
+
+def test_the_counts_of_a_real_run_are_added_up():
+    files = edited(script("            counts[hand", "        counts[hand"))
+    report = checked(files)
+    assert "add up to 2,000, for 10,000 hands" in report.parts[4].findings[0].message
+    assert untrue(files, report) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("6 == 14", "6 == 13"),
+        ("returns False", "returns True"),
+        ("[2S, 3C", "[3C, 2S"),
+        ("50", "51"),
+    ],
+)
+def test_the_oracle_catches_a_false_trace(old, new):
+    files = edited(NO_LOW_ACE)
+    true = json.dumps(checked(files).parts[2].findings[0].to_json())
+    assert old in true and falsehoods(files, [json.loads(true.replace(old, new))])
+
+
+def test_traced_values_stay_text():
+    shown = "word = '\\x1b[2J' * 99\n        return word == object() or four_in_a_row and False"
+    text = render(checked(edited(hand(f"return {STRAIGHT}", shown))))
+    assert "\\x1b" in text and "<object>" in text and not re.search("\x1b|0x", text)
+
+
+@pytest.mark.slow
+def test_gradescope_has_the_trace_and_the_deductions(cli, tmp_path):
+    write(tmp_path, under("submission/", edited(NO_LOW_ACE)))
+    cli("gradescope", tmp_path / "a.zip")
+    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
+        archive.extractall(tmp_path / "source")
+    run("bash", tmp_path / "source/run_autograder", env={"AUTOGRADER_ROOT": str(tmp_path)})
+    output = json.loads((tmp_path / "results/results.json").read_bytes())["tests"][2]["output"]
+    assert "6 == 14 is False" in output and "-3.2  STRAIGHT_FLUSH ace low" in output
