@@ -28,7 +28,7 @@ from pokerlab.checker import lexer
 from pokerlab.checker.findings import Kind
 from pokerlab.checker.jobs import task_of
 from pokerlab.checker.mistakes import search, statements, table
-from pokerlab.checker.mistakes.patterns import Scene
+from pokerlab.checker.mistakes.patterns import Context
 from pokerlab.checker.scoring import syntax
 from pokerlab.checker.source import Source
 from pokerlab.checker.text_report import render
@@ -64,8 +64,8 @@ def test_each_named_mistake_fixes_its_example_however_it_is_spaced(mistake):
     def fixed(text):
         source = Source("test2b.py", text)
         sources = {"test2b": source, "test2a": Source("test2a.py", "import test2b")}
-        scene = Scene("test2b", sources, search.names_in(sources), statements.split(source))
-        edit = mistake.edit(scene)
+        context = Context("test2b", sources, search.names_in(sources), statements.split(source))
+        edit = mistake.edit(context)
         return edit.apply(sources)["test2b"] if edit else None
 
     wrong, right = mistake.example

@@ -52,11 +52,11 @@ def _schedule(code: str) -> str:
     The nine counts all differ, and none could be a row number or a figure from the handout. They
     depend on the script's code: the same file always gets the same ones, and cannot quote them.
     """
-    dice = random.Random(code.encode(errors="replace"))
+    generator = random.Random(code.encode(errors="replace"))
     lowest = {9: 11, 8: 22, 7: 41, 6: 64, 5: 101, 4: 270, 3: 560, 2: 4410}
-    types = "".join(str(kind) * (low + dice.randrange(3)) for kind, low in lowest.items())
+    types = "".join(str(kind) * (low + generator.randrange(3)) for kind, low in lowest.items())
     digits = list(types.ljust(HANDS, "1"))
-    dice.shuffle(digits)
+    generator.shuffle(digits)
     return "".join(digits)
 
 
@@ -75,7 +75,7 @@ def _job(task: str, sources: Sources, assignment: Assignment, as_written: bool) 
     return Job(
         task,
         files={module: _file(sources[module], as_written) for module in own_modules},
-        homes={role: roles.home_of(role, sources) for role in library},
+        modules_by_role={role: roles.module_for_role(role, sources) for role in library},
         packages=roles.packages(sources),
         starter={module: starter_text(f"{module}.py") for module in ("card", "deck")},
         pairs=trials.EVERY_PAIR if task == LIBRARY else trials.SOME_PAIRS,
@@ -137,7 +137,7 @@ class Runs:
     def prepare(self, wanted: Sequence[tuple[Sources, str]], as_written: bool = False) -> None:
         """Run tasks, each on its own version of the program, side by side."""
         errors: list[BaseException] = []
-        cramped: list[object] = []
+        need_more_memory: list[object] = []
 
         def observe(key: object, memory: int) -> None:
             sources, task = jobs[key]
@@ -148,8 +148,8 @@ class Runs:
             try:
                 with self._places:
                     observe(key, system.SHARED_MEMORY)
-            except observer.Cramped:
-                cramped.append(key)
+            except observer.NeedsMoreMemory:
+                need_more_memory.append(key)
             except BaseException as error:
                 errors.append(error)
 
@@ -169,7 +169,7 @@ class Runs:
                 thread.join(0.2)  # An endless wait cannot be interrupted on Windows.
         if errors:
             raise errors[0]
-        for key in cramped:
+        for key in need_more_memory:
             observe(key, system.MEMORY)
 
 

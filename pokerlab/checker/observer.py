@@ -15,9 +15,9 @@ from pokerlab.checker.probe import protocol as said
 from pokerlab.checker.probe.protocol import WAIT_SECONDS, Job, Problem
 
 # How many seconds of overrunning one job may use up before the rest of it is given up.
-PATIENCE = 8
+MAX_OVERRUN_SECONDS = 8
 # Once one hand has used the whole limit, others that loop are not waited for as long.
-IMPATIENT_SECONDS = 0.1
+SECONDS_AFTER_AN_OVERRUN = 0.1
 # For a machine that is too busy, or code that has switched the probe's limits off.
 BACKSTOP_SECONDS = 120
 _TRACED = re.compile(rb' *File "(.+)", line (\d+) in ')  # As faulthandler writes it.
@@ -45,7 +45,7 @@ class MachineFault(OSError):
     """No score can be given, and the student's code is not to blame."""
 
 
-class Cramped(Exception):
+class NeedsMoreMemory(Exception):
     """The job needs more memory than it may have beside others."""
 
 
@@ -65,7 +65,7 @@ class Seen:
     hand: said.HandSeen | None = None
     trials: dict[str, said.Trial] = field(default_factory=dict)
     suite: said.SuiteSeen | None = None
-    noticed: set[str] = field(default_factory=set)
+    detected: set[str] = field(default_factory=set)
     script: said.ScriptSeen | None = None
     traced: dict[str, said.Traced] = field(default_factory=dict)  # By subject.
     stopped: dict[str, Problem] = field(default_factory=dict)  # By step.
@@ -93,8 +93,8 @@ class Seen:
                 self.trials[message.case] = message
             case said.SuiteSeen():
                 self.suite = message
-            case said.Noticed(case):
-                self.noticed.add(case)
+            case said.Detected(case):
+                self.detected.add(case)
             case said.ScriptSeen():
                 self.script = message
             case said.Pasted():
@@ -164,7 +164,9 @@ def prepare() -> None:
     _probe()
 
 
-def _attend(child: sandbox.Child, job: Job, seen: Seen) -> tuple[said.Step | None, Problem | None]:
+def _follow_job(
+    child: sandbox.Child, job: Job, seen: Seen
+) -> tuple[said.Step | None, Problem | None]:
     """Follow one job. Return the last step begun, and what stopped it, unless the job finished."""
     child.send(said.encode(job))
     step, deadline = None, child.waited + BACKSTOP_SECONDS
@@ -203,26 +205,26 @@ def _attend(child: sandbox.Child, job: Job, seen: Seen) -> tuple[said.Step | Non
 
 
 def observe(make_job: Callable[[], Job], memory: int) -> Seen:
-    """Run a job, which is made while its first process starts. Raise Cramped if need be."""
+    """Run a job, which is made while its first process starts. Raise NeedsMoreMemory if need be."""
     seen: Seen | None = None
     strikes: Counter[str | None] = Counter()
     spent, has_died = 0.0, False
-    while spent <= PATIENCE:
+    while spent <= MAX_OVERRUN_SECONDS:
         with sandbox.started(_START) as child:
             child.send(_probe())
             seen = seen or Seen(make_job())
-            job = seen.job._replace(stopped=seen.stopped, memory=memory, is_traced=has_died)
+            job = seen.job._replace(stopped=seen.stopped, memory=memory, dumps_traceback=has_died)
             if any(name.startswith("trial ") for name in seen.stopped):
-                job = job._replace(seconds=IMPATIENT_SECONDS)
+                job = job._replace(seconds=SECONDS_AFTER_AN_OVERRUN)
             if job.task == said.LIBRARY:
                 job = job._replace(
                     trials={c: h for c, h in job.trials.items() if c not in seen.trials}
                 )
-            step, problem = _attend(child, job, seen)
+            step, problem = _follow_job(child, job, seen)
         if problem is None:
             break
         if problem.kind == "memory" and memory < system.MEMORY:
-            raise Cramped
+            raise NeedsMoreMemory
         has_died |= problem.kind == "died"
         # Processor time is the code's own doing. Anything else may be the machine's, unless it
         # happens again at the same step.

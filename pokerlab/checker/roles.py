@@ -11,7 +11,7 @@ _HAND = r"poker_?hand|\. classify|\bHand \("
 _TEST = r"^ ?def test|TestCase"
 _DECK = r"Deck \("
 # For each role, what its code (as Source.code writes it) has, and what it has not.
-_SIGNS = {
+_ROLE_PATTERNS = {
     "test2b": ([_TEST, _HAND], []),
     "test2a": ([_TEST, "card"], [_HAND, _DECK]),
     "pokerhand": ([r"^class (?!test)\w*(hand|poker)"], []),
@@ -22,11 +22,11 @@ _SIGNS = {
 }
 
 
-def plays(role: str, source: Source) -> bool:
+def fits_role(role: str, source: Source) -> bool:
     def has(pattern: str) -> bool:
         return bool(re.search(pattern, source.code, re.IGNORECASE | re.MULTILINE))
 
-    present, absent = _SIGNS[role]
+    present, absent = _ROLE_PATTERNS[role]
     return all(map(has, present)) and not any(map(has, absent))
 
 
@@ -36,26 +36,32 @@ def assign(sources: Sources) -> dict[str, Source]:
     def importers(source: Source) -> list[Source]:
         return [other for other in sources.values() if other != source and _imports(other, source)]
 
-    cast = dict(sources)
-    for role in _SIGNS:
-        helpers = [module for module in cast if module not in _SIGNS and plays(role, cast[module])]
+    assigned = dict(sources)
+    for role in _ROLE_PATTERNS:
+        helpers = [
+            module
+            for module in assigned
+            if module not in _ROLE_PATTERNS and fits_role(role, assigned[module])
+        ]
         if not helpers:
             continue
-        best = max(helpers, key=lambda module: (len(importers(cast[module])), module))
+        best = max(helpers, key=lambda module: (len(importers(assigned[module])), module))
         # A file of the right name gives way if the program has left it behind, as it may the
         # starter's.
-        users = importers(cast[best])
-        if role not in cast or (users and cast[role] not in users and not importers(cast[role])):
-            cast[role] = cast.pop(best)
-    return cast
+        users = importers(assigned[best])
+        if role not in assigned or (
+            users and assigned[role] not in users and not importers(assigned[role])
+        ):
+            assigned[role] = assigned.pop(best)
+    return assigned
 
 
-def home_of(role: str, sources: Sources) -> str:
+def module_for_role(role: str, sources: Sources) -> str:
     """Name the module that has a class, or the constants. It need not be the one that should."""
     if role in sources and re.search(r"(?m)^(class |\w+ =)", sources[role].code):
         return role
     library = (module for module in sources if module not in TESTS)
-    return next((module for module in library if plays(role, sources[module])), role)
+    return next((module for module in library if fits_role(role, sources[module])), role)
 
 
 def needed(sources: Sources, modules: Iterable[str]) -> list[str]:

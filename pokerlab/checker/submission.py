@@ -270,7 +270,7 @@ def _differs(other: Entry, chosen: Entry) -> bool:
 
 
 def _could_be(role: str, entry: Entry) -> bool:
-    return roles.plays(role, Source(entry.name, _text(entry)))
+    return roles.fits_role(role, Source(entry.name, _text(entry)))
 
 
 def _mentions(entry: Entry, *topics: re.Pattern[str]) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pokerlab.assignment.rubric import WRITTEN
 from pokerlab.assignment.vocabulary import NAMED
 from pokerlab.checker import roles
-from pokerlab.checker.analysis.answers import classes_are_right, sort_out
+from pokerlab.checker.analysis.answers import analyse_answers, classes_are_right
 from pokerlab.checker.jobs import Runs
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY
@@ -78,7 +78,7 @@ def _passes(task: str, sources: Sources, runs: Runs) -> bool:
 
 def _gives_no_known_type(library: Seen) -> bool:
     """No hand at all was given a type, or the types have names that mean nothing here."""
-    misses, _, tried = sort_out(library)
+    misses, _, tried = analyse_answers(library)
     if misses and library.constants and len(library.constants.missing) > _MANY_TYPES:
         return True
     return len(misses) >= sum(tried.values()) and not any(
@@ -87,4 +87,4 @@ def _gives_no_known_type(library: Seen) -> bool:
 
 
 def _loses_cases_to_failures(run: Seen) -> bool:
-    return bool(run.suite and run.suite.failures) and len(run.noticed) < len(run.job.faults)
+    return bool(run.suite and run.suite.failures) and len(run.detected) < len(run.job.faults)

@@ -44,14 +44,14 @@ def submit(options: Namespace, assignment: Assignment) -> int:
     if options.folder.is_file():
         raise ValueError(f"{options.folder} is a file; submit packs the folder that you work in")
     everything = load(options.folder, assignment.files).files
-    cast = roles.assign({module: Source.read(*file) for module, file in everything.items()})
-    names = {cast[module].name for module in roles.needed(cast, assignment.files)}
+    assigned = roles.assign({module: Source.read(*file) for module, file in everything.items()})
+    names = {assigned[module].name for module in roles.needed(assigned, assignment.files)}
     packed = {module: file for module, file in everything.items() if file[0] in names}
     with working() as tell:
         report = checker.check(Submission(packed, []), assignment, tell=tell)
     show(_text(report, options) + "\n")
     path = save(options.folder / assignment.zip_name, zipped(dict(sorted(packed.values()))))
-    if missing := [f"{module}.py" for module in assignment.files if module not in cast]:
+    if missing := [f"{module}.py" for module in assignment.files if module not in assigned]:
         print(f"Warning: the zip is missing {', '.join(missing)}.")
     if extra := [name for name, _ in everything.values() if name not in (*names, LAUNCHER)]:
         print(printable(f"Left out, since none of your files imports it: {', '.join(extra)}."))

@@ -31,12 +31,12 @@ class Miss(NamedTuple):
     answer: str  # The type that was meant, however it was given.
     shown: str  # What hand_type held, in words.
     problem: Problem | None
-    gave: tuple[tuple[int, str], ...] = ()  # See Answer.
+    types_given: tuple[tuple[int, str], ...] = ()  # See Answer.
 
     @property
     def line(self) -> int | None:
         """The line that gave the answer, if that is known."""
-        return next((line for line, kind in self.gave[-1:] if kind == self.answer), None)
+        return next((line for line, kind in self.types_given[-1:] if kind == self.answer), None)
 
     @property
     def is_too_strong(self) -> bool:
@@ -87,12 +87,17 @@ def cases_required(seen: Seen) -> list[Case]:
 
 def classes_are_right(library: Seen) -> bool:
     """Say whether the classes behave just as their stubs do when a test file is scored."""
-    if not library.card or library.stubs or library.problems() or sort_out(library).all_wrong:
+    if (
+        not library.card
+        or library.stubs
+        or library.problems()
+        or analyse_answers(library).all_wrong
+    ):
         return False
     return {*library.card.lt.shown, *library.card.eq.shown} <= {"True", "False"}
 
 
-def sort_out(seen: Seen) -> Answers:
+def analyse_answers(seen: Seen) -> Answers:
     answers = Answers([], {}, {})
     for name, letters in seen.job.trials.items():
         case = CASES[name]
@@ -124,7 +129,9 @@ def _add_misses(answers: Answers, trial: Trial, letters: str, right: set[str]) -
         place = ord(character) - FIRST_OUTCOME
         habit, answer, shown = meanings[place]
         outcome = trial.outcomes[place]
-        problem, gave = (outcome, ()) if isinstance(outcome, Problem) else (None, outcome.gave)
+        problem, gave = (
+            (outcome, ()) if isinstance(outcome, Problem) else (None, outcome.types_given)
+        )
         miss = Miss(case, letters[5 * number : 5 * number + 5], answer, shown, problem, gave)
         is_sorted = number % 2 == 0
         if answer in right:

@@ -30,7 +30,7 @@ def wrong_expectations(seen: Seen) -> list[Failure]:
 def covered_cases(seen: Seen) -> set[str]:
     """A case is covered if its test passes on the right answer and fails on a wrong one."""
     failing = {failure.subject.case for failure in wrong_expectations(seen) if failure.subject}
-    return seen.noticed - failing
+    return seen.detected - failing
 
 
 def list_cases(names: Iterable[str]) -> str:

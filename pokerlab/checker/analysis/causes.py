@@ -85,7 +85,7 @@ def group_by_cause(answers: Answers, source: Source) -> list[Group]:
     cause_of = {}  # Thousands of hands go wrong in the same few ways.
     by_cause: dict[tuple[Cause, object], list[Miss]] = defaultdict(list)
     for miss in misses:
-        way = miss.case, miss.answer, miss.gave, miss.problem
+        way = miss.case, miss.answer, miss.types_given, miss.problem
         if way not in cause_of:
             cause_of[way] = evidence.cause(miss)
         by_cause[cause_of[way]].append(miss)
@@ -125,7 +125,7 @@ class _Evidence(NamedTuple):
     def _why_missed(self, miss: Miss) -> tuple[Cause, object]:
         """The hand was given a weaker type than its own, or none."""
         case, answer = miss.case, miss.answer
-        if any(kind == case.type.name for _, kind in miss.gave):
+        if any(kind == case.type.name for _, kind in miss.types_given):
             return (Cause.OVERWRITTEN if miss.line else Cause.NOT_STORED), None
         if case.shape == ACE_LOW and Case(case.type) not in self.always_wrong:
             return Cause.ACE_LOW, None
@@ -138,6 +138,6 @@ class _Evidence(NamedTuple):
         if case.type.name not in self.written:
             # A program that names no type at all has some other way of giving them.
             return (Cause.UNWRITTEN if self.written else Cause.NEVER), None
-        if miss.line and miss.line < self.written[case.type.name] and len(miss.gave) == 1:
+        if miss.line and miss.line < self.written[case.type.name] and len(miss.types_given) == 1:
             return Cause.HIDDEN, answer
         return Cause.NEVER, None

@@ -10,7 +10,7 @@ from enum import Enum, auto
 
 from pokerlab.assignment.cases import CASES
 from pokerlab.checker.analysis import dealing
-from pokerlab.checker.analysis.answers import Habit, sort_out
+from pokerlab.checker.analysis.answers import Habit, analyse_answers
 from pokerlab.checker.analysis.cases import covered_cases
 from pokerlab.checker.analysis.comparisons import SYMBOLS, comparison_of, wrong_pairs
 from pokerlab.checker.observer import Seen
@@ -127,7 +127,7 @@ def _right_comparisons(seen: Seen, or_by_chance: bool) -> set[tuple[str, int]]:
 
 
 def _right_hands(seen: Seen, or_by_chance: bool) -> set[str]:
-    answers = sort_out(seen)
+    answers = analyse_answers(seen)
     claimed = answers.claimed
     right = set()
     for name, trial in seen.trials.items():

@@ -23,7 +23,7 @@ _TOPICS = {
     "died": "Ends Python",
     "assertion": "A test fails",
     "unsupported": "Not supported",
-    "unfit": "A card does not keep its rank and suit",
+    "unusable card": "A card does not keep its rank and suit",
 }
 # What Python says, and what that means here. Each must be true whenever Python says it.
 _MEANINGS = {
@@ -36,7 +36,7 @@ _MEANINGS = {
     "makes its own. A hand needs an __init__ that sets up its cards itself.",
 }
 # A program may wait for Enter, be slow, end with exit() or make useless cards, and raise no error.
-_MAY_STILL_RUN = ("input", "time", "exit", "unfit")
+_MAY_STILL_RUN = ("input", "time", "exit", "unusable card")
 _STARTERS_HELPER = "type_of"  # In test2b.py.
 _USES_NOTHING = re.compile(r"\b(classify|sort|shuffle) *\( *\) *[.\[]")
 

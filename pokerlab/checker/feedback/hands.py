@@ -8,7 +8,7 @@ from itertools import pairwise
 from pokerlab.assignment.cases import CASES
 from pokerlab.assignment.settings import Assignment
 from pokerlab.assignment.vocabulary import PACK
-from pokerlab.checker.analysis.answers import Habit, Miss, cases_required, sort_out
+from pokerlab.checker.analysis.answers import Habit, Miss, analyse_answers, cases_required
 from pokerlab.checker.analysis.causes import Cause, Group, group_by_cause
 from pokerlab.checker.analysis.tallies import line_of_tally
 from pokerlab.checker.feedback import hints
@@ -57,7 +57,7 @@ def hand_faults(source: Source, seen: Seen, assignment: Assignment) -> Iterator[
         message = f"No class named PokerHand was found in {source.name}."
         yield Fault(_MODULE, Finding("No PokerHand class", message, urgent=True), blocks=True)
         return
-    answers = sort_out(seen)
+    answers = analyse_answers(seen)
     groups = [] if hand.init or hand.is_useless else group_by_cause(answers, source)
     yield from _crashes(groups, source, hand)
     yield from _setup_faults(source, hand, uses_quotes=Habit.QUOTED in answers.habitual)
@@ -74,7 +74,7 @@ def checklist(seen: Seen) -> dict[str, bool]:
     """For each case, whether every one of its hands comes out right."""
     if not seen.hand or seen.hand.init or seen.hand.is_useless:
         return {}
-    answers = sort_out(seen)
+    answers = analyse_answers(seen)
     right = set(answers.tried) - {miss.case for miss in answers.all_wrong}
     return {case.name: case in right for case in cases_required(seen)}
 

@@ -59,8 +59,8 @@ def explain(group: Group, example: Miss, source: Source) -> tuple[str, str]:
 
 
 def _overwritten(miss: Miss, source: Source) -> str:
-    first = next(line for line, kind in miss.gave if kind == miss.case.type.name)
-    last = miss.gave[-1][0]
+    first = next(line for line, kind in miss.types_given if kind == miss.case.type.name)
+    last = miss.types_given[-1][0]
     hint = f"Line {first} gives the right type, and then line {last} gives another."
     chains = (node for node in source.nodes if isinstance(node, ast.If))
     starts = [one.lineno for one in chains if first < one.lineno <= last <= (one.end_lineno or 0)]

@@ -17,7 +17,7 @@ def library_faults(sources: Sources, seen: Seen, assignment: Assignment) -> list
     unloadable = load_faults(sources, seen, assignment)
     faults = list(unloadable.values())
     for role in _NEEDS:
-        source = sources.get(seen.job.homes[role])
+        source = sources.get(seen.job.modules_by_role[role])
         if source is None or role in unloadable:
             continue
         if file := blocking_file(role, sources, seen, faults, assignment):
@@ -51,16 +51,18 @@ def blocking_file(
     role: str, sources: Sources, seen: Seen, faults: list[Fault], assignment: Assignment
 ) -> str:
     """Name the file that has to be fixed before a class can be tried, if there is one."""
-    homes, needs = seen.job.homes, _NEEDS[role]
+    modules_by_role, needs = seen.job.modules_by_role, _NEEDS[role]
     unloadable = load_faults(sources, seen, assignment)
-    used = roles.needed(sources, [homes[role], *(homes[need] for need in needs)])
+    used = roles.needed(
+        sources, [modules_by_role[role], *(modules_by_role[need] for need in needs)]
+    )
     blocked = [module for module in used if module in unloadable]
     blocked += [fault.module for fault in faults if fault.blocks and fault.module in needs]
-    if "card" in needs and homes["card"] not in sources:
+    if "card" in needs and modules_by_role["card"] not in sources:
         blocked.append("card")
     return file_of(blocked[0], sources, seen) if blocked else ""
 
 
 def file_of(module: str, sources: Sources, seen: Seen) -> str:
-    home = module if module in sources else seen.job.homes.get(module, module)
+    home = module if module in sources else seen.job.modules_by_role.get(module, module)
     return sources[home].name if home in sources else f"{home}.py"

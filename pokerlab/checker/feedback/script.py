@@ -10,7 +10,7 @@ from pokerlab.checker.analysis import dealing
 from pokerlab.checker.analysis.dealing import CARDS_IN_A_ROUND, HAND_SIZE, HANDS, PrintedCounts
 from pokerlab.checker.feedback import crashes, loading
 from pokerlab.checker.feedback.fault import Fault
-from pokerlab.checker.feedback.script_lines import Job, ScriptLines
+from pokerlab.checker.feedback.script_lines import Purpose, ScriptLines
 from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import Problem, ScriptSeen
@@ -66,14 +66,14 @@ def _crash(source: Source, script: ScriptSeen, lines: ScriptLines) -> Fault:
     if len(set("".join(script.hands[:_HANDS_IN_A_DECK]))) == HAND_SIZE * _HANDS_IN_A_DECK:
         after += " One deck has cards for only ten hands, so each round needs a new Deck."
     fault = crashes.crash(_MODULE, source, problem, after=after)
-    trace = lines.trace(Job.MAKES_A_DECK, Job.STARTS_A_LIST, Job.MAKES_A_HAND)
+    trace = lines.trace(Purpose.MAKES_A_DECK, Purpose.STARTS_A_LIST, Purpose.MAKES_A_HAND)
     return fault._replace(finding=replace(fault.finding, trace=trace))
 
 
 def _nothing_classified(lines: ScriptLines) -> Finding:
     source = lines.source
     message = f"When {source.name} runs, no hand is classified. It should classify {HANDS:,}."
-    trace = lines.trace(Job.LOOPS, Job.MAKES_A_HAND, Job.CLASSIFIES)
+    trace = lines.trace(Purpose.LOOPS, Purpose.MAKES_A_HAND, Purpose.CLASSIFIES)
     found = Finding(
         "test3 classifies nothing", message, kind=Kind.GAP, file=source.name, trace=trace
     )
@@ -103,7 +103,7 @@ def _total(script: ScriptSeen, lines: ScriptLines) -> Iterator[Finding]:
         yield Finding(topic, message).at(lines.source.name, extra)
     else:
         message += " That is 2,000 decks, and five hands from each."
-        yield lines.finding(topic, message, Job.LOOPS, Job.CLASSIFIES)
+        yield lines.finding(topic, message, Purpose.LOOPS, Purpose.CLASSIFIES)
 
 
 def _dealing(script: ScriptSeen, lines: ScriptLines) -> Iterator[Finding]:
@@ -113,15 +113,17 @@ def _dealing(script: ScriptSeen, lines: ScriptLines) -> Iterator[Finding]:
             "Each round should deal five hands of five cards, 25 different cards in all, from one "
             f"new Deck. {_first_bad_deal(script)}"
         )
-        jobs = Job.MAKES_A_DECK, Job.STARTS_A_LIST, Job.DEALS, Job.MAKES_A_HAND
-        yield lines.finding("Not five hands from each new deck", message, *jobs)
+        purposes = Purpose.MAKES_A_DECK, Purpose.STARTS_A_LIST, Purpose.DEALS, Purpose.MAKES_A_HAND
+        yield lines.finding("Not five hands from each new deck", message, *purposes)
     elif not dealing.is_shuffled(hands):
         different = len(set(hands))
         message = (
             f"Only {different:,} of your {len(hands):,} hands are different. Each round needs a "
             "shuffled deck, in an order that no other round had."
         )
-        yield lines.finding("Deck not shuffled", message, Job.MAKES_A_DECK, Job.SHUFFLES, Job.DEALS)
+        yield lines.finding(
+            "Deck not shuffled", message, Purpose.MAKES_A_DECK, Purpose.SHUFFLES, Purpose.DEALS
+        )
 
 
 def _first_bad_deal(script: ScriptSeen) -> str:
@@ -184,4 +186,6 @@ def _wrong_numbers(counts: PrintedCounts, lines: ScriptLines) -> Finding:
     if all(len(counts.printed.get(other, ())) == 1 for other in NAMES):
         total = sum(min(counts.printed[other]) for other in NAMES)
         message += f" The nine counts add up to {total:,}, for {counts.hands:,} hands classified."
-    return lines.finding("Counts are not what was dealt", message, Job.CLASSIFIES, Job.COUNTS)
+    return lines.finding(
+        "Counts are not what was dealt", message, Purpose.CLASSIFIES, Purpose.COUNTS
+    )

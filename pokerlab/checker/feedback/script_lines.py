@@ -1,4 +1,4 @@
-"""The lines of test3.py that do each job, and how often each of them ran."""
+"""The lines of test3.py that do each purpose, and how often each of them ran."""
 
 import ast
 import re
@@ -12,10 +12,10 @@ from pokerlab.checker.probe.protocol import ScriptSeen
 from pokerlab.checker.source import Source, name_of, own_lines
 from pokerlab.ranking import Category
 
-_MOST_OF_A_JOB = 3  # Lines. A longhand script may have five that deal, or nine that count.
+_MOST_FOR_A_PURPOSE = 3  # Lines. A longhand script may have five that deal, or nine that count.
 
 
-class Job(Enum):
+class Purpose(Enum):
     LOOPS = auto()
     MAKES_A_DECK = auto()
     SHUFFLES = auto()
@@ -28,11 +28,11 @@ class Job(Enum):
 
 # What the name of a called function has in it.
 _CALLS = {
-    Job.MAKES_A_DECK: r"^Deck$",
-    Job.SHUFFLES: r"shuffle|^seed$",
-    Job.DEALS: r"^(deal|draw)",
-    Job.MAKES_A_HAND: r"^\w*Hand$",
-    Job.CLASSIFIES: r"^classify",
+    Purpose.MAKES_A_DECK: r"^Deck$",
+    Purpose.SHUFFLES: r"shuffle|^seed$",
+    Purpose.DEALS: r"^(deal|draw)",
+    Purpose.MAKES_A_HAND: r"^\w*Hand$",
+    Purpose.CLASSIFIES: r"^classify",
 }
 
 
@@ -46,9 +46,9 @@ class ScriptLines:
     def times(self, statement: ast.stmt) -> int:
         return self._times.get((statement.lineno, statement.col_offset), 0)
 
-    def finding(self, topic: str, message: str, *jobs: Job) -> Finding:
+    def finding(self, topic: str, message: str, *purposes: Purpose) -> Finding:
         """Make a finding whose place is the last line of its trace."""
-        if trace := self.trace(*jobs):
+        if trace := self.trace(*purposes):
             return Finding(topic, message, file=self.source.name, line=trace[-1].line, trace=trace)
         return Finding(topic, message).at(self.source.name, None)
 
@@ -56,15 +56,15 @@ class ScriptLines:
         """Trace the lines that name a type, or else those that count."""
         naming = [statement for statement in self._statements if self._names(statement, kind)]
         if not naming:
-            return self.finding(topic, message, Job.COUNTS)
+            return self.finding(topic, message, Purpose.COUNTS)
         trace = tuple(map(self._traced, naming[:MOST_LINES]))
         return Finding(topic, message, file=self.source.name, line=trace[0].line, trace=trace)
 
-    def trace(self, *jobs: Job) -> tuple[TraceLine, ...]:
+    def trace(self, *purposes: Purpose) -> tuple[TraceLine, ...]:
         chosen = set()
-        for job in jobs:
-            doers = [statement for statement in self._statements if self._does(statement, job)]
-            chosen.update(doers[:_MOST_OF_A_JOB])
+        for purpose in purposes:
+            lines = [statement for statement in self._statements if self._does(statement, purpose)]
+            chosen.update(lines[:_MOST_FOR_A_PURPOSE])
         in_order = [statement for statement in self._statements if statement in chosen]
         return tuple(map(self._traced, in_order[:MOST_LINES]))
 
@@ -75,22 +75,24 @@ class ScriptLines:
             value = f"ran {_times(self.times(statement))}"
         return TraceLine(self.source.name, statement.lineno, code_of(statement, self.source), value)
 
-    def _does(self, statement: ast.stmt, job: Job) -> bool:
-        match job, statement:
-            case Job.LOOPS, ast.For() | ast.While():
+    def _does(self, statement: ast.stmt, purpose: Purpose) -> bool:
+        match purpose, statement:
+            case Purpose.LOOPS, ast.For() | ast.While():
                 inside = (node for node in ast.walk(statement) if isinstance(node, ast.Call))
                 return any(_is_a_call(node, other) for node in inside for other in _CALLS)
-            case Job.STARTS_A_LIST, ast.Assign([ast.Name(name)], ast.List([])):
+            case Purpose.STARTS_A_LIST, ast.Assign([ast.Name(name)], ast.List([])):
                 return any(name in map(name_of, call.args) for call in self._hands_made())
-            case Job.COUNTS, ast.Assign(_, ast.BinOp(ast.List(), ast.Mult())):
+            case Purpose.COUNTS, ast.Assign(_, ast.BinOp(ast.List(), ast.Mult())):
                 return True  # As in counts = [0] * 10.
-            case Job.COUNTS, ast.AugAssign(target) | ast.Assign([target]):
+            case Purpose.COUNTS, ast.AugAssign(target) | ast.Assign([target]):
                 return isinstance(target, ast.Subscript)
-        return job in _CALLS and any(_is_a_call(node, job) for node in _own_nodes(statement))
+        return purpose in _CALLS and any(
+            _is_a_call(node, purpose) for node in _own_nodes(statement)
+        )
 
     def _hands_made(self) -> list[ast.Call]:
         calls = (node for node in self.source.nodes if isinstance(node, ast.Call))
-        return [call for call in calls if _is_a_call(call, Job.MAKES_A_HAND)]
+        return [call for call in calls if _is_a_call(call, Purpose.MAKES_A_HAND)]
 
     def _names(self, statement: ast.stmt, kind: Category) -> bool:
         for node in _own_nodes(statement):
@@ -110,8 +112,8 @@ def _own_nodes(statement: ast.stmt) -> list[ast.expr]:
     return [n for n in ast.walk(statement) if isinstance(n, ast.expr) and n.lineno in lines]
 
 
-def _is_a_call(node: ast.AST, job: Job) -> bool:
-    return isinstance(node, ast.Call) and bool(re.search(_CALLS[job], name_of(node.func)))
+def _is_a_call(node: ast.AST, purpose: Purpose) -> bool:
+    return isinstance(node, ast.Call) and bool(re.search(_CALLS[purpose], name_of(node.func)))
 
 
 def _times(count: int) -> str:

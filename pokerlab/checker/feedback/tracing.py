@@ -20,7 +20,7 @@ def with_traces(faults: list[Fault], sources: Sources, library: Seen, runs: Runs
     completed = []
     for fault in faults:
         if found := traced.get(fault.to_trace):
-            source = sources[library.job.homes[fault.module]]
+            source = sources[library.job.modules_by_role[fault.module]]
             fault = fault._replace(finding=_with_trace(fault.finding, found, source, library))
         completed.append(fault)
     return completed

@@ -41,7 +41,7 @@ def unit_test_faults(source: Source, seen: Seen, faulty_file: str) -> list[Fault
         )
         findings.append(Finding("No unittest tests", message, file=source.name))
     # A test stops at its first failure, so what the tests cover is known only once they all pass.
-    if not failures and (suite.tests or seen.noticed):
+    if not failures and (suite.tests or seen.detected):
         findings += _gaps(source, seen, suite)
         if module == "test2b":
             findings += [

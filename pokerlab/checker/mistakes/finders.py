@@ -10,7 +10,7 @@ from pokerlab.checker import lexer
 from pokerlab.checker.mistakes import statements
 from pokerlab.checker.mistakes.edits import Change
 from pokerlab.checker.mistakes.names import BUILTINS, bound_by, is_near
-from pokerlab.checker.mistakes.patterns import Scene
+from pokerlab.checker.mistakes.patterns import Context
 from pokerlab.checker.probe.protocol import TESTS
 from pokerlab.checker.source import name_of
 
@@ -20,9 +20,9 @@ _LIST_METHODS = ("sort", "shuffle", "pop", "copy", "split", "reverse")
 _TAKE_A_FUNCTION = ("assertRaises", "raises", "map", "filter", "register", "callable", "partial")
 
 
-def pasted_characters(scene: Scene) -> Iterator[Change]:
-    code = scene.source.code
-    for statement in scene.statements:
+def pasted_characters(context: Context) -> Iterator[Change]:
+    code = context.source.code
+    for statement in context.statements:
         has_apostrophe = any(token.text == "’" for token in statement.tokens)
         quote = "'" if code.count("'") > code.count('"') and not has_apostrophe else '"'
         for token in statement.tokens:
@@ -30,19 +30,19 @@ def pasted_characters(scene: Scene) -> Iterator[Change]:
                 yield Change(token.start, token.end, _PASTED[token.text].replace('"', quote))
 
 
-def docstring_quotes(scene: Scene) -> Iterator[Change]:
+def docstring_quotes(context: Context) -> Iterator[Change]:
     """A line that is one docstring, with a quote or three too few at one end."""
-    last = scene.statements[-1].lines[-1] if scene.statements else 0
+    last = context.statements[-1].lines[-1] if context.statements else 0
     pattern = r'(?m)^[ \t]*("{0,4})([A-Z][^"\n]*?)("{0,4})[ \t]*$'
-    for found in re.finditer(pattern, scene.source.text):
+    for found in re.finditer(pattern, context.source.text):
         quotes = {len(found[1]), len(found[3])}
-        line = scene.source.text.count("\n", 0, found.start()) + 1
+        line = context.source.text.count("\n", 0, found.start()) + 1
         if 3 in quotes and not quotes <= {0, 3} and line <= last:
             yield Change(found.start(1), found.end(3), f'"""{found[2]}"""')
 
 
-def equals_in_a_condition(scene: Scene) -> Iterator[Change]:
-    for statement in scene.statements:
+def equals_in_a_condition(context: Context) -> Iterator[Change]:
+    for statement in context.statements:
         words = [token.text for token in statement.tokens]
         is_condition = statement.keyword in ("if", "elif", "while", "return", "assert")
         for place, token in enumerate(statement.tokens):
@@ -55,12 +55,12 @@ def equals_in_a_condition(scene: Scene) -> Iterator[Change]:
                     yield Change(token.start, token.end, "==")
 
 
-def else_with_a_condition(scene: Scene) -> Iterator[Change]:
+def else_with_a_condition(context: Context) -> Iterator[Change]:
     """It is meant for `elif` if the chain goes on after it, and otherwise for a plain `else`."""
-    for statement in scene.statements:
+    for statement in context.statements:
         words = [token.text for token in statement.tokens]
         if len(words) > 2 and words[0] == "else" and words[1] not in ("if", ":", "{"):
-            later = (one for one in statements.split(scene.source) if one.line > statement.line)
+            later = (one for one in statements.split(context.source) if one.line > statement.line)
             after = next((one for one in later if len(one.indent) <= len(statement.indent)), None)
             if after and after.indent == statement.indent and after.keyword in ("elif", "else"):
                 yield Change(statement.tokens[0].start, statement.tokens[0].end, "elif")
@@ -78,8 +78,8 @@ def _names_an_argument(before: list[str]) -> bool:
     return False
 
 
-def _methods(scene: Scene) -> Iterator[ast.FunctionDef]:
-    for node in scene.source.nodes:
+def _methods(context: Context) -> Iterator[ast.FunctionDef]:
+    for node in context.source.nodes:
         if isinstance(node, ast.ClassDef):
             yield from (method for method in node.body if isinstance(method, ast.FunctionDef))
 
@@ -88,28 +88,28 @@ def _bare_names(function: ast.AST) -> list[ast.Name]:
     return [node for node in ast.walk(function) if isinstance(node, ast.Name)]
 
 
-def _parameters_start(scene: Scene, function: ast.FunctionDef) -> int:
-    return scene.source.text.index("(", scene.span(function)[0]) + 1
+def _parameters_start(context: Context, function: ast.FunctionDef) -> int:
+    return context.source.text.index("(", context.span(function)[0]) + 1
 
 
-def _outside_classes(scene: Scene) -> set[str]:
+def _outside_classes(context: Context) -> set[str]:
     """The names that Python, the imports and the file's own top level define."""
-    found = scene.names.visible(scene.module) - scene.names.variables[scene.module]
-    for statement in scene.source.tree.body:
+    found = context.names.visible(context.module) - context.names.variables[context.module]
+    for statement in context.source.tree.body:
         parts = [statement, *getattr(statement, "names", ()), *getattr(statement, "targets", ())]
         found.update(name for part in parts for name in bound_by(part))
     return found
 
 
-def is_at_the_top(scene: Scene, name: str) -> bool:
+def is_module_level(context: Context, name: str) -> bool:
     """Say whether a name is the file's, and no object's."""
-    if name in scene.names.fields or any(method.name == name for method in _methods(scene)):
+    if name in context.names.fields or any(method.name == name for method in _methods(context)):
         return False
-    return name in _outside_classes(scene) - BUILTINS
+    return name in _outside_classes(context) - BUILTINS
 
 
-def no_self_parameter(scene: Scene) -> Iterator[Change]:
-    for method in _methods(scene):
+def no_self_parameter(context: Context) -> Iterator[Change]:
+    for method in _methods(context):
         parameters = [argument.arg for argument in method.args.args]
         used = {node.id for node in _bare_names(method)}
         # A first parameter that is never used may be meant for `self`.
@@ -117,30 +117,32 @@ def no_self_parameter(scene: Scene) -> Iterator[Change]:
             not used >= {"self", parameters[0]} or is_near(parameters[0], "self")
         )
         if not (method.decorator_list or "self" in parameters or has_its_own):
-            start = _parameters_start(scene, method)
+            start = _parameters_start(context, method)
             yield Change(start, start, "self, " if parameters else "self")
 
 
-def no_second_parameter(scene: Scene) -> Iterator[Change]:
-    for method in _methods(scene):
+def no_second_parameter(context: Context) -> Iterator[Change]:
+    for method in _methods(context):
         if method.name in ("__init__", "__lt__", "__eq__") and len(method.args.args) == 1:
-            unknown = {node.id for node in _bare_names(method)} - scene.names.visible(scene.module)
+            unknown = {node.id for node in _bare_names(method)} - context.names.visible(
+                context.module
+            )
             if len(unknown) == 1 and unknown <= {"other", "the_array"}:
-                end = scene.source.text.index(")", _parameters_start(scene, method))
+                end = context.source.text.index(")", _parameters_start(context, method))
                 yield Change(end, end, f", {min(unknown)}")
 
 
-def no_self_before(scene: Scene) -> Iterator[Change]:
+def no_self_before(context: Context) -> Iterator[Change]:
     """An attribute or a method that is written as a plain name."""
-    methods = {method.name for method in _methods(scene)}
+    methods = {method.name for method in _methods(context)}
     of_self = {
         node.attr
-        for node in scene.source.nodes
+        for node in context.source.nodes
         if isinstance(node, ast.Attribute) and name_of(node.value) == "self"
     }
     members = methods | of_self | ({"hand_type", "_cards"} if "classify" in methods else set())
-    outer = _outside_classes(scene)
-    for method in _methods(scene):
+    outer = _outside_classes(context)
+    for method in _methods(context):
         nodes = list(ast.walk(method))
         parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
         names = [node for node in _bare_names(method) if node.id not in parameters | outer]
@@ -151,14 +153,14 @@ def no_self_before(scene: Scene) -> Iterator[Change]:
         for node in names if "self" in parameters else []:
             is_local = node.id in stored & read and (node.id in dotted or not sets_up)
             is_a_member = node.id in members or node.id.startswith("assert")
-            change = scene.before(node, "self.")
-            has_self_already = scene.source.text[: change.start].endswith("self,")
+            change = context.before(node, "self.")
+            has_self_already = context.source.text[: change.start].endswith("self,")
             if is_a_member and not (is_local or has_self_already):
                 yield change
 
 
-def not_called(scene: Scene) -> Iterator[Change]:
-    names, nodes = scene.names, scene.source.nodes
+def not_called(context: Context) -> Iterator[Change]:
+    names, nodes = context.names, context.source.nodes
     methods = {*names.functions, *_LIST_METHODS} - names.fields
     meant: list[ast.AST] = []  # These stand for the function itself.
     for node in nodes:
@@ -170,40 +172,40 @@ def not_called(scene: Scene) -> Iterator[Change]:
             case ast.Assign(value=ast.Name("Deck") as name) | ast.Attribute(
                 ast.Name("super") as name
             ):
-                yield scene.after(name, "()")
+                yield context.after(name, "()")
             case ast.Expr(ast.Name(word) as name) if word in names.functions:
-                yield scene.after(name, "()")
+                yield context.after(name, "()")
             case ast.Attribute(owner, word, ast.Load()) if word in methods and node not in meant:
                 if name_of(owner) not in (*names.classes, "mark", "pytest"):
-                    yield scene.after(node, "()")
+                    yield context.after(node, "()")
 
 
-def not_returned(scene: Scene) -> Iterator[Change]:
+def not_returned(context: Context) -> Iterator[Change]:
     """The comparison and its `return` are all that __lt__ and __eq__ ask, so they are left out."""
-    for function in scene.source.nodes:
+    for function in context.source.nodes:
         if isinstance(function, ast.FunctionDef) and not function.name.startswith(("__", "test")):
             match function.body[-1]:
                 case ast.Expr(ast.Compare(ast.Attribute(attr="hand_type")) | ast.Constant(str())):
                     pass
                 case ast.Expr(ast.Call(called)) as last if name_of(called) in ("pop", "all"):
-                    yield scene.before(last, "return ")
+                    yield context.before(last, "return ")
                 case ast.Expr(value) as last if not isinstance(value, ast.Call | ast.Yield):
-                    yield scene.before(last, "return ")
+                    yield context.before(last, "return ")
 
 
-def result_of_classify(scene: Scene) -> Iterator[Change]:
-    dropped = {node.value for node in scene.source.nodes if isinstance(node, ast.Expr)}
-    is_fixed = "hand . classify ( ) or hand . hand_type" in scene.source.code
-    if scene.module not in TESTS or is_fixed:
+def result_of_classify(context: Context) -> Iterator[Change]:
+    dropped = {node.value for node in context.source.nodes if isinstance(node, ast.Expr)}
+    is_fixed = "hand . classify ( ) or hand . hand_type" in context.source.code
+    if context.module not in TESTS or is_fixed:
         return
-    for node in scene.source.nodes:
+    for node in context.source.nodes:
         match node:
             case ast.Call(ast.Attribute(hand, "classify"), []) if node not in dropped:
-                yield scene.before(node, "[hand.classify() or hand.hand_type for hand in [")
-                yield Change(scene.span(hand)[1], scene.span(node)[1], "]][0]")
+                yield context.before(node, "[hand.classify() or hand.hand_type for hand in [")
+                yield Change(context.span(hand)[1], context.span(node)[1], "]][0]")
 
 
-def card_for_its_rank(scene: Scene) -> Iterator[Change]:
+def card_for_its_rank(context: Context) -> Iterator[Change]:
     """Follow where the cards go, and find one that is added to, or compared with a rank or suit."""
     lists, cards = {"_cards", "the_array"}, {"other"}
 
@@ -218,7 +220,7 @@ def card_for_its_rank(scene: Scene) -> Iterator[Change]:
             return is_list(node.value) and not is_list(node)
         return isinstance(node, ast.Name) and node.id in cards
 
-    for node in sorted(scene.source.nodes, key=lambda node: getattr(node, "lineno", 0)):
+    for node in sorted(context.source.nodes, key=lambda node: getattr(node, "lineno", 0)):
         match node:
             case ast.Assign([ast.Tuple(targets)], value) if is_list(value):
                 cards.update(map(name_of, targets))
@@ -237,19 +239,19 @@ def card_for_its_rank(scene: Scene) -> Iterator[Change]:
             else ""
         )
 
-    for node in scene.source.nodes if "rank" in scene.names.fields else []:
+    for node in context.source.nodes if "rank" in context.names.fields else []:
         match node:
             case ast.BinOp(left, ast.Add() | ast.Sub(), right):
-                yield from (scene.after(side, ".rank") for side in (left, right) if is_card(side))
+                yield from (context.after(side, ".rank") for side in (left, right) if is_card(side))
             case ast.Compare(left, _, others):
                 field = max(map(field_of, [left, *others]))
                 sides = [side for side in (left, *others) if field and is_card(side)]
-                yield from (scene.after(side, field) for side in sides)
+                yield from (context.after(side, field) for side in sides)
 
 
-def counter_that_stands_still(scene: Scene) -> Iterator[Change]:
+def unchanging_counter(context: Context) -> Iterator[Change]:
     """No line may be added, so the loop is run as a `for`."""
-    for node in scene.source.nodes:
+    for node in context.source.nodes:
         match node:
             case ast.While(ast.Compare(ast.Name(counter), [ast.Lt() | ast.LtE() as sign], [limit])):
                 inside = [inner for statement in node.body for inner in ast.walk(statement)]
@@ -258,41 +260,41 @@ def counter_that_stands_still(scene: Scene) -> Iterator[Change]:
                 if not moves and not {*stored} & {*map(name_of, ast.walk(limit))}:
                     end = ast.unparse(limit) + " + 1" * isinstance(sign, ast.LtE)
                     start, stop = (
-                        scene.span(node)[0],
-                        scene.source.text.index(":", scene.span(node.test)[1]),
+                        context.span(node)[0],
+                        context.source.text.index(":", context.span(node.test)[1]),
                     )
                     yield Change(start, stop, f"for {counter} in range({counter}, {end})")
 
 
-def circular_import(scene: Scene) -> Iterator[Change]:
-    used = {node.id for node in _bare_names(scene.source.tree)}
-    for node in scene.source.tree.body:
+def circular_import(context: Context) -> Iterator[Change]:
+    used = {node.id for node in _bare_names(context.source.tree)}
+    for node in context.source.tree.body:
         if isinstance(node, ast.Import | ast.ImportFrom):
-            other = scene.sources.get(getattr(node, "module", None) or node.names[0].name)
-            comes_back = other and re.search(rf"(?m)^(from|import) {scene.module}\b", other.code)
+            other = context.sources.get(getattr(node, "module", None) or node.names[0].name)
+            comes_back = other and re.search(rf"(?m)^(from|import) {context.module}\b", other.code)
             if (
                 comes_back
                 and not used & {name for a in node.names for name in bound_by(a)}
                 and node.names[0].name != "*"
             ):
-                yield Change(*scene.span(node), "")
+                yield Change(*context.span(node), "")
 
 
-def type_in_quotes(scene: Scene) -> Iterator[Change]:
+def type_in_quotes(context: Context) -> Iterator[Change]:
     """In pokerhand.py the rubric has a price of its own for this."""
-    for token in lexer.tokens(scene.source.text) if scene.module.startswith("test2") else []:
+    for token in lexer.tokens(context.source.text) if context.module.startswith("test2") else []:
         if token.kind == "string" and token.text[1:-1] in (*TYPES, "TWO_PAIRS"):
             yield Change(token.start, token.end, token.text[1:-1])
 
 
-def second_value_as_a_message(scene: Scene) -> Iterator[Change]:
-    for node in scene.source.nodes:
+def second_value_as_a_message(context: Context) -> Iterator[Change]:
+    for node in context.source.nodes:
         match node:
             case ast.Call(ast.Attribute(attr="assertTrue") as method, [got, want]):
-                end = scene.span(method)[1]
+                end = context.span(method)[1]
                 change = Change(end - len("assertTrue"), end, "assertEqual", "assertTrue(a, b)")
             case ast.Assert(got, ast.expr() as want):
-                comma = scene.source.text.index(",", scene.span(got)[1])
+                comma = context.source.text.index(",", context.span(got)[1])
                 change = Change(comma, comma + 1, " ==", "assert a, b")
             case _:
                 continue
@@ -302,7 +304,7 @@ def second_value_as_a_message(scene: Scene) -> Iterator[Change]:
             yield change
 
 
-def commas_between_cards(scene: Scene) -> Iterator[Change]:
-    for token in lexer.tokens(scene.source.text):
+def commas_between_cards(context: Context) -> Iterator[Change]:
+    for token in lexer.tokens(context.source.text):
         if re.fullmatch(r"""["'](\w{1,2}[CDHS], *){4}\w{1,2}[CDHS]["']""", token.text):
             yield Change(token.start, token.end, re.sub(", *", " ", token.text))

@@ -18,7 +18,9 @@ assertFalse assertNotEqual assertLess assertGreater assertIs assertIn assertRais
 fixture raises param Counter most_common defaultdict total_ordering dataclass Enum IntEnum auto name
 value ArgumentParser add_argument parse_args error key reverse sep end start default type help
 description verbosity msg __name__ __doc__ __class__ __len__ __bool__ __iter__ __getitem__"""
-_HANDOUTS = "Card Deck PokerHand rank suit _cards shuffle deal classify hand_type the_array self"
+_HANDOUT_WORDS = (
+    "Card Deck PokerHand rank suit _cards shuffle deal classify hand_type the_array self"
+)
 
 BUILTINS = frozenset([*dir(builtins), "exit", "quit", "__file__"])
 ATTRIBUTES = frozenset(
@@ -29,7 +31,7 @@ ATTRIBUTES = frozenset(
     ]
 )
 MODULES = frozenset([*sys.stdlib_module_names, "pytest"])
-HANDOUTS = frozenset([*_HANDOUTS.split(), *TYPES, "TWO_PAIRS"])
+HANDOUT_NAMES = frozenset([*_HANDOUT_WORDS.split(), *TYPES, "TWO_PAIRS"])
 _CLOSE = 0.7  # How alike two names must be, from 0 to 1. It allows one wrong letter in four.
 
 

@@ -1,8 +1,8 @@
 """What a named mistake is, and how one is found.
 
-A form is Python with gaps, and is matched on tokens, so that spacing cannot matter. The gaps are
-NAME, NUMBER, TEXT (a string), VALUE (such as `hand._cards[0].rank`) and ANY (anything with matched
-brackets); a digit tells two of a kind apart. START and END are the ends of the statement.
+A form is Python code with wildcards. It is matched on tokens, so spacing does not matter. The
+wildcards are NAME, NUMBER, TEXT (a string), VALUE (such as `hand._cards[0].rank`) and ANY (anything
+with balanced brackets). Add a digit to use one twice. START and END match the statement's ends.
 """
 
 import ast
@@ -18,14 +18,14 @@ from pokerlab.checker.mistakes.names import Names
 from pokerlab.checker.probe.values import clipped
 from pokerlab.checker.source import Source, Sources
 
-_GAP = re.compile(r"(?:NAME|NUMBER|TEXT|VALUE|ANY)\d?")
+_WILDCARD = re.compile(r"(?:NAME|NUMBER|TEXT|VALUE|ANY)\d?")
 _KINDS = {"NAME": "name", "NUMBER": "number", "TEXT": "string"}
 _MAX_TOKENS = 200  # A longer statement is not searched.
 _LONGEST = 50  # Characters that advice quotes.
 
 
 @dataclass(frozen=True)
-class Scene:
+class Context:
     """Where a mistake is looked for."""
 
     module: str
@@ -58,18 +58,20 @@ class Scene:
 
 @dataclass(frozen=True)
 class Match:
-    scene: Scene
+    context: Context
     statement: Statement
-    gaps: Mapping[str, str]
+    wildcards: Mapping[str, str]
 
-    def __getitem__(self, gap: str) -> str:
-        """What stands in a gap, without its spaces."""
-        return "".join(self.gaps.get(gap, "").split())
+    def __getitem__(self, wildcard: str) -> str:
+        """What stands in a wildcard, without its spaces."""
+        return "".join(self.wildcards.get(wildcard, "").split())
 
     @property
     def above(self) -> list[Statement]:
         """The file's statements before this one."""
-        return [other for other in self.scene.source.statements if other.line < self.statement.line]
+        return [
+            other for other in self.context.source.statements if other.line < self.statement.line
+        ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,51 +80,67 @@ class Mistake:
     example: tuple[str, str]  # As it is typed, and as it is fixed. A test tries each.
     forms: Mapping[str, str] = field(default_factory=dict)  # From the wrong one to the right.
     when: Callable[[Match], object] = lambda match: True
-    find: Callable[[Scene], Iterable[Change]] = lambda scene: ()  # For what no form can say.
+    find: Callable[[Context], Iterable[Change]] = lambda context: ()  # For what no form can say.
     is_literal: bool = True  # See Edit.
-    about: str = ""  # The advice with the student's code in it: OLD is theirs, and NEW is ours.
+    specific_advice: str = (
+        ""  # The advice with the student's code in it: OLD is theirs, and NEW is ours.
+    )
 
-    def edit(self, scene: Scene) -> Edit | None:
-        """Fix the mistake wherever it is in the scene, since a repeated mistake is one slip."""
-        changes = [*self.find(scene), *self._in(scene)]
-        if not changes or not (lines := new_lines(scene.source, changes)):
+    def edit(self, context: Context) -> Edit | None:
+        """Fix the mistake wherever it is in the context, since a repeated mistake is one slip."""
+        changes = [*self.find(context), *self._in(context)]
+        if not changes or not (lines := new_lines(context.source, changes)):
             return None
         first = min(changes)
         old, new = (
             clipped(" ".join(text.split()), _LONGEST) for text in (first.subject, first.new)
         )
-        advice = _filled(self.about, {"OLD": old, "NEW": new}) or self.advice
+        advice = _filled(self.specific_advice, {"OLD": old, "NEW": new}) or self.advice
         return Edit(
-            scene.module, min(lines), self.advice, lines, advice=advice, is_literal=self.is_literal
+            context.module,
+            min(lines),
+            self.advice,
+            lines,
+            advice=advice,
+            is_literal=self.is_literal,
         )
 
-    def _in(self, scene: Scene) -> list[Change]:
+    def _in(self, context: Context) -> list[Change]:
         found: list[Change] = []
         for wrong, right in self.forms.items():
             parts = [token.text for token in lexer.tokens(wrong)]
-            fixed = {part for part in parts if not _GAP.match(part)} - {"START", "END"}
-            for statement in scene.statements:
+            fixed = {part for part in parts if not _WILDCARD.match(part)} - {"START", "END"}
+            for statement in context.statements:
                 tokens = statement.tokens
                 if len(tokens) <= _MAX_TOKENS and fixed <= {token.text for token in tokens}:
                     starts = range(len(tokens))
                     found += filter(
-                        None, (self._at(scene, statement, n, parts, right) for n in starts)
+                        None, (self._at(context, statement, n, parts, right) for n in starts)
                     )
         return found
 
     def _at(
-        self, scene: Scene, statement: Statement, first: int, parts: list[str], right: str
+        self, context: Context, statement: Statement, first: int, parts: list[str], right: str
     ) -> Change | None:
-        text, tokens = scene.source.text, statement.tokens
+        text, tokens = context.source.text, statement.tokens
         for end, spans in _matches(parts, tokens, first):
-            gaps = {gap: text[tokens[a].start : tokens[b - 1].end] for gap, (a, b) in spans.items()}
-            if self.when(Match(scene, statement, gaps)):
-                return _spaced(text, tokens[first].start, tokens[end - 1].end, _filled(right, gaps))
+            wildcards = {
+                wildcard: text[tokens[a].start : tokens[b - 1].end]
+                for wildcard, (a, b) in spans.items()
+            }
+            if self.when(Match(context, statement, wildcards)):
+                return _spaced(
+                    text, tokens[first].start, tokens[end - 1].end, _filled(right, wildcards)
+                )
         return None
 
 
-def _filled(form: str, gaps: Mapping[str, str]) -> str:
-    return re.sub("|".join(gaps), lambda gap: gaps[gap[0]], form) if gaps else form
+def _filled(form: str, wildcards: Mapping[str, str]) -> str:
+    return (
+        re.sub("|".join(wildcards), lambda wildcard: wildcards[wildcard[0]], form)
+        if wildcards
+        else form
+    )
 
 
 def _spaced(text: str, start: int, end: int, new: str) -> Change:
@@ -137,13 +155,13 @@ Spans = dict[str, tuple[int, int]]
 
 
 def _matches(parts: list[str], tokens: Sequence[Token], at: int) -> Iterator[tuple[int, Spans]]:
-    """Yield each way in which the parts match from a place: the end, and what fills each gap."""
+    """Yield each match of the parts from a token: where it ends, and each wildcard's tokens."""
     if not parts:
         yield at, {}
         return
     for middle in _ends(parts[0], tokens, at):
         for end, spans in _matches(parts[1:], tokens, middle):
-            yield end, spans | ({parts[0]: (at, middle)} if _GAP.match(parts[0]) else {})
+            yield end, spans | ({parts[0]: (at, middle)} if _WILDCARD.match(parts[0]) else {})
 
 
 def _ends(part: str, tokens: Sequence[Token], at: int) -> list[int]:
@@ -152,15 +170,15 @@ def _ends(part: str, tokens: Sequence[Token], at: int) -> list[int]:
         return [at] if at == (0 if part == "START" else len(tokens)) else []
     if at == len(tokens):
         return []
-    gap, token = part.rstrip("123"), tokens[at]
-    if gap == "ANY":
+    wildcard, token = part.rstrip("123"), tokens[at]
+    if wildcard == "ANY":
         return list(_balanced(tokens, at))
-    if not _GAP.match(part):
+    if not _WILDCARD.match(part):
         return [at + 1] if token.text == part else []
     if keyword.iskeyword(token.text):
         return []
-    if gap in _KINDS:
-        return [at + 1] if token.kind == _KINDS[gap] else []
+    if wildcard in _KINDS:
+        return [at + 1] if token.kind == _KINDS[wildcard] else []
     if token.kind == "op" or (at and tokens[at - 1].text == "."):
         return []
     ends = [at + 1]

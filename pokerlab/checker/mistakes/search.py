@@ -9,7 +9,7 @@ from pokerlab.checker.lexer import Statement
 from pokerlab.checker.mistakes import missing, statements, table
 from pokerlab.checker.mistakes.edits import Edit
 from pokerlab.checker.mistakes.names import Names
-from pokerlab.checker.mistakes.patterns import Scene
+from pokerlab.checker.mistakes.patterns import Context
 from pokerlab.checker.probe.protocol import Problem
 from pokerlab.checker.source import Sources
 
@@ -29,7 +29,7 @@ def in_a_syntax_error(module: str, sources: Sources, statement: Statement) -> Ed
         return None
     names, edits = names_in(sources), []
     for mistake in table.SYNTAX_ERRORS:
-        if edit := mistake.edit(Scene(module, sources, names, [statement])):
+        if edit := mistake.edit(Context(module, sources, names, [statement])):
             edits.append(edit)
             sources = edit.apply(sources)
             source = sources[module]
@@ -57,10 +57,10 @@ def in_a_task(
         source = sources[module]
         if task_of(module) != task or source.error or source.length > MAX_LINES:
             continue
-        scene = Scene(module, sources, names, source.statements)
+        context = Context(module, sources, names, source.statements)
         lines = {place.line for one in crashes for place in one.stack if place.file == source.name}
-        crashed = replace(scene, statements=[s for s in source.statements if lines & {*s.lines}])
-        edits = [mistake.edit(scene) for mistake in table.ANYWHERE]
+        crashed = replace(context, statements=[s for s in source.statements if lines & {*s.lines}])
+        edits = [mistake.edit(context) for mistake in table.ANYWHERE]
         edits += [mistake.edit(crashed) for mistake in table.AT_A_CRASH if crashed.statements]
-        edits += [*missing.imports(scene), *missing.calls(scene)]
+        edits += [*missing.imports(context), *missing.calls(context)]
         yield from (edit for edit in edits if edit and not edit.apply(sources)[module].error)

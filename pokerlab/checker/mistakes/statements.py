@@ -105,7 +105,7 @@ def nodes(source: Source) -> list[ast.AST]:
     return [node for tree in trees if isinstance(tree, ast.Module) for node in ast.walk(tree)]
 
 
-def misfits(statements: Sequence[Statement]) -> list[int]:
+def badly_indented(statements: Sequence[Statement]) -> list[int]:
     """List the places of the statements whose indentation Python would refuse."""
     found = []
     open_blocks = {"": ""}  # Each depth, and the first word of the latest statement there.

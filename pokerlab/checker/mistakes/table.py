@@ -12,7 +12,7 @@ _TYPE_WORDS = ("var", "let", "const", "final", "boolean", "String", "double", "L
 
 
 def _is_undefined(match: Match, word: str) -> bool:
-    return word not in match.scene.names.visible(match.scene.module)
+    return word not in match.context.names.visible(match.context.module)
 
 
 def _words_of_the_function(match: Match) -> set[str]:
@@ -27,7 +27,7 @@ def _is_in_a_test_case(match: Match) -> bool:
 
 
 def _is_only_a_field(match: Match) -> bool:
-    return match["NAME"] in match.scene.names.fields - match.scene.names.functions
+    return match["NAME"] in match.context.names.fields - match.context.names.functions
 
 
 # This is a syntax error in some places and not in others, so it is in two of the lists.
@@ -54,14 +54,14 @@ SYNTAX_ERRORS = [
         "Python writes `and` and `or`, not `&&` and `||`",
         ("x = a&&b || c", "x = a and b or c"),
         {"& &": "and", "| |": "or"},
-        about="Python has no `OLD`: it writes `NEW`",
+        specific_advice="Python has no `OLD`: it writes `NEW`",
     ),
     Mistake(
         "Python's signs are `==`, `!=`, `<=`, `>=` and `+=`, with no space inside",
         ("x = a === b or a <> c", "x = a == b or a != c"),
         {"== =": "==", "!= =": "!=", "= =": "==", "< >": "!=", "= <": "<=", "= >": ">="}
         | {"< =": "<=", "> =": ">=", "! =": "!=", "+ =": "+=", "- =": "-="},
-        about="`OLD` should be `NEW`",
+        specific_advice="`OLD` should be `NEW`",
     ),
     Mistake(
         "Python writes `!=`",
@@ -96,7 +96,9 @@ SYNTAX_ERRORS = [
         "Python declares no types: a variable is made by giving it a value",
         ("int count = 0", "count = 0"),
         {"START NAME1 NAME2 =": "NAME2 ="},
-        when=lambda match: match["NAME1"] in (*_TYPE_WORDS, *BUILTINS, *match.scene.names.classes),
+        when=lambda match: (
+            match["NAME1"] in (*_TYPE_WORDS, *BUILTINS, *match.context.names.classes)
+        ),
     ),
     Mistake(
         "a parent class goes in brackets",
@@ -143,8 +145,8 @@ ANYWHERE = [
         when=lambda match: (
             match["NAME"][0].isupper()
             and not match.statement.indent
-            and "self" in match.scene.source.words
-            and "class" not in match.scene.source.words
+            and "self" in match.context.source.words
+            and "class" not in match.context.source.words
         ),
     ),
     Mistake(
@@ -152,7 +154,7 @@ ANYWHERE = [
         ("this.n = length(a) or null", "self.n = len(a) or None"),
         {"this . NAME": "self.NAME", "null": "None", "length ( ANY )": "len(ANY)"},
         when=lambda match: all(_is_undefined(match, word) for word in ("this", "null", "length")),
-        about="Python does not know `OLD`: it writes `NEW`",
+        specific_advice="Python does not know `OLD`: it writes `NEW`",
     ),
     Mistake(
         "Python writes `len(cards)` for a length, and `==` to compare",
@@ -163,14 +165,14 @@ ANYWHERE = [
             "VALUE . len ( )": "len(VALUE)",
         }
         | {"VALUE . length": "len(VALUE)", "VALUE . equals ( ANY )": "VALUE == ANY"},
-        when=lambda match: not {"size", "length", "equals"} & match.scene.names.attributes,
-        about="Python does not know `OLD`: it writes `NEW`",
+        when=lambda match: not {"size", "length", "equals"} & match.context.names.attributes,
+        specific_advice="Python does not know `OLD`: it writes `NEW`",
     ),
     Mistake(
         "a name is joined with `_`, not `-`",
         ("NO_PAIR = 1\nx = NO-PAIR", "NO_PAIR = 1\nx = NO_PAIR"),
         {"NAME1 - NAME2": "NAME1_NAME2"},
-        when=lambda match: match.scene.names.is_known(f"{match['NAME1']}_{match['NAME2']}"),
+        when=lambda match: match.context.names.is_known(f"{match['NAME1']}_{match['NAME2']}"),
     ),
     Mistake(
         "a method's first parameter is `self`",
@@ -189,7 +191,7 @@ ANYWHERE = [
             "class A:\n    def classify(self): self.hand_type = 1",
         ),
         find=finders.no_self_before,
-        about="`OLD` needs `self.` before it, or Python takes it for a local variable",
+        specific_advice="`OLD` needs `self.` before it, or Python takes it for a local variable",
     ),
     Mistake(
         "Python passes `self` by itself",
@@ -201,21 +203,21 @@ ANYWHERE = [
         "this is no part of the object, so it takes no `self.`",
         ("FLUSH = 6\nx = self.FLUSH", "FLUSH = 6\nx = FLUSH"),
         {"self . NAME": "NAME"},
-        when=lambda match: finders.is_at_the_top(match.scene, match["NAME"]),
-        about="`NEW` is no part of the object, so it takes no `self.`",
+        when=lambda match: finders.is_module_level(match.context, match["NAME"]),
+        specific_advice="`NEW` is no part of the object, so it takes no `self.`",
     ),
     Mistake(
         "this is named, but not called: it needs `()`",
         ("cards.sort", "cards.sort()"),
         find=finders.not_called,
-        about="`OLD` is named, but not called: it needs `()`",
+        specific_advice="`OLD` is named, but not called: it needs `()`",
     ),
     Mistake(
         "this is a value, not a method: it takes no `()`",
         ("self.suit = 1\nx = card.suit( )", "self.suit = 1\nx = card.suit"),
         {". NAME ( )": ".NAME"},
         when=_is_only_a_field,
-        about="`NEW` is a value, not a method: it takes no `()`",
+        specific_advice="`NEW` is a value, not a method: it takes no `()`",
     ),
     Mistake(
         "a place in a list goes in square brackets",
@@ -249,7 +251,7 @@ ANYWHERE = [
         "the value is worked out, but not returned",
         ("def deal(self): self._cards.pop()", "def deal(self): return self._cards.pop()"),
         find=finders.not_returned,
-        about="`OLD` is worked out, but not returned",
+        specific_advice="`OLD` is worked out, but not returned",
     ),
     Mistake(
         "`classify()` returns nothing: call it, and then read the hand's `hand_type`",
@@ -272,7 +274,7 @@ ANYWHERE = [
         "this is a card, where its rank or its suit is meant",
         ("self.rank = self._cards[0] + 1", "self.rank = self._cards[0].rank + 1"),
         find=finders.card_for_its_rank,
-        about="`OLD` is a card, where `OLDNEW` is meant",
+        specific_advice="`OLD` is a card, where `OLDNEW` is meant",
     ),
     Mistake(
         "`is` asks whether two things are one object; to compare cards, use `==`",
@@ -294,7 +296,7 @@ ANYWHERE = [
     Mistake(
         "this loop's counter never changes, so it never ends. Add one to it inside the loop",
         ("while i < 4: print(i)", "for i in range(i, 4): print(i)"),
-        find=finders.counter_that_stands_still,
+        find=finders.unchanging_counter,
         is_literal=False,
     ),
     Mistake(
@@ -312,7 +314,7 @@ ANYWHERE = [
         "a second value in assertTrue or assert is only a message",
         ("self.assertTrue(got, FLUSH)", "self.assertEqual(got, FLUSH)"),
         find=finders.second_value_as_a_message,
-        about="`OLD` checks only its first value, and takes the second for a message",
+        specific_advice="`OLD` checks only its first value, and takes the second for a message",
     ),
     Mistake(
         "a suit is text, so it goes in quotes",
@@ -333,7 +335,7 @@ ANYWHERE = [
             "class NAME ( ) :": "class NAME(unittest.TestCase):",
         }
         | {"class NAME ( unittest ) :": "class NAME(unittest.TestCase):"},
-        when=lambda match: "self . assert" in match.scene.source.code,
+        when=lambda match: "self . assert" in match.context.source.code,
     ),
     Mistake(
         "unittest makes the object itself, so what the tests share goes in `setUp`",
@@ -348,7 +350,7 @@ ANYWHERE = [
         "`setUpClass` needs the line `@classmethod` above it",
         ("def setUpClass(cls): pass", "def setUp(cls): pass"),
         {"def setUpClass": "def setUp"},
-        when=lambda match: "classmethod" not in match.scene.source.words,
+        when=lambda match: "classmethod" not in match.context.source.words,
         is_literal=False,
     ),
     Mistake(

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from pokerlab.assignment.vocabulary import PACK, rank_named, suit_named
 
-from .watch import Unfit
+from .watch import UnusableCard
 
 Reader = Callable[[Any], Any]
 Call = tuple[Sequence[Any], dict[str, Any]]
@@ -154,4 +154,4 @@ def reader(cards: list[Any], wanted: Sequence[object], field: str) -> Reader:
             if all(stored == meant for stored, meant in pairs):
                 return read
             return lambda card: meaning.get(read(card)) or read(card)
-    raise Unfit(f"the card does not keep its {field}")
+    raise UnusableCard(f"the card does not keep its {field}")

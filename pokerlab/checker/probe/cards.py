@@ -11,7 +11,7 @@ from pokerlab.assignment.vocabulary import LETTERS, NOT_A_CARD, PACK, suit_named
 from . import card_forms, values
 from .program import Program
 from .protocol import CardSeen, Comparison, DeckSeen, OwnName, Problem
-from .watch import Unfit
+from .watch import UnusableCard
 
 
 class Cards:
@@ -73,7 +73,7 @@ class Cards:
         make = way.makers(self.Card)
         made = [maker() for maker in make.values()]
         if isinstance(rank := getattr(made[0], "rank", None), str) and suit_named(rank):
-            raise Unfit("its rank is the suit that it was given")
+            raise UnusableCard("its rank is the suit that it was given")
         ranks, suits = zip(*PACK.values(), strict=True)
         self.rank, self.suit = (
             card_forms.reader(made, ranks, "rank"),
@@ -105,7 +105,7 @@ class Cards:
         defined = any(f"__{name}__" in vars(parent) for parent in self.Card.__mro__[:-1])
         return Comparison(defined, "".join(answers), problem, shown)
 
-    def holder(self, owner: object) -> str | None:
+    def cards_attribute(self, owner: object) -> str | None:
         """Name the attribute in which a deck or a hand keeps its cards."""
         for name in ("_cards", *getattr(owner, "__dict__", ()), "cards"):
             held = getattr(owner, name, None)
@@ -119,7 +119,7 @@ class Decks:
 
     def __init__(self, cards: Cards, deck_class: Any) -> None:
         self.cards, self.Deck = cards, deck_class
-        self.holder = "_cards"
+        self.cards_attribute = "_cards"
 
     def methods(self, job: str) -> Iterator[str]:
         pattern = (
@@ -145,7 +145,7 @@ class Decks:
         if _arguments(self.Deck.__init__) > 1:
             return DeckSeen(faults)
         attempt("__init__", self._new)
-        if faults or not self.holder:
+        if faults or not self.cards_attribute:
             return DeckSeen(faults)
         for job, test in {"shuffle": self._shuffle, "deal": self._deal}.items():
             for name in self.methods(job):
@@ -156,12 +156,12 @@ class Decks:
         return DeckSeen(faults)
 
     def _held(self, deck: object) -> list[str]:
-        return list(map(self.cards.letter, getattr(deck, self.holder)))
+        return list(map(self.cards.letter, getattr(deck, self.cards_attribute)))
 
     def _new(self) -> str | None:
         deck = self.Deck()
-        self.holder = self.cards.holder(deck) or ""
-        if not self.holder:
+        self.cards_attribute = self.cards.cards_attribute(deck) or ""
+        if not self.cards_attribute:
             # Another method may fill it, or it may keep its cards in some way of its own.
             fills = any(
                 re.match("build|fill|make|create|pop.|reset|gen", n) for n in vars(self.Deck)

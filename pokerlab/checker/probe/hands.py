@@ -29,7 +29,9 @@ _FIRST = [LETTERS[card] for card in [(9, "C"), (2, "D"), (13, "H"), (5, "S"), (9
 _SECOND = [LETTERS[card] for card in [(14, "C"), (3, "D"), (7, "H"), (4, "S"), (12, "D")]]
 _MOST_CRASHES = 50  # In one case's hands. After that, the rest are not tried.
 _MOST_OUTCOMES = 100
-_A_HANDFUL = range(2, 16)  # The length of something that may hold a hand, as ranks or as text.
+_PLAUSIBLE_HAND_LENGTHS = range(
+    2, 16
+)  # The length of something that may hold a hand, as ranks or as text.
 _UNSET = object()
 _SECONDS_FOR_A_CASE, _SECONDS_FOR_A_HAND = 0.2, 500e-6  # Together, what a case may take in all.
 
@@ -108,13 +110,13 @@ class Hands:
 
     def __init__(self, cards: Cards, types: Types, hand_class: Any) -> None:
         self.cards, self.types, self.watch, self.PokerHand = cards, types, cards.watch, hand_class
-        self.holder, self.classify, self.hand_type = "_cards", "classify", "hand_type"
+        self.cards_attribute, self.classify, self.hand_type = "_cards", "classify", "hand_type"
 
     def make(self, letters: Any) -> Any:
         return self.PokerHand([self.cards.make[letter]() for letter in letters])
 
     def held(self, hand: object) -> list[Any]:
-        cards = getattr(hand, self.holder, None)
+        cards = getattr(hand, self.cards_attribute, None)
         return list(cards) if isinstance(cards, list | tuple) else []
 
     def answer_of(self, hand: object) -> Value:
@@ -150,12 +152,12 @@ class Hands:
         return self.cards.program.own_name("pokerhand", "hand_type", names, ".")
 
     def _try(self, method: str, step: str) -> list[str] | None:
-        """Give what _holders_after does, or None if the method fails."""
+        """Give what _type_attributes_after does, or None if the method fails."""
         found: list[list[str] | None] = []
-        self.watch.attempt(step, lambda: found.append(self._holders_after(method)))
+        self.watch.attempt(step, lambda: found.append(self._type_attributes_after(method)))
         return found[0] if found else None
 
-    def _holders_after(self, method: str) -> list[str] | None:
+    def _type_attributes_after(self, method: str) -> list[str] | None:
         """List the attributes that hold the type after a call, or None if it gave no type."""
         hand = self.make(_FIRST)
         before = dict(vars(hand))
@@ -209,13 +211,17 @@ class Hands:
                 if isinstance(v, list) and spelled(v) == spelled(before)
             ]
             unnamed = five and "_cards" not in five and len(self.held(hand)) in (0, 52)
-            self.holder = five[0] if unnamed else self.cards.holder(hand) or "_cards"
+            self.cards_attribute = (
+                five[0] if unnamed else self.cards.cards_attribute(hand) or "_cards"
+            )
         held = spelled(self.held(hand))
-        kept = getattr(hand, self.holder, _UNSET)
-        holds = f"`{self.holder}` {'is not set' if kept is _UNSET else values.described(kept)}"
+        kept = getattr(hand, self.cards_attribute, _UNSET)
+        holds = (
+            f"`{self.cards_attribute}` {'is not set' if kept is _UNSET else values.described(kept)}"
+        )
         self.make(_SECOND)
         copy: Copy
-        if getattr(hand, self.holder, None) is passed:
+        if getattr(hand, self.cards_attribute, None) is passed:
             copy = "same list"
         elif spelled(self.held(hand)) != held:
             copy = "shared"
@@ -225,11 +231,15 @@ class Hands:
             copy = "right" if list(map(id, passed)) == list(map(id, before)) else "changed"
         else:
             sized = (value for value in vars(hand).values() if isinstance(value, Sized))
-            copy = "elsewhere" if not held and any(len(v) in _A_HANDFUL for v in sized) else "lost"
+            copy = (
+                "elsewhere"
+                if not held and any(len(v) in _PLAUSIBLE_HAND_LENGTHS for v in sized)
+                else "lost"
+            )
         return seen._replace(start=start, copy=copy, holds=holds)
 
     def try_case(self, case: str, letters: str) -> Trial:
-        watch, card, gave = self.watch, self.cards.make, rewriting.GAVE
+        watch, card, gave = self.watch, self.cards.make, rewriting.TYPES_GIVEN
         make, method, attribute = self.PokerHand, self.classify, self.hand_type
         outcomes: list[Answer | Problem] = []
         known: dict[object, str] = {}

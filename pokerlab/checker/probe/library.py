@@ -27,21 +27,23 @@ class Library:
         self.types = Types()
         self._classes: dict[str, Any] = {}
         self._missing: set[str] = set()
-        self._homes = self.job.homes
-        program.after = {key: partial(self._imported, key) for key in self._homes.values()}
-        program.after |= {role: partial(self._imported, role) for role in self._homes}
+        self._modules_by_role = self.job.modules_by_role
+        program.after = {
+            key: partial(self._imported, key) for key in self._modules_by_role.values()
+        }
+        program.after |= {role: partial(self._imported, role) for role in self._modules_by_role}
 
     def _imported(self, key: str, module: ModuleType) -> None:
         """Do what cannot wait until other modules have imported from this one."""
-        if self._homes["constants"] == key:
+        if self._modules_by_role["constants"] == key:
             seen = self.types.examine(self.program, key, module)
             self.watch.report(seen)
             if (seen.clash or seen.missing) and self._may_stub("constants"):
                 stubs.constants(module, self.types, seen)
-        elif self._homes["pokerhand"] == key:
+        elif self._modules_by_role["pokerhand"] == key:
             self.types.follow(self.program, key, module)
         for role, usual in _CLASSES.items():
-            if self._homes[role] != key:
+            if self._modules_by_role[role] != key:
                 continue
             name = self.program.own_name(key, usual, self._offered(module, usual))
             if not isinstance(found := getattr(module, name, None), type):
@@ -78,7 +80,7 @@ class Library:
                 yield name
 
     def _class(self, role: str) -> Any:
-        __import__(self._homes[role])
+        __import__(self._modules_by_role[role])
         return self._classes.get(role)
 
     def _may_stub(self, what: str) -> bool:
@@ -88,7 +90,7 @@ class Library:
 
     def cards(self) -> Cards | None:
         """Give None if no card can be made."""
-        __import__(self._homes["constants"])
+        __import__(self._modules_by_role["constants"])
         card_class, deck_class = self._class("card"), self._class("deck")
         cards = Cards(self.program, card_class) if card_class else None
         init = cards.learn(deck_class) if cards else None
@@ -101,12 +103,16 @@ class Library:
         seen = cards.examine("card" not in self._missing, init)
         self.watch.report(seen)
         has_stubs = self._stub_comparisons(cards, seen) or init
-        if has_stubs and "deck" not in self._missing and self._homes["card"] != self._homes["deck"]:
+        if (
+            has_stubs
+            and "deck" not in self._missing
+            and self._modules_by_role["card"] != self._modules_by_role["deck"]
+        ):
             # A demonstration in deck.py may have failed only because of the card.
             del self.program.classes[deck_class.__name__]
-            problems = self.program.run(self._homes["deck"], ModuleType("_deck"))
+            problems = self.program.run(self._modules_by_role["deck"], ModuleType("_deck"))
             self.program.classes[deck_class.__name__] = deck_class
-            self.watch.report(Imported(self._homes["deck"], problems))
+            self.watch.report(Imported(self._modules_by_role["deck"], problems))
         return cards
 
     def _stub_comparisons(self, cards: Cards, seen: CardSeen) -> bool:

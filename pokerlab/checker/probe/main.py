@@ -5,7 +5,7 @@ import signal
 import sys
 from typing import BinaryIO
 
-from . import chance, rewriting, versions
+from . import rewriting, seeding, versions
 from .library import Library
 from .program import Program
 from .protocol import LIBRARY, TRACE, Failed, Finished, Job, Stubbed, decode
@@ -18,8 +18,8 @@ def main(jobs: BinaryIO) -> None:
     del sys.path[0]
     watch = Watch()
     rewriting.install()
-    chance.install()
-    chance.reset()
+    seeding.install()
+    seeding.reset()
     if line := jobs.readline():
         job = decode(line)
         assert isinstance(job, Job)
@@ -37,7 +37,7 @@ def main(jobs: BinaryIO) -> None:
 def _do(job: Job, program: Program) -> None:
     try:
         if not job.as_written:
-            for name in versions.level(file.text for file in job.files.values()):
+            for name in versions.supply_missing_names(file.text for file in job.files.values()):
                 program.watch.report(Stubbed(name))
         for file in job.files.values():
             with open(file.name, "w", encoding="utf-8", errors="replace") as copy:
@@ -83,7 +83,7 @@ def _run_as_written(job: Job, program: Program) -> None:
 
         return trace(library)
     if job.task == LIBRARY:
-        for module in job.homes.values():
+        for module in job.modules_by_role.values():
             __import__(module)
     cards = library.cards()
     hands = library.hands(cards) if cards and job.task != "test2a" else None

@@ -141,9 +141,9 @@ class Program:
                 rewrite(tree)
             if file.skips:
                 rewriting.change_statements(tree, rewriting.guard(file.skips))
-            if job.task == LIBRARY and key == job.homes["pokerhand"]:
+            if job.task == LIBRARY and key == job.modules_by_role["pokerhand"]:
                 rewriting.change_statements(tree, rewriting.record_types)
-            rewriting.change_statements(tree, rewriting.count_turns)
+            rewriting.change_statements(tree, rewriting.count_iterations)
         return self._trees[key]
 
 

@@ -11,8 +11,8 @@ TEST_STEP = "test "  # The name of a step that runs one test is this, and then t
 STEP_SECONDS = 2.0
 SCRIPT_SECONDS = 6.0
 WAIT_SECONDS = 4
-MAX_TURNS = 30_000  # Of one `while` loop. The assignment needs 10,000 at most.
-MAX_IDLE_TURNS = 1_000  # Of a loop such as `while i < 5`, while i stays the same.
+MAX_ITERATIONS = 30_000  # Of one `while` loop. The assignment needs 10,000 at most.
+MAX_IDLE_ITERATIONS = 1_000  # Of a loop such as `while i < 5`, while i stays the same.
 MAX_DEPTH = 15_000  # Of calls, however far a program raises Python's limit.
 FIRST_OUTCOME = ord("A")
 
@@ -48,7 +48,7 @@ Kind = Literal[
     "assertion",
     "endless",  # A loop that passed its count of turns, or a recursion that passed Python's.
     "unsupported",  # A feature of pytest's that the probe lacks.
-    "unfit",  # A card that is made, but is of no use.
+    "unusable card",  # A card that is made, but is of no use.
     "input",
     "exit",
     "process",
@@ -79,7 +79,9 @@ class Problem(NamedTuple):
 class Job(NamedTuple):
     task: str
     files: Mapping[str, File]  # By the handout's name for the module, or a helper's own.
-    homes: Mapping[str, str]  # For card, deck, pokerhand and constants, the module that has it.
+    modules_by_role: Mapping[
+        str, str
+    ]  # For card, deck, pokerhand and constants, the module that has it.
     packages: Sequence[str]  # Prefixes that the program puts on its own imports.
     starter: Mapping[str, str]  # The starter's card and deck, for a missing class.
     pairs: str  # Cards to compare, two letters each.
@@ -93,7 +95,7 @@ class Job(NamedTuple):
     # For TRACE: hands of five letters, or else two letters followed by "lt" or "eq".
     to_trace: Sequence[str] = ()
     memory: int = 0  # Bytes.
-    is_traced: bool = False  # If Python hangs or dies, it writes where, in its own words.
+    dumps_traceback: bool = False  # If Python hangs or dies, it writes where, in its own words.
 
 
 # The course of a job.
@@ -204,7 +206,9 @@ class HandSeen(NamedTuple):
 class Answer(NamedTuple):
     stored: Value
     returned: Value
-    gave: tuple[tuple[int, str], ...]  # Each line that named a type on the way, with that type.
+    types_given: tuple[
+        tuple[int, str], ...
+    ]  # Each line that named a type on the way, with that type.
 
 
 class Trial(NamedTuple):
@@ -237,7 +241,7 @@ class SuiteSeen(NamedTuple):
     tried: Mapping[str, str]  # The case of each hand, or pair of cards, that the tests tried.
 
 
-class Noticed(NamedTuple):
+class Detected(NamedTuple):
     case: str  # The tests fail for each wrong answer to it.
 
 

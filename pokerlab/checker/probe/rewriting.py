@@ -14,11 +14,11 @@ from typing import Any
 
 from pokerlab.assignment.vocabulary import TYPES, type_named
 
-from .protocol import MAX_IDLE_TURNS, MAX_TURNS, Skip
+from .protocol import MAX_IDLE_ITERATIONS, MAX_ITERATIONS, Skip
 from .watch import Endless, last_line_of
 
-GAVE: list[tuple[int, str]] = []  # Lines that have named a type, with that type.
-RAN: Counter[tuple[int, int]] = Counter()  # How often each statement ran, by line and column.
+TYPES_GIVEN: list[tuple[int, str]] = []  # Lines that have named a type, with that type.
+TIMES_RUN: Counter[tuple[int, int]] = Counter()  # How often each statement ran, by line and column.
 _SKIPS: list[Sequence[Skip]] = []  # Of each file that is guarded.
 _HARMLESS = re.compile(r"(?:[\w.]+|len\([\w.]+\))(?: [-+] \d+)?")  # To work out twice.
 Change = Callable[[ast.stmt], list[ast.stmt]]
@@ -42,7 +42,7 @@ def written_at(node: ast.AST, code: str) -> Any:
     return new
 
 
-def count_turns(node: ast.stmt) -> list[ast.stmt]:
+def count_iterations(node: ast.stmt) -> list[ast.stmt]:
     if isinstance(node, ast.For):
         call = written_at(node, "__items__()").value
         call.args, node.iter = [node.iter], call
@@ -63,7 +63,7 @@ def _items(items: Any) -> Any:
     """Of what a `for` goes through, only a list can grow on the way."""
 
     def counted() -> Iterator[Any]:
-        most = len(items) + MAX_TURNS
+        most = len(items) + MAX_ITERATIONS
         for item in items:
             if len(items) > most:
                 raise Endless("this loop adds to the very list that it goes through, without end")
@@ -82,10 +82,10 @@ def _while() -> Callable[..., bool]:
         are_numbers = set(map(type, counters)) == {int}
         idle = idle + 1 if are_numbers and counters == before else 0
         before = counters
-        if idle > MAX_IDLE_TURNS:
+        if idle > MAX_IDLE_ITERATIONS:
             raise Endless(f"this loop went round {idle - 1:,} times with its counter stuck")
-        if turns > MAX_TURNS:
-            raise Endless(f"this loop went round {MAX_TURNS:,} times, and had still not ended")
+        if turns > MAX_ITERATIONS:
+            raise Endless(f"this loop went round {MAX_ITERATIONS:,} times, and had still not ended")
         return True
 
     return turn
@@ -98,7 +98,7 @@ def record_types(node: ast.stmt) -> list[ast.stmt]:
             text = value.value if isinstance(value, ast.Constant) else None
             kind = type_named(text if isinstance(text, str) else word if word.isupper() else "")
             if kind in TYPES[1:]:
-                return [written_at(node, f"__gave__(({node.lineno}, {kind!r}))"), node]
+                return [written_at(node, f"__type_given__(({node.lineno}, {kind!r}))"), node]
     return [node]
 
 
@@ -113,11 +113,11 @@ def count_statement(node: ast.stmt) -> list[ast.stmt]:
 
 
 def _ran(line: int, column: int) -> None:
-    RAN[line, column] += 1
+    TIMES_RUN[line, column] += 1
 
 
 def guard(skips: Sequence[Skip]) -> Change:
-    """Let each statement ask `_way_past` what to do if it fails."""
+    """Let each statement ask `_value_if_skipped` what to do if it fails."""
     always = {skip.line: skip for skip in skips if skip.always}
     returning = {skip.line for skip in skips if skip.returns}
     number = len(_SKIPS)
@@ -134,7 +134,7 @@ def guard(skips: Sequence[Skip]) -> Change:
             return [node]  # Program.run has to see these as they are.
         body = getattr(node, "body", None)
         last = max(node.lineno, body[0].lineno - 1) if body else node.end_lineno
-        way = f"__way_past__({number}, __error__, {node.lineno}, {last})"
+        way = f"__value_if_skipped__({number}, __error__, {node.lineno}, {last})"
         if node.lineno in always:
             way = repr(always[node.lineno].value)
 
@@ -166,7 +166,7 @@ def _names_set_by(node: ast.stmt) -> list[str]:
     return sorted({name.id for name in names})
 
 
-def _way_past(number: int, error: BaseException, first: int, last: int) -> bool | None:
+def _value_if_skipped(number: int, error: BaseException, first: int, last: int) -> bool | None:
     """Give the value that stands for a statement that has failed, or let its error go on."""
     assert error.__traceback__
     skips = _SKIPS[number]
@@ -185,7 +185,7 @@ def install() -> None:
     vars(builtins).update(
         __items__=_items,
         __while__=_while,
-        __gave__=GAVE.append,
+        __type_given__=TYPES_GIVEN.append,
         __ran__=_ran,
-        __way_past__=_way_past,
+        __value_if_skipped__=_value_if_skipped,
     )

@@ -10,13 +10,13 @@ from functools import partial
 from types import FrameType, ModuleType
 from typing import Any
 
-from . import chance, pytest_style, rewriting
+from . import pytest_style, rewriting, seeding
 from .program import Program
 from .protocol import (
     TEST_STEP,
+    Detected,
     Failure,
     Imported,
-    Noticed,
     OwnName,
     Place,
     Problem,
@@ -44,8 +44,10 @@ class Suite(unittest.TestResult):
         self.tried: dict[str, str] = {}  # See SuiteSeen.
         self.looked_at: list[Subject] = []  # Since the last assertion.
         self.found: list[Failure] = []
-        self.excused: set[tuple[str, int, int]] = set()  # What fails even against right code.
-        self.noticed: Problem | None = None  # What failed because of the fault.
+        self.known_failures: set[tuple[str, int, int]] = (
+            set()
+        )  # What fails even against right code.
+        self.detected: Problem | None = None  # What failed because of the fault.
         self.times: Counter[int] = Counter()  # How often this test has reached each line.
         self.stale = False  # An assignment failed, so a variable may hold an earlier hand.
         self.slow: set[str] = set()
@@ -72,7 +74,7 @@ class Suite(unittest.TestResult):
                 raise
             self._failed(self.watch.problem(error, with_values=not self.fault), line)
             # A `while` loop may need this very statement to work, in order to end.
-            if self.noticed or self.times[line] > _MOST_FAILURES:
+            if self.detected or self.times[line] > _MOST_FAILURES:
                 raise
             self.stale |= prepares
         else:
@@ -87,10 +89,10 @@ class Suite(unittest.TestResult):
             self.times[line],
         )
         if self.fault:
-            if where not in self.excused:
-                self.noticed, self.shouldStop = self.noticed or problem, True
+            if where not in self.known_failures:
+                self.detected, self.shouldStop = self.detected or problem, True
             return
-        self.excused.add(where)
+        self.known_failures.add(where)
         one = len({subject.case for subject in self.looked_at}) == 1 and not self.stale
         subject = self.looked_at[-1] if one and problem.kind == "assertion" else None
         if len(self.found) < _MOST_FAILURES:
@@ -118,7 +120,7 @@ class Suite(unittest.TestResult):
         self._attributes = vars(test).copy()
         self.times.clear()
         self.looked_at.clear()
-        chance.reset()
+        seeding.reset()
         self.watch.enter(TEST_STEP + self.test)
 
     def stopTest(self, test: unittest.TestCase) -> None:
@@ -140,7 +142,7 @@ class Suite(unittest.TestResult):
             self.addFailure(test, err)
 
     def _load(self) -> list[Problem]:
-        chance.reset()
+        seeding.reset()
         self.times.clear()
         vars(self._module).clear()  # The last run's variables must not count as memory too.
         module = self._module = ModuleType(self.name)
@@ -164,15 +166,15 @@ class Suite(unittest.TestResult):
         stopped = self.watch.job.stopped
         unittest.TestSuite(test for test in tests if TEST_STEP + test.id() not in stopped).run(self)
 
-    def _notices(self, case: str) -> None:
+    def _run_with_fault(self, case: str) -> None:
         """Try the tests that met the case. If that settles nothing, try the whole file afresh."""
         relevant = self.touched[case]
-        self.noticed, self.shouldStop = None, False
+        self.detected, self.shouldStop = None, False
         if OUTSIDE not in relevant:
             self._run([test for test in self.tests if test.id() in relevant])
-            if self.noticed and self.noticed.kind == "assertion":
+            if self.detected and self.detected.kind == "assertion":
                 return
-        self.noticed, self.shouldStop = None, False
+        self.detected, self.shouldStop = None, False
         self.watch.screen.reset()
         self._load()
         tests = [t for t in self.tests if t.id() not in self.slow or {t.id(), OUTSIDE} & relevant]
@@ -188,12 +190,14 @@ class Suite(unittest.TestResult):
         self.watch.report(SuiteSeen(names, self.found, touched, self.unguarded, self.tried))
         for case, answers in self.watch.job.faults.items():
             if case in touched and all(self._fails_with(case, wrong) for wrong in answers):
-                self.watch.report(Noticed(case))
+                self.watch.report(Detected(case))
 
     def _fails_with(self, case: str, wrong: object) -> bool:
         self.fault = (case, wrong)
-        problem = self.watch.attempt(f"{self.name} {case} {wrong}", partial(self._notices, case))
-        return bool(problem or self.noticed)
+        problem = self.watch.attempt(
+            f"{self.name} {case} {wrong}", partial(self._run_with_fault, case)
+        )
+        return bool(problem or self.detected)
 
 
 def _guard_statements(tree: ast.Module) -> None:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from pokerlab.assignment.vocabulary import NOT_A_CARD, TYPES
 
-from . import chance, rewriting, stubs
+from . import rewriting, seeding, stubs
 from .cards import Cards
 from .hands import Hands
 from .program import Program, Rewrite
@@ -79,7 +79,7 @@ def observe_as_written(program: Program, hands: Hands | None) -> None:
     dealt = log.in_order()
     seen = _seen(program, problems, dealt)._replace(
         origins=[one.origin for one in dealt],
-        statements_run=[(*place, times) for place, times in rewriting.RAN.items()],
+        statements_run=[(*place, times) for place, times in rewriting.TIMES_RUN.items()],
     )
     program.watch.report(seen)
 
@@ -124,7 +124,7 @@ def _letters(cards: Cards, held: list[Any]) -> str:
 def _run(program: Program, seed: int, rewrite: Rewrite | None = None) -> list[Problem]:
     gc.set_threshold(50_000)  # The hands that are held would be searched again and again.
     program.watch.screen.read()
-    chance.reset(seed)
+    seeding.reset(seed)
     sys.argv = ["test3.py"]
     script = ModuleType("__main__")
     problems = program.run("test3", script, SCRIPT_SECONDS, rewrite)

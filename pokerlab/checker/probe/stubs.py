@@ -79,7 +79,7 @@ def comparison(cards: Cards, name: str, compare: Callable[[Any, Any], Any]) -> N
 
 
 def deck(decks: Decks, faults: Collection[str]) -> None:
-    holder, unmade = decks.holder, "__init__" in faults
+    holder, unmade = decks.cards_attribute, "__init__" in faults
     if unmade:
         names = getattr(getattr(decks.Deck.__init__, "__code__", None), "co_names", ())
         holder = next((name for name in names if name.endswith("cards")), "_cards")
@@ -100,13 +100,13 @@ def hand_init(hands: Hands, call_original: bool) -> None:
 
     def init(hand: Any, the_array: Any) -> None:
         cards = list(the_array)
-        setattr(hand, hands.holder, [])
+        setattr(hand, hands.cards_attribute, [])
         with contextlib.suppress(AttributeError):
             setattr(hand, hands.hand_type, hands.types.values["UNCLASSIFIED"])
         if call_original:
             with contextlib.suppress(Exception, SystemExit):
                 original(hand, list(cards))
-        setattr(hand, hands.holder, cards)
+        setattr(hand, hands.cards_attribute, cards)
 
     put(hands.PokerHand, "__init__", init)
 
@@ -130,14 +130,14 @@ class Classifier:
         self.hands = hands
         self.busy = 0  # The student's own classify is running.
         self._hand: object = None  # On this hand.
-        self._stalls = False  # It is too slow to run for each hand.
+        self._is_too_slow = False  # It is too slow to run for each hand.
         answers: list[Answer] = []
         for trial in sample:
             outcomes = trial.outcomes if trial else []
             answers += [outcome for outcome in outcomes if isinstance(outcome, Answer)]
             endless = any(isinstance(o, Problem) and o.kind == "endless" for o in outcomes)
             if trial is None or trial.slow or endless:
-                self._stalls = True
+                self._is_too_slow = True
                 break
         self.returns = not answers or any(answer.returned.name in TYPES for answer in answers)
         self._always_fails = not answers
@@ -163,9 +163,9 @@ class Classifier:
             name = answer(hand, cards)
             self.busy += 1
             try:
-                result = original(hand, *args) if original and not self._stalls else None
+                result = original(hand, *args) if original and not self._is_too_slow else None
             except BaseException as error:
-                self._stalls |= isinstance(error, Endless | RecursionError)
+                self._is_too_slow |= isinstance(error, Endless | RecursionError)
                 if name is None or len(set(map(hands.cards.letter, cards))) != 5:
                     raise  # Refusing a hand that is not one is no fault.
             finally:
@@ -173,7 +173,7 @@ class Classifier:
             if name is None:
                 return result
             cards.sort(key=hands.cards.order if hands.cards.ace_is_lowest else hands.cards.rank)
-            setattr(hand, hands.holder, cards)
+            setattr(hand, hands.cards_attribute, cards)
             setattr(hand, hands.hand_type, self._values[name])
             return self._values[name] if self.returns else result
 

@@ -129,15 +129,15 @@ def at_failure(error: BaseException, frame: FrameType, line: int, tree: ast.AST)
         return _listed("The constants here are", constants if is_a_constant else [])
     found = {}
     for path in _paths_on(line, tree, frame):
-        name, value = _followed(path, frame)
+        name, value = _look_up(path, frame)
         is_data = type(value) in (*_BRACKETS, int, float, str, bool, type(None)) or _card(value)
         if is_data and not name.isupper():
             found[name] = f"`{name}` {described(value)}"
     sentences = ["; ".join(list(found.values())[:_MOST_VALUES]) + "."] if found else []
-    return sentences + of_the_owner(error)
+    return sentences + attributes_of_owner(error)
 
 
-def of_the_owner(error: BaseException) -> list[str]:
+def attributes_of_owner(error: BaseException) -> list[str]:
     """If an object lacked an attribute, list the ones that it has."""
     if not isinstance(error, AttributeError) or error.obj is None or _card(error.obj):
         return []
@@ -173,7 +173,7 @@ def _paths_on(line: int, tree: ast.AST, frame: FrameType) -> Iterator[list[str]]
             yield path
 
 
-def _followed(path: list[str], frame: FrameType) -> tuple[str, Any]:
+def _look_up(path: list[str], frame: FrameType) -> tuple[str, Any]:
     """Go along `self._cards.sort` for as far as there are stored values."""
     is_local = path[0] in (*frame.f_code.co_varnames, *frame.f_locals)
     value = (frame.f_locals if is_local else frame.f_globals).get(path[0], _MISSING)

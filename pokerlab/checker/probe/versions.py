@@ -24,7 +24,7 @@ def _make_suite(group: Any) -> Any:
     return importlib.import_module("unittest").defaultTestLoader.loadTestsFromTestCase(group)
 
 
-def level(texts: Iterable[str]) -> Iterator[str]:
+def supply_missing_names(texts: Iterable[str]) -> Iterator[str]:
     """Supply those that the files mention and this Python lacks, and yield each one's name."""
     text = "".join(texts)
     supplied = {

@@ -46,11 +46,11 @@ _SAMPLE_DEPTH = 100  # Frames.
 _HUNG_SECONDS = 3  # Less than system.OPERATION_SECONDS.
 _SPARE_MEMORY = 8 << 20  # It is given up, to have room in which to report that there is none.
 _NO_ROOM = re.compile("can't start new thread|failed to map segment|Cannot allocate memory")
-_BEAT_SECONDS = 0.2
+_HEARTBEAT_SECONDS = 0.2
 _PROGRESS_SECONDS = 0.1  # Of processor time. Less than this is waiting.
 _TICK = 0.02
-_FLOOD = 3 << 20  # Bytes in one step.
-_nap = time.sleep
+_ENDLESS_OUTPUT = 3 << 20  # Bytes in one step.
+_real_sleep = time.sleep
 _SHORTAGES = (errno.ENOSPC, errno.EDQUOT, errno.ENFILE, errno.EIO, errno.ENOMEM)
 
 
@@ -62,7 +62,7 @@ class Unsupported(BaseException):
     """The code asked for a part of pytest that the probe lacks."""
 
 
-class Unfit(Exception):
+class UnusableCard(Exception):
     """The probe's own complaint, in words that Python would not say."""
 
 
@@ -71,7 +71,7 @@ _KINDS: dict[type, Kind] = {
     Endless: "endless",
     RecursionError: "endless",
     Unsupported: "unsupported",
-    Unfit: "unfit",
+    UnusableCard: "unusable card",
     Refused: "process",
     SystemExit: "exit",
     EOFError: "input",
@@ -80,7 +80,7 @@ _KINDS: dict[type, Kind] = {
 
 def last_line_of(error: BaseException) -> str:
     """Write an error as Python does, but with no path or memory address in it."""
-    if isinstance(error, Endless | Unsupported | Unfit):
+    if isinstance(error, Endless | Unsupported | UnusableCard):
         return str(error)
     if isinstance(error, RecursionError):  # The rest of its text depends on where it struck.
         return "RecursionError: maximum recursion depth exceeded"
@@ -101,7 +101,7 @@ class Watch:
         self.cpu = 0.0
         self._item: int | None = None
         self._deadline = math.inf  # The value of `cpu` at which the step, or its item, overruns.
-        self._patrol_cpu = 0.0
+        self._monitor_cpu = 0.0
         self._steps: list[Step] = []
         self._turn = 0
         self._channel = os.dup(1)
@@ -122,10 +122,10 @@ class Watch:
         self.job, self.files = job, {file.name: file.text for file in job.files.values()}
         system.limit_self(job.memory)
         self._guard.install()
-        if job.is_traced:
+        if job.dumps_traceback:
             faulthandler.enable(self._channel)
-        self._beat()
-        threading.Thread(target=self._patrol, args=(threading.get_ident(),), daemon=True).start()
+        self._heartbeat()
+        threading.Thread(target=self._monitor, args=(threading.get_ident(),), daemon=True).start()
         self.screen.reset()
 
     @property
@@ -136,7 +136,7 @@ class Watch:
     @item.setter
     def item(self, item: int | None) -> None:
         seconds = self._steps[-1].seconds if self._steps else math.inf
-        self._deadline = time.process_time() - self._patrol_cpu + seconds
+        self._deadline = time.process_time() - self._monitor_cpu + seconds
         self._item = item
 
     def report(self, message: object) -> None:
@@ -222,8 +222,8 @@ class Watch:
             sample.setdefault(call, line)
         stack, text = blame.places(sample), last_line_of(error)
 
-        is_cramped = self.job.memory < system.MEMORY and _NO_ROOM.search(text)
-        if isinstance(error, MemoryError) or is_cramped:
+        is_short_of_memory = self.job.memory < system.MEMORY and _NO_ROOM.search(text)
+        if isinstance(error, MemoryError) or is_short_of_memory:
             if not (stack and self._has_room()):  # Otherwise it was one huge request, on that line.
                 stack = blame.loop_of([*self._samples, sample], self._tree)
             self._stop(Stopped(Problem("memory", "", stack, self.item)))
@@ -254,7 +254,7 @@ class Watch:
                 is_innermost = frame is frames[0][0]
                 place = f"At {frame.f_code.co_filename}, line {line},"
                 return found if is_innermost else [place, *found]
-        return values.of_the_owner(error)
+        return values.attributes_of_owner(error)
 
     def _has_room(self) -> bool:
         try:
@@ -267,23 +267,23 @@ class Watch:
             self.report(message)
             os._exit(0)
 
-    def _beat(self) -> None:
+    def _heartbeat(self) -> None:
         """Give a sign of life. One endless operation stops these, which ends the process."""
         system.restart_operation_timer()
         self._send(b"\n")
-        if self.job.is_traced:
+        if self.job.dumps_traceback:
             with contextlib.suppress(RuntimeError):
                 faulthandler.dump_traceback_later(_HUNG_SECONDS, file=self._channel)
 
-    def _patrol(self, main: int) -> None:
+    def _monitor(self, main: int) -> None:
         """Judge by processor time, which a busy machine does not use up."""
-        doing, last_beat = None, time.monotonic()
+        doing, last_heartbeat = None, time.monotonic()
         most = max(self.job.memory, system.peak_memory())  # The peak may be the parent's.
         while True:
-            _nap(_TICK)
+            _real_sleep(_TICK)
             with self._lock:  # So that the next step is not announced before the verdict.
-                self._patrol_cpu = time.thread_time()
-                self.cpu = time.process_time() - self._patrol_cpu
+                self._monitor_cpu = time.thread_time()
+                self.cpu = time.process_time() - self._monitor_cpu
                 step = self._steps[-1:]
                 if doing != (self._turn, self.item) or not step:
                     doing = (self._turn, self.item)
@@ -300,13 +300,13 @@ class Watch:
                 if system.peak_memory() > most:
                     kind = "memory"
                 elif self.cpu > self._deadline:
-                    kind = "output" if self.screen.printed - printed > _FLOOD else "time"
+                    kind = "output" if self.screen.printed - printed > _ENDLESS_OUTPUT else "time"
                 elif still * _TICK > WAIT_SECONDS:
                     kind = "waiting"
                 else:
-                    if time.monotonic() - last_beat > _BEAT_SECONDS:
-                        last_beat = time.monotonic()
-                        self._beat()
+                    if time.monotonic() - last_heartbeat > _HEARTBEAT_SECONDS:
+                        last_heartbeat = time.monotonic()
+                        self._heartbeat()
                     continue
                 samples = list(self._samples)
                 is_still = kind == "waiting"
@@ -319,7 +319,7 @@ class Watch:
         """Only a pause that is as good as endless is stopped."""
         frame = sys._getframe(1)
         if frame.f_code.co_filename not in self.files:
-            return _nap(seconds)
+            return _real_sleep(seconds)
         if seconds > SLEEP_SECONDS:
             self._stop(Stopped(Problem("waiting", "", self.stack(frame), self.item)))
-        _nap(0)
+        _real_sleep(0)

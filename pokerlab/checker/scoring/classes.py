@@ -3,7 +3,7 @@
 from pokerlab.assignment import rubric
 from pokerlab.assignment.cases import CASES, Case
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker.analysis.answers import Answers, Habit, cases_required, sort_out
+from pokerlab.checker.analysis.answers import Answers, Habit, analyse_answers, cases_required
 from pokerlab.checker.analysis.cases import list_cases
 from pokerlab.checker.analysis.causes import group_by_cause
 from pokerlab.checker.analysis.comparisons import comparison_of, wrong_pairs
@@ -23,7 +23,7 @@ _HABITS = {
 
 def judge_card(source: Source, seen: Seen) -> Verdict:
     verdict, card = Verdict("card"), seen.card
-    if seen.job.homes["card"] == "card":
+    if seen.job.modules_by_role["card"] == "card":
         verdict.judge_import(source, seen.imports.get("card", []))
     if card is None:
         verdict.was_cut_short(source, seen)
@@ -45,14 +45,14 @@ def judge_card(source: Source, seen: Seen) -> Verdict:
 
 def judge_hand(source: Source, seen: Seen, assignment: Assignment) -> Verdict:
     verdict, hand = Verdict("pokerhand"), seen.hand
-    verdict.judge_import(source, seen.imports.get(seen.job.homes["pokerhand"], []))
+    verdict.judge_import(source, seen.imports.get(seen.job.modules_by_role["pokerhand"], []))
     if hand is None:
         verdict.was_cut_short(source, seen)
     if hand is None or not hand.found:
         verdict.charge_in_full("There is no working PokerHand class")
         return verdict
 
-    answers = sort_out(seen)
+    answers = analyse_answers(seen)
     _judge_init(verdict, source, hand, uses_quotes=Habit.QUOTED in answers.habitual)
     _judge_cases(verdict, source, answers, cases_required(seen))
     if len(answers.tried) < len(CASES) and not any(miss.problem for miss in answers.misses):
@@ -122,7 +122,10 @@ def judge_other_files(sources: Sources, seen: Seen) -> Verdict:
     verdict = Verdict("submission")
     has_a_card = seen.card and seen.card.found
     for module, source in sources.items():
-        if module in (*rubric.WRITTEN, seen.job.homes["pokerhand"]) or module not in seen.imports:
+        if (
+            module in (*rubric.WRITTEN, seen.job.modules_by_role["pokerhand"])
+            or module not in seen.imports
+        ):
             continue
         if module != "constants" and not has_a_card:
             continue

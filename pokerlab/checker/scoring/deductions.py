@@ -75,7 +75,7 @@ def score(written: Sources, runs: Runs, may_repair: bool = True) -> Scored:
         is_attempted = part in written and is_begun(part, written)
         if is_attempted and scores[part] <= _REVIEW_SHARE * assignment.points[part]:
             review += _why_review(verdicts[part], edits, sources)
-    review += _doubts_about_the_runs(seen)
+    review += _runs_to_review(seen)
     unsupported = [part for part, verdict in verdicts.items() if not verdict.is_supported]
     return Scored(deductions, list(dict.fromkeys(review)), unsupported)
 
@@ -179,7 +179,7 @@ def _why_review(verdict: Verdict, edits: Sequence["Edit"], sources: Sources) -> 
     return []
 
 
-def _doubts_about_the_runs(seen: Sequence[Seen]) -> Iterator[str]:
+def _runs_to_review(seen: Sequence[Seen]) -> Iterator[str]:
     for run in seen:
         yield from filter(None, map(may_work_elsewhere, run.problems()))
     if any(run.stopped for run in seen):

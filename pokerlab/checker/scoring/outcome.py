@@ -51,7 +51,7 @@ def outcome_of(sources: Sources, task: str, runs: Runs) -> Outcome:
         return Outcome(seen, [tests_and_script.judge_script(sources[task], seen)])
     if task != LIBRARY:
         return Outcome(seen, [tests_and_script.judge_unit_tests(sources[task], seen)])
-    card, hand = (sources.get(seen.job.homes[role]) for role in ("card", "pokerhand"))
+    card, hand = (sources.get(seen.job.modules_by_role[role]) for role in ("card", "pokerhand"))
     verdicts = [
         classes.judge_card(card, seen) if card else _no_file("card"),
         classes.judge_hand(hand, seen, runs.assignment) if hand else _no_file("pokerhand"),

@@ -13,7 +13,7 @@ from pokerlab.checker.jobs import task_of
 from pokerlab.checker.lexer import Statement
 from pokerlab.checker.mistakes import search, statements
 from pokerlab.checker.mistakes.edits import Change, Edit, new_lines
-from pokerlab.checker.mistakes.names import HANDOUTS, MODULES, close_matches
+from pokerlab.checker.mistakes.names import HANDOUT_NAMES, MODULES, close_matches
 from pokerlab.checker.scoring.skipping import PLACEHOLDER
 from pokerlab.checker.scoring.verdict import Crash
 from pokerlab.checker.source import Source, Sources
@@ -65,7 +65,7 @@ def respellings(task: str, sources: Sources, crash: Crash) -> Iterator[Edit]:
             [(typed, match), (match, typed)], key=lambda p: _uses(p[0], sources)
         ):
             # The handout's names are right, so a test file's misspelling cannot change a class.
-            if old not in HANDOUTS:
+            if old not in HANDOUT_NAMES:
                 yield from _renamings(task, sources, old, new)
 
 

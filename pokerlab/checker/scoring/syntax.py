@@ -58,7 +58,7 @@ class BadSyntax:
         if not source.error:
             return 0
         found = statements.split(source)
-        count = len(statements.misfits(found))
+        count = len(statements.badly_indented(found))
         for statement in found:
             if not statement.parses:
                 # Fixing it may reveal that it is wrongly indented too, which is still progress.
@@ -72,4 +72,4 @@ def _first_faulty(source: Source, found: Sequence[Statement]) -> int:
     unparsed = [place for place, statement in enumerate(found) if not statement.parses]
     line = (source.error and source.error.lineno) or 1
     named = [place for place, statement in enumerate(found) if statement.line <= line]
-    return [*unparsed, *statements.misfits(found), *named[-1:], 0][0]
+    return [*unparsed, *statements.badly_indented(found), *named[-1:], 0][0]

@@ -10,13 +10,13 @@ _unrepeatable: list[object] = []
 _first_seed = 0
 
 
-def _repeatable_seed(dice: random.Random, a: Any = None, version: int = 2) -> None:
+def _repeatable_seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
     """Number each seed that would differ from run to run, and use that number instead."""
     if a is None or isinstance(a, float) or (isinstance(a, int) and a > _CHOSEN_BY_HAND):
         if a is None or _unrepeatable[-1:] != [a]:
             _unrepeatable.append(a)
         a = _first_seed + len(_unrepeatable)
-    _seed(dice, a, version)
+    _seed(generator, a, version)
 
 
 def reset(seed: int = 0) -> None:
