@@ -37,12 +37,17 @@ def test_the_written_defaults_change_nothing(cli, tmp_path):
     assert handout(Assignment()) == (ROOT / "docs/assignment.md").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_as_people_save_it(tmp_path, encoding):
     text = PROJECT_6.replace('"Project 6"', "“Project 6”").replace("\n", "\r\n")
     found = read(tmp_path, text.encode(encoding))
     assert found == read(tmp_path, PROJECT_6) == Assignment.from_json(found.to_json())
     assert (found.total, found.zip_name) == (50, "project6.zip")
+
+
+def test_a_file_in_another_encoding_is_told_how_to_be_saved(tmp_path):
+    with pytest.raises(ValueError, match=r"line 2 is not valid UTF-8.*Save As"):
+        read(tmp_path, 'slip = 0.5\ntitle = "Projet numéro 4"'.encode("cp1252"))
 
 
 @pytest.mark.parametrize(
@@ -54,6 +59,7 @@ def test_as_people_save_it(tmp_path, encoding):
         ("[points]\nslip = 0.5", "slip, which goes above the line"),
         ("[point]\ncard = 1", "the nearest is points"),
         ("[by_hand]\nTotal = 5", "by_hand.Total: that name has another meaning"),
+        ("[by_hand]\nattempt = 5", "by_hand.attempt: that name has another meaning"),
         ("[by_hand]\nnotes = 'x'", "notes is a setting, which goes above"),
         ("notes = 5", "notes must be text"),
         ("points = 50", "points is a table"),

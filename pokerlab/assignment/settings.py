@@ -18,8 +18,9 @@ MAX_TITLE = 60
 # The other columns of grades.csv, and the other words of overrides.csv.
 _RESERVED = (
     *("student", "id", "total", "late", "review", "feedback", "submitted", "download", "override"),
-    *("part", "score", "adjust", "comment", "reviewed", "same as", "with", "drop"),
+    *("part", "score", "adjust", "comment", "reviewed", "attempt", "same as", "with", "drop"),
 )
+_UNDECODABLE = "\ufffd"  # What `decode` gives for a byte that is not valid.
 _CHOICES = {"ace_low": ("required", "either"), "cases": ("advised", "required")}
 
 
@@ -50,7 +51,7 @@ class Assignment:
 
     @property
     def files(self) -> list[str]:
-        """The modules to hand in. Nothing depends on a test file, so one can be left out."""
+        """The modules to submit. A test file that is worth no points is not required."""
         return [name for name in REQUIRED if name in self.points or not name.startswith("test")]
 
     @property
@@ -78,7 +79,7 @@ class Assignment:
         return usual_points * self.points.get(part, 0) / POINTS[part]
 
     def to_json(self) -> str:
-        """All the settings, the same text for the same settings. `from_json` reads it."""
+        """Write all the settings. Equal settings give the same text, which `from_json` reads."""
         points = {part: self.points.get(part, 0) for part in POINTS}
         return json.dumps(vars(self) | {"points": points, "by_hand": dict(self.by_hand)})
 
@@ -104,34 +105,35 @@ def default_settings() -> str:
     return f"""\
 # Settings for pokerlab. Every key is optional. Give this file to each command with --settings.
 
-# In the handout, the headers, the reports and the zip's name.
+# This appears in the handout, the files' headers, the reports and the name of each student's zip.
 title = "{usual.title}"
 
-# "required": A-2-3-4-5 is a straight. "either": it may be or not, in classify and in the tests.
+# "required": A-2-3-4-5 is a straight. "either": students may count it as a straight or not.
 ace_low = "{usual.ace_low}"
 
-# A classify that tallies ranks, instead of comparing neighbours, is pointed out to the student and
-# to you. "advised": it costs nothing. "required": it costs a slip.
+# The handout asks students to compare neighbouring cards. If they count the ranks instead, you and
+# they are told. "advised": that costs nothing. "required": it costs as much as a slip (see below).
 cases = "{usual.cases}"
 
-# The share of a part, from 0 to 1, that its first slip (such as a missing colon) costs.
+# A slip is a small mistake, such as a missing colon. The first one in a file costs this share, from
+# 0 to 1, of that file's points.
 slip = {usual.slip}
 
 # Your own Markdown, such as the due date and the rules on help. It goes under the handout's title.
 # For several lines, put three single quotes at each end.
 notes = ""
 
-# Any number from 0 up. 0 leaves the part out everywhere.
+# The points for each part: any number from 0 up. A part worth 0 is left out of the assignment.
 [points]
 {points}
-# Parts that a person marks, by any name. You give their scores in overrides.csv.
+# Extra parts that you mark yourself, with any names. You give their scores in overrides.csv.
 [by_hand]
 # design = 10
 """
 
 
 def load(path: Path | None) -> Assignment:
-    """Read a teacher's settings; with no file, the usual ones."""
+    """Read a teacher's settings. If there is no file, return the defaults."""
     if path is None:
         return Assignment()
     with path.open("rb") as file:
@@ -140,8 +142,13 @@ def load(path: Path | None) -> Assignment:
         if len(data) > MAX_BYTES:
             raise ValueError(f"it is over the limit of {MAX_BYTES >> 10} KB for settings")
         text = decode(data)
-        # TOML is UTF-8, but released versions also read a file that was saved as Windows-1252.
-        return _validated(_parse(data.decode("cp1252") if "\ufffd" in text else text))
+        if _UNDECODABLE in text:
+            line = text.partition(_UNDECODABLE)[0].count("\n") + 1
+            raise ValueError(
+                f"line {line} is not valid UTF-8. In your editor, choose Save As, and set the "
+                "encoding to UTF-8."
+            )
+        return _validated(_parse(text))
     except (ValueError, RecursionError) as error:
         raise ValueError(f"{path}: {error}") from None
 
@@ -158,7 +165,7 @@ def _parse(text: str) -> dict[str, Any]:
         return tomllib.loads(text)
     except ValueError:
         pass
-    try:  # As a word processor saves it.
+    try:  # A word processor changes quotes and spaces, so try again with plain ones.
         return tomllib.loads(text.translate(str.maketrans("“”‘’\u00a0", "\"\"'' ")))
     except ValueError as error:
         number = re.search(r"line (\d+)", str(error))
@@ -167,20 +174,13 @@ def _parse(text: str) -> dict[str, Any]:
 
 
 def _validated(table: dict[str, Any]) -> Assignment:
-    keys = [key.name for key in fields(Assignment)]
     chosen = table.get("points", {})
     if not isinstance(chosen, dict):
         raise ValueError("points is a table: write [points], then lines such as pokerhand = 35")
-    known = keys + [f"points.{part}" for part in POINTS]
-    for key in [*table, *(f"points.{part}" for part in chosen)]:
-        if key not in known or key in table.keys() - keys:
-            raise ValueError(f"there is no setting {key}; the nearest is {_nearest(key, known)}")
+    _check_keys(table, chosen)
 
     settings = vars(Assignment()) | table
-    title = settings["title"]
-    title = " ".join(title.split()) if isinstance(title, str) else ""
-    if not (printable(title) == title and 0 < len(title) <= MAX_TITLE):
-        raise ValueError(f"title must be plain text in quotes, of 1 to {MAX_TITLE} characters")
+    settings["title"] = _title(settings["title"])
     for key, (one, other) in _CHOICES.items():
         if settings[key] not in (one, other):
             raise ValueError(f'{key} must be "{one}" or "{other}", not {settings[key]!r}')
@@ -188,14 +188,32 @@ def _validated(table: dict[str, Any]) -> Assignment:
     if not any(points.values()):
         raise ValueError("points: at least one part must be worth something")
     settings["points"] = MappingProxyType({part: n for part, n in points.items() if n})
-    if not isinstance(settings["notes"], str):
-        raise ValueError("notes must be text in quotes")
-    settings["notes"] = "\n".join(
-        map(printable, settings["notes"].expandtabs(4).strip().splitlines())
-    )
+    settings["notes"] = _notes(settings["notes"])
     settings["by_hand"] = MappingProxyType(_parts_by_hand(settings["by_hand"]))
-    settings["title"], settings["slip"] = title, _number("slip", settings["slip"], 1)
+    settings["slip"] = _number("slip", settings["slip"], 1)
     return Assignment(**settings)
+
+
+def _check_keys(table: dict[str, Any], points: dict[str, Any]) -> None:
+    keys = [key.name for key in fields(Assignment)]
+    unknown = [key for key in table if key not in keys]
+    unknown += [f"points.{part}" for part in points if part not in POINTS]
+    if unknown:
+        nearest = _nearest(unknown[0], keys + [f"points.{part}" for part in POINTS])
+        raise ValueError(f"there is no setting {unknown[0]}; the nearest is {nearest}")
+
+
+def _title(value: object) -> str:
+    title = " ".join(value.split()) if isinstance(value, str) else ""
+    if not (printable(title) == title and 0 < len(title) <= MAX_TITLE):
+        raise ValueError(f"title must be plain text in quotes, of 1 to {MAX_TITLE} characters")
+    return title
+
+
+def _notes(value: object) -> str:
+    if not isinstance(value, str):
+        raise ValueError("notes must be text in quotes")
+    return "\n".join(map(printable, value.expandtabs(4).strip().splitlines()))
 
 
 def _parts_by_hand(table: object) -> dict[str, Score]:
