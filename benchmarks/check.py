@@ -67,7 +67,7 @@ def check(scratch: Path) -> None:
     )
     print(", ".join(f"{name} {seconds:.2f} s" for name, seconds in best.items()))
     for name in ("pokerlab check", "check.pyz"):
-        target(f"{name}, in runs of test3.py", best[name] / best["test3.py"], at_most=6)
+        target(f"{name}, in runs of test3.py", best[name] / best["test3.py"], at_most=5)
         target(f"{name}, in runs of check50", best[name] / best["check50"], at_most=1)
     guard(folder)
 
