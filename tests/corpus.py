@@ -349,7 +349,7 @@ MISTAKES = {
     "four files at once": (
         [SUIT_FIRST, NO_LOW_ACE, WRONG_EXPECTATION, NO_SHUFFLE],
         {"card": 3, "pokerhand": 3.2, "test2b": 1, "test3": 2},
-        "__lt__",
+        "leave the suits out",
     ),
 }
 

@@ -1,4 +1,4 @@
-"""Judging the checker on mistakes whose cure is known, for the suite and benchmarks/slips.py."""
+"""Judging the checker on mistakes whose fix is known, for the suite and benchmarks/slips.py."""
 
 import functools
 import json

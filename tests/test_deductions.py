@@ -4,16 +4,14 @@ import json
 from dataclasses import asdict
 
 import pytest
-from corpus import NO_LOW_ACE, NO_SHUFFLE, NO_SORT, SUIT_FIRST, checked, edited, hand, script
+from corpus import NO_LOW_ACE, NO_SHUFFLE, NO_SORT, SUIT_FIRST, checked, edited, hand
 
 from pokerlab.assignment.rubric import POINTS
 from pokerlab.checker.findings import Report
 from pokerlab.checker.text_report import render
 
 NO_COLON = hand("elif a == b:", "elif a == b")
-MANY_FAULTS = edited(
-    SUIT_FIRST, NO_LOW_ACE, NO_SORT, NO_COLON, NO_SHUFFLE, script("[FLUSH]", "[1]")
-)
+MANY_FAULTS = edited(SUIT_FIRST, NO_LOW_ACE, NO_SORT, NO_COLON, NO_SHUFFLE)
 
 
 def itemised(part):
@@ -25,10 +23,10 @@ def test_each_lost_point_has_its_reason():
     assert itemised(card) == [(3, "`__lt__` does not compare two cards by rank")]
     assert itemised(pokerhand) == [
         (3.2, "STRAIGHT_FLUSH ace low; STRAIGHT ace low (2 of the 20 cases): not working"),
-        (6.4, "16 of the 20 cases lose a quarter: right only when the cards are given in order"),
+        (6.4, "A quarter of the points for 16 of the 20 cases: they work only on sorted cards"),
         (8.75, "Slip in pokerhand.py, line 66: a missing colon"),
     ]
-    assert [points for points, _ in itemised(test3)] == [2, 0.44]
+    assert itemised(test3) == [(2, "The decks are not each shuffled")]
 
 
 @pytest.mark.parametrize("scale", [1, 0.37, 1 / 3, 7])

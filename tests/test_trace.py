@@ -46,8 +46,8 @@ STYLES = {
         hand("a == b and c == d == e", "a == b and b == d == e"),
         [r"^41 a == b == c .* line 42 is skipped", r"^43 b == d == e \w+ == \w+ is False", "^57 "],
     ),
-    "a loop that stops early": (hand(FLUSH, SHORT_LOOP), [r"range\(3\) i took 0, 1, 2$", "True"]),
-    "a flag that a loop resets": (hand(FLUSH, FLAG_IN_A_LOOP), ["card took", "so same is True"]),
+    "a loop that stops early": (hand(FLUSH, SHORT_LOOP), [r"range\(3\) i was 0, 1, 2$", "True"]),
+    "a flag that a loop resets": (hand(FLUSH, FLAG_IN_A_LOOP), ["card was", "so same is True"]),
     "a condition over several lines": (hand(FLUSH, SEVERAL_LINES), [r"^85 d.suit == d.suit '"]),
     "a generator": (
         hand(STRAIGHT, "all(y.rank - x.rank == 1 for x, y in zip(self._cards, self._cards[1:]))"),

@@ -70,6 +70,7 @@ def crash_of(finding):
 def plainly(files, findings):
     crashes = [crash for crash in map(crash_of, findings) if crash]
     crashing = {file for name, _, file, _ in crashes if name not in SYNTAX_ERRORS}
+    crashing |= {one.get("file") for one in findings if crash_of(one)}
     hands = [order for group in CASES.values() for hand in group for order in both_orders(hand)]
     traced = [one for one in findings if "trace" in one and question_of(one)]
     with_pytest = any(
@@ -170,13 +171,13 @@ def false_values(finding, seen, files):
         if not value:
             if line not in watched["order"]:
                 yield f"line {line} does not run"
-        elif " took " in value:
-            taken = value.partition(" took ")[2].removeprefix("..., ")
+        elif " was " in value:
+            taken = value.partition(" was ")[2].removeprefix("..., ")
             if taken not in ", ".join(watched["turns"].get(str(line), [])):
                 yield f"line {line}: it is not so that {value}"
         elif value == finding.get("got") and "hand_type" in row["code"]:
             continue  # The answer, by name. It is checked as the finding's own.
-        elif value != "there is nothing to go through":
+        elif value != "the loop has no items":
             yield from false_facts(row, value, watched["facts"].get(str(line), []))
 
 

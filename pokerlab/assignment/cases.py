@@ -44,3 +44,8 @@ EXAMPLES = {
     Case(Category.NO_PAIR, "v w x y z"): "8H 2C KC 5D JS",
 }
 CASES = {case.name: case for case in EXAMPLES}
+
+
+def cases_required(ace_low: bool) -> list[Case]:
+    """List the cases that earn points. Those with a low ace do only if `ace_low`."""
+    return [case for case in CASES.values() if ace_low or case.shape != ACE_LOW]

@@ -39,6 +39,9 @@ ROUNDS_POINTS = 2
 SHUFFLED_POINTS = 2
 PRINTED_POINTS = 4
 
+# comments and indentation
+FILES_FOR_FULL_STYLE = 2.5  # Work on one file can earn 4 of the 10 points, on two 8, on three all.
+
 # Any file
 INTERRUPTED_PRICE = 1  # A statement outside the classes does not finish.
 UNTIDY_FILE_PRICE = 2  # It lacks comments, or is unevenly indented.

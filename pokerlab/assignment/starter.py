@@ -1,11 +1,13 @@
-"""The student's files and handout, as the settings would have them."""
+"""The starter files and the handout, filled in from the settings."""
 
 import functools
+import math
 import re
 from importlib import resources
 from string import Template
 
-from pokerlab.assignment.rubric import POINTS, Score, tidy
+from pokerlab.assignment.cases import cases_required
+from pokerlab.assignment.rubric import ALL_CASES_POINTS, FILES_FOR_FULL_STYLE, POINTS, Score, tidy
 from pokerlab.assignment.settings import Assignment
 
 HANDOUT = "assignment.md"
@@ -15,7 +17,7 @@ _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven")
 
 @functools.cache
 def starter_text(name: str) -> str:
-    """Read one of the starter's files as it is kept."""
+    """Read one of the starter's files, before any settings are applied."""
     return (resources.files("pokerlab.assignment") / "files" / name).read_text(encoding="utf-8")
 
 
@@ -38,6 +40,7 @@ def handout(assignment: Assignment) -> str:
     holds = {*assignment.points, f"ace {assignment.ace_low}", f"cases {assignment.cases}"}
     if assignment.points != POINTS:
         holds.add("scaled")
+    holds |= {"style"} if holds & {"comments", "indentation"} else set()
     holds |= {"notes"} if assignment.notes else set()
     holds |= {"by hand"} if assignment.by_hand else set()
     lines = []
@@ -47,6 +50,8 @@ def handout(assignment: Assignment) -> str:
             lines.append(line[condition.end() if condition else 0 :])
     steps = iter(range(1, 10))
     text = re.sub(r"(?m)^\d\. ", lambda _: f"{next(steps)}. ", "".join(lines))
+
+    cases = cases_required(ace_low=assignment.ace_low == "required")
 
     def scaled(found: re.Match[str]) -> str:
         full = assignment.points[found[1]]
@@ -60,17 +65,20 @@ def handout(assignment: Assignment) -> str:
             for part, points in assignment.by_hand.items()
         ),
         total=assignment.out_of,
+        case=_shown(assignment.scaled("pokerhand", ALL_CASES_POINTS) / len(cases)),
+        cases=len(cases),
         point=_shown(assignment.point),
         slip=f"{tidy(100 * assignment.slip)}%",
         zip=assignment.zip_name.removesuffix(".zip"),
         files=", ".join(f"`{module}.py`" for module in sorted(assignment.files)),
         all=_NUMBERS[len(assignment.files)],
+        enough=_NUMBERS[min(math.ceil(FILES_FOR_FULL_STYLE), len(assignment.written))],
         written=_NUMBERS[len(assignment.written)],
     )
 
 
 def _as_text(text: str) -> str:
-    """Keep Markdown from reading anything into it."""
+    """Escape the characters that have a meaning in Markdown."""
     return re.sub(r"[\\`*_\[\]<>&#|]", r"\\\g<0>", text)
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-# A card travels between the processes as one character.
+# In messages between the checker and the probe, each card is one character, called its letter.
 PACK = {chr(48 + n): (2 + n % 13, "CDHS"[n // 13]) for n in range(52)}
 LETTERS = {card: letter for letter, card in PACK.items()}
 NOT_A_CARD = "!"
@@ -69,7 +69,7 @@ def spell(cards: Sequence[tuple[int, str]]) -> str:
 
 
 def right_answers(name: str, pairs: str, ace_is_lowest: bool) -> str:
-    """What `lt` or `eq` should give for each pair of cards."""
+    """Return T or F for each pair of cards: the answer that `lt` or `eq` should give."""
     ranks = [PACK[letter][0] for letter in pairs]
     if ace_is_lowest:
         ranks = [1 if rank == 14 else rank for rank in ranks]

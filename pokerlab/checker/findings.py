@@ -17,7 +17,7 @@ class Kind(str, Enum):
     SLIP = "slip"  # A mistake from the table of named mistakes.
     OWN_NAME = "own name"
     STYLE = "style"  # Comments, indentation and headers.
-    NOT_FOLLOWED = "not followed"  # The checker cannot drive the program.
+    NOT_FOLLOWED = "not followed"  # The checker does not support the program.
     NOTE = "note"  # It needs no action.
     LATER = "later"  # The part waits for another file, or for a later step.
 

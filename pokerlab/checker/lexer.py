@@ -94,7 +94,7 @@ class Statement(NamedTuple):
 
     tokens: Sequence[Token]
     indent: str
-    opens: bool  # A block belongs under it.
+    opens: bool  # It is the header of a block.
     parses: bool = True  # On its own, it has no syntax error.
 
     @property

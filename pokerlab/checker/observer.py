@@ -1,4 +1,4 @@
-"""The parent's side of the probe: send a job, and start again past any step that ends it."""
+"""The parent's side of the probe. If a step ends the probe, a new one runs the rest of the job."""
 
 import functools
 import importlib.util
@@ -14,15 +14,17 @@ from pokerlab.checker.probe import blame, system
 from pokerlab.checker.probe import protocol as said
 from pokerlab.checker.probe.protocol import WAIT_SECONDS, Job, Problem
 
-# How many seconds of overrunning one job may use up before the rest of it is given up.
+# When steps that had to be stopped have taken this long in all, the rest of the job is abandoned.
 MAX_OVERRUN_SECONDS = 8
-# Once one hand has used the whole limit, others that loop are not waited for as long.
+# The limit for one hand, once another hand has used up the usual limit.
 SECONDS_AFTER_AN_OVERRUN = 0.1
 # For a machine that is too busy, or code that has switched the probe's limits off.
 BACKSTOP_SECONDS = 120
-_TRACED = re.compile(rb' *File "(.+)", line (\d+) in ')  # As faulthandler writes it.
+_TRACEBACK_LINE = re.compile(rb' *File "(.+)", line (\d+) in ')  # As faulthandler writes it.
 _FAILED_STARTS = 3
 _MOST_STRIKES = 100
+_STRIKES_TO_BLAME = 2
+_SECONDS_TO_DETECT = {"died": system.OPERATION_SECONDS, "waiting": WAIT_SECONDS}
 
 _START = """
 import marshal, os, sys
@@ -46,12 +48,12 @@ class MachineFault(OSError):
 
 
 class NeedsMoreMemory(Exception):
-    """The job needs more memory than it may have beside others."""
+    """The job needs more memory than it may have while other jobs run."""
 
 
 @dataclass
 class Seen:
-    """What one job showed."""
+    """Everything that the probe reported during one job."""
 
     job: Job
     imports: dict[str, list[Problem]] = field(default_factory=dict)
@@ -131,7 +133,7 @@ class Seen:
         return [problem for problem in found if isinstance(problem, Problem)]
 
     def first_problems(self) -> list[Problem]:
-        """Leave out what Python would never get to, past a file's first failure or a test's."""
+        """List only the first failure of each file and each test, where plain Python would stop."""
         by_test = defaultdict(list)
         for failure in self.suite.failures if self.suite else []:
             by_test[failure.test].append(failure.problem)
@@ -146,7 +148,7 @@ class Seen:
 
 @functools.cache
 def _probe() -> bytes:
-    """The probe, compiled. Sending it keeps the disk, which may be full, out of the way."""
+    """Compile the probe. It is sent through a pipe, so it needs no room on the disk."""
     probe = "pokerlab.checker.probe"
     files = (resources.files("pokerlab.checker") / "probe").iterdir()
     names = [f"{probe}.{f.name[:-3]}" for f in files if f.name.endswith(".py") and f.name[0] != "_"]
@@ -159,7 +161,7 @@ def _probe() -> bytes:
 
 
 def prepare() -> None:
-    """Do once what every job needs, before threads would each do it."""
+    """Fill the caches that every job needs, so that the threads do not each do so."""
     sandbox.isolation()
     _probe()
 
@@ -183,12 +185,14 @@ def _follow_job(
             return (None if child.was_killed() else step), Problem(
                 "died", stack=tuple(blame.in_order(traced))
             )
-        if (found := _TRACED.match(line)) and (file := found[1].decode(errors="replace")) in files:
+        if (found := _TRACEBACK_LINE.match(line)) and (
+            file := found[1].decode(errors="replace")
+        ) in files:
             traced.append(said.Place(file, int(found[2])))
         try:
             message = said.decode(line)
         except (ValueError, LookupError, TypeError, RecursionError):
-            continue  # A sign of life, or half a line from a process that has ended.
+            continue  # A heartbeat, or half a line from a process that has ended.
         match message:
             case said.Step():
                 step, traced = message, []
@@ -205,42 +209,52 @@ def _follow_job(
 
 
 def observe(make_job: Callable[[], Job], memory: int) -> Seen:
-    """Run a job, which is made while its first process starts. Raise NeedsMoreMemory if need be."""
+    """Run a job, which is made while its first process starts.
+
+    Raise NeedsMoreMemory if it runs out of memory while it has less than the full limit.
+    """
     seen: Seen | None = None
-    strikes: Counter[str | None] = Counter()
-    spent, has_died = 0.0, False
-    while spent <= MAX_OVERRUN_SECONDS:
+    strikes: Counter[str | None] = Counter()  # By step. None is for a process that had begun none.
+    overrun, has_died = 0.0, False
+    while overrun <= MAX_OVERRUN_SECONDS:
         with sandbox.started(_START) as child:
             child.send(_probe())
             seen = seen or Seen(make_job())
-            job = seen.job._replace(stopped=seen.stopped, memory=memory, dumps_traceback=has_died)
-            if any(name.startswith("trial ") for name in seen.stopped):
-                job = job._replace(seconds=SECONDS_AFTER_AN_OVERRUN)
-            if job.task == said.LIBRARY:
-                job = job._replace(
-                    trials={c: h for c, h in job.trials.items() if c not in seen.trials}
-                )
+            job = _rest_of_the_job(seen)._replace(memory=memory, dumps_traceback=has_died)
             step, problem = _follow_job(child, job, seen)
         if problem is None:
             break
         if problem.kind == "memory" and memory < system.MEMORY:
             raise NeedsMoreMemory
         has_died |= problem.kind == "died"
-        # Processor time is the code's own doing. Anything else may be the machine's, unless it
-        # happens again at the same step.
-        name = step and step.name
-        strikes[name] += 2 if problem.kind in ("time", "output") else 1
-        if strikes[None] == _FAILED_STARTS or strikes.total() > _MOST_STRIKES:
-            raise MachineFault(
-                "Python could not be started, or was ended from outside, three times"
-            )
-        if step and strikes[name] >= 2:
+        if _is_the_students_fault(step, problem, strikes):
+            assert step
             seen.cut_short = problem
-            if step.name in seen.stopped or step.name == "the job":
+            if step.name in seen.stopped or step.name == said.WHOLE_JOB:
                 break
             seen.stopped[step.name] = problem
-            spent += {"died": system.OPERATION_SECONDS, "waiting": WAIT_SECONDS}.get(
-                problem.kind, step.seconds
-            )
+            overrun += _SECONDS_TO_DETECT.get(problem.kind, step.seconds)
     assert seen
     return seen
+
+
+def _rest_of_the_job(seen: Seen) -> Job:
+    """Leave out the steps that stopped an earlier process, and the cases that are already done."""
+    job = seen.job._replace(stopped=seen.stopped)
+    if any(name.startswith("trial ") for name in seen.stopped):
+        job = job._replace(seconds=SECONDS_AFTER_AN_OVERRUN)
+    if job.task == said.LIBRARY:
+        left = {case: hands for case, hands in job.trials.items() if case not in seen.trials}
+        job = job._replace(trials=left)
+    return job
+
+
+def _is_the_students_fault(
+    step: said.Step | None, problem: Problem, strikes: Counter[str | None]
+) -> bool:
+    """Only the code can use up processor time. Any other stop must happen twice at one step."""
+    name = step and step.name
+    strikes[name] += _STRIKES_TO_BLAME if problem.kind in ("time", "output") else 1
+    if strikes[None] == _FAILED_STARTS or strikes.total() > _MOST_STRIKES:
+        raise MachineFault("Python could not be started, or was ended from outside, three times")
+    return step is not None and strikes[name] >= _STRIKES_TO_BLAME

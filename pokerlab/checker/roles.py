@@ -1,4 +1,4 @@
-"""Which file does which job, when the files or the classes have names of the student's own."""
+"""Matching files to the handout's seven modules, when the student has named them differently."""
 
 import re
 import sys
@@ -10,7 +10,7 @@ from pokerlab.checker.source import Source, Sources
 _HAND = r"poker_?hand|\. classify|\bHand \("
 _TEST = r"^ ?def test|TestCase"
 _DECK = r"Deck \("
-# For each role, what its code (as Source.code writes it) has, and what it has not.
+# For each module of the handout: patterns that its Source.code must match, and must not match.
 _ROLE_PATTERNS = {
     "test2b": ([_TEST, _HAND], []),
     "test2a": ([_TEST, "card"], [_HAND, _DECK]),
@@ -31,7 +31,7 @@ def fits_role(role: str, source: Source) -> bool:
 
 
 def assign(sources: Sources) -> dict[str, Source]:
-    """Give each missing module the helper that does its job, as the program's imports show."""
+    """For each missing module, use the other file that does its job and is imported most."""
 
     def importers(source: Source) -> list[Source]:
         return [other for other in sources.values() if other != source and _imports(other, source)]
@@ -46,8 +46,7 @@ def assign(sources: Sources) -> dict[str, Source]:
         if not helpers:
             continue
         best = max(helpers, key=lambda module: (len(importers(assigned[module])), module))
-        # A file of the right name gives way if the program has left it behind, as it may the
-        # starter's.
+        # A file with the right name is replaced too if nothing imports it, like an unused starter.
         users = importers(assigned[best])
         if role not in assigned or (
             users and assigned[role] not in users and not importers(assigned[role])
@@ -57,7 +56,7 @@ def assign(sources: Sources) -> dict[str, Source]:
 
 
 def module_for_role(role: str, sources: Sources) -> str:
-    """Name the module that has a class, or the constants. It need not be the one that should."""
+    """Name the module that defines a class, or the constants, even if it is not the usual one."""
     if role in sources and re.search(r"(?m)^(class |\w+ =)", sources[role].code):
         return role
     library = (module for module in sources if module not in TESTS)

@@ -1,4 +1,4 @@
-"""One file of a student's: its text, its tokens and its syntax tree."""
+"""One of a student's files: its text, its tokens and its syntax tree."""
 
 import ast
 import functools
@@ -26,9 +26,9 @@ _parsing = threading.RLock()  # Some releases of Python 3.11 fail when two threa
 class Source:
     name: str  # As the student named it.
     text: str
-    saved_as: bytes = b""  # Its bytes, if Python finds them not to be text.
+    saved_as: bytes = b""  # Its bytes, but only if Python cannot decode them.
     skips: tuple[Skip, ...] = ()  # The lines that a scoring run gets past if they fail.
-    hoisted: tuple[int, ...] = ()  # Imports that were added at its end, and that run first.
+    hoisted: tuple[int, ...] = ()  # Lines of imports that a repair appended. They run first.
 
     @classmethod
     def read(cls, name: str, data: bytes) -> "Source":

@@ -1,4 +1,4 @@
-"""Telling a program that is wrong from one that works in a way which the checker cannot drive."""
+"""Recognising a program that works, but in a way that the checker does not support."""
 
 import re
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from pokerlab.checker.probe.protocol import LIBRARY
 from pokerlab.checker.source import Sources
 from pokerlab.ranking import Category
 
-# Tests of a program that is only begun pass too, but are fewer than this, or name fewer types.
+# An unfinished program may pass its tests too, but it has fewer of them, and they name fewer types.
 _MANY_TESTS, _MANY_TYPES = 10, 4
 
 
@@ -27,7 +27,7 @@ class Unsupported(NamedTuple):
         if not self.names:
             return ""
         files = " and ".join(self.passing_files)
-        return f"The tests in {files} pass, but the checker cannot run your code in its own way"
+        return f"The tests in {files} pass, but the checker cannot work out how to call your code"
 
 
 def unsupported_parts(sources: Sources, runs: Runs) -> Unsupported:

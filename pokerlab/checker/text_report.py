@@ -159,7 +159,9 @@ def _whole(report: Report) -> _Cut:
 def _ever_shorter(report: Report) -> Iterator[_Cut]:
     """The first part keeps its findings the longest, and each other part its first one."""
     ready = [part for part in report.by_urgency() if not _waits(part)]
-    first, *others = ready or report.by_urgency() or report.parts
+    # With no fault to fix, the next step comes before headers and comments.
+    first = [*filter(_has_faults, ready), *report.by_urgency(), *report.parts][0]
+    others = [part for part in ready if part is not first]
     counts = dict.fromkeys((part.name for part in report.parts), 0)
     counts |= {part.name: len(part.findings) for part in (first, *ready)}
     yield _Cut(counts)

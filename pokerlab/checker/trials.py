@@ -1,4 +1,4 @@
-"""The hands and pairs of cards with which a student's code is tried."""
+"""The hands and the pairs of cards on which a student's code is tested."""
 
 import functools
 import operator
@@ -16,7 +16,7 @@ _MIXED = [suits for suits in product(range(4), repeat=5) if len(set(suits)) > 1]
 _TWO_SUITS = [suits for suits in _MIXED if max(suits) == 1]
 
 EVERY_PAIR = "".join(a + b for a, b in product(PACK, PACK))
-# Neighbouring ranks both ways round and across suits, then equal ranks.
+# Neighbouring ranks in both orders and across suits, then equal ranks.
 SOME_PAIRS = "".join(
     [LETTERS[r, "S"] + LETTERS[r + 1, "C"] * 2 + LETTERS[r, "CS"[r % 2]] for r in range(2, 14)]
     + [LETTERS[9, a] + LETTERS[9, b] for a, b in ("CS", "SC", "HH")]
@@ -65,7 +65,7 @@ def _suit_patterns(case: str, sizes: tuple[int, ...], turn: int) -> Iterator[Seq
 
 @functools.cache
 def every_kind() -> dict[str, str]:
-    """For each case, hands of five letters each. They come in twins: sorted, then out of order."""
+    """For each case, hands of five letters each. Each hand is there twice: sorted, then not."""
     hands: dict[str, list[tuple[int, str]]] = {name: [] for name in CASES}
     shuffles = cycle(operator.itemgetter(*order) for order in list(permutations(range(5)))[:0:-1])
     letters = [list(PACK)[13 * suit :] for suit in range(4)]
@@ -81,6 +81,6 @@ def every_kind() -> dict[str, str]:
             hand = letters[s][a] + letters[t][b] + letters[u][c] + letters[v][d] + letters[w][e]
             twins = hand + "".join(next(shuffles)(hand))
             hands[case].append((number * _ROOM + turn * _SCATTER % _ROOM, twins))
-    # The kinds are scattered, and each comes once before any comes twice, in case a slow
-    # classifier is cut short.
+    # A slow classifier may be stopped early. So the hands are in a scattered order, in which every
+    # set of ranks comes once before any comes again with other suits.
     return {case: "".join([twins for _, twins in sorted(found)]) for case, found in hands.items()}

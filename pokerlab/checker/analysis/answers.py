@@ -1,4 +1,4 @@
-"""Sorting a classifier's answers into right, wrong, and right but for a habit."""
+"""Dividing a classifier's answers into right, wrong, and right except for one general mistake."""
 
 from collections import Counter
 from enum import Enum, auto
@@ -16,7 +16,7 @@ _WITH_NO_LOW_ACE = {Category.STRAIGHT: "NO_PAIR", Category.STRAIGHT_FLUSH: "FLUS
 
 
 class Habit(Enum):
-    """A mistake that spoils the answer to a case whose condition is right."""
+    """A general mistake, which makes a case fail even though its condition is right."""
 
     UNSORTED = auto()  # It is right only if the cards are given in order.
     RETURNED = auto()  # The type is returned, and not stored.
@@ -81,10 +81,6 @@ def _interpret(outcome: Answer | Problem) -> tuple[Habit | None, str, str]:
     return Habit.QUOTED if how == "quoted" else None, name, shown
 
 
-def cases_required(seen: Seen) -> list[Case]:
-    return [case for case in CASES.values() if seen.job.ace_low or case.shape != ACE_LOW]
-
-
 def classes_are_right(library: Seen) -> bool:
     """Say whether the classes behave just as their stubs do when a test file is scored."""
     if (
@@ -120,7 +116,7 @@ def analyse_answers(seen: Seen) -> Answers:
 
 
 def _add_misses(answers: Answers, trial: Trial, letters: str, right: set[str]) -> None:
-    """The trial's hands come in twins: first sorted, then the same cards out of order."""
+    """Each hand of a trial is there twice: first sorted, then its twin, out of order."""
     meanings = [_interpret(outcome) for outcome in trial.outcomes]
     if all(habit is None and answer in right for habit, answer, _ in meanings):
         return

@@ -31,7 +31,7 @@ class Cause(Enum):
     PARTLY = auto()  # Only some hands of a case are missed.
 
 
-# A test that accepts too much is one faulty branch, however many cases it takes hands from.
+# A condition that accepts too much is one faulty branch, however many cases it affects.
 _CULPRITS = {
     Cause.FALSE_FLUSH: Case(Category.FLUSH),
     Cause.FALSE_STRAIGHT: Case(Category.STRAIGHT),
@@ -77,9 +77,13 @@ def group_by_cause(answers: Answers, source: Source) -> list[Group]:
     if not misses:
         return []
     wrong = Counter(miss.case for miss in misses)
+    always_wrong = {case for case in wrong if wrong[case] == tried[case]}
+    written = types_written(source)
+    given = {case.type.name for case in tried.keys() - always_wrong}
     evidence = _Evidence(
-        always_wrong={case for case in wrong if wrong[case] == tried[case]},
-        written=types_written(source),
+        always_wrong,
+        written,
+        names_its_types=bool(written) and given <= written.keys(),
         overclaimed={miss.answer for miss in misses if miss.is_too_strong},
     )
     cause_of = {}  # Thousands of hands go wrong in the same few ways.
@@ -103,6 +107,7 @@ def group_by_cause(answers: Answers, source: Source) -> list[Group]:
 class _Evidence(NamedTuple):
     always_wrong: set[Case]  # None of their hands is right.
     written: dict[str, int]
+    names_its_types: bool  # If not, it has some other way of giving them, such as bare numbers.
     overclaimed: set[str]  # Types that were given to weaker hands.
 
     def cause(self, miss: Miss) -> tuple[Cause, object]:
@@ -136,8 +141,7 @@ class _Evidence(NamedTuple):
         ):
             return (Cause.SHAPE, case.type) if case.shape else (Cause.NEVER, None)
         if case.type.name not in self.written:
-            # A program that names no type at all has some other way of giving them.
-            return (Cause.UNWRITTEN if self.written else Cause.NEVER), None
+            return (Cause.UNWRITTEN if self.names_its_types else Cause.NEVER), None
         if miss.line and miss.line < self.written[case.type.name] and len(miss.types_given) == 1:
             return Cause.HIDDEN, answer
         return Cause.NEVER, None

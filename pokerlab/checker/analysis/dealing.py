@@ -41,7 +41,7 @@ def rounds(hands: Sequence[str]) -> list[set[str]]:
 
 
 def reuses_decks(hands: Sequence[str]) -> bool:
-    """Two new decks share about 12 of their first 25 cards, and none once in 10**12 times."""
+    """Two shuffled decks share about 12 of their first 25 cards, and almost never none."""
     dealt = rounds(hands)
     return sum(one.isdisjoint(other) for one, other in pairwise(dealt)) > len(dealt) / 4
 

@@ -62,7 +62,7 @@ def _read_columns(rows: list[list[_Token]]) -> Table:
 
 
 def tables(output: str) -> Iterator[list[Table]]:
-    """Yield the ways to read each table, which is a longest run of lines with no name twice."""
+    """Yield the ways to read each table, which is a run of lines in which no name repeats."""
     rows: list[list[_Token]] = []
     for line in [*_COLOUR.sub("", output).lower().splitlines(), None]:
         row = [*Category] if line is None else list(_tokens(line))

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
+from pokerlab.assignment.rubric import FILES_FOR_FULL_STYLE
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.analysis import comments
 from pokerlab.checker.analysis.header import missing_from
@@ -13,7 +13,6 @@ from pokerlab.checker.lexer import Statement
 from pokerlab.checker.source import Source, Sources, is_begun
 
 _ALLOWED_STEPS = ("\t", *(" " * width for width in range(2, 9)))
-_FILES_FOR_FULL_MARKS = Fraction(5, 2)  # So that each of the first two makes 4 points in 10 count.
 _COMMENTS_NEEDED = {"pokerhand": 3}  # One in any other file.
 
 
@@ -28,10 +27,10 @@ def begun_files(sources: Sources, assignment: Assignment) -> Sources:
     return {module: sources[module] for module in assignment.written if is_begun(module, sources)}
 
 
-def share_begun(sources: Sources, assignment: Assignment) -> Fraction:
+def share_begun(sources: Sources, assignment: Assignment) -> float:
     """The share of the marks for comments and indentation that this much work can earn."""
-    enough = min(_FILES_FOR_FULL_MARKS, Fraction(len(assignment.written)))
-    return min(Fraction(1), len(begun_files(sources, assignment)) / enough)
+    enough = min(FILES_FOR_FULL_STYLE, len(assignment.written))
+    return min(1, len(begun_files(sources, assignment)) / enough)
 
 
 def comments_lacking(module: str, source: Source) -> int:

@@ -1,8 +1,8 @@
 """What works in a run. An edit may be used only if it breaks nothing that worked without it.
 
-Only what is right for a reason counts as having worked. A hand does not if it is right in only one
-order, or if its type is also given to every hand of another case. Nor does a comparison that gives
-the same answer for every pair.
+An answer that is right only by chance does not count as working. That covers a hand that is right
+in only one order, a hand whose type is also given to every hand of another case, and a comparison
+that gives the same answer for every pair.
 """
 
 from dataclasses import dataclass, field, fields
@@ -133,7 +133,7 @@ def _right_hands(seen: Seen, or_by_chance: bool) -> set[str]:
     for name, trial in seen.trials.items():
         if or_by_chance or not (CASES[name].type.name in claimed or trial.slow):
             letters = seen.job.trials[name]
-            # Each hand is tried twice running, so this takes the first of each complete twin.
+            # Each hand is tried twice in a row. Take the first of each complete pair.
             starts = range(0, 5 * (len(trial.answers) - 1), 10)
             right |= {"".join(sorted(letters[start : start + 5])) for start in starts}
     wrong = [*answers.misses, *answers.habitual.get(Habit.UNSORTED, [])]

@@ -2,17 +2,19 @@
 
 import ast
 from collections.abc import Iterator
+from dataclasses import replace
 from difflib import get_close_matches
 
-from pokerlab.assignment.vocabulary import PACK
+from pokerlab.assignment.vocabulary import PACK, type_named
 from pokerlab.checker.analysis.comparisons import SYMBOLS, WrongPair, comparison_of, wrong_pairs
 from pokerlab.checker.feedback.crashes import crash, cut_short
 from pokerlab.checker.feedback.fault import Fault
 from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import Comparison, Problem
-from pokerlab.checker.source import Source
+from pokerlab.checker.source import Source, name_of
 
+_CLOSE = 0.75  # How alike a name must be, from 0 to 1, to be pointed out as a misspelling.
 _EXAMPLES = {"lt": 'Card(2, "S") < Card(9, "C")', "eq": 'Card(9, "C") == Card(9, "S")'}
 
 
@@ -48,7 +50,7 @@ def _unwritten(name: str, source: Source) -> Finding:
     others = [other for other in defined if not hasattr(object, other)]
     if method in defined:
         message += f" The `def {method}` at line {defined[method]} is not directly inside Card."
-    elif near := get_close_matches(method, others, n=1, cutoff=0.75):
+    elif near := get_close_matches(method, others, n=1, cutoff=_CLOSE):
         message += f" Line {defined[near[0]]} defines `{near[0]}`, which is spelled differently."
     return Finding(f"No {method}", message, kind=Kind.GAP).at(source.name, source.line_of("Card"))
 
@@ -98,4 +100,10 @@ def constants_faults(source: Source, seen: Seen) -> Iterator[Fault]:
             f"No constant for {', '.join(missing)} was found in {file}. The starter's file has "
             "them all."
         )
-        yield Fault("constants", Finding("Constants missing", message, urgent=True, file=file))
+        finding = Finding("Constants missing", message, urgent=True, file=file)
+        lines = {name_of(node): node.lineno for node in source.nodes if isinstance(node, ast.Name)}
+        others = [name for name in lines if not type_named(name)]
+        for near in get_close_matches(missing[0], others, n=1, cutoff=_CLOSE):
+            message += f" Line {lines[near]} has `{near}`, which is spelled differently."
+            finding = replace(finding, message=message, line=lines[near])
+        yield Fault("constants", finding)

@@ -1,16 +1,18 @@
 """Running a submission as it is written, a task at a time, and collecting the findings."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import NamedTuple
 
+from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import roles
 from pokerlab.checker.analysis import dealing
 from pokerlab.checker.feedback import examples, hands, library, loading, presentation
 from pokerlab.checker.feedback.fault import Fault, waiting
+from pokerlab.checker.feedback.presentation import Placed
 from pokerlab.checker.feedback.unit_tests import unit_test_faults
-from pokerlab.checker.findings import Finding
+from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.jobs import Runs
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY, TESTS
@@ -38,7 +40,41 @@ def feedback_on(sources: Sources, runs: Runs) -> Feedback:
     explain = partial(library.library_faults, assignment=assignment)
     class_faults = _faults_of(LIBRARY, sources, runs, explain)
 
-    faults, ready = list(class_faults), []
+    test_faults, test_runs = _check_test_files(sources, classes, class_faults, runs)
+    faults = class_faults + test_faults
+    if any(fault.to_trace for fault in faults):
+        from pokerlab.checker.feedback.tracing import with_traces  # Right work does not need it.
+
+        faults = with_traces(faults, sources, classes, runs)
+
+    placed = [(part_of(fault.module), fault.finding) for fault in faults]
+    placed += presentation.findings(sources, [classes, *test_runs], assignment)
+    is_blocked = library.blocking_file("pokerhand", sources, classes, class_faults, assignment)
+    return Feedback(
+        _by_part(examples.completed(placed, sources, classes, assignment), assignment),
+        checklist={} if is_blocked else hands.checklist(classes),
+        stops=any(fault.stops for fault in faults),
+        review=[fault.finding.message for fault in faults if fault.is_for_review],
+    )
+
+
+def _by_part(placed: Iterable[Placed], assignment: Assignment) -> dict[str, list[Finding]]:
+    findings = defaultdict(list)
+    for part, finding in placed:
+        if part == "submission" and finding.kind == Kind.LATER:
+            continue  # deck.py may wait for another file, but that part does not.
+        if part in assignment.points:
+            findings[part].append(finding)
+        elif finding.urgent:  # The part is worth nothing, but this may be why the program stops.
+            findings[next(iter(assignment.points))].append(finding)
+    return findings
+
+
+def _check_test_files(
+    sources: Sources, classes: Seen, class_faults: list[Fault], runs: Runs
+) -> tuple[list[Fault], list[Seen]]:
+    """Run each test file that does not wait for another file. Return the faults and the runs."""
+    faults, ready = [], []
     for task in (task for task in runs.tasks if task in TESTS and task in sources):
         if fault := loading.before_running(task, sources):
             faults.append(fault)
@@ -49,28 +85,7 @@ def feedback_on(sources: Sources, runs: Runs) -> Feedback:
     seen = runs.as_written(sources, ready)
     for task in ready:
         faults += _faults_of(task, sources, runs, partial(_test_file_faults, class_faults))
-
-    if any(fault.to_trace for fault in faults):
-        from pokerlab.checker.feedback.tracing import with_traces  # As for the table, below.
-
-        faults = with_traces(faults, sources, classes, runs)
-    placed = [(part_of(fault.module), fault.finding) for fault in faults]
-    placed += presentation.findings(sources, [classes, *seen.values()], assignment)
-    findings = defaultdict(list)
-    for part, finding in examples.completed(placed, sources, classes, assignment):
-        if part in assignment.points:
-            findings[part].append(finding)
-        elif finding.urgent:  # A part that is worth nothing may hold why the program stops.
-            findings[next(iter(assignment.points))].append(finding)
-    can_classify = not library.blocking_file(
-        "pokerhand", sources, classes, class_faults, assignment
-    )
-    return Feedback(
-        findings,
-        checklist=hands.checklist(classes) if can_classify else {},
-        stops=any(fault.stops for fault in faults),
-        review=[fault.finding.message for fault in faults if fault.is_for_review],
-    )
+    return faults, list(seen.values())
 
 
 def _faults_of(task: str, sources: Sources, runs: Runs, explain: Explain) -> list[Fault]:

@@ -87,7 +87,7 @@ def crash(
 def on_import(module: str, source: Source, problem: Problem) -> Fault:
     after = f"This happens as soon as {source.name} is imported."
     if problem.kind in ("input", "exit"):
-        after += ' A demonstration belongs under: if __name__ == "__main__":'
+        after += ' Put code that tries it out under: if __name__ == "__main__":'
     return crash(module, source, problem, after=after)
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from pokerlab.assignment.cases import CASES
+from pokerlab.assignment.cases import CASES, cases_required
 from pokerlab.assignment.settings import Assignment
 from pokerlab.assignment.vocabulary import PACK
-from pokerlab.checker.analysis.answers import Habit, Miss, analyse_answers, cases_required
+from pokerlab.checker.analysis.answers import Habit, Miss, analyse_answers
 from pokerlab.checker.analysis.causes import Cause, Group, group_by_cause
 from pokerlab.checker.analysis.tallies import line_of_tally
 from pokerlab.checker.feedback import hints
@@ -76,7 +76,7 @@ def checklist(seen: Seen) -> dict[str, bool]:
         return {}
     answers = analyse_answers(seen)
     right = set(answers.tried) - {miss.case for miss in answers.all_wrong}
-    return {case.name: case in right for case in cases_required(seen)}
+    return {case.name: case in right for case in cases_required(seen.job.ace_low)}
 
 
 def simplest(misses: list[Miss]) -> Miss:
@@ -113,7 +113,8 @@ def _crashes(groups: list[Group], source: Source, hand: HandSeen) -> Iterator[Fa
         example = simplest(list(firsts.values()))
         if (problem := example.problem) and (problem.kind, problem.text) not in shown:
             shown.add((problem.kind, problem.text))
-            fault = crash(_MODULE, source, problem, within=hand.method)
+            within = hand.method if source.line_of(hand.method) else hand.name
+            fault = crash(_MODULE, source, problem, within=within)
             yield fault._replace(finding=_with_hand(fault.finding, example))
 
 

@@ -82,7 +82,7 @@ def _bad_type_hint(module: str, source: Source, problem: Problem) -> Fault:
 
 
 def _import_of_the_wrong_file(module: str, sources: Sources) -> Fault | None:
-    """The probe finds files by their jobs. Python finds them only by their names."""
+    """Find an import that fails in plain Python, though the probe would find a renamed file."""
     source = sources[module]
     stems = set(map(roles.stem_of, sources.values()))
     for statement in source.statements:

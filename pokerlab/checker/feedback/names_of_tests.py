@@ -1,8 +1,9 @@
-"""Tests whose names keep them from running, or promise another hand than they try."""
+"""Tests that never run because of their name or place, or whose name does not fit their hand."""
 
 import ast
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 
 from pokerlab.assignment.cases import CASES
 from pokerlab.checker.findings import Finding, Kind
@@ -12,36 +13,16 @@ from pokerlab.text import some
 
 _FEW = 3  # Tests that a finding lists.
 _RUN_BY_NAME = ("test", "set", "tear", "runTest", "_")
+_Definition = ast.FunctionDef | ast.ClassDef
 
 
 def never_run(source: Source) -> list[Finding]:
     """Name the tests that are misplaced, hidden by a later one, or not named as tests."""
-    used = set(map(name_of, source.nodes))
-    top = source.tree.body
-    hidden: list[ast.FunctionDef | ast.ClassDef] = []
-    misnamed: list[ast.FunctionDef | ast.ClassDef] = []
-    for body in [top, *(node.body for node in top if isinstance(node, ast.ClassDef))]:
-        defined = [node for node in body if isinstance(node, ast.FunctionDef | ast.ClassDef)]
-        last = {node.name: node for node in defined}
-        for node in defined:
-            if last[node.name] is not node:
-                hidden.append(node)
-            elif body is not top and not (node.name in used or node.decorator_list):
-                is_test = any("assert" in name_of(inner) for inner in ast.walk(node))
-                misnamed += [node] if is_test and not node.name.startswith(_RUN_BY_NAME) else []
-
-    methods = {node for owner in top if isinstance(owner, ast.ClassDef) for node in owner.body}
-    functions = (node for node in source.nodes if isinstance(node, ast.FunctionDef))
-    misplaced: list[ast.FunctionDef | ast.ClassDef] = [
-        node for node in functions if _is_a_test_method(node) and node not in methods
-    ]
-    misplaced = [node for node in misplaced if node.name not in used]
-
     findings = []
     for nodes, topic, why in [
-        (misplaced, "Test outside its class", "its `def` is not directly inside a class"),
-        (hidden, "Two tests share a name", "a later test has its name"),
-        (misnamed, "Test not named test_", "unittest runs only methods that start with `test`"),
+        (_misplaced(source), "Test outside its class", "its `def` is not directly inside a class"),
+        (_hidden(source), "Two tests share a name", "a later test has its name"),
+        (_misnamed(source), "Test not named test_", "its name does not start with `test`"),
     ]:
         if nodes:
             message = f"{nodes[0].name} never runs: {why}."
@@ -52,9 +33,49 @@ def never_run(source: Source) -> list[Finding]:
     return findings
 
 
-def _is_a_test_method(function: ast.FunctionDef) -> bool:
-    parameters = [parameter.arg for parameter in function.args.args]
-    return function.name.startswith("test") and parameters == ["self"]
+def _class_bodies(source: Source) -> list[list[ast.stmt]]:
+    return [node.body for node in source.tree.body if isinstance(node, ast.ClassDef)]
+
+
+def _definitions(nodes: Iterable[ast.AST]) -> list[_Definition]:
+    return [node for node in nodes if isinstance(node, _Definition)]
+
+
+def _unused(definitions: list[_Definition], source: Source) -> list[_Definition]:
+    used = set(map(name_of, source.nodes))
+    return [node for node in definitions if node.name not in used]
+
+
+def _misplaced(source: Source) -> list[_Definition]:
+    """List the test methods that are outside any class, or inside another method."""
+    methods = {node for body in _class_bodies(source) for node in body}
+    outside = [node for node in _definitions(source.nodes) if node not in methods]
+    return _unused([node for node in outside if _is_a_test_method(node)], source)
+
+
+def _is_a_test_method(node: _Definition) -> bool:
+    if not isinstance(node, ast.FunctionDef):
+        return False
+    return node.name.startswith("test") and [one.arg for one in node.args.args] == ["self"]
+
+
+def _hidden(source: Source) -> list[_Definition]:
+    hidden = []
+    for body in [source.tree.body, *_class_bodies(source)]:
+        last = {node.name: node for node in _definitions(body)}
+        hidden += [node for node in _definitions(body) if last[node.name] is not node]
+    return hidden
+
+
+def _misnamed(source: Source) -> list[_Definition]:
+    """List the methods that have an assertion, and that neither unittest nor the file calls."""
+    methods = _definitions(node for body in _class_bodies(source) for node in body)
+    return [
+        method
+        for method in _unused(methods, source)
+        if not (method.decorator_list or method.name.startswith(_RUN_BY_NAME))
+        and any("assert" in name_of(node) for node in ast.walk(method))
+    ]
 
 
 def wrong_shapes(source: Source, suite: SuiteSeen) -> list[Finding]:

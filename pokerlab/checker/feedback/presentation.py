@@ -44,7 +44,7 @@ def _missing_files(sources: Sources, assignment: Assignment) -> Iterator[Placed]
 
 def _own_names(sources: Sources, runs: Iterable[Seen], assignment: Assignment) -> Iterator[Placed]:
     for module, usual, own in own_names(sources, runs, assignment):
-        message = f"The handout has {usual}; your program has {own}. It was checked your way."
+        message = f"The handout has {usual}; your program has {own}. The checker used yours."
         finding = Finding(f"Differs from the handout: {usual}", message, kind=Kind.OWN_NAME)
         if module in sources and (line := sources[module].line_of(own)):
             finding = replace(finding, file=sources[module].name, line=line)

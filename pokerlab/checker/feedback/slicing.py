@@ -31,21 +31,38 @@ def for_a_hand(run: Run, attribute: str, expected: str, is_too_strong: bool) -> 
     """The first of these, if it is a condition, is the best place to start looking."""
     classify = [step for step in run.statements if step.order > run.calls[0].order]
     stores = [step for step in classify if f"self.{attribute}" in variables_set_by(step.node)]
+    answer = stores[-1:]
     naming = [node for node in run.source.nodes if _gives_type(node, expected)]
     missed = list(_conditions_that_skipped(run, naming, classify))
-    is_guarded = any(True for node in naming for _ in run.guards(node))
-    if stores and not is_guarded and not is_too_strong:
-        # The type comes from a table, or is a bare number, so any false condition may be the one.
-        missed = _last_false_conditions(run, stores[-1])
-    # The right type may have been reached, and then overwritten or stored elsewhere.
-    reached = [step for step in classify if step.node in naming and step not in stores[-1:]]
-    reached = [step for step in reached if is_guarded and not is_too_strong]
+    if is_too_strong:
+        return _for_a_wrongly_taken_branch(run, answer, reached=[], missed=missed)
 
-    answer = stores[-1:]
+    reached = []
+    if any(list(run.guards(node)) for node in naming):
+        # The right type may have been reached, and then overwritten or stored elsewhere.
+        reached = [step for step in classify if step.node in naming and step not in answer]
+    elif answer:
+        # The type comes from a table, or is a bare number, so any false condition may be the one.
+        missed = _last_false_conditions(run, answer[0])
+    if missed:
+        return _for_a_missed_branch(run, answer, reached, missed)
+    return _for_a_wrongly_taken_branch(run, answer, reached, missed)
+
+
+def _for_a_missed_branch(
+    run: Run, answer: list[Step], reached: list[Step], missed: list[Step]
+) -> list[Chosen]:
+    """Start with the last condition that would have led to the right type."""
     taken = [guard for step in answer for guard in _conditions_that_led_to(run, step, True)]
-    if missed and not is_too_strong:
-        first = [*map(Chosen, missed[-1:] + answer), *(Chosen(step, False) for step in taken)]
-        return _with_causes(run, first, [*missed[:-1], *reached])
+    first = [*map(Chosen, missed[-1:] + answer), *(Chosen(step, in_full=False) for step in taken)]
+    return _with_causes(run, first, [*missed[:-1], *reached])
+
+
+def _for_a_wrongly_taken_branch(
+    run: Run, answer: list[Step], reached: list[Step], missed: list[Step]
+) -> list[Chosen]:
+    """Start with the conditions that led to the answer."""
+    taken = [guard for step in answer for guard in _conditions_that_led_to(run, step, True)]
     if not (taken or reached):
         taken = [guard for step in answer for guard in _conditions_that_led_to(run, step)]
     return _with_causes(run, list(map(Chosen, taken + answer + reached)), missed)
@@ -82,7 +99,7 @@ def _with_causes(run: Run, first: list[Chosen], then: list[Step]) -> list[Chosen
 
 def _causes_of(run: Run, statement: Step) -> Iterator[Step]:
     if isinstance(statement.node, ast.For):
-        # Only the loop's start evaluates what it goes through. Each turn is a step of its own.
+        # Only the loop's start evaluates its iterable. Each iteration is a step of its own.
         starts = [step for step in run.earlier_in_its_call(statement) if step.inner]
         statement = run.latest(statement.node, starts) or statement
     # A list or a total is shown once, as it ended up, and not after each change to it.

@@ -135,9 +135,9 @@ def _turns(run: Run, turn: Step) -> str:
     steps = [step for step in [*run.earlier_in_its_call(turn), turn] if step.node is turn.node]
     turns = list(takewhile(lambda step: not step.inner, reversed(steps)))[::-1]
     if not turns:
-        return "there is nothing to go through"
+        return "the loop has no items"
     name = _between(turn.node.target, turn.node.target, run.source)
-    return f"{name} took {_listed([step.value for step in turns])}"
+    return f"{name} was {_listed([step.value for step in turns])}"
 
 
 def _listed(values: list[str]) -> str:

@@ -29,7 +29,7 @@ def unit_test_faults(source: Source, seen: Seen, faulty_file: str) -> list[Fault
 
     failures = [*suite.failures]
     failures += [Failure(test, problem, None) for test, problem in seen.stopped_tests().items()]
-    own = [one for one in failures if not (faulty_file and _may_be_a_true_alarm(one))]
+    own = [one for one in failures if not (faulty_file and _may_have_found_a_bug(one))]
     faults = list(_failing_tests(module, source, own))
     if faulty_file:  # Its fault may be why a test crashes, so it comes first.
         faults = [one._replace(finding=replace(one.finding, urgent=False)) for one in faults]
@@ -52,7 +52,7 @@ def unit_test_faults(source: Source, seen: Seen, faulty_file: str) -> list[Fault
     return faults + ([waiting(module, faulty_file)] if own != failures else [])
 
 
-def _may_be_a_true_alarm(failure: Failure) -> bool:
+def _may_have_found_a_bug(failure: Failure) -> bool:
     """Say whether a test may have failed because the code that it tests is wrong."""
     is_answered_rightly = failure.subject and failure.subject.is_answered_rightly
     return failure.problem.kind == "assertion" and not is_answered_rightly
@@ -118,7 +118,11 @@ def _gaps(source: Source, seen: Seen, suite: SuiteSeen) -> Iterator[Finding]:
 def _what_is_tried(suite: SuiteSeen, untried: list[str]) -> str:
     """Give the few hands that the tests try or, of many, those that have the same shape."""
     if 0 < len(suite.tried) <= _FEW:
-        note = " (`a > b` counts as `b < a`, and `!=` as `==`)" if untried[0] in CARD_CASES else ""
+        note = (
+            " (a test of `a > b` is listed as `b < a`, and one of `!=` as `==`)"
+            if untried[0] in CARD_CASES
+            else ""
+        )
         return f"Your tests try only {'; '.join(suite.tried)}{note}."
     by_case = defaultdict(list)
     for cards, case in suite.tried.items():

@@ -1,5 +1,5 @@
 """The table of named mistakes: how each is found, and the edit that fixes it.
 
-No edit writes a case, a test or an assertion, draws on the solution, or turns one rule of poker
-into another, as `and` for `or` would.
+An edit never does the student's work. It does not write a case, a test or an assertion, use the
+solution, or change the logic of a condition, for example from `or` to `and`.
 """

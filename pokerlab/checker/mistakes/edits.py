@@ -9,7 +9,7 @@ from pokerlab.checker.source import Source, Sources
 
 
 class Change(NamedTuple):
-    """New text for a stretch of a file."""
+    """New text for a range of characters in a file."""
 
     start: int
     end: int
@@ -27,7 +27,7 @@ class Edit:
     skip: Skip | None = None
     is_a_skip: bool = False  # It only gets a line out of the way, and does not fix it.
     advice: str = ""  # For a named mistake, what is wrong, quoting the student's own code.
-    is_literal: bool = True  # The new line is what the student should type, not only what is run.
+    is_literal: bool = True  # If False, the new line is only for running, and is never shown.
 
     def apply(self, sources: Sources) -> dict[str, Source]:
         source = sources[self.module]

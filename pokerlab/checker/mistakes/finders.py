@@ -1,4 +1,4 @@
-"""The named mistakes that no form can describe. Each has its row, and an example, in table.py."""
+"""Finding the named mistakes that no form can match. Each has a row and an example in table.py."""
 
 import ast
 import keyword
@@ -31,7 +31,7 @@ def pasted_characters(context: Context) -> Iterator[Change]:
 
 
 def docstring_quotes(context: Context) -> Iterator[Change]:
-    """A line that is one docstring, with a quote or three too few at one end."""
+    """Find a one-line docstring that has the wrong number of quotes at one end."""
     last = context.statements[-1].lines[-1] if context.statements else 0
     pattern = r'(?m)^[ \t]*("{0,4})([A-Z][^"\n]*?)("{0,4})[ \t]*$'
     for found in re.finditer(pattern, context.source.text):
@@ -56,7 +56,7 @@ def equals_in_a_condition(context: Context) -> Iterator[Change]:
 
 
 def else_with_a_condition(context: Context) -> Iterator[Change]:
-    """It is meant for `elif` if the chain goes on after it, and otherwise for a plain `else`."""
+    """Change it to `elif` if another branch follows, and otherwise to a plain `else`."""
     for statement in context.statements:
         words = [token.text for token in statement.tokens]
         if len(words) > 2 and words[0] == "else" and words[1] not in ("if", ":", "{"):
@@ -102,7 +102,7 @@ def _outside_classes(context: Context) -> set[str]:
 
 
 def is_module_level(context: Context, name: str) -> bool:
-    """Say whether a name is the file's, and no object's."""
+    """Say whether a name is a global variable of the file, and not an attribute or a method."""
     if name in context.names.fields or any(method.name == name for method in _methods(context)):
         return False
     return name in _outside_classes(context) - BUILTINS
@@ -133,7 +133,7 @@ def no_second_parameter(context: Context) -> Iterator[Change]:
 
 
 def no_self_before(context: Context) -> Iterator[Change]:
-    """An attribute or a method that is written as a plain name."""
+    """Find an attribute or a method that is used without `self.`."""
     methods = {method.name for method in _methods(context)}
     of_self = {
         node.attr
@@ -143,26 +143,33 @@ def no_self_before(context: Context) -> Iterator[Change]:
     members = methods | of_self | ({"hand_type", "_cards"} if "classify" in methods else set())
     outer = _outside_classes(context)
     for method in _methods(context):
-        nodes = list(ast.walk(method))
-        parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
-        names = [node for node in _bare_names(method) if node.id not in parameters | outer]
-        stored = {node.id for node in names if isinstance(node.ctx, ast.Store)}
-        read = {node.id for node in names if isinstance(node.ctx, ast.Load)}
-        dotted = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
-        sets_up = method.name in ("__init__", "setUp")
-        for node in names if "self" in parameters else []:
-            is_local = node.id in stored & read and (node.id in dotted or not sets_up)
-            is_a_member = node.id in members or node.id.startswith("assert")
+        for node in _possible_attributes(method, outer):
             change = context.before(node, "self.")
-            has_self_already = context.source.text[: change.start].endswith("self,")
-            if is_a_member and not (is_local or has_self_already):
+            has_a_comma_for_the_dot = context.source.text[: change.start].endswith("self,")
+            is_a_member = node.id in members or node.id.startswith("assert")
+            if is_a_member and not has_a_comma_for_the_dot:
                 yield change
+
+
+def _possible_attributes(method: ast.FunctionDef, outer: set[str]) -> list[ast.Name]:
+    """List the names in a method that are not parameters, globals or working local variables."""
+    nodes = list(ast.walk(method))
+    parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    if "self" not in parameters:
+        return []
+    names = [node for node in _bare_names(method) if node.id not in parameters | outer]
+    stored = {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    local = stored & {node.id for node in names if isinstance(node.ctx, ast.Load)}
+    if method.name in ("__init__", "setUp"):
+        # Here a variable is probably meant to be kept, unless the attribute is used as well.
+        local &= {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+    return [node for node in names if node.id not in local]
 
 
 def not_called(context: Context) -> Iterator[Change]:
     names, nodes = context.names, context.source.nodes
     methods = {*names.functions, *_LIST_METHODS} - names.fields
-    meant: list[ast.AST] = []  # These stand for the function itself.
+    meant: list[ast.AST] = []  # These rightly refer to a function without calling it.
     for node in nodes:
         if isinstance(node, ast.Call):
             meant += [node.func, *(keyword.value for keyword in node.keywords)]
@@ -181,7 +188,7 @@ def not_called(context: Context) -> Iterator[Change]:
 
 
 def not_returned(context: Context) -> Iterator[Change]:
-    """The comparison and its `return` are all that __lt__ and __eq__ ask, so they are left out."""
+    """__lt__ and __eq__ are left out: adding their `return` would do the student's work."""
     for function in context.source.nodes:
         if isinstance(function, ast.FunctionDef) and not function.name.startswith(("__", "test")):
             match function.body[-1]:
@@ -206,7 +213,7 @@ def result_of_classify(context: Context) -> Iterator[Change]:
 
 
 def card_for_its_rank(context: Context) -> Iterator[Change]:
-    """Follow where the cards go, and find one that is added to, or compared with a rank or suit."""
+    """Find a Card that is used in arithmetic, or compared with a rank or a suit."""
     lists, cards = {"_cards", "the_array"}, {"other"}
 
     def is_list(node: ast.expr) -> bool:
@@ -250,7 +257,7 @@ def card_for_its_rank(context: Context) -> Iterator[Change]:
 
 
 def unchanging_counter(context: Context) -> Iterator[Change]:
-    """No line may be added, so the loop is run as a `for`."""
+    """An edit cannot insert the line that increments it, so make the loop a `for`."""
     for node in context.source.nodes:
         match node:
             case ast.While(ast.Compare(ast.Name(counter), [ast.Lt() | ast.LtE() as sign], [limit])):
@@ -281,7 +288,7 @@ def circular_import(context: Context) -> Iterator[Change]:
 
 
 def type_in_quotes(context: Context) -> Iterator[Change]:
-    """In pokerhand.py the rubric has a price of its own for this."""
+    """Look only in the unit tests. In pokerhand.py, this is priced as a Habit."""
     for token in lexer.tokens(context.source.text) if context.module.startswith("test2") else []:
         if token.kind == "string" and token.text[1:-1] in (*TYPES, "TWO_PAIRS"):
             yield Change(token.start, token.end, token.text[1:-1])

@@ -36,10 +36,10 @@ _CLOSE = 0.7  # How alike two names must be, from 0 to 1. It allows one wrong le
 
 
 class Names:
-    """No account is taken of scope within a file: running an edit shows whether it holds."""
+    """Scopes within a file are ignored. That is safe, because every edit is tested by a run."""
 
     def __init__(self, nodes: Mapping[str, Iterable[ast.AST]]) -> None:
-        """Take the nodes of each module."""
+        """`nodes` has the syntax nodes of each module."""
         self.modules = set(nodes)
         self.variables: dict[str, set[str]] = {module: set() for module in nodes}
         self.functions: set[str] = set()  # Methods too, but not properties.
@@ -70,7 +70,7 @@ class Names:
                 self._stars[module].add(other.rpartition(".")[2])
 
     def visible(self, module: str) -> set[str]:
-        """What a plain name in a module may mean."""
+        """Return the names that a module defines or imports, and the built-in ones."""
         reached = [module]
         for current in reached:
             reached += sorted(self._stars[current] & self.modules - set(reached))
@@ -78,18 +78,18 @@ class Names:
 
     @functools.cached_property
     def attributes(self) -> set[str]:
-        """What may follow a dot. A module's constants and classes may."""
+        """The names that may follow a dot, including a module's constants and classes."""
         constants = (n for names in self.variables.values() for n in names if n.isupper())
         return {*ATTRIBUTES, *self.functions, *self.classes, *self.fields, *constants}
 
     def is_known(self, word: str) -> bool:
-        """Say whether a word means something anywhere in the program, or in Python."""
+        """Say whether a name is defined anywhere in the program, or in Python."""
         places = (BUILTINS, ATTRIBUTES, self.modules, self.fields, *self.variables.values())
         return keyword.iskeyword(word) or any(word in place for place in places)
 
 
 def bound_by(node: ast.AST) -> list[str]:
-    """List the plain name that a node gives a meaning, if it does."""
+    """Return the name that a node defines or assigns, in a list, or else an empty list."""
     match node:
         case ast.Name(name, ast.Store()) | ast.arg(name) | ast.ExceptHandler(name=str(name)):
             return [name]

@@ -1,4 +1,4 @@
-"""What a named mistake is, and how one is found.
+"""A row of the table of named mistakes, and matching its forms against code.
 
 A form is Python code with wildcards. It is matched on tokens, so spacing does not matter. The
 wildcards are NAME, NUMBER, TEXT (a string), VALUE (such as `hand._cards[0].rank`) and ANY (anything
@@ -26,7 +26,7 @@ _LONGEST = 50  # Characters that advice quotes.
 
 @dataclass(frozen=True)
 class Context:
-    """Where a mistake is looked for."""
+    """The statements to search for a mistake, and the program that they belong to."""
 
     module: str
     sources: Sources
@@ -63,7 +63,7 @@ class Match:
     wildcards: Mapping[str, str]
 
     def __getitem__(self, wildcard: str) -> str:
-        """What stands in a wildcard, without its spaces."""
+        """Return the code that a wildcard matched, without its spaces."""
         return "".join(self.wildcards.get(wildcard, "").split())
 
     @property
@@ -77,14 +77,12 @@ class Match:
 @dataclass(frozen=True, eq=False)
 class Mistake:
     advice: str
-    example: tuple[str, str]  # As it is typed, and as it is fixed. A test tries each.
-    forms: Mapping[str, str] = field(default_factory=dict)  # From the wrong one to the right.
+    example: tuple[str, str]  # Wrong code, and the same code fixed. A test runs each example.
+    forms: Mapping[str, str] = field(default_factory=dict)  # Each wrong form, and its fix.
     when: Callable[[Match], object] = lambda match: True
-    find: Callable[[Context], Iterable[Change]] = lambda context: ()  # For what no form can say.
+    find: Callable[[Context], Iterable[Change]] = lambda context: ()  # If no form can match it.
     is_literal: bool = True  # See Edit.
-    specific_advice: str = (
-        ""  # The advice with the student's code in it: OLD is theirs, and NEW is ours.
-    )
+    specific_advice: str = ""  # OLD is replaced by the student's code, and NEW by the fix.
 
     def edit(self, context: Context) -> Edit | None:
         """Fix the mistake wherever it is in the context, since a repeated mistake is one slip."""
@@ -144,7 +142,7 @@ def _filled(form: str, wildcards: Mapping[str, str]) -> str:
 
 
 def _spaced(text: str, start: int, end: int, new: str) -> Change:
-    """Keep a new keyword apart from its neighbours, as in a&&b."""
+    """Put spaces around a new keyword where it needs them, as when fixing a&&b."""
     if keyword.iskeyword(new):
         left = "" if text[start - 1 : start] in " \t\n([" else " "
         new = left + new + ("" if text[end : end + 1] in " :,)]\n" else " ")
@@ -165,7 +163,7 @@ def _matches(parts: list[str], tokens: Sequence[Token], at: int) -> Iterator[tup
 
 
 def _ends(part: str, tokens: Sequence[Token], at: int) -> list[int]:
-    """List where one part of a form may end, if it starts at this place."""
+    """List where one part of a form may end, if it starts at this token."""
     if part in ("START", "END"):
         return [at] if at == (0 if part == "START" else len(tokens)) else []
     if at == len(tokens):

@@ -9,7 +9,7 @@ from pokerlab.checker import dialects, lexer
 from pokerlab.checker.lexer import Statement, Token
 from pokerlab.checker.source import Source, parsed
 
-# What must stand before and after a statement that starts with this word, for it to be whole.
+# The code to put before and after a statement that starts with this word, so that it can be parsed.
 _SURROUNDINGS = {
     "elif": ("if _: pass\n", ""),
     "else": ("if _: pass\n", ""),
@@ -18,7 +18,7 @@ _SURROUNDINGS = {
     "try": ("", "\nexcept: pass"),
     "@": ("", "\ndef _(): pass"),
 }
-_FOLLOWS = {  # What must come before, at the same depth.
+_FOLLOWS = {  # The keywords that may come before this one, at the same depth.
     "elif": ("if", "elif"),
     "else": ("if", "elif", "for", "while", "except"),
     "except": ("try", "except"),
@@ -30,7 +30,7 @@ _JOINERS = ("and", "or", "\\", ",", "+", "-", "*", "==", "=")
 
 @functools.lru_cache(4096)
 def parse_alone(text: str) -> ast.Module | SyntaxError:
-    """Parse one statement, or one heading. What has to be added for that is left out again."""
+    """Parse one statement, or the header line of a block, without the rest of its file."""
     first = re.match(r"\w*@?", text)
     word = first[0] if first else ""
     before, after = _SURROUNDINGS.get(word, ("", ""))
@@ -69,7 +69,7 @@ def split(source: Source) -> Sequence[Statement]:
         return not isinstance(parse_alone(own), SyntaxError)
 
     def goes_on(first: int, row: int) -> bool:
-        """Say whether a row belongs to a statement whose brackets cannot be trusted."""
+        """Guess whether a row continues a statement whose brackets may be unbalanced."""
         last, start = rows[row - 1][-1].text, rows[row][0].text
         is_heading = rows[first][0].text in _HEADINGS
         if last in (":", ";") or (last == "{" and is_heading):
@@ -106,7 +106,7 @@ def nodes(source: Source) -> list[ast.AST]:
 
 
 def badly_indented(statements: Sequence[Statement]) -> list[int]:
-    """List the places of the statements whose indentation Python would refuse."""
+    """List the indexes of the statements whose indentation Python would refuse."""
     found = []
     open_blocks = {"": ""}  # Each depth, and the first word of the latest statement there.
     expects_block = False

@@ -16,7 +16,7 @@ def _is_undefined(match: Match, word: str) -> bool:
 
 
 def _words_of_the_function(match: Match) -> set[str]:
-    """Give the keywords that start the statements from the last `def` down to this one."""
+    """Return the first word of each statement between the last `def` and this one."""
     keywords = (other.keyword for other in [match.statement, *reversed(match.above)])
     return set(takewhile(lambda word: word != "def", keywords))
 
@@ -32,7 +32,7 @@ def _is_only_a_field(match: Match) -> bool:
 
 # This is a syntax error in some places and not in others, so it is in two of the lists.
 _THOUSANDS = Mistake(
-    "a number is written with no comma",
+    "write a number without a comma",
     ("range(2,000)", "range(2000)"),
     {"2 , 000": "2000", "10 , 000": "10000"},
 )
@@ -41,7 +41,7 @@ _THOUSANDS = Mistake(
 SYNTAX_ERRORS = [
     _THOUSANDS,
     Mistake(
-        "these only look like the plain quotes, spaces and signs that Python needs",
+        "this line has curly quotes or other pasted characters; retype them in your editor",
         ("suit = “C”", 'suit = "C"'),
         find=finders.pasted_characters,
     ),
@@ -51,25 +51,25 @@ SYNTAX_ERRORS = [
         find=finders.docstring_quotes,
     ),
     Mistake(
-        "Python writes `and` and `or`, not `&&` and `||`",
+        "write `and` and `or`, not `&&` and `||`",
         ("x = a&&b || c", "x = a and b or c"),
         {"& &": "and", "| |": "or"},
-        specific_advice="Python has no `OLD`: it writes `NEW`",
+        specific_advice="Python has no `OLD`: write `NEW`",
     ),
     Mistake(
-        "Python's signs are `==`, `!=`, `<=`, `>=` and `+=`, with no space inside",
+        "Python's operators are `==`, `!=`, `<=`, `>=` and `+=`, with no space inside",
         ("x = a === b or a <> c", "x = a == b or a != c"),
         {"== =": "==", "!= =": "!=", "= =": "==", "< >": "!=", "= <": "<=", "= >": ">="}
         | {"< =": "<=", "> =": ">=", "! =": "!=", "+ =": "+=", "- =": "-="},
         specific_advice="`OLD` should be `NEW`",
     ),
     Mistake(
-        "Python writes `!=`",
+        "write `!=`, not `=!`",
         ("if a =! b: pass", "if a != b: pass"),
         {"= !": "!="},
         when=lambda match: match.statement.keyword in ("if", "elif", "while", "return", "assert"),
     ),
-    Mistake("Python writes `not`, not `!`", ("x = !a", "x = not a"), {"!": "not"}),
+    Mistake("write `not` instead of `!`", ("x = !a", "x = not a"), {"!": "not"}),
     Mistake(
         "one `=` stores a value; to compare, use `==`",
         ("if a = b: x = 1", "if a == b: x = 1"),
@@ -87,13 +87,13 @@ SYNTAX_ERRORS = [
         {"+ + END": " += 1", "- - END": " -= 1", "+ + ; END": " += 1"},
     ),
     Mistake(
-        "a block starts with `:` alone, and is indented: it has no `then` and no braces",
+        "Python starts a block with `:` and indents it; it uses no `then` and no braces",
         ("if a then:\n    pass", "if a :\n    pass"),
         {"then :": ":", "then END": ":", ") { END": "):", "else { END": "else:", "START } END": ""},
     ),
     Mistake("Python has no `new`", ("deck = new Deck()", "deck = Deck()"), {"new NAME": "NAME"}),
     Mistake(
-        "Python declares no types: a variable is made by giving it a value",
+        "leave out the type: in Python, you make a variable by giving it a value",
         ("int count = 0", "count = 0"),
         {"START NAME1 NAME2 =": "NAME2 ="},
         when=lambda match: (
@@ -101,7 +101,7 @@ SYNTAX_ERRORS = [
         ),
     ),
     Mistake(
-        "a parent class goes in brackets",
+        "the parent class goes in parentheses",
         ("class Hand extends Deck:\n    pass", "class Hand(Deck):\n    pass"),
         {
             "class NAME extends VALUE": "class NAME(VALUE)",
@@ -109,12 +109,12 @@ SYNTAX_ERRORS = [
         },
     ),
     Mistake(
-        "`from` comes first",
+        "in an import, `from` comes first",
         ("import Card from card", "from card import Card"),
         {"START import ANY from NAME END": "from NAME import ANY"},
     ),
     Mistake(
-        "`print` needs brackets",
+        "`print` needs parentheses",
         ('print "Flush:", n', 'print("Flush:", n)'),
         {"START print ANY END": "print(ANY)"},
         when=lambda match: match["ANY"][0] not in "([{9",  # 9 is `(` without shift.
@@ -123,7 +123,7 @@ SYNTAX_ERRORS = [
         "a comment starts with `#`",
         ("x = 1 // the first one", "x = 1 # the first one"),
         {"//": "#"},
-        when=lambda match: lexer.depth(match.statement.tokens) == 0,  # Or it may well divide.
+        when=lambda match: lexer.depth(match.statement.tokens) == 0,  # Or it may be a division.
     ),
     Mistake(
         "a function starts with `def`",
@@ -150,14 +150,14 @@ ANYWHERE = [
         ),
     ),
     Mistake(
-        "Python says `self`, `None` and `len`",
+        "Python uses `self`, `None` and `len`",
         ("this.n = length(a) or null", "self.n = len(a) or None"),
         {"this . NAME": "self.NAME", "null": "None", "length ( ANY )": "len(ANY)"},
         when=lambda match: all(_is_undefined(match, word) for word in ("this", "null", "length")),
-        specific_advice="Python does not know `OLD`: it writes `NEW`",
+        specific_advice="Python does not know `OLD`: write `NEW`",
     ),
     Mistake(
-        "Python writes `len(cards)` for a length, and `==` to compare",
+        "write `len(cards)` for a length, and `==` to compare",
         ("x = cards.size() + cards.length", "x = len(cards) + len(cards)"),
         {
             "VALUE . size ( )": "len(VALUE)",
@@ -166,10 +166,10 @@ ANYWHERE = [
         }
         | {"VALUE . length": "len(VALUE)", "VALUE . equals ( ANY )": "VALUE == ANY"},
         when=lambda match: not {"size", "length", "equals"} & match.context.names.attributes,
-        specific_advice="Python does not know `OLD`: it writes `NEW`",
+        specific_advice="Python does not know `OLD`: write `NEW`",
     ),
     Mistake(
-        "a name is joined with `_`, not `-`",
+        "the words of a name are joined with `_`, not `-`",
         ("NO_PAIR = 1\nx = NO-PAIR", "NO_PAIR = 1\nx = NO_PAIR"),
         {"NAME1 - NAME2": "NAME1_NAME2"},
         when=lambda match: match.context.names.is_known(f"{match['NAME1']}_{match['NAME2']}"),
@@ -194,38 +194,38 @@ ANYWHERE = [
         specific_advice="`OLD` needs `self.` before it, or Python takes it for a local variable",
     ),
     Mistake(
-        "Python passes `self` by itself",
+        "leave `self` out of this call, because Python passes it automatically",
         ("super().__init__(self)", "super().__init__()"),
         {"VALUE . NAME ( self )": "VALUE.NAME()", "VALUE . NAME ( self , ANY )": "VALUE.NAME(ANY)"},
         when=lambda match: match["VALUE"] in ("self", "super()"),
     ),
     Mistake(
-        "this is no part of the object, so it takes no `self.`",
+        "this name is not an attribute of the object, so remove the `self.`",
         ("FLUSH = 6\nx = self.FLUSH", "FLUSH = 6\nx = FLUSH"),
         {"self . NAME": "NAME"},
         when=lambda match: finders.is_module_level(match.context, match["NAME"]),
-        specific_advice="`NEW` is no part of the object, so it takes no `self.`",
+        specific_advice="`NEW` is not an attribute of the object, so remove the `self.`",
     ),
     Mistake(
-        "this is named, but not called: it needs `()`",
+        "a function is not called: add `()` after its name",
         ("cards.sort", "cards.sort()"),
         find=finders.not_called,
-        specific_advice="`OLD` is named, but not called: it needs `()`",
+        specific_advice="`OLD` is not called: add `()` after it",
     ),
     Mistake(
-        "this is a value, not a method: it takes no `()`",
+        "this is an attribute, not a method, so remove the `()`",
         ("self.suit = 1\nx = card.suit( )", "self.suit = 1\nx = card.suit"),
         {". NAME ( )": ".NAME"},
         when=_is_only_a_field,
-        specific_advice="`NEW` is a value, not a method: it takes no `()`",
+        specific_advice="`NEW` is an attribute, not a method, so remove the `()`",
     ),
     Mistake(
-        "a place in a list goes in square brackets",
+        "a list index goes in square brackets",
         ("self._cards = []\nx = self._cards(0)", "self._cards = []\nx = self._cards[0]"),
         {". _cards ( ANY )": "._cards[ANY]"},
     ),
     Mistake(
-        "this changes things in place and returns None, so do not assign its result",
+        "this method makes its change in place and returns None, so do not assign its result",
         ("cards = cards.sort()", "cards.sort()"),
         {
             "START VALUE1 = VALUE2 . NAME (": "VALUE2.NAME(",
@@ -248,10 +248,10 @@ ANYWHERE = [
         when=lambda match: not {"for", "while"} & _words_of_the_function(match),
     ),
     Mistake(
-        "the value is worked out, but not returned",
+        "a value is computed, but not returned",
         ("def deal(self): self._cards.pop()", "def deal(self): return self._cards.pop()"),
         find=finders.not_returned,
-        specific_advice="`OLD` is worked out, but not returned",
+        specific_advice="`OLD` is computed, but not returned",
     ),
     Mistake(
         "`classify()` returns nothing: call it, and then read the hand's `hand_type`",
@@ -271,10 +271,10 @@ ANYWHERE = [
         {"START VALUE = + 1 END": "VALUE += 1", "START VALUE + 1 END": "VALUE += 1"},
     ),
     Mistake(
-        "this is a card, where its rank or its suit is meant",
+        "a whole card is used where its rank or suit is needed",
         ("self.rank = self._cards[0] + 1", "self.rank = self._cards[0].rank + 1"),
         find=finders.card_for_its_rank,
-        specific_advice="`OLD` is a card, where `OLDNEW` is meant",
+        specific_advice="`OLD` is a whole card, but this line needs `OLDNEW`",
     ),
     Mistake(
         "`is` asks whether two things are one object; to compare cards, use `==`",
@@ -282,7 +282,7 @@ ANYWHERE = [
         {"] is VALUE": "] == VALUE"},
     ),
     Mistake(
-        "a list never equals a range; make the range a list",
+        "a list never equals a range; convert the range with `list()`",
         ("x = ranks == range(2, 7)", "x = ranks == list(range(2, 7))"),
         {"== range ( ANY )": "== list(range(ANY))"},
     ),
@@ -300,7 +300,7 @@ ANYWHERE = [
         is_literal=False,
     ),
     Mistake(
-        'Python names the script `"__main__"`',
+        'in a script that is being run, `__name__` is `"__main__"`',
         ('x = __name__ == "main"', 'x = __name__ == "__main__"'),
         {"__name__ == TEXT": '__name__ == "__main__"'},
         when=lambda match: match["TEXT"][1:-1] != "__main__",
@@ -325,7 +325,7 @@ ANYWHERE = [
         ),
     ),
     Mistake(
-        "a class of tests inherits from `unittest.TestCase`",
+        "a test class must inherit from `unittest.TestCase`",
         (
             "class Cards:\n    self.assertTrue",
             "class Cards(unittest.TestCase):\n    self.assertTrue",
@@ -338,7 +338,7 @@ ANYWHERE = [
         when=lambda match: "self . assert" in match.context.source.code,
     ),
     Mistake(
-        "unittest makes the object itself, so what the tests share goes in `setUp`",
+        "unittest needs its own `__init__`, so put what the tests share in `setUp`",
         (
             "class A(TestCase):\n    def __init__(self): pass",
             "class A(TestCase):\n    def setUp(self): pass",
@@ -354,7 +354,7 @@ ANYWHERE = [
         is_literal=False,
     ),
     Mistake(
-        "an import names a file without its `.py`",
+        "leave `.py` out of an import",
         ("from card.py import Card", "from card import Card"),
         {"from NAME . py": "from NAME", "import NAME . py": "import NAME"},
     ),
@@ -368,24 +368,24 @@ ANYWHERE = [
 # These are mistakes only in a statement that has crashed.
 AT_A_CRASH = [
     Mistake(
-        "one item is added to a list with `append`",
+        "use `append` to add one item to a list",
         ("cards.extend(card)", "cards.append(card)"),
         {". extend (": ".append(", ". add (": ".append(", ". push (": ".append("},
     ),
     Mistake(
-        "a list is sorted with `cards.sort()`",
+        "to sort a list, call its `sort()` method",
         ("sort(cards)", "cards.sort()"),
         {"START sort ( VALUE ) END": "VALUE.sort()", ". sorted ( ) END": ".sort()"}
         | {"START self . sort ( ) END": "self._cards.sort()"},
     ),
     Mistake(
-        "a number needs `str()` to be added to text",
+        "convert a number with `str()` before you add it to text",
         ('print("Flush: " + counts[6])', 'print("Flush: " + str(counts[6]))'),
         {"TEXT + VALUE )": "TEXT + str(VALUE))"},
         when=lambda match: not match["VALUE"].startswith("str("),
     ),
     Mistake(
-        "the cards are written with spaces between them, not commas",
+        "separate the cards with spaces, not commas",
         ('type_of("2C, 3C, 4C, 5C, 6C")', 'type_of("2C 3C 4C 5C 6C")'),
         find=finders.commas_between_cards,
     ),

@@ -15,7 +15,7 @@ from .watch import UnusableCard
 
 
 class Cards:
-    """A Card class, seen through the student's own way of writing a card."""
+    """Makes and reads cards of the student's class, however that spells ranks and suits."""
 
     def __init__(self, program: Program, card_class: Any) -> None:
         self.program, self.watch, self.Card = program, program.watch, card_class
@@ -44,7 +44,7 @@ class Cards:
             return NOT_A_CARD
 
     def letters(self, cards: list[Any]) -> str:
-        try:  # As nearly every program has it, and so worth being quick.
+        try:  # The fast path, for cards that have the handout's ranks and suits.
             return "".join([LETTERS[self.rank(card), self.suit(card)] for card in cards])
         except Exception:
             return "".join(map(self.letter, cards))
@@ -65,7 +65,7 @@ class Cards:
             for usual, own in way.differences.items():
                 self.watch.report(OwnName("card", usual, own))
             if way.ace_is_one:
-                self.watch.attempt("the ace", self._place_the_ace)
+                self.watch.attempt("the ace", self._find_order_of_the_ace)
             return None
         return problems[0]
 
@@ -81,7 +81,7 @@ class Cards:
         )
         self.make = make
 
-    def _place_the_ace(self) -> None:
+    def _find_order_of_the_ace(self) -> None:
         self.ace_is_lowest = True
         self.ace_is_lowest = not self.make[LETTERS[13, "C"]]() < self.make[LETTERS[14, "C"]]()
 
@@ -115,7 +115,7 @@ class Cards:
 
 
 class Decks:
-    """A Deck class. Only what is plainly meant as the handout's is examined."""
+    """Tests the student's Deck, but only the methods that clearly match the handout's."""
 
     def __init__(self, cards: Cards, deck_class: Any) -> None:
         self.cards, self.Deck = cards, deck_class
@@ -172,8 +172,8 @@ class Decks:
             return None
         different = len(set(held) - {NOT_A_CARD})
         return (
-            f"A new Deck should hold the 52 cards. Yours holds {len(held)}, with {different} of "
-            "them."
+            f"A new Deck should hold 52 different cards. Yours holds {len(held)} items, and "
+            f"{different} different cards."
         )
 
     def _shuffle(self, name: str) -> str | None:

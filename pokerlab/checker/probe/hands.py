@@ -37,7 +37,7 @@ _SECONDS_FOR_A_CASE, _SECONDS_FOR_A_HAND = 0.2, 500e-6  # Together, what a case 
 
 
 class Types:
-    """The values that stand for the types. Any will do if they differ from each other."""
+    """The student's constant for each type of hand. Any values will do, if they all differ."""
 
     def __init__(self) -> None:
         self.values: dict[str, Any] = {}
@@ -106,7 +106,7 @@ def _in_classes(module: ModuleType) -> dict[str, Any]:
 
 
 class Hands:
-    """A PokerHand class, seen through the student's own names."""
+    """Makes and classifies hands of the student's class, whatever its members are named."""
 
     def __init__(self, cards: Cards, types: Types, hand_class: Any) -> None:
         self.cards, self.types, self.watch, self.PokerHand = cards, types, cards.watch, hand_class
@@ -132,7 +132,7 @@ class Hands:
                 self.watch.report(OwnName("pokerhand", usual, own))
 
     def _find_classify(self) -> str:
-        """It is a public method that gives a hand a type, or that is named as if it did."""
+        """Find a public method that gives a hand a type, or whose name is like `classify`."""
         members = vars(self.PokerHand).items()
         methods = [name for name, member in members if isinstance(member, FunctionType)]
         likely = [
@@ -192,51 +192,43 @@ class Hands:
         return seen[-1]._replace(init=problem)
 
     def _try_init(self, seen: HandSeen) -> HandSeen:
-        def spelled(cards: list[Any]) -> list[str]:
-            return sorted(map(self.cards.letter, cards))
-
         passed = [self.cards.make[letter]() for letter in _FIRST]
-        before = list(passed)
+        original = list(passed)
         hand = self.PokerHand(passed)
-        start = (
-            self.types.describe(getattr(hand, self.hand_type))
-            if hasattr(hand, self.hand_type)
-            else None
-        )
-        # A deck from an earlier project may keep `cards`, and its hand then does too.
-        with contextlib.suppress(TypeError):
-            five = [
-                n
-                for n, v in vars(hand).items()
-                if isinstance(v, list) and spelled(v) == spelled(before)
-            ]
-            unnamed = five and "_cards" not in five and len(self.held(hand)) in (0, 52)
-            self.cards_attribute = (
-                five[0] if unnamed else self.cards.cards_attribute(hand) or "_cards"
-            )
-        held = spelled(self.held(hand))
+        start = self.answer_of(hand) if hasattr(hand, self.hand_type) else None
+        with contextlib.suppress(TypeError):  # An object with __slots__ has no vars().
+            self.cards_attribute = self._find_cards_attribute(hand, original)
         kept = getattr(hand, self.cards_attribute, _UNSET)
-        holds = (
-            f"`{self.cards_attribute}` {'is not set' if kept is _UNSET else values.described(kept)}"
-        )
+        state = "is not set" if kept is _UNSET else values.described(kept)
+        copy = self._kind_of_copy(hand, passed, original)
+        return seen._replace(start=start, copy=copy, holds=f"`{self.cards_attribute}` {state}")
+
+    def _spelled(self, cards: list[Any]) -> list[str]:
+        return sorted(map(self.cards.letter, cards))
+
+    def _find_cards_attribute(self, hand: object, given: list[Any]) -> str:
+        """A Deck from an earlier project may use `cards`, and its PokerHand then does too."""
+        lists = {name: value for name, value in vars(hand).items() if isinstance(value, list)}
+        names = [name for name in lists if self._spelled(lists[name]) == self._spelled(given)]
+        if names and "_cards" not in names and len(self.held(hand)) in (0, len(LETTERS)):
+            return names[0]
+        return self.cards.cards_attribute(hand) or "_cards"
+
+    def _kind_of_copy(self, hand: object, passed: list[Any], original: list[Any]) -> Copy:
+        """`passed` is the list that __init__ was given, and `original` what it held before."""
+        held = self._spelled(self.held(hand))
         self.make(_SECOND)
-        copy: Copy
         if getattr(hand, self.cards_attribute, None) is passed:
-            copy = "same list"
-        elif spelled(self.held(hand)) != held:
-            copy = "shared"
-        elif len(held) >= len(LETTERS):
-            copy = "whole deck"
-        elif held == spelled(before):
-            copy = "right" if list(map(id, passed)) == list(map(id, before)) else "changed"
-        else:
-            sized = (value for value in vars(hand).values() if isinstance(value, Sized))
-            copy = (
-                "elsewhere"
-                if not held and any(len(v) in _PLAUSIBLE_HAND_LENGTHS for v in sized)
-                else "lost"
-            )
-        return seen._replace(start=start, copy=copy, holds=holds)
+            return "same list"
+        if self._spelled(self.held(hand)) != held:
+            return "shared"
+        if len(held) >= len(LETTERS):
+            return "whole deck"
+        if held == self._spelled(original):
+            return "right" if list(map(id, passed)) == list(map(id, original)) else "changed"
+        lengths = (len(value) for value in vars(hand).values() if isinstance(value, Sized))
+        is_elsewhere = not held and any(length in _PLAUSIBLE_HAND_LENGTHS for length in lengths)
+        return "elsewhere" if is_elsewhere else "lost"
 
     def try_case(self, case: str, letters: str) -> Trial:
         watch, card, gave = self.watch, self.cards.make, rewriting.TYPES_GIVEN
@@ -272,7 +264,7 @@ class Hands:
 
 
 def _key(value: object) -> object:
-    """Stand for a value in a dict: equal keys have the same description."""
+    """Make a hashable key for a value. Values with equal keys have the same description."""
     if type(value) is int or value is None:
         return value
     return type(value), value if isinstance(value, str | float | int | Enum) else None

@@ -1,4 +1,4 @@
-"""Going through constants, card, deck and pokerhand: report on each in turn.
+"""Examining constants, card, deck and pokerhand, and reporting on each in turn.
 
 In a scoring run, what is wrong with each is then replaced by a stub. In a run as written, nothing
 is replaced, so a class that cannot be made ends the examination.
@@ -34,7 +34,7 @@ class Library:
         program.after |= {role: partial(self._imported, role) for role in self._modules_by_role}
 
     def _imported(self, key: str, module: ModuleType) -> None:
-        """Do what cannot wait until other modules have imported from this one."""
+        """Find a module's classes and constants, before other modules import them from it."""
         if self._modules_by_role["constants"] == key:
             seen = self.types.examine(self.program, key, module)
             self.watch.report(seen)

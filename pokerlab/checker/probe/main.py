@@ -1,4 +1,4 @@
-"""Read a job, do it, and report what was seen."""
+"""The entry point of the probe: read a job, run it, and report what happened."""
 
 import os
 import signal
@@ -8,7 +8,7 @@ from typing import BinaryIO
 from . import rewriting, seeding, versions
 from .library import Library
 from .program import Program
-from .protocol import LIBRARY, TRACE, Failed, Finished, Job, Stubbed, decode
+from .protocol import LIBRARY, TRACE, WHOLE_JOB, Failed, Finished, Job, Stubbed, decode
 from .stubs import Classifier
 from .watch import Watch
 
@@ -25,7 +25,7 @@ def main(jobs: BinaryIO) -> None:
         assert isinstance(job, Job)
         watch.begin(job)
         program = Program(watch)
-        problem = watch.attempt("the job", lambda: _do(job, program))
+        problem = watch.attempt(WHOLE_JOB, lambda: _do(job, program))
         watch.screen.read()  # Whatever was printed has then reached POKERLAB_DEBUG's reader.
         if problem and not program.has_begun:
             watch.report(Failed(f"the checker failed ({problem.text})"))

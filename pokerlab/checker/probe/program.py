@@ -1,7 +1,7 @@
 """A student's modules, imported one statement at a time.
 
-A demonstration that crashes at the foot of a file, or an unused import that is not installed, is
-reported and passed over, so that it does not hide the classes around it.
+Demo code that crashes at the end of a file, or an unused import that is not installed, is
+reported and skipped, so that it does not hide the classes around it.
 """
 
 import __future__
@@ -54,7 +54,7 @@ class Program:
     def own_name(self, module: str, usual: str, offered: Iterable[str], dot: str = "") -> str:
         """Choose what the program calls something, from the names that its module offers.
 
-        A name that the other files use less than the handout's is a slip, not a choice.
+        If the other files use the handout's name more often, the different name is a misspelling.
         """
         names = list(offered)
         if usual in names:

@@ -1,13 +1,14 @@
-"""Everything that crosses between the checker and the probe, as a line of JSON each."""
+"""The messages between the checker and the probe. Each is sent as one line of JSON."""
 
 import json
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 LIBRARY = "library"  # The task for card, deck, constants and pokerhand.
-TESTS = ("test2a", "test2b", "test3")  # A task each.
+TESTS = ("test2a", "test2b", "test3")  # Each is a task of its own.
 TRACE = "trace"  # The task that runs a few wrong answers again, and records every value.
 TEST_STEP = "test "  # The name of a step that runs one test is this, and then the test's id.
+WHOLE_JOB = "the job"  # The name of the step that contains all the others.
 STEP_SECONDS = 2.0
 SCRIPT_SECONDS = 6.0
 WAIT_SECONDS = 4
@@ -21,12 +22,12 @@ class Skip(NamedTuple):
     """A statement that fails, and how a scoring run gets past it."""
 
     line: int
-    # What its condition, its `return` or the names that it sets become. None leaves them unset.
+    # The value given to its condition, its `return` or its variables. None leaves those unset.
     value: bool | None
     returns: bool  # Its function returns that value at once, so the whole call is skipped.
     always: bool  # It is not even tried, since it may never end.
     dependants: Sequence[int]  # Lines that may fail without it, and are then skipped too.
-    error: str  # So is any line that fails with this very error.
+    error: str  # Any other line that fails with exactly this error is skipped too.
 
 
 class File(NamedTuple):
@@ -46,9 +47,9 @@ class Place(NamedTuple):
 Kind = Literal[
     "error",
     "assertion",
-    "endless",  # A loop that passed its count of turns, or a recursion that passed Python's.
-    "unsupported",  # A feature of pytest's that the probe lacks.
-    "unusable card",  # A card that is made, but is of no use.
+    "endless",  # A loop or a recursion went over its limit.
+    "unsupported",  # The code uses a pytest feature that the probe lacks.
+    "unusable card",  # A card can be made, but does not keep its rank and suit.
     "input",
     "exit",
     "process",
@@ -65,8 +66,8 @@ class Problem(NamedTuple):
     kind: Kind
     text: str = ""  # For an error, its last line as Python prints it.
     stack: Sequence[Place] = ()  # The student's lines that were running, the innermost first.
-    item: int | None = None  # Which of a step's many tries it was.
-    values: Sequence[str] = ()  # Sentences on what the names on the failing line had.
+    item: int | None = None  # If the step tries many hands, the index of the one that failed.
+    values: Sequence[str] = ()  # Sentences that give the values on the failing line.
     suggestion: str = ""  # Python's own, such as "Did you mean: 'rank'?"
     caret: str = ""  # Python's marks under the innermost line, without its indentation.
 
@@ -88,17 +89,17 @@ class Job(NamedTuple):
     trials: Mapping[str, str]  # For each case, hands to classify, five letters each.
     faults: Mapping[str, Sequence[bool | str]]  # For each case, wrong answers to try on the tests.
     schedule: str  # The type of each hand that test3 classifies, a digit each.
-    stopped: Mapping[str, Problem]  # Steps that ended an earlier process, and are passed over.
+    stopped: Mapping[str, Problem]  # Steps that ended an earlier process, and are skipped.
     seconds: float = STEP_SECONDS  # For one trial hand.
     ace_low: bool = True  # If not, A-2-3-4-5 is whatever the student's classify says.
     as_written: bool = False  # No stub is used: the files run exactly as they are.
     # For TRACE: hands of five letters, or else two letters followed by "lt" or "eq".
     to_trace: Sequence[str] = ()
     memory: int = 0  # Bytes.
-    dumps_traceback: bool = False  # If Python hangs or dies, it writes where, in its own words.
+    dumps_traceback: bool = False  # If Python hangs or dies, faulthandler writes a traceback.
 
 
-# The course of a job.
+# The progress of a job.
 
 
 class Step(NamedTuple):
@@ -136,7 +137,7 @@ class BadHint(NamedTuple):
 
 
 class OwnName(NamedTuple):
-    module: str  # Whose part pays for it.
+    module: str  # The deduction goes to this module's part.
     usual: str  # The handout's name, or what it asks for.
     own: str
 
@@ -155,7 +156,7 @@ class Comparison(NamedTuple):
     defined: bool
     answers: str  # T, F or N (for None), for each pair until a problem.
     problem: Problem | None
-    shown: Sequence[str]  # Each answer as it came.
+    shown: Sequence[str]  # Each answer, written as Python would print it.
 
 
 class CardSeen(NamedTuple):
@@ -177,8 +178,10 @@ class DeckSeen(NamedTuple):
 
 
 class Value(NamedTuple):
+    """What hand_type held, or what classify returned."""
+
     how: Literal["constant", "quoted", "other"]
-    name: str  # The type that it stands for, if it does.
+    name: str  # The type of hand that it means, or "".
     shown: str
 
 
@@ -199,27 +202,25 @@ class HandSeen(NamedTuple):
 
     @property
     def is_useless(self) -> bool:
-        """It has not the five cards that it was given."""
+        """Say whether a hand lacks the five cards that it was given."""
         return self.copy in ("whole deck", "lost", "shared")
 
 
 class Answer(NamedTuple):
     stored: Value
     returned: Value
-    types_given: tuple[
-        tuple[int, str], ...
-    ]  # Each line that named a type on the way, with that type.
+    types_given: tuple[tuple[int, str], ...]  # Each line that stored or returned a type.
 
 
 class Trial(NamedTuple):
     case: str
     outcomes: Sequence[Answer | Problem]
-    answers: str  # For each hand, a character: FIRST_OUTCOME plus its place in that list.
+    answers: str  # For each hand, a character: FIRST_OUTCOME plus its outcome's index.
     slow: bool
 
 
 class Subject(NamedTuple):
-    """A result that a test looked at."""
+    """A hand, or a pair of cards, whose result a test checked."""
 
     case: str
     cards: str  # In the handout's notation.
@@ -237,12 +238,12 @@ class SuiteSeen(NamedTuple):
     tests: Sequence[str]
     failures: Sequence[Failure]
     touched: Mapping[str, Sequence[str]]  # For each case, the tests that tried it.
-    unguarded: Place | None
+    unguarded: Place | None  # A call of unittest.main() that runs on import.
     tried: Mapping[str, str]  # The case of each hand, or pair of cards, that the tests tried.
 
 
 class Detected(NamedTuple):
-    case: str  # The tests fail for each wrong answer to it.
+    case: str  # Some test fails whenever this case is given a wrong answer.
 
 
 class Origin(NamedTuple):
@@ -265,12 +266,11 @@ class ScriptSeen(NamedTuple):
 class Evaluation(NamedTuple):
     """One run of a statement, or one evaluation of an expression."""
 
-    place: tuple[
-        int, int, int, int, bool
-    ]  # First line and column, last ones, and is it a statement.
+    # The first line and column, the last line and column, and whether it is a statement.
+    place: tuple[int, int, int, int, bool]
     value: str
     truth: bool | None
-    inner: Sequence[Any]  # The Evaluations that it took, in order.
+    inner: Sequence[Any]  # The Evaluations inside it, in order.
 
 
 class Traced(NamedTuple):
@@ -295,7 +295,7 @@ def encode(message: object) -> bytes:
 
 
 def decode(line: bytes) -> object:
-    """Lists come back as tuples, so that a message can be a key."""
+    """Lists come back as tuples, so that a message is hashable."""
 
     def frozen(value: Any) -> Any:
         return tuple(map(frozen, value)) if type(value) is list else value

@@ -17,15 +17,15 @@ from pokerlab.assignment.vocabulary import TYPES, type_named
 from .protocol import MAX_IDLE_ITERATIONS, MAX_ITERATIONS, Skip
 from .watch import Endless, last_line_of
 
-TYPES_GIVEN: list[tuple[int, str]] = []  # Lines that have named a type, with that type.
+TYPES_GIVEN: list[tuple[int, str]] = []  # Each line that stored or returned a type of hand.
 TIMES_RUN: Counter[tuple[int, int]] = Counter()  # How often each statement ran, by line and column.
 _SKIPS: list[Sequence[Skip]] = []  # Of each file that is guarded.
-_HARMLESS = re.compile(r"(?:[\w.]+|len\([\w.]+\))(?: [-+] \d+)?")  # To work out twice.
+_HARMLESS = re.compile(r"(?:[\w.]+|len\([\w.]+\))(?: [-+] \d+)?")  # Safe to evaluate twice.
 Change = Callable[[ast.stmt], list[ast.stmt]]
 
 
 def change_statements(parent: Any, change: Change) -> None:
-    """Put what `change` makes of each statement in its place, the innermost first."""
+    """Replace each statement with the result of `change`, the innermost first."""
     for field in ("body", "orelse", "finalbody", "handlers", "cases"):
         block = getattr(parent, field, [])
         for node in block:
@@ -35,7 +35,7 @@ def change_statements(parent: Any, change: Change) -> None:
 
 
 def written_at(node: ast.AST, code: str) -> Any:
-    """Parse one statement of ours, and give it the place of one of the student's."""
+    """Parse a statement, and give it the line and column of one of the student's nodes."""
     new = ast.parse(code).body[0]
     for part in ast.walk(new):
         ast.copy_location(part, node)
@@ -60,13 +60,13 @@ def count_iterations(node: ast.stmt) -> list[ast.stmt]:
 
 
 def _items(items: Any) -> Any:
-    """Of what a `for` goes through, only a list can grow on the way."""
+    """Stop a `for` loop that keeps adding to its own list. Other iterables are left alone."""
 
     def counted() -> Iterator[Any]:
         most = len(items) + MAX_ITERATIONS
         for item in items:
             if len(items) > most:
-                raise Endless("this loop adds to the very list that it goes through, without end")
+                raise Endless("this loop keeps adding to the list that it loops over")
             yield item
 
     return counted() if type(items) is list else items
@@ -83,9 +83,9 @@ def _while() -> Callable[..., bool]:
         idle = idle + 1 if are_numbers and counters == before else 0
         before = counters
         if idle > MAX_IDLE_ITERATIONS:
-            raise Endless(f"this loop went round {idle - 1:,} times with its counter stuck")
+            raise Endless(f"this loop ran {idle - 1:,} times without its counter changing")
         if turns > MAX_ITERATIONS:
-            raise Endless(f"this loop went round {MAX_ITERATIONS:,} times, and had still not ended")
+            raise Endless(f"this loop ran {MAX_ITERATIONS:,} times, and had still not ended")
         return True
 
     return turn
@@ -117,7 +117,7 @@ def _ran(line: int, column: int) -> None:
 
 
 def guard(skips: Sequence[Skip]) -> Change:
-    """Let each statement ask `_value_if_skipped` what to do if it fails."""
+    """Wrap each statement in a `try`, whose handler calls `_value_if_skipped`."""
     always = {skip.line: skip for skip in skips if skip.always}
     returning = {skip.line for skip in skips if skip.returns}
     number = len(_SKIPS)
@@ -167,7 +167,7 @@ def _names_set_by(node: ast.stmt) -> list[str]:
 
 
 def _value_if_skipped(number: int, error: BaseException, first: int, last: int) -> bool | None:
-    """Give the value that stands for a statement that has failed, or let its error go on."""
+    """Return the value to use for a failed statement. If it is not to be skipped, raise again."""
     assert error.__traceback__
     skips = _SKIPS[number]
     if error.__traceback__.tb_lineno <= last:  # Otherwise it is a line of the block that failed.

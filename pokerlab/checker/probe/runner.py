@@ -32,7 +32,7 @@ _MOST_FAILURES = _MOST_TRIED = 200
 
 
 class Suite(unittest.TestResult):
-    """One test file, and what its tests look at."""
+    """Runs one test file, and records which cases its tests check."""
 
     def __init__(self, name: str, program: Program) -> None:
         super().__init__()
@@ -44,9 +44,7 @@ class Suite(unittest.TestResult):
         self.tried: dict[str, str] = {}  # See SuiteSeen.
         self.looked_at: list[Subject] = []  # Since the last assertion.
         self.found: list[Failure] = []
-        self.known_failures: set[tuple[str, int, int]] = (
-            set()
-        )  # What fails even against right code.
+        self.known_failures: set[tuple[str, int, int]] = set()  # These fail with no fault.
         self.detected: Problem | None = None  # What failed because of the fault.
         self.times: Counter[int] = Counter()  # How often this test has reached each line.
         self.stale = False  # An assignment failed, so a variable may hold an earlier hand.
@@ -167,7 +165,7 @@ class Suite(unittest.TestResult):
         unittest.TestSuite(test for test in tests if TEST_STEP + test.id() not in stopped).run(self)
 
     def _run_with_fault(self, case: str) -> None:
-        """Try the tests that met the case. If that settles nothing, try the whole file afresh."""
+        """Run the tests that use the case. If no assertion fails, reload and run the whole file."""
         relevant = self.touched[case]
         self.detected, self.shouldStop = None, False
         if OUTSIDE not in relevant:
@@ -203,7 +201,7 @@ class Suite(unittest.TestResult):
 def _guard_statements(tree: ast.Module) -> None:
     """Put each simple statement of each test in a `with` block of Suite._statement.
 
-    Not those under `try` or assertRaises, which are waiting for the exception.
+    Statements under `try` or assertRaises are left alone, since their exceptions are expected.
     """
 
     def guard(block: list[ast.stmt]) -> None:

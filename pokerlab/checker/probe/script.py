@@ -34,7 +34,7 @@ class _Dealt(NamedTuple):
 
 
 class _Log:
-    """A hand that is classified twice counts once. One that is given new cards is a new one."""
+    """The hands that were classified. An object counts again only if its cards have changed."""
 
     def __init__(self) -> None:
         self._dealt: list[_Dealt] = []
@@ -122,7 +122,7 @@ def _letters(cards: Cards, held: list[Any]) -> str:
 
 
 def _run(program: Program, seed: int, rewrite: Rewrite | None = None) -> list[Problem]:
-    gc.set_threshold(50_000)  # The hands that are held would be searched again and again.
+    gc.set_threshold(50_000)  # Or the collector keeps scanning the hands in the log.
     program.watch.screen.read()
     seeding.reset(seed)
     sys.argv = ["test3.py"]

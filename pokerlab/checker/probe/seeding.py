@@ -3,7 +3,7 @@
 import random
 from typing import Any
 
-_CHOSEN_BY_HAND = 10**8  # A larger seed, like a fraction, comes from the clock.
+_CHOSEN_BY_HAND = 10**8  # A larger seed, or a float, probably comes from the clock.
 
 _seed = random.Random.seed
 _unrepeatable: list[object] = []
@@ -11,7 +11,7 @@ _first_seed = 0
 
 
 def _repeatable_seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
-    """Number each seed that would differ from run to run, and use that number instead."""
+    """Replace each seed that would differ between runs with the next value of a counter."""
     if a is None or isinstance(a, float) or (isinstance(a, int) and a > _CHOSEN_BY_HAND):
         if a is None or _unrepeatable[-1:] != [a]:
             _unrepeatable.append(a)

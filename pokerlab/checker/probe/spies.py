@@ -1,4 +1,4 @@
-"""Routing a test file's comparisons and classifications through its Suite."""
+"""Intercepting a test file's comparisons and classifications, to record or falsify them."""
 
 import sys
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Right behaviour in place of wrong, so that one file's fault is not charged to the others.
+"""Stubs that replace wrong methods, so that one file's fault is not charged to the others.
 
 Only the behaviour in question is replaced; the rest of the student's class stays. Nothing here
 reports anything.
@@ -112,7 +112,7 @@ def hand_init(hands: Hands, call_original: bool) -> None:
 
 
 class _Quoted(int):
-    """A type that also equals its name, for tests that share their classifier's quotes."""
+    """A type that also equals its name, for tests that expect "FLUSH" as classify gives it."""
 
     name = ""
 
@@ -124,7 +124,7 @@ class _Quoted(int):
 
 
 class Classifier:
-    """A classify() that gives the types that it is told to, in the manner of the student's own."""
+    """A stub for classify(). It stores or returns its answer as the student's own method does."""
 
     def __init__(self, hands: Hands, sample: Iterable[Trial | None]) -> None:
         self.hands = hands
@@ -154,7 +154,7 @@ class Classifier:
         original = getattr(kind, hands.classify, None)
         member = getattr(kind, hands.hand_type, None)
         if isinstance(member, property) and (member.fset is None or self._always_fails):
-            setattr(kind, hands.hand_type, self._values["UNCLASSIFIED"])  # It may not take a type.
+            setattr(kind, hands.hand_type, self._values["UNCLASSIFIED"])  # Or setting it fails.
 
         def classify(hand: Any, *args: object) -> object:
             if self.busy and original and hand is self._hand:
@@ -167,7 +167,7 @@ class Classifier:
             except BaseException as error:
                 self._is_too_slow |= isinstance(error, Endless | RecursionError)
                 if name is None or len(set(map(hands.cards.letter, cards))) != 5:
-                    raise  # Refusing a hand that is not one is no fault.
+                    raise  # classify may rightly reject an invalid hand.
             finally:
                 self.busy -= 1
             if name is None:

@@ -10,7 +10,7 @@ from typing import Any
 
 from pokerlab.assignment.vocabulary import LETTERS, spell
 
-# It differs on each run. unittest may have cut all but its end, as in `[144 chars]d0>`.
+# A memory address differs on each run. unittest may leave only its end, as in `[144 chars]d0>`.
 ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]+|(?<= chars\])[0-9A-Fa-f]+(?=>)")
 _MOST_VALUES, _MOST_ITEMS, _MOST_NAMES = 3, 5, 12
 _LONGEST = 60  # Characters of one value.
@@ -81,7 +81,7 @@ def _collection(value: Any, most_items: int, depth: int) -> str:
 
 
 def _stored(owner: Any) -> dict[str, Any]:
-    """Read an object's own attributes, past any property or __getattr__."""
+    """Read an object's stored attributes, without running a property or __getattr__."""
     found = {}
     for kind in type(owner).__mro__:
         for name, member in vars(kind).items():
@@ -98,7 +98,7 @@ def _stored(owner: Any) -> dict[str, Any]:
 
 
 def _card(value: object) -> str:
-    """Give "" for what is no card."""
+    """Write a card as the handout does. Return "" for any other value."""
     stored = _stored(value)
     fields = {field[1]: stored[name] for name in stored if (field := _FIELD.fullmatch(name))}
     card = fields.get("rank"), fields.get("suit")
@@ -108,7 +108,7 @@ def _card(value: object) -> str:
 
 
 def described(value: Any) -> str:
-    """Say what a name has.
+    """Describe a value, in words that can follow the name of its variable.
 
     >>> described([0] * 9), described([[1, 2]]), described(4)
     ('holds 9 numbers: [0, 0, 0, 0, 0, ...]', 'holds 1 list: [[1, 2]]', 'is 4')
@@ -118,11 +118,11 @@ def described(value: Any) -> str:
     items = islice(value, 2 * len(LETTERS))
     nouns = {"card" if _card(i) else _NOUNS.get(type(i), type(i).__name__) for i in items}
     noun = nouns.pop() if len(nouns) == 1 and type(value) is not dict else "item"
-    return f"holds {len(value):,} {noun}{'s' * (len(value) > 1)}: {shown(value)}"
+    return f"holds {len(value):,} {noun}{'s' if len(value) > 1 else ''}: {shown(value)}"
 
 
 def at_failure(error: BaseException, frame: FrameType, line: int, tree: ast.AST) -> list[str]:
-    """Say what the names on a line had, or, if one was not found, which names there are."""
+    """Describe the values on a failing line. For an undefined constant, list those that exist."""
     if isinstance(error, NameError):
         constants = [name for name in frame.f_globals if name.isupper()]
         is_a_constant = (error.name or "").isupper() and len(error.name or "") > 1
@@ -144,11 +144,11 @@ def attributes_of_owner(error: BaseException) -> list[str]:
     kind = type(error.obj)
     if issubclass(kind, type | ModuleType):
         return []
-    return _listed(f"This {kind.__name__} keeps", list(_stored(error.obj)))
+    return _listed(f"This {kind.__name__} has these attributes", list(_stored(error.obj)))
 
 
 def _listed(opening: str, names: list[str]) -> list[str]:
-    rest = ", ..." * (len(names) > _MOST_NAMES)
+    rest = ", ..." if len(names) > _MOST_NAMES else ""
     return [f"{opening}: {', '.join(names[:_MOST_NAMES])}{rest}."] if names else []
 
 
@@ -156,11 +156,8 @@ def _paths_on(line: int, tree: ast.AST, frame: FrameType) -> Iterator[list[str]]
     """Yield each name that a line reads, with the attributes that follow it."""
     nodes = [n for n in ast.walk(tree) if isinstance(n, ast.expr) and n.lineno == line]
     attributes = {node.value: node for node in nodes if isinstance(node, ast.Attribute)}
-    names = [node for node in nodes if isinstance(node, ast.Name)]
-    # A comprehension's variable is gone once it has failed, unless it had a frame of its own.
-    loops = [loop for node in nodes for loop in getattr(node, "generators", ())]
-    gone = {n.id for loop in loops for n in ast.walk(loop.target) if isinstance(n, ast.Name)}
-    has_a_frame = frame.f_code.co_name.startswith("<") and frame.f_code.co_name != "<module>"
+    gone = _lost_variables(nodes, frame)
+    names = [node for node in nodes if isinstance(node, ast.Name) and node.id not in gone]
     updated = {node.target for node in ast.walk(tree) if isinstance(node, ast.AugAssign)}
     for name in sorted(names, key=lambda node: node.col_offset):
         node: ast.Name | ast.Attribute = name
@@ -168,13 +165,20 @@ def _paths_on(line: int, tree: ast.AST, frame: FrameType) -> Iterator[list[str]]
         while node in attributes:
             node = attributes[node]
             path.append(node.attr)
-        is_read = isinstance(node.ctx, ast.Load) or node in updated
-        if is_read and (has_a_frame or name.id not in gone):
+        if isinstance(node.ctx, ast.Load) or node in updated:
             yield path
 
 
+def _lost_variables(nodes: list[ast.expr], frame: FrameType) -> set[str]:
+    """A comprehension's variables are gone once it has failed, unless it had its own frame."""
+    if frame.f_code.co_name.startswith("<") and frame.f_code.co_name != "<module>":
+        return set()
+    loops = [loop for node in nodes for loop in getattr(node, "generators", ())]
+    return {n.id for loop in loops for n in ast.walk(loop.target) if isinstance(n, ast.Name)}
+
+
 def _look_up(path: list[str], frame: FrameType) -> tuple[str, Any]:
-    """Go along `self._cards.sort` for as far as there are stored values."""
+    """Follow a path such as `self._cards.sort` for as long as it leads to stored values."""
     is_local = path[0] in (*frame.f_code.co_varnames, *frame.f_locals)
     value = (frame.f_locals if is_local else frame.f_globals).get(path[0], _MISSING)
     length = 1

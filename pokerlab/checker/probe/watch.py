@@ -1,7 +1,7 @@
 """Keeping a student's code within limits, and telling the parent what happened.
 
-The work is cut into named steps. A step that overruns ends this process; the parent starts another
-and names that step in `stopped`, so that it is passed over and the rest is still observed.
+The work is divided into named steps. A step that overruns ends this process. The parent starts
+another and names that step in `stopped`, so that it is skipped and the rest still runs.
 """
 
 import ast
@@ -40,11 +40,11 @@ from .screen import Screen
 
 SLEEP_SECONDS = 60
 _LONGEST_ERROR = 200  # Characters.
-_SAMPLES = 50  # Of the stack, the latest, one a tick.
+_SAMPLES = 50  # The stack is sampled at each tick, and this many samples are kept.
 _FRAMES_WITH_VALUES = 3  # Values on a line further out say little about a crash.
 _SAMPLE_DEPTH = 100  # Frames.
 _HUNG_SECONDS = 3  # Less than system.OPERATION_SECONDS.
-_SPARE_MEMORY = 8 << 20  # It is given up, to have room in which to report that there is none.
+_SPARE_MEMORY = 8 << 20  # It is freed when memory runs out, so that this can be reported.
 _NO_ROOM = re.compile("can't start new thread|failed to map segment|Cannot allocate memory")
 _HEARTBEAT_SECONDS = 0.2
 _PROGRESS_SECONDS = 0.1  # Of processor time. Less than this is waiting.
@@ -55,7 +55,7 @@ _SHORTAGES = (errno.ENOSPC, errno.EDQUOT, errno.ENFILE, errno.EIO, errno.ENOMEM)
 
 
 class Endless(BaseException):
-    """A loop has passed its count of turns. `except Exception` does not catch this."""
+    """A loop went over its limit of iterations. `except Exception` does not catch this."""
 
 
 class Unsupported(BaseException):
@@ -63,7 +63,7 @@ class Unsupported(BaseException):
 
 
 class UnusableCard(Exception):
-    """The probe's own complaint, in words that Python would not say."""
+    """A card was made without an error, but it does not keep its rank and suit."""
 
 
 _KINDS: dict[type, Kind] = {
@@ -82,7 +82,7 @@ def last_line_of(error: BaseException) -> str:
     """Write an error as Python does, but with no path or memory address in it."""
     if isinstance(error, Endless | Unsupported | UnusableCard):
         return str(error)
-    if isinstance(error, RecursionError):  # The rest of its text depends on where it struck.
+    if isinstance(error, RecursionError):  # The rest of its text depends on where it was raised.
         return "RecursionError: maximum recursion depth exceeded"
     try:
         text = f"{type(error).__name__}: {error}".splitlines()[0].rstrip(": ")
@@ -110,7 +110,7 @@ class Watch:
         self.screen = Screen()
 
         threading.stack_size(system.THREAD_STACK)
-        # All that differs from plain Python: pauses take no time, and no program is started.
+        # Unlike in plain Python, pauses take no time and os.system does nothing.
         vars(time).update(sleep=self._sleep)
         vars(os).update(system=lambda command: 0)  # Beginners clear the screen this way.
         set_limit = sys.setrecursionlimit
@@ -130,7 +130,7 @@ class Watch:
 
     @property
     def item(self) -> int | None:
-        """A step that tries many things gives each the full limit."""
+        """The index of the hand that the step is on. Setting it restarts the time limit."""
         return self._item
 
     @item.setter
@@ -248,7 +248,7 @@ class Watch:
             self._stop(Stopped(Problem("files", "", self._guard.scratch.main_writer(), self.item)))
 
     def _values(self, error: BaseException, frames: list[tuple[FrameType, int]]) -> list[str]:
-        """Take them from the innermost line that has any."""
+        """Describe the values on the innermost line that has any."""
         for frame, line in frames[: 1 if isinstance(error, NameError) else _FRAMES_WITH_VALUES]:
             if found := values.at_failure(error, frame, line, self._tree(frame.f_code.co_filename)):
                 is_innermost = frame is frames[0][0]
@@ -268,7 +268,7 @@ class Watch:
             os._exit(0)
 
     def _heartbeat(self) -> None:
-        """Give a sign of life. One endless operation stops these, which ends the process."""
+        """Show that the process is alive. If one long operation blocks this, it is killed."""
         system.restart_operation_timer()
         self._send(b"\n")
         if self.job.dumps_traceback:
@@ -276,47 +276,43 @@ class Watch:
                 faulthandler.dump_traceback_later(_HUNG_SECONDS, file=self._channel)
 
     def _monitor(self, main: int) -> None:
-        """Judge by processor time, which a busy machine does not use up."""
+        """Stop a step that goes over a limit. Time is processor time, so load does not matter."""
         doing, last_heartbeat = None, time.monotonic()
-        most = max(self.job.memory, system.peak_memory())  # The peak may be the parent's.
+        most_memory = max(self.job.memory, system.peak_memory())  # The peak may be the parent's.
         while True:
             _real_sleep(_TICK)
-            with self._lock:  # So that the next step is not announced before the verdict.
+            with self._lock:  # So that the next step is not announced while this one is stopped.
                 self._monitor_cpu = time.thread_time()
                 self.cpu = time.process_time() - self._monitor_cpu
-                step = self._steps[-1:]
-                if doing != (self._turn, self.item) or not step:
+                if doing != (self._turn, self.item) or not self._steps:
                     doing = (self._turn, self.item)
-                    moved = self.cpu
-                    still, printed = 0, self.screen.printed
+                    cpu_at_progress, idle_ticks, printed = self.cpu, 0, self.screen.printed
                     self._samples.clear()
                 with contextlib.suppress(MemoryError):
                     self._samples.append(self._sample(sys._current_frames()[main]))
-                # Code that waits for something uses no time at all, so count the ticks as well.
-                moved, still = (
-                    (self.cpu, 0) if self.cpu - moved > _PROGRESS_SECONDS else (moved, still + 1)
-                )
-                kind: Kind
-                if system.peak_memory() > most:
-                    kind = "memory"
-                elif self.cpu > self._deadline:
-                    kind = "output" if self.screen.printed - printed > _ENDLESS_OUTPUT else "time"
-                elif still * _TICK > WAIT_SECONDS:
-                    kind = "waiting"
-                else:
-                    if time.monotonic() - last_heartbeat > _HEARTBEAT_SECONDS:
-                        last_heartbeat = time.monotonic()
-                        self._heartbeat()
-                    continue
-                samples = list(self._samples)
-                is_still = kind == "waiting"
-                stack = (
-                    blame.places(samples[-1]) if is_still else blame.loop_of(samples, self._tree)
-                )
-                self._stop(Stopped(Problem(kind, "", stack, self.item)))
+                # Code that waits for something uses no processor time, so count the ticks too.
+                idle_ticks += 1
+                if self.cpu - cpu_at_progress > _PROGRESS_SECONDS:
+                    cpu_at_progress, idle_ticks = self.cpu, 0
+
+                if system.peak_memory() > most_memory:
+                    self._stop_in_a_loop("memory")
+                if self.cpu > self._deadline:
+                    is_printing = self.screen.printed - printed > _ENDLESS_OUTPUT
+                    self._stop_in_a_loop("output" if is_printing else "time")
+                if idle_ticks * _TICK > WAIT_SECONDS:
+                    stack = blame.places(self._samples[-1])
+                    self._stop(Stopped(Problem("waiting", "", stack, self.item)))
+                if time.monotonic() - last_heartbeat > _HEARTBEAT_SECONDS:
+                    last_heartbeat = time.monotonic()
+                    self._heartbeat()
+
+    def _stop_in_a_loop(self, kind: Kind) -> NoReturn:
+        stack = blame.loop_of(list(self._samples), self._tree)
+        self._stop(Stopped(Problem(kind, "", stack, self.item)))
 
     def _sleep(self, seconds: float) -> None:
-        """Only a pause that is as good as endless is stopped."""
+        """Return at once, unless the pause is so long that it counts as never ending."""
         frame = sys._getframe(1)
         if frame.f_code.co_filename not in self.files:
             return _real_sleep(seconds)

@@ -1,9 +1,9 @@
 """The rubric items for Card, PokerHand, Deck and the constants."""
 
 from pokerlab.assignment import rubric
-from pokerlab.assignment.cases import CASES, Case
+from pokerlab.assignment.cases import CASES, Case, cases_required
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker.analysis.answers import Answers, Habit, analyse_answers, cases_required
+from pokerlab.checker.analysis.answers import Answers, Habit, analyse_answers
 from pokerlab.checker.analysis.cases import list_cases
 from pokerlab.checker.analysis.causes import group_by_cause
 from pokerlab.checker.analysis.comparisons import comparison_of, wrong_pairs
@@ -15,9 +15,9 @@ from pokerlab.checker.source import Source, Sources
 from pokerlab.ranking import Category
 
 _HABITS = {
-    Habit.UNSORTED: "right only when the cards are given in order",
-    Habit.RETURNED: "returned instead of stored in hand_type",
-    Habit.QUOTED: "given as text in quotes instead of as a constant",
+    Habit.UNSORTED: "they work only on sorted cards",
+    Habit.RETURNED: "the type is returned, not stored in hand_type",
+    Habit.QUOTED: "the type is text in quotes, not a constant",
 }
 
 
@@ -54,7 +54,7 @@ def judge_hand(source: Source, seen: Seen, assignment: Assignment) -> Verdict:
 
     answers = analyse_answers(seen)
     _judge_init(verdict, source, hand, uses_quotes=Habit.QUOTED in answers.habitual)
-    _judge_cases(verdict, source, answers, cases_required(seen))
+    _judge_cases(verdict, source, answers, cases_required(seen.job.ace_low))
     if len(answers.tried) < len(CASES) and not any(miss.problem for miss in answers.misses):
         verdict.was_cut_short(source, seen)
     if assignment.cases == "required" and (line := line_of_tally(source, hand.method)):
@@ -108,9 +108,11 @@ def _judge_cases(verdict: Verdict, source: Source, answers: Answers, required: l
             charge(cases, "not working")
     charge(right - set(answers.tried), "never reached")
 
-    for habit, spoiled in answers.habitual.items():
-        count = max(1, len({miss.case for miss in spoiled} & right))
-        reason = f"{count} of the {len(required)} cases lose a quarter: {_HABITS[habit]}"
+    for habit, affected in answers.habitual.items():
+        count = max(1, len({miss.case for miss in affected} & right))
+        reason = (
+            f"A quarter of the points for {count} of the {len(required)} cases: {_HABITS[habit]}"
+        )
         verdict.charge(rubric.HABIT_PRICE * count / len(required), reason)
     overclaimed = [m for m in answers.misses if m.case.type == Category.NO_PAIR and m.is_too_strong]
     if overclaimed:
@@ -118,7 +120,7 @@ def _judge_cases(verdict: Verdict, source: Source, answers: Answers, required: l
 
 
 def judge_other_files(sources: Sources, seen: Seen) -> Verdict:
-    """deck.py, constants.py and any helper have no part of their own, so `submission` pays."""
+    """deck.py, constants.py and helper modules have no part, so they count for `submission`."""
     verdict = Verdict("submission")
     has_a_card = seen.card and seen.card.found
     for module, source in sources.items():

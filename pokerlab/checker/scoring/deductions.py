@@ -16,7 +16,7 @@ from pokerlab.checker.observer import Seen
 from pokerlab.checker.scoring import presentation
 from pokerlab.checker.scoring.outcome import loss_of, outcome_of
 from pokerlab.checker.scoring.verdict import Slip, Verdict
-from pokerlab.checker.source import Sources, is_begun, part_of
+from pokerlab.checker.source import Source, Sources, is_begun, part_of
 from pokerlab.ranking import Category
 
 if TYPE_CHECKING:
@@ -34,50 +34,55 @@ class Scored(NamedTuple):
 
 def score(written: Sources, runs: Runs, may_repair: bool = True) -> Scored:
     assignment = runs.assignment
-    sources, edits = written, list["Edit"]()
+    repaired, edits = written, list["Edit"]()
     if may_repair and not _is_faultless(written, runs):
         # Imported here, so that a right submission does not pay for loading the table of mistakes.
         from pokerlab.checker.scoring.repair import repair
 
-        sources, edits = repair(written, runs)
+        repaired, edits = repair(written, runs)
 
-    seen = list(runs.for_scoring(sources).values())
-    verdicts = {
-        verdict.part: verdict
-        for task in runs.tasks
-        for verdict in outcome_of(sources, task, runs).verdicts
-    }
-    verdicts["submission"].charges += presentation.file_charges(written, assignment)
-    costs = {part: list(_costs(verdict, assignment)) for part, verdict in verdicts.items()}
+    seen = list(runs.for_scoring(repaired).values())
+    verdicts = _verdicts(written, repaired, runs)
+    costs = {part: _costs(verdict, assignment) for part, verdict in verdicts.items()}
     for module in dict.fromkeys(edit.module for edit in edits):
-        limit = _loss_without_repairs(module, written, sources, runs)
-        verdict, file = verdicts[part_of(module)], written[module].name
-        own_edits = [edit for edit in edits if edit.module == module]
-        slips = _slips(own_edits, file, needed_a_stub=file in verdict.stubbed_files)
+        verdict = verdicts[part_of(module)]
+        limit = _loss_without_repairs(module, written, repaired, runs)
+        slips = _slips(edits, module, written[module].name, verdict)
         costs[verdict.part] += _slip_costs(slips, verdict, limit, assignment)
-    for module, usual, own in own_names(sources, seen, assignment):
+    for module, usual, own in own_names(repaired, seen, assignment):
         reason = f"A name of your own: {own}, where the handout has {usual}"
         costs[part_of(module)].append(Deduction(assignment.point, reason))
 
     deductions = _rounded_by_part(costs, assignment)
-    scores = {
-        part: assignment.points[part] - sum(one.points for one in lost)
-        for part, lost in deductions.items()
-    }
-    style = [
-        presentation.judge_comments(written, assignment, scores),
-        presentation.judge_indentation(sources, assignment),
-    ]
-    deductions |= _rounded_by_part({v.part: [*_costs(v, assignment)] for v in style}, assignment)
-
-    review = [reason for part in scores for reason in verdicts[part].review]
-    for part in scores:
-        is_attempted = part in written and is_begun(part, written)
-        if is_attempted and scores[part] <= _REVIEW_SHARE * assignment.points[part]:
-            review += _why_review(verdicts[part], edits, sources)
+    scores = {part: _left(part, lost, assignment) for part, lost in deductions.items()}
+    deductions |= _style_deductions(written, repaired, scores, assignment)
+    review = _parts_to_review(scores, verdicts, edits, repaired, assignment)
     review += _runs_to_review(seen)
     unsupported = [part for part, verdict in verdicts.items() if not verdict.is_supported]
     return Scored(deductions, list(dict.fromkeys(review)), unsupported)
+
+
+def _verdicts(written: Sources, repaired: Sources, runs: Runs) -> dict[str, Verdict]:
+    """Judge every part but `comments` and `indentation`."""
+    outcomes = [outcome_of(repaired, task, runs) for task in runs.tasks]
+    verdicts = {verdict.part: verdict for outcome in outcomes for verdict in outcome.verdicts}
+    verdicts["submission"].charges += presentation.file_charges(written, runs.assignment)
+    return verdicts
+
+
+def _left(part: str, lost: Sequence[Deduction], assignment: Assignment) -> float:
+    return assignment.points[part] - sum(deduction.points for deduction in lost)
+
+
+def _style_deductions(
+    written: Sources, repaired: Sources, scores: Mapping[str, float], assignment: Assignment
+) -> dict[str, tuple[Deduction, ...]]:
+    """Judge indentation after the repairs, so that a line at the wrong depth is charged once."""
+    verdicts = [
+        presentation.judge_comments(written, assignment, scores),
+        presentation.judge_indentation(repaired, assignment),
+    ]
+    return _rounded_by_part({one.part: _costs(one, assignment) for one in verdicts}, assignment)
 
 
 def _is_faultless(sources: Sources, runs: Runs) -> bool:
@@ -86,37 +91,39 @@ def _is_faultless(sources: Sources, runs: Runs) -> bool:
     return not any(outcome_of(sources, task, runs).loss for task in runs.tasks)
 
 
-def _costs(verdict: Verdict, assignment: Assignment) -> Iterator[Deduction]:
-    for points, reason in verdict.charges:
-        yield Deduction(assignment.scaled(verdict.part, points), reason)
+def _costs(verdict: Verdict, assignment: Assignment) -> list[Deduction]:
+    """Convert a verdict's charges and slips to this assignment's points."""
+    part = verdict.part
+    costs = [Deduction(assignment.scaled(part, points), why) for points, why in verdict.charges]
     for place, slip in enumerate(verdict.slips):
         earlier = sum(other.file == slip.file for other in verdict.slips[:place])
-        yield Deduction(_next_slip_price(verdict.part, earlier, assignment), slip.reason)
+        costs.append(Deduction(_next_slip_price(part, earlier, assignment), slip.reason))
+    return costs
 
 
 def _next_slip_price(part: str, earlier: int, assignment: Assignment) -> float:
     return assignment.slip_price(part, earlier + 1) - assignment.slip_price(part, earlier)
 
 
-def _slips(edits: Sequence["Edit"], file: str, needed_a_stub: bool) -> list[Slip]:
-    """A repeated mistake is one slip, and so is a line that took several edits."""
+def _slips(edits: Sequence["Edit"], module: str, file: str, verdict: Verdict) -> list[Slip]:
+    """List one file's slips. A repeated mistake is one, and so is a line with several edits."""
     distinct, mistakes, lines = [], set(), set[int]()
-    for edit in edits:
+    for edit in (edit for edit in edits if edit.module == module):
         if edit.mistake not in mistakes and (edit.added or edit.line not in lines):
             distinct.append(edit)
         mistakes.add(edit.mistake)
         if not edit.added:
             lines.update([edit.line, *edit.lines])
     skips = [edit for edit in distinct if edit.is_a_skip]
-    if needed_a_stub and skips:  # The stub is charged already, and may be needed for want of it.
+    if skips and file in verdict.stubbed_files:
+        # The stub already costs a slip, and skipping this line may be why it was needed.
         distinct.remove(skips[0])
-    return [
-        Slip(
-            file,
-            f"{'Skipped line' if e.is_a_skip else 'Slip'} in {file}, line {e.line}: {e.mistake}",
-        )
-        for e in distinct
-    ]
+    return [Slip(file, _reason_for(edit, file)) for edit in distinct]
+
+
+def _reason_for(edit: "Edit", file: str) -> str:
+    kind = "Skipped line" if edit.is_a_skip else "Slip"
+    return f"{kind} in {file}, line {edit.line}: {edit.mistake}"
 
 
 def _slip_costs(
@@ -166,9 +173,24 @@ def _rounded(costs: list[Deduction], full: Score) -> Iterator[Deduction]:
         shown = left
 
 
-def _why_review(verdict: Verdict, edits: Sequence["Edit"], sources: Sources) -> list[str]:
+def _parts_to_review(
+    scores: Mapping[str, float],
+    verdicts: Mapping[str, Verdict],
+    edits: Sequence["Edit"],
+    sources: Sources,
+    assignment: Assignment,
+) -> list[str]:
+    reasons = [reason for part in scores for reason in verdicts[part].review]
+    for part, points in scores.items():
+        is_attempted = part in sources and is_begun(part, sources)
+        if is_attempted and points <= _REVIEW_SHARE * assignment.points[part]:
+            reasons += _signs_of_one_mistake(verdicts[part], edits, sources[part])
+    return reasons
+
+
+def _signs_of_one_mistake(verdict: Verdict, edits: Sequence["Edit"], source: Source) -> list[str]:
     """Half of this part is lost. Give a reason to think that one mistake may have caused that."""
-    part, source = verdict.part, sources[verdict.part]
+    part = verdict.part
     skips = [edit for edit in edits if edit.is_a_skip and edit.module == part]
     places = [f"{source.name}, line {edit.line}" for edit in skips]
     places += [crash.place for crash in verdict.crashes if crash.line]

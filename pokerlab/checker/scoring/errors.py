@@ -23,7 +23,7 @@ MAX_RUNS = 70
 class Error(Protocol):
     @property
     def key(self) -> object:
-        """The same if the error is met again."""
+        """A value that is the same whenever this error is met again."""
 
     def repairs(self) -> Iterator[Edit]:
         """Yield the edits that may fix it, in the order in which to try them."""
@@ -117,7 +117,7 @@ class CrashError(LostPoints):
         yield from small_repairs.respellings(self.task, self.sources, self.crash)
 
     def skip(self) -> Edit | None:
-        """Take what loses least. A condition that is true for every hand earns no credit."""
+        """Choose the skip that loses least, but avoid one that makes a condition always true."""
         skips = list(skipping.of_a_crash(self.sources, self.crash))
         self.runs.prepare([(edit.apply(self.sources), self.task) for edit in skips])
         outcomes = [(edit, self._outcome_with(edit)) for edit in skips]

@@ -32,7 +32,7 @@ class Outcome(NamedTuple):
 
     @property
     def loss(self) -> float:
-        """In the usual points. It has no upper limit, so that all progress shows in it."""
+        """Points lost on the default rubric. It is not capped, so any progress lowers it."""
         return round(sum(loss_of(verdict, Assignment()) for verdict in self.verdicts), _DECIMALS)
 
 

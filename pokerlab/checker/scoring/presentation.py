@@ -55,7 +55,7 @@ def _charge_for_files_not_begun(verdict: Verdict, sources: Sources, assignment: 
     if share < 1:
         count = len(style.begun_files(sources, assignment))
         reason = f"Too few files have code of your own to earn full marks ({count} so far)"
-        verdict.charge(float(rubric.POINTS[verdict.part] * (1 - share)), reason)
+        verdict.charge(rubric.POINTS[verdict.part] * (1 - share), reason)
 
 
 def file_charges(sources: Sources, assignment: Assignment) -> list[Charge]:

@@ -21,29 +21,34 @@ _NEVER_GUARDED = (ast.Raise, ast.FunctionDef, ast.ClassDef)
 
 
 def of_a_crash(sources: Sources, crash: Crash) -> Iterator[Edit]:
-    """Yield each way to skip the statement that crashed: its value may be taken as either truth."""
+    """Yield each way to skip the statement that crashed. Its value may become False or True."""
     module = next(module for module, source in sources.items() if source.name == crash.file)
     source, problem = sources[module], crash.problem
     if not (node := source.statement_at(crash.line or 0)):
         return
-    # What may never end, or may end Python, cannot be tried first.
+    # A statement that may never end, or may end Python, is skipped without being tried.
     always = problem.kind not in ("error", "assertion")
-    ways: list[tuple[bool | None, bool]] = [(None, False)]  # See Skip.value and Skip.returns.
+    function = source.function_at(node.lineno)
+    exits = [n for n in ast.walk(function) if isinstance(n, ast.Return)] if function else []
+
+    # Each line that had a syntax error is skipped in its own way, though all crash alike.
+    same_error = "" if always or PLACEHOLDER in problem.text else problem.text
+    for value, returns in _ways_to_skip(node, exits):
+        dependants = _dependants(source, [node, *exits] if returns else [node])
+        skip = Skip(node.lineno, value, returns, always, dependants, same_error)
+        yield Edit(module, crash.line or 1, describe(problem), skip=skip, is_a_skip=True)
+
+
+def _ways_to_skip(node: ast.stmt, exits: list[ast.Return]) -> list[tuple[bool | None, bool]]:
+    """List pairs of Skip.value and Skip.returns. `exits` are the `return`s of its function."""
+    ways: list[tuple[bool | None, bool]] = [(None, False)]
     if isinstance(node, ast.If | ast.Return):
         ways = [(False, False), (True, False)]
     elif any(bound_by(part) for part in ast.walk(node) if isinstance(part, ast.Name)):
         ways += [(False, False), (True, False)]
-    function = source.function_at(node.lineno)
-    exits = [n for n in ast.walk(function) if isinstance(n, ast.Return)] if function else []
     if any(other.value for other in exits) and node not in exits:
         ways += [(False, True), (True, True)]
-
-    # Each line that had a syntax error is skipped in its own way, though all crash alike.
-    same_error = "" if always or PLACEHOLDER in problem.text else problem.text
-    for value, returns in ways:
-        dependants = _dependants(source, [node, *exits] if returns else [node])
-        skip = Skip(node.lineno, value, returns, always, dependants, same_error)
-        yield Edit(module, crash.line or 1, describe(problem), skip=skip, is_a_skip=True)
+    return ways
 
 
 def _dependants(source: Source, roots: list[ast.stmt]) -> tuple[int, ...]:
@@ -53,10 +58,10 @@ def _dependants(source: Source, roots: list[ast.stmt]) -> tuple[int, ...]:
         if isinstance(node, ast.stmt) and not isinstance(node, _NEVER_GUARDED):
             lines = own_lines(node)
             uses[node] = {name_of(n) for n in ast.walk(node) if getattr(n, "lineno", 0) in lines}
-    found, spoiled = list(roots), set()
+    found, unset = list(roots), set()
     for node in found:
-        spoiled |= _set_by(source, node) - {"", "self"}
-        found += [other for other in uses if uses[other] & spoiled and other not in found]
+        unset |= _set_by(source, node) - {"", "self"}
+        found += [other for other in uses if uses[other] & unset and other not in found]
     return tuple(sorted({node.lineno for node in found[len(roots) :]}))
 
 
