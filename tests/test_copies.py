@@ -6,6 +6,7 @@ PYTHONPATH) adds their fingerprint to public.json. The earlier ones stay: they a
 
 import ast
 import json
+import re
 import sys
 
 import honest
@@ -66,7 +67,13 @@ def test_no_honest_answer_is_pointed_out(room):
     answers |= {f"{name}/": files for name, files in VOICES.items()}
     # Those who did little or nothing are alike too.
     starter = {name: honest.STARTER[name] for name in SOLUTION}
-    begun = {name: honest.answer(0)[name] for name in ("card.py", "pokerhand.py")}
+    constructor = "def __init__(self, the_array):\n        self._cards = list(the_array)\n"
+    constructor += "        self.hand_type = UNCLASSIFIED\n\n    def classify"
+    pokerhand = starter["pokerhand.py"].replace("def classify", constructor)
+    begun = {
+        "card.py": honest.answer(0)["card.py"],
+        "pokerhand.py": pokerhand.replace("PokerHand:", "PokerHand(Deck):"),
+    }
     answers |= {
         "idle1/": starter,
         "idle2/": starter,
@@ -85,7 +92,7 @@ def test_a_disguised_copy_is_pointed_out_and_costs_nothing(room, files):
     review = room.column("review")
     assert "to bo: pokerhand.py 100%" in review["ann"] and "to ann: " in review["bo"]
     assert review["cy"] == "" and set(room.column("total").values()) == {"100"}
-    assert status == 0 and "alike" in printed and "100% in form" in room.text("report.html")
+    assert status == 0 and "alike" in printed and "100% in structure" in room.text("report.html")
     assert "ann" not in room.text("feedback/bo.txt")
 
 
@@ -94,6 +101,58 @@ def test_one_copied_file_even_with_a_syntax_error_and_from_an_earlier_download(r
     room.grade({"ann/": honest.answer(1) | {"test2b.py": theirs + "oops("}})
     room.grade({"bo/": honest.answer(2) | {"test2b.py": "oops(\n" + theirs}})
     assert "to ann: test2b.py 100%, pokerhand.py 7" in room.column("review")["bo"]
+
+
+def test_unfinished_work_that_is_identical_below_its_headers_is_pointed_out(room):
+    def unfinished(seed, author, line_end="\n"):
+        files = {name: honest.STARTER[name] for name in SOLUTION}
+        files |= {name: honest.answer(seed)[name] for name in ("card.py", "pokerhand.py")}
+        return {
+            name: re.sub("Name: .*", f"Name: {author}", text).replace("\n", line_end)
+            for name, text in files.items()
+        }
+
+    ann, bo, cy = unfinished(0, "Ann A"), unfinished(0, "Bo B", "\r\n"), unfinished(1, "Cy C")
+    room.grade({"ann/": ann, "bo/": bo, "cy/": cy})
+    review = room.column("review")
+    assert "to bo: pokerhand.py 100%" in review["ann"] and "to ann: " in review["bo"]
+    assert review["cy"] == "" and len(list(room.out.glob("pairs/*"))) == 1
+
+
+def matches(room):
+    """Return the classmates that each student is shown with, in order."""
+    return {who: re.findall(r" to (\w+):", text) for who, text in room.column("review").items()}
+
+
+def test_each_student_is_shown_with_their_closest_match(room):
+    ann = VOICES["one_method"]
+    bo = ann | {"pokerhand.py": honest.answer(2)["pokerhand.py"]}
+    cy = bo | {"pokerhand.py": bo["pokerhand.py"].replace("a == b == c:", "a == c:")}
+    room.grade({"ann/": ann, "bo/": bo, "cy/": cy})
+    assert matches(room) == {"ann": ["bo"], "bo": ["cy", "ann"], "cy": ["bo"]}
+
+
+def test_among_copies_with_one_structure_the_closest_has_the_most_identical_lines(room):
+    files = VOICES["while_loops"]
+    cy = files | {"test3.py": files["test3.py"] + "# The end.\n"}
+    room.grade({"ann/": disguised(files), "bo/": files, "cy/": cy})
+    assert matches(room)["cy"][0] == "bo" and matches(room)["bo"][0] == "cy"
+
+
+def test_a_file_that_only_two_of_a_cluster_share_gets_its_own_pair(room):
+    # Bo and Cy are each closest to Ann, but they have a test3.py that is not hers.
+    ann = VOICES["one_method"] | {"test3.py": honest.STARTER["test3.py"]}
+    test3 = {"test3.py": honest.answer(1)["test3.py"]}
+    bo = ann | test3 | {"pokerhand.py": VOICES["many_helpers"]["pokerhand.py"]}
+    cy = ann | test3 | {"test2a.py": VOICES["set_up"]["test2a.py"] + VOICES["set_up"]["test3.py"]}
+    room.grade({"ann/": ann, "bo/": bo, "cy/": cy})
+    assert matches(room)["bo"] == ["ann", "cy"] and matches(room)["cy"] == ["ann", "bo"]
+    assert len(list(room.out.glob("pairs/*"))) == 3
+
+
+def test_many_copies_make_one_pair_each(room):
+    room.grade({f"sample{n}/": VOICES["while_loops"] for n in range(14)})
+    assert all(matches(room).values()) and len(list(room.out.glob("pairs/*"))) == 13
 
 
 def test_the_public_answer_is_pointed_out(room):

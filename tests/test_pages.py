@@ -78,8 +78,8 @@ def test_a_group_is_listed_once_and_compared_exactly(room, visit):
     page = visit()
     assert page.locator(".group h3").all_inner_texts() == ["ann; bo; cy"]
     first, second = page.locator(".group li").all_inner_texts()
-    same, of = re.search(r"pokerhand.py \d+% in form, (\d+) of (\d+) lines", first).groups()
-    assert int(of) - int(same) == 1 and "test3.py 100% in form, identical" in first
+    same, of = re.search(r"pokerhand.py \d+% in structure, (\d+) of (\d+) lines", first).groups()
+    assert int(of) - int(same) == 1 and "test3.py 100% in structure, identical" in first
     assert "test3.py only one has it" in second
     page.click(".group li a")
     assert page.locator(".line ins").all_inner_texts() == ["4", "3"]

@@ -91,7 +91,7 @@ class Checker:
             elif not result.report and not sources:
                 result = _Result(failure=submission.unread)
             reports.append(result.report)
-            headers.append(copies.fingerprint_and_headers(submission.files, self.store)[1])
+            headers.append(copies.summarize(submission.files, self.store).headers)
         missing = self._missing(group.files)
         return Checked(
             reports, headers, result.failure, missing, result.isolation, result.was_saved

@@ -9,16 +9,18 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
+from pokerlab.assignment.rubric import WRITTEN
 from pokerlab.assignment.starter import HANDOUT, LAUNCHER, starter_text
 from pokerlab.checker.source import parsed
 from pokerlab.grading.common.hashing import digest
+from pokerlab.grading.roster.headers import header_of
 
 # For each kind of file, the shapes of its statements and its hands, each with its weight.
 Fingerprint = dict[str, dict[str, int]]
 
 _TESTS = ("test2a", "test2b", "test3")
-# These are supplied, or leave almost no choice, or come from an earlier project.
-_NOT_FREE = ("card", "deck", "constants", LAUNCHER.removesuffix(".py"))
+_SUPPLIED = ("deck", "constants", LAUNCHER.removesuffix(".py"))
+_NOT_FREE = ("card", *_SUPPLIED)  # card.py leaves almost no choice.
 _FIXED_NAMES = {
     *("rank", "suit", "_cards", "hand_type", "classify", "shuffle", "deal"),
     *("append", "copy", "count", "extend", "get", "items", "join", "sort", "split", "values"),
@@ -42,6 +44,21 @@ def fingerprint(texts: Mapping[str, str]) -> Fingerprint:
             with contextlib.suppress(RecursionError):
                 found[module if module in _TESTS else "pokerhand"] |= dict(_choices(module, text))
     return dict(found)
+
+
+def added_lines(texts: Mapping[str, str]) -> set[str]:
+    """Return a digest of each line below the headers that is not blank and not in the starter."""
+    found = set()
+    for module, text in texts.items():
+        if module not in _SUPPLIED:
+            found |= _lines(text) - _lines(header_of(text))
+    for module in WRITTEN:
+        found -= _lines(starter_text(f"{module}.py"))
+    return {_feature(line) for line in found}
+
+
+def _lines(text: str) -> set[str]:
+    return {line.strip() for line in text.split("\n") if line.strip()}
 
 
 def _choices(module: str, text: str) -> Iterator[tuple[str, int]]:
