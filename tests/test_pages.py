@@ -290,6 +290,67 @@ def test_print(room, visit, paper):
     assert with_bars > drawn()
 
 
+def sheets_of(pdf):
+    return [" ".join(sheet.extract_text().split()) for sheet in PdfReader(io.BytesIO(pdf)).pages]
+
+
+def test_a_long_report_prints_whole(room, visit):
+    room.grade({f"sample{n:03}/": work(1, "unsure: Look." if n < 60 else "") for n in range(130)})
+    sheets = sheets_of(visit().pdf())
+    with_scores = [sheet for sheet in sheets if "5 5 34 15" in sheet]
+    assert len(with_scores) > 2
+    assert all("pokerhand of 35 test2b of 15" in sheet for sheet in with_scores)
+    # Each row is in its student's details, and again in the block to paste.
+    assert [" ".join(sheets).count(f"sample{n:03},reviewed,,") for n in range(60)] == [2] * 60
+
+
+def test_a_held_total_is_not_shown_or_counted_as_final(room, visit):
+    room.grade({"ann/": work(30, "unsure: Look."), "bo/": 4, "cy/": {"p.rar": ""}})
+    page = visit()
+    assert page.inner_text(".counts") == (
+        "Final grades: 1 of 3. Held by a question: 1. No grade yet: 1. "
+        "The final grades have a median of 96 and a mean of 96.0, out of 100."
+    )
+    totals = page.locator(".scores td:nth-child(2)").all_inner_texts()
+    assert [total.strip() for total in totals] == ["held at 70", "96", "no grade"]
+    assert page.locator(".spread a").all_inner_texts() == ["90 to 99%"]
+    assert "held at 70/100" in page.inner_text("[data-list=needs]")
+    assert visit("students/ann.html").inner_text("h1").endswith("held at 70/100")
+
+
+def test_search_finds_a_student_who_submitted_nothing(room, visit):
+    room.grade({"sampleann_4242_9001_": 0}, "--gradebook", room.file("e.csv", export(CANVAS)))
+    page = visit()
+    page.get_by_role("button", name="total").click()
+    page.get_by_label("Name").fill("cy")
+    (row,) = page.locator(".scores tbody tr:visible").all_inner_texts()
+    assert " ".join(row.split()) == "Sample, Cy (4244) Submitted nothing"
+    assert page.inner_text("output") == "1 of 3"
+
+
+def test_the_top_bar_names_the_student_and_never_covers_the_focus(room, visit):
+    many = "\n".join(f"topic: Mistake {n}" for n in range(25))
+    room.grade({f"{letter * 70}/": work(9, many) for letter in "abc"})
+    page = visit(sorted(room.out.glob("students/*"))[1])
+    page.set_viewport_size({"width": 700, "height": 400})
+    page.locator(".findings a").last.focus()
+    assert "bbb" in page.locator("nav").first.inner_text()
+    assert page.locator("nav").first.bounding_box()["y"] == 0
+    # A browser scrolls to a link only if it thinks that the link is out of view.
+    link = page.locator(".findings a").nth(-2)
+    link.evaluate("link => scrollBy(0, link.getBoundingClientRect().y - 5)")
+    page.keyboard.press("Shift+Tab")
+    assert page.evaluate(FOCUS_SHOWS)
+
+
+@pytest.mark.parametrize("row", ["pokerhand,30", "total,90", "adjust,-5"])
+def test_changing_a_regrade_comes_with_a_reminder_of_its_comment(room, row):
+    room.override(f"student,part,score,comment\nann,{row},Too late\nbo,{row},\n")
+    room.grade({"ann/": 4, "bo/": 4})
+    assert "on line 2 and update that row&#39;s comment" in room.text("students/ann.html")
+    assert "on line 3." in room.text("students/bo.html")
+
+
 def test_a_right_to_left_name_keeps_its_place(room, visit):
     room.grade({"مثال_4242_9001_": 4})
     page = visit("students/مثال_4242.html")

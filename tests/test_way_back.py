@@ -7,6 +7,7 @@ import pytest
 from browsers import FOCUS_SHOWS, browser_fixture, visit_fixture  # noqa: F401
 from classroom import room_fixture, work  # noqa: F401
 from marionette_driver.marionette import Marionette
+from support import VOICES
 
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 # The higher the number, the lower the score. Each tenth student has nothing that can be read.
@@ -101,6 +102,36 @@ def test_going_through_the_weakest_students(driven):
     teacher.follow(".back", "class report")
     teacher.is_back_at("Zoë 49", ".scores")
     assert teacher.ask(ROWS) == rows
+
+
+def test_next_skips_pages_that_a_later_run_deleted(room, driven):
+    teacher, back = driven
+    teacher.follow(".scores a[href*='_56']", "Zoë 56")
+    room.override("student,part,score\nZoë 57,drop,\nZoë 60,drop,\n")
+    room.grade()
+    teacher.follow("[rel=next]", "Zoë 58")
+    assert teacher.ask("document.querySelector('[rel=prev]').textContent") == "Previous: Zoë 56"
+    back()
+    teacher.until("document.querySelector('h1')?.textContent.includes('Zoë 56')")
+    teacher.follow("[rel=next]", "Zoë 58")
+    room.override("student,part,score\nZoë 57,drop,\nZoë 59,drop,\nZoë 60,drop,\n")
+    room.grade()
+    teacher.follow("[rel=next]", "class report")
+    teacher.is_back_at("Zoë 58", ".scores")
+
+
+def test_a_comparison_keeps_the_place_in_the_list(room, visit):
+    files = VOICES["while_loops"]
+    room.grade({"ann/": 0, "bo/": files, "cy/": 0, "dee/": files})
+    page = visit()
+    page.click(".scores a[href*=bo]")
+    page.get_by_text("Compare them").click()
+    assert page.inner_text("[rel=next]") == "Next: cy"
+    assert page.inner_text(".position") == "2 of 4: bo"
+    page.click("h1 a[href*='bo.html']")
+    assert page.inner_text(".position") == "2 of 4"
+    page.click("[rel=next]")
+    page.wait_for_selector("h1:has-text('cy')")
 
 
 @pytest.mark.slow

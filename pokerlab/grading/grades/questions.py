@@ -49,12 +49,15 @@ class Suggestion:
     total: Score | None = None  # The student's total afterwards, if that is known.
     blank: str = ""  # What the teacher has to fill in.
     part: str = ""  # The `part` of the row that it adds or edits.
+    has_comment: bool = False  # The row that it edits has a comment, which may become untrue.
 
     @property
     def outcome(self) -> str:
         if self.blank:
             return f" and fill in {self.blank}"
-        return "" if self.total is None else f" (gives {self.total})"
+        total = "" if self.total is None else f" (gives {self.total})"
+        reminder = " and update that row's comment, which the student reads"
+        return total + reminder if self.has_comment else total
 
     @property
     def action(self) -> str:

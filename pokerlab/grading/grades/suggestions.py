@@ -26,6 +26,13 @@ from pokerlab.grading.roster.students import Student
 _SAMPLE_PERCENTAGE = -10
 
 
+def _edit_rows(
+    goal: str, edit: str, rows: Sequence[Override], total: Score | None = None
+) -> Suggestion:
+    has_comment = any(row.comment for row in rows)
+    return Suggestion(goal, edit=edit, total=total, part=rows[0].part, has_comment=has_comment)
+
+
 def accept(scores: Scores, goal: str = "accept it") -> Suggestion:
     row = row_to_paste(scores.student.label, REVIEWED)
     return Suggestion(goal, row, total=scores.total, part=REVIEWED)
@@ -49,7 +56,7 @@ def go_back(scores: Scores, goal: str, number: int, report: Report | None) -> Su
     """Suggest counting the attempts only up to this one, which had this report."""
     student, total = scores.student, replace(scores, report=report).total
     if rows := [row for row in [*student.own_rows, *student.partners_rows] if row.part == ATTEMPT]:
-        return Suggestion(goal, edit=f"change {lines_of(rows)} to attempt {number}", total=total)
+        return _edit_rows(goal, f"change {lines_of(rows)} to attempt {number}", rows, total)
     return Suggestion(goal, row_to_paste(student.group_label, ATTEMPT, number), total=total)
 
 
@@ -57,7 +64,7 @@ def blank(scores: Scores, goal: str, part: str) -> Suggestion:
     """Leave the score for the teacher to fill in. The row has the name, to be easy to find."""
     student = scores.student
     if rows := student.rows_for(part):
-        return Suggestion(goal, edit=f"change the score on {lines_of(rows)}", part=part)
+        return _edit_rows(goal, f"change the score on {lines_of(rows)}", rows)
     label = student.who if student.label == student.id else student.label
     what = "the score"
     if part == TOTAL and (adjusts := student.rows_for(ADJUST)):
@@ -73,8 +80,7 @@ def set_score(scores: Scores, goal: str, part: str, score: Score) -> Suggestion:
     rows = scores.student.rows_for(part)
     total = total_after(scores, rows, [Override(0, id="", student="", part=part, score=score)])
     if rows:
-        edit = f"change the score on {lines_of(rows)} to {score}"
-        return Suggestion(goal, edit=edit, total=total, part=part)
+        return _edit_rows(goal, f"change the score on {lines_of(rows)} to {score}", rows, total)
     return Suggestion(goal, row_to_paste(scores.student.label, part, score), total=total, part=part)
 
 
@@ -151,7 +157,7 @@ def regrades(scores: Scores) -> Regrades:
 def _adjust(scores: Scores) -> Suggestion:
     goal = "change the total, whatever it later becomes"
     if rows := scores.student.rows_for(ADJUST):
-        return Suggestion(goal, edit=f"change the number on {lines_of(rows)}", part=ADJUST)
+        return _edit_rows(goal, f"change the number on {lines_of(rows)}", rows)
     new = Override(0, id="", student="", part=ADJUST, score=_SAMPLE_PERCENTAGE, text="%")
     row = row_to_paste(scores.student.label, ADJUST, new.value)
     return Suggestion(goal, row, total=total_after(scores, [], [new]), part=ADJUST)

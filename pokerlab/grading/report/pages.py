@@ -88,7 +88,7 @@ _TEMPLATES.globals |= {
     "SIGNATURE": SIGNATURE,
     "key_of": _key_of,
     "MAX_LINES": listings.MAX_LINES,
-    "MOST_UNFOLDED": _MAX_UNFOLDED,
+    "MAX_UNFOLDED": _MAX_UNFOLDED,
 }
 
 
@@ -127,7 +127,7 @@ def pages(run: Run, store: Store, memory: Memory) -> Iterator[tuple[str, str]]:
         values = {"likeness": likeness, "measures": measures[pair], "comparison": comparison}
         yield page(_pair_page(*pair), "pair.html", student=student, **values)
 
-    totals = [one.total for one in grades if one.total is not None]
+    totals = [one.total for one in grades if one.total is not None and not one.is_held]
     bands = {one: _band(one, run) for one in grades}
     yield page(
         REPORT,
@@ -174,8 +174,8 @@ def _is_regraded(one: Grade) -> bool:
 
 
 def _band(one: Grade, run: Run) -> int | None:
-    """Return the percentage at which their band of the histogram starts."""
-    if one.total is None:
+    """Return the percentage at which the grade's band of the histogram starts, if it is final."""
+    if one.total is None or one.is_held:
         return None
     per_cent = min(100, int(round(100 * one.total / run.results.assignment.out_of, 5)))
     return per_cent - per_cent % _BAND

@@ -1,30 +1,36 @@
-// On a student's or a pair's page: carry the report's view on, and walk the list that led here.
-// report.js says what the address holds. Without this, Previous and Next go by name.
+// On a student's or a pair's page: make Previous and Next follow the list that the teacher came
+// from. report.js describes the parameters in the address. Without them, the order is by name.
 const view = new URLSearchParams(location.search);
-const pages = view.getAll("page");
-const place = pages.indexOf(view.get("at"));
+const names = view.getAll("name");
+const position = view.getAll("page").indexOf(view.get("at"));
+const back = document.querySelector(".back");
 
-function leadTo(link, words, otherPlace) {
-  link.hidden = place < 0 || !/^(students|pairs)\/[^/]+$/.test(pages[otherPlace] ?? "");
-  if (link.hidden) return;
-  const there = new URLSearchParams(view);
-  there.set("at", pages[otherPlace]);
-  link.href = `../${pages[otherPlace]}`;
-  link.search = there;
+function nameAt(index) {
   const name = document.createElement("bdi");
-  name.textContent = view.getAll("name")[otherPlace];
-  link.replaceChildren(`${words}: `, name);
+  name.textContent = names[index];
+  return name;
+}
+
+// The link goes through the report, because grade may have deleted pages since the list was made.
+function setStepLink(link, label, step) {
+  link.hidden = position < 0 || names[position + step] === undefined;
+  if (link.hidden) return;
+  link.href = back.href;
+  link.search = `${view}&step=${step}`;
+  link.hash = "stepping";
+  link.replaceChildren(`${label}: `, nameAt(position + step));
 }
 
 if (view.has("list")) {
-  // Any other page leads back to this one's place in the list.
-  const withoutTheList = new URLSearchParams(view);
-  withoutTheList.delete("page");
-  withoutTheList.delete("name");
-  for (const link of document.querySelectorAll("a[data-page], .back")) link.search = withoutTheList;
-  document.querySelector(".back").hash = "";
-
-  leadTo(document.querySelector("[rel=prev]"), "Previous", place - 1);
-  leadTo(document.querySelector("[rel=next]"), "Next", place + 1);
-  document.querySelector(".place").textContent = place < 0 ? "" : `${place + 1} of ${pages.length}`;
+  // A visit to another page, such as a comparison, keeps the position in the list.
+  for (const link of document.querySelectorAll("a[data-page], .back")) link.search = view;
+  back.hash = "";
+  setStepLink(document.querySelector("[rel=prev]"), "Previous", -1);
+  setStepLink(document.querySelector("[rel=next]"), "Next", 1);
+}
+if (position >= 0) {
+  const label = document.querySelector(".position");
+  const isInList = view.get("at").split("#")[0] === document.querySelector(".top-bar").dataset.page;
+  label.append(`${position + 1} of ${names.length}`);
+  if (!isInList) label.append(": ", nameAt(position));
 }

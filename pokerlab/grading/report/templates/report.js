@@ -1,10 +1,13 @@
 // Sorts and filters the table of students, and keeps the teacher's place. Without it, the page
 // still shows everything.
 //
-// The whole view is in the address, because files on disk share no other storage:
-//   words, kind   the filters          sort, order   the column, and its direction
-//   open          each opened fold     list, at      the link to come back to
-// A page that is opened from here gets the same, and each `page` and `name` of that list.
+// The view is kept in the address, because pages opened from disk share no other storage:
+//   words, kind   the search text, and the choice under "Show"
+//   sort, order   the sorted column, and its direction
+//   open          the id of each open <details>
+//   list, at      the list that the teacher left from, and the current page in it
+//   page, name    the address and the name of each entry in that list
+//   step          -1 or 1, if the teacher clicked Previous or Next
 const table = document.querySelector(".scores");
 const body = table.tBodies[0];
 const headings = [...table.tHead.rows[0].cells];
@@ -12,6 +15,7 @@ const filters = document.querySelector("form");
 const { words, kind, count } = filters.elements;
 const folds = [...document.querySelectorAll("details[id]")];
 const rowsByName = [...body.rows];
+const allRows = [...table.querySelectorAll("tbody tr")];  // With those who submitted nothing.
 
 // Searching.
 
@@ -25,28 +29,29 @@ function wordsOf(text) {
   return letters.replace(/[^\0-\x7f]/gu, asLatin).split(/[\p{P}\p{S}\s]/u).filter(Boolean);
 }
 
-// A word that is typed may be within one of theirs, or run several together, as in "obrienmia".
-function searchIn(row) {
+// Return a function that tests whether a typed word matches this row. The word may be part of a
+// name or an id, or several names run together, as in "obrienmia".
+function matcherFor(row) {
   const [name, id = []] = [...row.querySelectorAll("bdi")].map(part => wordsOf(part.textContent));
-  // Their words hold no punctuation, so nothing in them is special in a pattern.
+  // wordsOf removes punctuation, so the names are safe to use in a regular expression.
   const runTogether = word => {
-    const lastBegun = word.replace(new RegExp(`^(${name.join("|")})+`, "u"), "");
-    return name.some(one => one.startsWith(lastBegun));
+    const remainder = word.replace(new RegExp(`^(${name.join("|")})+`, "u"), "");
+    return name.some(one => one.startsWith(remainder));
   };
   return word => [...name, ...id].some(one => one.includes(word)) || runTogether(word);
 }
 
-const hasWord = new Map(rowsByName.map(row => [row, searchIn(row)]));
+const matchers = new Map(allRows.map(row => [row, matcherFor(row)]));
 
 // The view.
 
 function filter() {
   const wanted = wordsOf(words.value);
-  for (const row of rowsByName) {
+  for (const row of allRows) {
     const isOfKind = !kind.value || row.dataset.kinds.split("|").includes(kind.value);
-    row.hidden = !(isOfKind && wanted.every(hasWord.get(row)));
+    row.hidden = !(isOfKind && wanted.every(matchers.get(row)));
   }
-  count.value = `${rowsByName.filter(row => !row.hidden).length} of ${rowsByName.length}`;
+  count.value = `${allRows.filter(row => !row.hidden).length} of ${allRows.length}`;
   const used = [words.value && `name “${words.value}”`, kind.value && kind.selectedOptions[0].text];
   const which = used.filter(Boolean).join("; ");
   document.querySelector(".filtered").textContent = which && `Filtered to ${count.value}: ${which}.`;
@@ -68,7 +73,7 @@ function fit() {
 function show(view) {
   words.value = view.get("words") ?? "";
   kind.value = view.get("kind") ?? "";
-  if (kind.selectedIndex < 0) kind.value = "";  // Since the last run, nobody is of that kind.
+  if (kind.selectedIndex < 0) kind.value = "";  // A later run removed that choice.
   filter();
   sort(headings.find(one => one.dataset.name === view.get("sort")) ?? headings[0], view.get("order"));
   for (const fold of folds) fold.open = view.getAll("open").includes(fold.id);
@@ -103,15 +108,15 @@ function leaveBy(link) {
   view.set("at", link.dataset.page);
   remember(view);
   const folderOf = one => one.dataset.page.split("/")[0];  // Students, or pairs.
-  const fellows = linksOf(list).filter(one => folderOf(one) === folderOf(link));
-  for (const [page, name] of new Map(fellows.map(one => [one.dataset.page, one.textContent]))) {
+  const sameKind = linksOf(list).filter(one => folderOf(one) === folderOf(link));
+  for (const [page, name] of new Map(sameKind.map(one => [one.dataset.page, one.textContent]))) {
     view.append("page", page);
     view.append("name", name.trim());
   }
   link.search = view;
 }
 
-// The student may have left the list, or the list the report, if grade has run meanwhile.
+// If grade has run in the meantime, the student or the whole list may be gone.
 function comeBack(view) {
   const lists = [...document.querySelectorAll("[data-list]")];
   const list = lists.find(one => one.dataset.list === view.get("list"));
@@ -127,12 +132,40 @@ function comeBack(view) {
   remember();
 }
 
-filters.hidden = false;
-fit();
-addEventListener("resize", fit);
-show(new URLSearchParams(location.search));
-addEventListener("popstate", () => show(new URLSearchParams(location.search)));
-addEventListener("pageshow", () => comeBack(new URLSearchParams(location.search)));
+// Open the previous or next page in the list that still exists. If there is none, show the report.
+function takeStep(view) {
+  const file = page => page.split("#")[0];
+  const existing = new Set(linksOf(document).map(link => file(link.dataset.page)));
+  const names = view.getAll("name");
+  const entries = view.getAll("page")
+    .map((page, index) => ({ page, name: names[index] }))
+    .filter(({ page }) => existing.has(file(page)) || page === view.get("at"));
+  const position = entries.findIndex(({ page }) => page === view.get("at"));
+  const target = entries[position + Number(view.get("step"))]?.page;
+
+  for (const key of ["step", "page", "name"]) view.delete(key);
+  for (const { page, name } of entries.filter(({ page }) => existing.has(file(page)))) {
+    view.append("page", page);
+    view.append("name", name);
+  }
+  const isFound = target !== undefined && existing.has(file(target));
+  if (isFound) view.set("at", target);
+  const address = new URL(isFound ? target : location.pathname, location.href);
+  address.search = view;
+  location.replace(address);
+}
+
+const openingView = new URLSearchParams(location.search);
+if (openingView.has("step")) {
+  takeStep(openingView);
+} else {
+  filters.hidden = false;
+  fit();
+  show(openingView);
+  addEventListener("resize", fit);
+  addEventListener("popstate", () => show(new URLSearchParams(location.search)));
+  addEventListener("pageshow", () => comeBack(new URLSearchParams(location.search)));
+}
 
 filters.addEventListener("submit", event => event.preventDefault());
 filters.addEventListener("input", () => {
@@ -146,7 +179,7 @@ for (const heading of headings) {
   });
 }
 for (const fold of folds) {
-  // `toggle` comes late. By then, the address may hold the way back, which must stay.
+  // The event is delayed, and must not erase a `list` and `at` that a click has saved since.
   fold.addEventListener("toggle", () => {
     const wasOpen = new URLSearchParams(location.search).getAll("open").includes(fold.id);
     if (fold.open !== wasOpen) remember();
@@ -158,7 +191,7 @@ for (const link of document.querySelectorAll("a[data-kind]")) {
     words.value = "";
     kind.value = link.dataset.kind;
     filter();
-    history.pushState(null, "", `?${currentView()}`);  // So that Back brings back the old filter.
+    history.pushState(null, "", `?${currentView()}`);  // So that Back restores the old filter.
     document.querySelector(link.hash).scrollIntoView();
   });
 }
