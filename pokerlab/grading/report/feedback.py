@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from pokerlab.assignment.rubric import Score
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.findings import Finding, Kind, Part, Report
 from pokerlab.checker.text_report import SIGNATURE, in_full, opening
@@ -41,20 +42,25 @@ def _in_words(row: Override, student: Student) -> str:
 
 def _parts(grade: Grade, assignment: Assignment) -> Iterator[Part]:
     """Yield the checker's parts, with the scores and comments that the teacher gave them."""
-    student = grade.student
     checked = {part.name: part for part in grade.report.parts} if grade.report else {}
     for name, points in assignment.parts.items():
         part, score = checked.get(name), grade.scores.by_part[name]
         if score is None:
             if part and grade.total is None:
                 yield part
-            continue
-        rows = [row for row in student.overrides if row.part == name]
-        said = [Finding("", _in_words(row, student), kind=Kind.NOTE) for row in rows]
-        if part and part.followed:
-            yield replace(part, score=score, findings=[*said, *part.findings], begun=True)
-        else:
-            yield Part(name, score, points, said)
+        elif part and part.followed:
+            yield _with_regrade(replace(part, begun=True), score, grade.student)
+        else:  # The part is marked by hand, or the checker could not score it.
+            yield _with_regrade(Part(name, score, points, findings=[]), score, grade.student)
+
+
+def _with_regrade(part: Part, score: Score, student: Student) -> Part:
+    """If the teacher set this part's score, the checker's deductions no longer explain it."""
+    rows = [row for row in student.overrides if row.part == part.name]
+    if not rows:
+        return part
+    comments = [Finding("", _in_words(row, student), kind=Kind.NOTE) for row in rows]
+    return replace(part, score=score, findings=[*comments, *part.findings], deductions=())
 
 
 def _opening(grade: Grade, assignment: Assignment) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 
 import pygments
 from markupsafe import Markup
@@ -12,6 +12,7 @@ from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from pokerlab.assignment.rubric import REQUIRED
+from pokerlab.checker.findings import Finding
 from pokerlab.grading.folder.store import Store
 from pokerlab.grading.roster.students import Student
 from pokerlab.text import decode, printable
@@ -47,6 +48,15 @@ def listings(student: Student, store: Store) -> dict[str, Listing]:
         lines = decode(content).rstrip("\n").split("\n")
         found[module] = Listing(name, [printable(line.expandtabs()) for line in lines])
     return found
+
+
+def split_at_caret(finding: Finding) -> list[tuple[str, bool]]:
+    """Split a finding's line of code into pieces, each with whether the caret is under it."""
+    code = (finding.code or "").strip().replace("\t", " ")
+    # The caret may point past the end of the line, as it does for a missing colon.
+    columns = zip_longest(code, (finding.caret or "").rstrip(), fillvalue=" ")
+    runs = groupby(columns, key=lambda column: column[1] != " ")
+    return [("".join(char for char, _ in run), is_marked) for is_marked, run in runs]
 
 
 @dataclass(frozen=True)

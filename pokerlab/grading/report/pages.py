@@ -85,7 +85,9 @@ _TEMPLATES = jinja2.Environment(
 )
 _TEMPLATES.globals |= {
     "BAND": _BAND,
+    "Kind": Kind,
     "SIGNATURE": SIGNATURE,
+    "split_at_caret": listings.split_at_caret,
     "key_of": _key_of,
     "MAX_LINES": listings.MAX_LINES,
     "MAX_UNFOLDED": _MAX_UNFOLDED,
