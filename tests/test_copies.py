@@ -92,7 +92,7 @@ def test_a_disguised_copy_is_pointed_out_and_costs_nothing(room, files):
     review = room.column("review")
     assert "to bo: pokerhand.py 100%" in review["ann"] and "to ann: " in review["bo"]
     assert review["cy"] == "" and set(room.column("total").values()) == {"100"}
-    assert status == 0 and "alike" in printed and "100% in structure" in room.text("report.html")
+    assert status == 0 and "alike" in printed and "structure 100%" in room.text("report.html")
     assert "ann" not in room.text("feedback/bo.txt")
 
 

@@ -78,9 +78,9 @@ def test_a_group_is_listed_once_and_compared_exactly(room, visit):
     page = visit()
     assert page.locator(".group h3").all_inner_texts() == ["ann; bo; cy"]
     first, second = page.locator(".group li").all_inner_texts()
-    same, of = re.search(r"pokerhand.py \d+% in structure, (\d+) of (\d+) lines", first).groups()
-    assert int(of) - int(same) == 1 and "test3.py 100% in structure, identical" in first
-    assert "test3.py only one has it" in second
+    same, of = re.search(r"pokerhand.py \(structure \d+%, (\d+) of (\d+) lines", first).groups()
+    assert int(of) - int(same) == 1 and "test3.py (structure 100%, identical)" in first
+    assert "test3.py (only one has it)" in second
     page.click(".group li a")
     assert page.locator(".line ins").all_inner_texts() == ["4", "3"]
     left, right = (page.locator(".line ins").nth(n).bounding_box() for n in range(2))
@@ -302,13 +302,14 @@ def test_a_long_report_prints_whole(room, visit):
     assert all("pokerhand of 35 test2b of 15" in sheet for sheet in with_scores)
     # Each row is in its student's details, and again in the block to paste.
     assert [" ".join(sheets).count(f"sample{n:03},reviewed,,") for n in range(60)] == [2] * 60
+    assert " ".join(sheets).count("The checker is not sure") == 1
 
 
 def test_a_held_total_is_not_shown_or_counted_as_final(room, visit):
     room.grade({"ann/": work(30, "unsure: Look."), "bo/": 4, "cy/": {"p.rar": ""}})
     page = visit()
     assert page.inner_text(".counts") == (
-        "Final grades: 1 of 3. Held by a question: 1. No grade yet: 1. "
+        "Final grades: 1 of 3. Held by a question: 2. "
         "The final grades have a median of 96 and a mean of 96.0, out of 100."
     )
     totals = page.locator(".scores td:nth-child(2)").all_inner_texts()
