@@ -54,8 +54,21 @@ def feedback_on(sources: Sources, runs: Runs) -> Feedback:
         _by_part(examples.completed(placed, sources, classes, assignment), assignment),
         checklist={} if is_blocked else hands.checklist(classes),
         stops=any(fault.stops for fault in faults),
-        review=[fault.finding.message for fault in faults if fault.is_for_review],
+        review=_reasons_to_review(faults),
     )
+
+
+def _reasons_to_review(faults: list[Fault]) -> list[str]:
+    """Give each mistake once, however many files have it."""
+    by_topic = defaultdict(list)
+    for fault in faults:
+        if fault.is_for_review:
+            by_topic[fault.finding.topic].append(fault.finding)
+    reasons = []
+    for first, *others in by_topic.values():
+        places = "; ".join(other.place for other in others)
+        reasons.append(f"{first.message} The same goes for {places}." if others else first.message)
+    return reasons
 
 
 def _by_part(placed: Iterable[Placed], assignment: Assignment) -> dict[str, list[Finding]]:
