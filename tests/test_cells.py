@@ -208,14 +208,23 @@ def test_each_suggested_row_gives_the_grade_that_it_says(room, rows, theirs, out
     (ours, _), our_total = filled(room, {ANN: 4}, text, "--scale"), room.column("total")["4242"]
     afresh(room, f"{int(theirs) * out_of / 100:g}", text=text)
     pattern = r"(?:`([^`]*)`|change the score on line 2 to ([\d.]+)) \(gives ([\d.]+)\)"
-    keep, replace = re.findall(pattern, room.column("review")["4242"])
+    review = room.column("review")["4242"]
+    keep, replace = re.findall(pattern, review)
     assert (keep[2], replace[2]) == (theirs, our_total)
     for (row, score, total), cell in [(keep, ""), (replace, ours)]:
         room.override(HEADER + rows)
         room.grade()
-        room.override(HEADER + (rows + row if row else rows.replace("70", score)))
+        kept = "" if f"and then add `{row}`" in review else rows
+        room.override(HEADER + (kept + row if row else rows.replace("70", score)))
         assert room.grade()[0] == 0 and room.column("total")["4242"] == total
         assert uploaded(room) == (cell, "")
+
+
+def test_keeping_the_sites_grade_under_a_penalty_needs_no_total_over_the_maximum(room):
+    room.override(HEADER + "4242,adjust,-10%,Late\n")
+    filled(room, {ANN: 4}, CANVAS)
+    afresh(room, "95")
+    assert "delete line 2, and then add `4242,total,95,`" in room.column("review")["4242"]
 
 
 def test_a_regrade_that_new_work_has_passed_suggests_both_grades(room):

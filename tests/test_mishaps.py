@@ -92,6 +92,15 @@ def test_a_wrong_digit_that_joins_two_students_with_work_of_their_own(room, labe
     assert "correct or delete line 2" in room.column("review")["4243"]
 
 
+@pytest.mark.parametrize("folder", ["4242", "Ann Sample", "sample_ann"])
+@pytest.mark.parametrize(("signed", "grade"), [("Bo Sámple", ""), ("Ann Sample", "99")])
+def test_mailed_work_that_is_saved_under_another_students_name(room, folder, signed, grade):
+    filled(room, {ANN: work(9, "Name: Ann Sample")}, CANVAS)
+    mail = room.download({f"{folder}/": work(1, f"Name: {signed}")}, "mail.zip")
+    room.grade(mail, *fresh(room, CANVAS, "91"))
+    assert uploaded(room)[0] == grade
+
+
 def test_partners_who_both_submit_are_not_asked_if_one_header_names_both(room):
     room.override(HEADER + "4243,with,4242,")
     students = {ANN: work(9, "Name: Ann Sample\n# With Bo Sámple"), BO: work(1, "Name: Bo Sámple")}

@@ -53,7 +53,7 @@ def _change(student: Student, before: PreviousRun, now: LastRun) -> str:
     old_total, new_total = ("no grade" if one.total is None else one.total for one in (old, new))
     score = f"still {old_total}" if old.total == new.total else f"from {old_total} to {new_total}"
     if old.version != new.version:
-        what = "other files" if student.group.last_counted else "new files"
+        what = "different files" if student.group.last_counted else "new files"
         return f"{what}, late, {score}" if student.group.late else f"{what}, {score}"
     if old.total != new.total:
         has_override = any(row.changes_a_score for row in student.overrides)

@@ -15,7 +15,7 @@ from pokerlab.grading.roster.headers import Headers, author, mentions
 from pokerlab.grading.roster.overrides import SAME_AS, WITH, lines_of, row_to_paste
 from pokerlab.grading.roster.students import Student
 from pokerlab.grading.sites.site import PLAIN
-from pokerlab.text import some
+from pokerlab.text import some, words_of
 
 _MAX_GUESSES = 5  # Students to whom we suggest giving one piece of work.
 
@@ -124,7 +124,13 @@ class _SignedWork(NamedTuple):
     headers: Headers
 
     def names(self, other: "_SignedWork") -> bool:
-        return mentions(self.headers, [*other.sender.names, other.signature])
+        """Say whether this work's headers name the other's sender or author.
+
+        A name that both senders have, as a folder named for a student does, shows nothing.
+        """
+        own = [sorted(words_of(name)) for name in self.sender.names]
+        theirs = [name for name in other.sender.names if sorted(words_of(name)) not in own]
+        return mentions(self.headers, [*theirs, other.signature])
 
 
 def _signed_work(group: Group, checked: Checked) -> Iterator[_SignedWork]:

@@ -1,6 +1,6 @@
 """Changes to overrides.csv to suggest for one student, each with the total that it would give."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -110,19 +110,32 @@ def delete(scores: Scores, goal: str, rows: Sequence[Override]) -> Suggestion:
 def reach_total(
     scores: Scores, goal: str, total: Score, is_close_enough: Callable[[Score], bool]
 ) -> list[Suggestion]:
-    """List the ways to a total: delete the `adjust` rows, or set a total that allows for them.
+    """Suggest the simplest way to a total, if there is one.
 
-    Another `adjust` row would be simpler, but it would go on changing every later total.
+    Another `adjust` row would be simplest, but it would go on changing every later total.
     """
+    ways = _ways_to_total(scores, goal, total)
+    return [way for way in ways if way.total is not None and is_close_enough(way.total)][:1]
+
+
+def _ways_to_total(scores: Scores, goal: str, total: Score) -> Iterator[Suggestion]:
     adjusts = scores.student.rows_for(ADJUST)
-    ways = [delete(scores, goal, adjusts)] if adjusts else []
+    if adjusts:
+        yield delete(scores, goal, adjusts)
+
+    # Set the total that the `adjust` rows turn into this one. It must not be inflated past the
+    # maximum, since it would become the grade if a penalty were later waived.
     points = sum(row.score for row in adjusts if not row.is_percentage)
     factor = 1 + sum(row.score for row in adjusts if row.is_percentage) / 100
-    if factor > 0 and total >= points:
+    if factor > 0 and 0 <= (total - points) / factor <= max(total, scores.assignment.out_of):
         before = (total - points) / factor
         short, precise = (set_score(scores, goal, TOTAL, tidy(round(before, n))) for n in (2, 4))
-        ways.append(precise if precise.total == total != short.total else short)
-    return [way for way in ways if way.total is not None and is_close_enough(way.total)]
+        yield precise if precise.total == total != short.total else short
+
+    if adjusts:
+        row = row_to_paste(scores.student.label, TOTAL, total)
+        deletion = delete(scores, goal, [*scores.student.rows_for(TOTAL), *adjusts])
+        yield Suggestion(goal, edit=f"{deletion.edit}, and then add `{row}`", total=total)
 
 
 class Regrades(NamedTuple):
