@@ -7,6 +7,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import zipfile
 from pathlib import Path
 
 from timing import ROOT, python, race, target
@@ -44,12 +45,22 @@ def write_plain_checks(folder: Path) -> None:
     (folder / ".cs50.yml").write_text("check50: true\n", encoding="utf-8")
 
 
+def write_without_bytecode(original: Path, copy: Path) -> None:
+    """Python cannot use the .pyc files of another version, so it compiles the source."""
+    with zipfile.ZipFile(original) as old, zipfile.ZipFile(copy, "w") as new:
+        for info in old.infolist():
+            if not info.filename.endswith(".pyc"):
+                new.writestr(info, old.read(info))
+
+
 def check(scratch: Path) -> None:
     folder = scratch / "one"
     python("-m", "pokerlab", "starter", folder)
     for file in ROOT.glob("*.py"):
         shutil.copy(file, folder)
     write_plain_checks(scratch / "checks")
+
+    write_without_bytecode(folder / "check.pyz", scratch / "source.pyz")
 
     def check50() -> None:
         command = [sys.executable, "-m", "check50", "--dev", scratch / "checks", "-o", "json"]
@@ -61,12 +72,13 @@ def check(scratch: Path) -> None:
             "test3.py": lambda: python(folder / "test3.py"),
             "pokerlab check": lambda: python("-m", "pokerlab", "check", folder),
             "check.pyz": lambda: python(folder / "check.pyz"),
+            "check.pyz from another Python": lambda: python(scratch / "source.pyz", folder),
             "check50": check50,
         },
         10,
     )
     print(", ".join(f"{name} {seconds:.2f} s" for name, seconds in best.items()))
-    for name in ("pokerlab check", "check.pyz"):
+    for name in ("pokerlab check", "check.pyz", "check.pyz from another Python"):
         target(f"{name}, in runs of test3.py", best[name] / best["test3.py"], at_most=5)
         target(f"{name}, in runs of check50", best[name] / best["check50"], at_most=1)
     guard(folder)

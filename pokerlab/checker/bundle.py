@@ -1,16 +1,21 @@
 """Packaging the checker to run without being installed, in check.pyz and in the autograder."""
 
 import io
+import marshal
 import os
 import re
 import zipfile
 from collections.abc import Mapping
+from importlib.util import MAGIC_NUMBER, source_hash
 from pathlib import Path
 
 import pokerlab
 from pokerlab.assignment.rubric import REQUIRED
 from pokerlab.assignment.settings import Assignment
 from pokerlab.assignment.starter import starter_files, starter_text
+
+_STARTER_FOLDER = "pokerlab/assignment/files/"
+_UNCHECKED_HASH = (1).to_bytes(4, "little")  # The flags of a .pyc, as in PEP 552.
 
 # This uses no new syntax, so that an old Python can run it and print the message.
 _MAIN = """\
@@ -40,9 +45,7 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 def package_files(entry: str = "pokerlab.checker.check") -> dict[str, bytes]:
     """Collect a module, the pokerlab modules that it imports, the probe and the starter files."""
     root = Path(pokerlab.__file__).parents[1]
-    files = {
-        f"pokerlab/assignment/files/{m}.py": starter_text(f"{m}.py").encode() for m in REQUIRED
-    }
+    files = {f"{_STARTER_FOLDER}{m}.py": starter_text(f"{m}.py").encode() for m in REQUIRED}
     wanted = [entry, *(f"pokerlab.checker.probe.{p.stem}" for p in root.glob(_PROBE))]
     while wanted:
         module = wanted.pop()
@@ -67,11 +70,26 @@ def _names_in(folder: Path) -> list[str]:
     return os.listdir(folder) if folder.is_dir() else []
 
 
+def _compiled(package: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Make a .pyc for each module, since Python cannot cache what it compiles from a zip.
+
+    A student who has another version of Python gets the source, and a slower start.
+    """
+    files = {}
+    for name, source in package.items():
+        if not name.startswith(_STARTER_FOLDER):
+            header = MAGIC_NUMBER + _UNCHECKED_HASH + source_hash(source)
+            code = compile(source, name, "exec", dont_inherit=True)
+            files[f"{name}c"] = header + marshal.dumps(code)
+    return files
+
+
 def write_starter(folder: Path, assignment: Assignment) -> list[str]:
     """Write the student's folder, or nothing at all if any of its files is already there."""
     files = {name: text.encode() for name, text in starter_files(assignment).items()}
     main = _MAIN.format(settings=assignment.to_json()).encode()
-    files["check.pyz"] = zipped({"__main__.py": main, **package_files("pokerlab.cli.pyz")})
+    package = package_files("pokerlab.cli.pyz")
+    files["check.pyz"] = zipped({"__main__.py": main, **package, **_compiled(package)})
     if taken := [name for name in files if os.path.lexists(folder / name)]:
         raise ValueError(f"{folder} already has {', '.join(taken)}; nothing was written")
     folder.mkdir(parents=True, exist_ok=True)

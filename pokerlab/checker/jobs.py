@@ -18,6 +18,7 @@ from pokerlab.checker.probe.protocol import LIBRARY, TESTS, TRACE, File, Job, Tr
 from pokerlab.checker.source import Source, Sources
 
 AT_ONCE = 3  # Probes. With more, their memory would pass the limit.
+_SLOW_TASKS = (LIBRARY, "test3")
 
 # For each case that needs a test, the wrong answers that the test must notice.
 CARD_FAULTS = {
@@ -154,9 +155,8 @@ class Runs:
                 errors.append(error)
 
         observer.prepare()
-        jobs = {
-            _key(sources, task, as_written): (sources, task) for sources, task in reversed(wanted)
-        }
+        slowest_first = sorted(wanted, key=lambda pair: pair[1] not in _SLOW_TASKS)
+        jobs = {_key(sources, task, as_written): (sources, task) for sources, task in slowest_first}
         threads = [
             threading.Thread(target=run, args=[key], daemon=True)
             for key in jobs

@@ -61,6 +61,7 @@ def tokens(text: str) -> list[Token]:
     return found
 
 
+@functools.lru_cache(16)
 def rows(text: str) -> list[list[Token]]:
     """Group the tokens by line, without the comments. A long string stays in one row."""
     found: list[list[Token]] = []

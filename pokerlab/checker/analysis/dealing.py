@@ -1,5 +1,6 @@
 """What a run of test3.py shows: how its hands were dealt, and whether it printed their counts."""
 
+import functools
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
@@ -46,6 +47,7 @@ def reuses_decks(hands: Sequence[str]) -> bool:
     return sum(one.isdisjoint(other) for one, other in pairwise(dealt)) > len(dealt) / 4
 
 
+@functools.lru_cache(4)  # It is slow, and is asked several times about one run.
 def is_dealt_in_rounds(hands: Sequence[str]) -> bool:
     """Say whether every new deck gave five hands of five cards."""
     return (
