@@ -94,4 +94,6 @@ def with_error(slip: Finding, error: Finding, words: str) -> Finding:
     """Add what Python says of the files as they are."""
     if (error.file, error.line) == (slip.file, slip.line):
         return replace(slip, message=f"{slip.message} Python says: {words}", caret=error.caret)
-    return replace(slip, message=f"{slip.message} Python stops at {error.place}: {words}")
+    return replace(
+        slip, message=f"{slip.message} As written, the code fails at {error.place}: {words}"
+    )
