@@ -286,7 +286,7 @@ def test_print(room, visit, paper):
         return sum(len(sheet.get_contents().get_data()) for sheet in printed())
 
     with_bars = drawn()
-    page.evaluate("document.querySelectorAll('.spread .bar').forEach(b => b.style.opacity = 0)")
+    page.evaluate("document.querySelectorAll('.histogram .bar').forEach(b => b.style.opacity = 0)")
     assert with_bars > drawn()
 
 
@@ -314,7 +314,7 @@ def test_a_held_total_is_not_shown_or_counted_as_final(room, visit):
     )
     totals = page.locator(".scores td:nth-child(2)").all_inner_texts()
     assert [total.strip() for total in totals] == ["held at 70", "96", "no grade"]
-    assert page.locator(".spread a").all_inner_texts() == ["90 to 99%"]
+    assert page.locator(".histogram a").all_inner_texts() == ["90 to 99%"]
     assert "held at 70/100" in page.inner_text("[data-list=needs]")
     assert visit("students/ann.html").inner_text("h1").endswith("held at 70/100")
 

@@ -1,5 +1,6 @@
 """The report keeps the teacher's place, in Chromium and in Firefox."""
 
+import json
 import shutil
 import time
 
@@ -46,7 +47,8 @@ def chromium(room, visit):
     page = visit()
 
     def ask(expression):
-        return page.wait_for_function(f"[{expression}]").json_value()[0]
+        # A string, unlike an array, can still be read if the page navigates meanwhile.
+        return json.loads(page.wait_for_function(f"JSON.stringify([{expression}])").json_value())[0]
 
     return Teacher(ask, page.click), page.go_back
 

@@ -1,4 +1,4 @@
-"""The text that a student reads. It has no questions or notes, since those may name classmates."""
+"""A student's feedback file. It omits the teacher's questions and notes, which may name others."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -20,15 +20,15 @@ def feedback(grade: Grade, assignment: Assignment) -> str:
         paragraphs.append(printable(f"Graded together with {some(list(student.partners))}."))
     # A total comes first, since an `adjust` applies to it.
     for row in sorted(student.overrides, key=lambda row: row.part != TOTAL):
-        if row.part not in assignment.parts and (text := _in_words(row, student)):
+        if row.part not in assignment.parts and (text := _explain(row, student)):
             paragraphs.append(printable(text))
     report = Report(list(_parts(grade, assignment)), [])
     paragraphs.append(in_full(report, _opening(grade, assignment)))
     return "\n\n".join(paragraphs) + f"\n{SIGNATURE}\n"
 
 
-def _in_words(row: Override, student: Student) -> str:
-    """Say what a row tells the student, which for some rows is nothing."""
+def _explain(row: Override, student: Student) -> str:
+    """Explain a row of overrides.csv to the student. Return "" if it is not meant for them."""
     comment = " ".join(row.comment.split())
     if row.sets_a_score:
         what = "the total" if row.part == TOTAL else row.part
@@ -59,7 +59,7 @@ def _with_regrade(part: Part, score: Score, student: Student) -> Part:
     rows = [row for row in student.overrides if row.part == part.name]
     if not rows:
         return part
-    comments = [Finding("", _in_words(row, student), kind=Kind.NOTE) for row in rows]
+    comments = [Finding("", _explain(row, student), kind=Kind.NOTE) for row in rows]
     return replace(part, score=score, findings=[*comments, *part.findings], deductions=())
 
 
@@ -75,5 +75,5 @@ def _opening(grade: Grade, assignment: Assignment) -> list[str]:
         lines.append(f"Score: {grade.total}/{assignment.out_of}")
     elif report:
         unset = ", ".join(part for part, score in grade.scores.by_part.items() if score is None)
-        lines.append(f"This is not your grade yet: your teacher has still to mark {unset}.")
+        lines.append(f"This is not your grade yet: your teacher still has to score {unset}.")
     return lines

@@ -17,8 +17,8 @@ from pokerlab.grading.folder.store import Store
 from pokerlab.grading.roster.students import Student
 from pokerlab.text import decode, printable
 
-MAX_LINES = 5000  # Of one file, on a page.
-_MAX_WORDS = 200  # Longer lines that differ are marked whole.
+MAX_LINES = 5000  # A page shows no more than this of one file.
+_MAX_WORDS = 200  # A longer line is highlighted as a whole, since comparing its words is slow.
 
 
 @dataclass(frozen=True)
@@ -60,11 +60,13 @@ def split_at_caret(finding: Finding) -> list[tuple[str, bool]]:
 
 
 @dataclass(frozen=True)
-class Half:
-    """One side of a row."""
+class Side:
+    """One student's line, in a row of a comparison."""
 
     number: int
-    pieces: list[tuple[str, bool]]  # Each with whether it differs from the other side.
+    pieces: list[
+        tuple[str, bool]
+    ]  # Each piece of text, and whether it differs from the other side.
 
 
 @dataclass(frozen=True)
@@ -72,17 +74,21 @@ class Comparison:
     module: str
     left: Listing | None
     right: Listing | None
-    rows: list[tuple[Half | None, Half | None]]
-    same: int  # Lines that both have, in order, blank ones aside.
+    rows: list[tuple[Side | None, Side | None]]
+    same: int  # The number of non-blank lines that both files have, in the same order.
 
     @property
-    def measure(self) -> str:
+    def line_count(self) -> str:
         if not (self.left and self.right):
             return "only one has it"
         if self.left.lines == self.right.lines:
             return "identical"
-        longer = max(sum(map(bool, map(str.strip, one.lines))) for one in (self.left, self.right))
+        longer = max(_count_non_blank(self.left.lines), _count_non_blank(self.right.lines))
         return f"{self.same} of {longer} lines identical"
+
+
+def _count_non_blank(lines: list[str]) -> int:
+    return sum(1 for line in lines if line.strip())
 
 
 def compare(left: Mapping[str, Listing], right: Mapping[str, Listing]) -> list[Comparison]:
@@ -92,25 +98,25 @@ def compare(left: Mapping[str, Listing], right: Mapping[str, Listing]) -> list[C
 def _compared(module: str, left: Listing | None, right: Listing | None) -> Comparison:
     ours, theirs = (one.lines[:MAX_LINES] if one else [] for one in (left, right))
     rows, same = [], 0
-    for tag, start, end, their_start, their_end in SequenceMatcher(
-        None, ours, theirs
-    ).get_opcodes():
+    opcodes = SequenceMatcher(None, ours, theirs).get_opcodes()
+    for tag, start, end, their_start, their_end in opcodes:
         if tag == "equal":
-            same += sum(bool(line.strip()) for line in ours[start:end])
+            same += _count_non_blank(ours[start:end])
         for mine, other in zip_longest(range(start, end), range(their_start, their_end)):
-            rows.append((_half(ours, mine, theirs, other), _half(theirs, other, ours, mine)))
+            rows.append((_side(ours, mine, theirs, other), _side(theirs, other, ours, mine)))
     return Comparison(module, left, right, rows, same)
 
 
-def _half(lines: list[str], place: int | None, others: list[str], other: int | None) -> Half | None:
-    if place is None:
+def _side(lines: list[str], index: int | None, others: list[str], other: int | None) -> Side | None:
+    """Mark the words in which lines[index] differs from others[other]. None means no line."""
+    if index is None:
         return None
-    line, opposite = lines[place], "" if other is None else others[other]
+    line, opposite = lines[index], "" if other is None else others[other]
     if line == opposite:
-        return Half(place + 1, [(line, False)])
+        return Side(index + 1, [(line, False)])
     words, their_words = (re.findall(r"\w+|\s+|.", text) for text in (line, opposite))
     if len(words) > _MAX_WORDS:
-        return Half(place + 1, [(line, True)])
+        return Side(index + 1, [(line, True)])
     runs = SequenceMatcher(None, words, their_words).get_opcodes()
     pieces = [("".join(words[start:end]), tag != "equal") for tag, start, end, _, _ in runs]
-    return Half(place + 1, pieces)
+    return Side(index + 1, pieces)

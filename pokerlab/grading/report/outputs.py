@@ -23,12 +23,12 @@ from pokerlab.grading.roster import overrides, overrides_file
 FOLDERS = ("feedback", "students", "pairs", "submissions", UPLOAD)
 _TEXT_COLUMNS = ("late", "review", "feedback", "submitted", "download", "override", "notes")
 _CSV_ENCODING = "utf-8-sig"  # Excel reads a file as UTF-8 only if it has a byte-order mark.
-_MAX_LIKENESSES = 3  # In one cell. The student's page has them all.
+_MAX_LIKENESSES = 3  # In one cell of grades.csv. The student's page lists them all.
 _MAX_CELL_LENGTH = 4000
 
 
 def write(run: Run, store: Store, memory: Memory) -> Run:
-    """Write everything, and return the run with what there is to say about those files."""
+    """Write every output. Return the run, with the notes about those files added."""
 
     def stage(name: str, content: bytes) -> str:
         return store.stage(name, content, memory)
@@ -42,7 +42,7 @@ def write(run: Run, store: Store, memory: Memory) -> Run:
 
     names = {one: stage(f"feedback/{one.student.stem}.txt", texts[one].encode()) for one in texts}
     for one in results.grades:
-        with contextlib.suppress(ValueError):  # A saved file is damaged, which its page says.
+        with contextlib.suppress(ValueError):  # A saved file is damaged. The page says so.
             for module, (_, content) in store.files(one.student.group.files).items():
                 stage(f"submissions/{one.student.stem}/{portable(module)}.py", content)
     stage("grades.csv", _table(run, names).encode(_CSV_ENCODING))
@@ -78,7 +78,7 @@ def _table(run: Run, feedback_names: Mapping[Grade, str]) -> str:
             "feedback": feedback_names[one],
             "submitted": student.submitted,
             "download": attempts[-1].download.name if attempts else "",
-            "override": " | ".join(map(_override_in_brief, student.overrides)),
+            "override": " | ".join(map(_describe_override, student.overrides)),
             "notes": " ".join(one.notes),
         }
         scores = [one.total, *one.scores.by_part.values()]
@@ -92,16 +92,16 @@ def _review(one: Grade, run: Run) -> str:
     likenesses = run.likenesses.get(one.student, ())
     sentences += map(str, likenesses[:_MAX_LIKENESSES])
     if len(likenesses) > _MAX_LIKENESSES:
-        sentences.append("Their page lists more.")
+        sentences.append("The student's page lists more.")
     return " ".join(sentences)
 
 
-def _override_in_brief(row: overrides.Override) -> str:
+def _describe_override(row: overrides.Override) -> str:
     text = f"{row.part} {row.value}".strip()
     return f"{text}: {' '.join(row.comment.split())}" if row.comment else text
 
 
 def _cell(text: str) -> str:
     if len(text) > _MAX_CELL_LENGTH:
-        text = f"{text[:_MAX_CELL_LENGTH]}... (see their page)"
+        text = f"{text[:_MAX_CELL_LENGTH]}... (see the student's page)"
     return as_cell(text)

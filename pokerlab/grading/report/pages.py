@@ -1,4 +1,4 @@
-"""report.html, each student's page and each pair's: static files that work offline."""
+"""The class report, the students' pages and the comparisons: static HTML that works offline."""
 
 import base64
 import hashlib
@@ -13,6 +13,7 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup
 
+from pokerlab.assignment.rubric import Score
 from pokerlab.checker.findings import Finding, Kind, Part
 from pokerlab.checker.text_report import SIGNATURE
 from pokerlab.grading.common.hashing import digest
@@ -26,14 +27,20 @@ from pokerlab.grading.roster.students import Student
 from pokerlab.grading.similarity import copies
 from pokerlab.text import printable
 
-_BAND = 10  # Per cent: the width of each band of the histogram.
-_MAX_UNFOLDED = 5  # Students or notes in one list.
-_KEY_LENGTH = 16  # Characters of a digest that stand for a longer name.
+_BAND = 10  # The range of each bar of the histogram, in percent.
+_PERCENT_DECIMALS = 5  # Rounding keeps floating-point error from putting 70% in the bar below.
+_MAX_UNFOLDED = 5  # A list with more students or notes than this is collapsed.
+_KEY_LENGTH = 16  # Characters of a digest, where one is used as a file name or an HTML id.
+
+
+class Page(NamedTuple):
+    name: str
+    html: str
 
 
 class _Script(NamedTuple):
     text: str
-    hash: str  # A page lets no other script run.
+    hash: str  # For the Content-Security-Policy, which blocks every other script.
 
 
 @cache
@@ -51,12 +58,12 @@ def _student_page(student: Student) -> str:
 
 
 def _pair_page(one: Student, other: Student) -> str:
-    """Two students' names together may be too long for a file's."""
+    """Use a digest, since two students' names together may be too long for a file name."""
     return f"pairs/{_key_of(sorted((one.stem, other.stem)))}.html"
 
 
 class _Links:
-    """Where each page is written. If the teacher edited the old one, that is under a new name."""
+    """The address of each page. A page gets a new name if the teacher has edited the old file."""
 
     def __init__(self, store: Store, memory: Memory) -> None:
         self.name_for = cache(lambda usual: store.name_for(usual, memory))
@@ -69,7 +76,7 @@ class _Links:
         return self.name_for(_pair_page(one, other))
 
 
-def _shown(value: object) -> object:
+def _escape_controls(value: object) -> object:
     """Escape characters in students' text that would reverse its direction or start a line."""
     return printable(value) if type(value) is str else value
 
@@ -78,7 +85,7 @@ _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("pokerlab.grading.report"),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
-    finalize=_shown,
+    finalize=_escape_controls,
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
@@ -94,97 +101,101 @@ _TEMPLATES.globals |= {
 }
 
 
-def pages(run: Run, store: Store, memory: Memory) -> Iterator[tuple[str, str]]:
-    """Yield each page's name and text, one at a time, since a class's may not fit in memory."""
+def pages(run: Run, store: Store, memory: Memory) -> Iterator[Page]:
+    """Yield the pages one at a time, since those of a large class may not all fit in memory."""
     links = _Links(store, memory)
 
-    def page(name: str, template: str, **values: object) -> tuple[str, str]:
+    def page(name: str, template: str, **values: object) -> Page:
         root, script = ("", "report.js") if name == REPORT else ("../", "page.js")
         values |= {"links": links, "root": root, "script": _script(script)}
         text = _TEMPLATES.get_template(template).render(run=run, results=run.results, **values)
-        return links.name_for(name), text
+        return Page(links.name_for(name), text)
 
     grades = run.results.grades
     for before, one, after in zip([None, *grades], grades, [*grades[1:], None], strict=False):
-        parts, files = _with_findings(one), listings.listings(one.student, store)
-        yield page(
-            _student_page(one.student),
-            "student.html",
-            one=one,
-            before=before,
-            after=after,
-            parts=parts,
-            topics=_topics(parts),
-            files={file.name: (file, file.coloured(store)) for file in files.values()},
-            beside=_by_place(parts),
-            regrades=suggestions.regrades(one.scores),
-        )
+        values = _student_values(one, store)
+        yield page(_student_page(one.student), "student.html", before=before, after=after, **values)
 
-    groups = copies.clusters(run.likenesses)
-    measures = {}
-    for student, likeness in (pair for group in groups for pair in group.pairs):
+    clusters = copies.clusters(run.likenesses)
+    line_counts = {}
+    for student, likeness in (pair for cluster in clusters for pair in cluster.pairs):
         assert likeness.other
         pair = student, likeness.other
-        measures[pair], comparison = _comparison(*pair, store)
-        values = {"likeness": likeness, "measures": measures[pair], "comparison": comparison}
+        line_counts[pair], comparison = _comparison(*pair, store)
+        values = {"likeness": likeness, "line_counts": line_counts[pair], "comparison": comparison}
         yield page(_pair_page(*pair), "pair.html", student=student, **values)
 
-    totals = [one.total for one in grades if one.total is not None and not one.is_held]
-    bands = {one: _band(one, run) for one in grades}
-    yield page(
-        REPORT,
-        "report.html",
-        graded={one.student: one for one in grades},
-        upload=uploads.changes(run),
-        regraded=[one for one in grades if _is_regraded(one)],
-        totals=totals,
-        median=totals and statistics.median(totals),
-        mean=totals and statistics.mean(totals),
-        bands=bands,
-        spread=Counter(band for band in bands.values() if band is not None),
-        mistakes=_mistakes(grades),
-        groups=groups,
-        measures=measures,
-    )
+    values = _report_values(run)
+    yield page(REPORT, "report.html", clusters=clusters, line_counts=line_counts, **values)
+
+
+def _student_values(one: Grade, store: Store) -> dict[str, object]:
+    parts, files = _parts_to_show(one), listings.listings(one.student, store)
+    return {
+        "one": one,
+        "parts": parts,
+        "topics": _topics(parts),
+        "files": {file.name: (file, file.coloured(store)) for file in files.values()},
+        "findings_at": _by_place(parts),
+        "regrades": suggestions.regrades(one.scores),
+    }
+
+
+def _report_values(run: Run) -> dict[str, object]:
+    grades, out_of = run.results.grades, run.results.assignment.out_of
+    final = {one: one.total for one in grades if one.total is not None and not one.is_held}
+    totals = list(final.values())
+    bands = {one: _band(total, out_of) for one, total in final.items()}
+    return {
+        "grade_of": {one.student: one for one in grades},
+        "upload": uploads.changes(run),
+        "regraded": [one for one in grades if _is_regraded(one)],
+        "totals": totals,
+        "median": statistics.median(totals) if totals else None,
+        "mean": statistics.mean(totals) if totals else None,
+        "bands": bands,
+        "histogram": Counter(bands.values()),
+        "mistakes": _mistakes(grades),
+    }
 
 
 def _comparison(one: Student, other: Student, store: Store) -> tuple[dict[str, str], Markup]:
-    """Return how alike each file is, and the files side by side. That is slow, so it is cached."""
+    """Return each file's count of identical lines, and the side-by-side HTML. Both are cached."""
     left, right = listings.listings(one, store), listings.listings(other, store)
 
     def compute() -> object:
         compared = listings.compare(left, right)
         html = _TEMPLATES.get_template("comparison.html").render(compared=compared)
-        return {f"{file.module}.py": file.measure for file in compared}, html
+        return {f"{file.module}.py": file.line_count for file in compared}, html
 
     def read(saved: Any) -> tuple[dict[str, str], Markup]:
         return dict(saved[0]), Markup(saved[1])  # The template has escaped it.
 
-    return store.cached((_comparison_method(), left, right), compute, read)[0]
+    return store.cached((_comparison_version(), left, right), compute, read)[0]
 
 
 @cache
-def _comparison_method() -> str:
+def _comparison_version() -> str:
+    """Identify the code that makes a comparison, so that a change to it empties the cache."""
     folder = resources.files("pokerlab.grading.report")
     sources = folder / "listings.py", folder / "templates" / "comparison.html"
     return digest([source.read_bytes() for source in sources])
 
 
 def _is_regraded(one: Grade) -> bool:
-    """A part that is marked by hand is no regrade, since everyone has a row for it."""
+    """A score for a part marked by hand does not count, since every student needs one."""
     return any(row.part not in one.scores.assignment.by_hand for row in one.student.overrides)
 
 
-def _band(one: Grade, run: Run) -> int | None:
-    """Return the percentage at which the grade's band of the histogram starts, if it is final."""
-    if one.total is None or one.is_held:
-        return None
-    per_cent = min(100, int(round(100 * one.total / run.results.assignment.out_of, 5)))
-    return per_cent - per_cent % _BAND
+def _band(total: Score, out_of: Score) -> int:
+    """Return the percentage at which a total's bar of the histogram starts."""
+    exact = round(100 * total / out_of, _PERCENT_DECIMALS)
+    percent = min(100, int(exact))
+    return percent - percent % _BAND
 
 
-def _with_findings(one: Grade) -> list[Part]:
-    """A part that the checker could not follow has nothing to show once there is a grade."""
+def _parts_to_show(one: Grade) -> list[Part]:
+    """Leave out the parts that the checker does not support, once the student has a total."""
     parts = one.report.by_urgency() if one.report else []
     return [part for part in parts if part.followed or one.total is None]
 
@@ -203,7 +214,7 @@ def _mistakes(grades: Sequence[Grade]) -> list[tuple[str, dict[Student, str]]]:
     """List each mistake with its students and their anchors, the commonest first."""
     students: dict[str, dict[Student, str]] = defaultdict(dict)
     for one in grades:
-        for topic, anchor in _topics(_with_findings(one)).items():
+        for topic, anchor in _topics(_parts_to_show(one)).items():
             students[topic][one.student] = anchor
     return sorted(students.items(), key=lambda item: (-len(item[1]), item[0]))
 

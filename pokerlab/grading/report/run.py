@@ -10,19 +10,19 @@ from pokerlab.grading.similarity.copies import Likeness
 
 @dataclass(frozen=True)
 class Run:
-    """The results, and what is true only of this run."""
+    """The class's results, and the facts about this run that the results do not hold."""
 
     results: Results
     likenesses: Mapping[Student, Sequence[Likeness]]
-    settings: str  # A sentence that says which are in use.
-    isolations: Sequence[str]  # Each isolation under which a report in use was made.
-    input_notes: Sequence[str]  # About what this run was given.
-    changes: Sequence[str] | None  # Since the last run. None for the first.
+    settings: str  # A sentence that says which settings are in use.
+    isolations: Sequence[str]  # A description of each isolation that the students' code ran under.
+    input_notes: Sequence[str]  # Notes about the downloads and the export that this run was given.
+    changes: Sequence[str] | None  # What changed since the last run. None in the first run.
     downloads_changed: bool
     export_is_current: bool
     export_saved: str  # The date and time of the export's file.
     reused: int  # The number of students whose files had been checked before.
-    revision: int
+    revision: int  # It goes in report.html, so that a later run can detect an older class.json.
     # The rest are filled in as the outputs are written.
     upload_notes: Sequence[str] = ()  # About the files in upload/.
-    renamed: Mapping[str, str] = field(default_factory=dict)  # See Store.
+    renamed: Mapping[str, str] = field(default_factory=dict)  # New names of edited outputs.

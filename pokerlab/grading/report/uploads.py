@@ -19,7 +19,7 @@ from pokerlab.grading.sites import SITES
 from pokerlab.grading.sites.site import PLAIN, GradebookRow
 from pokerlab.text import printable, some
 
-Stage = Callable[[str, bytes], str]  # Takes an output's usual name, and returns the name used.
+Stage = Callable[[str, bytes], str]  # Takes an output's name and content; returns the name used.
 
 
 class Change(NamedTuple):
@@ -28,7 +28,7 @@ class Change(NamedTuple):
     student: Student
     old: str  # The cell in the export.
     new: Score
-    is_restored: bool  # The export has this grade, but an upload written since had another.
+    is_restored: bool  # The export has this grade, but a later upload had a different one.
 
     def __str__(self) -> str:
         if self.is_restored:
@@ -61,8 +61,8 @@ def write_grades(run: Run, feedback: Mapping[Grade, str], stage: Stage) -> list[
     if not run.export_is_current:
         return [
             f"No grades were written for import, because {book.name} is out of date: an export "
-            f"lasts {EXPORT_LIFETIME_HOURS} hours, and until a download is added without it. "
-            "Export the gradebook again, and give it with --gradebook."
+            f"expires after {EXPORT_LIFETIME_HOURS} hours, or when a later run adds a download "
+            "without it. Export the gradebook again, and give it with --gradebook."
         ]
     if grades:
         name = stage(f"{UPLOAD}/{book.name}", book.file_to_import(grades))
@@ -71,24 +71,24 @@ def write_grades(run: Run, feedback: Mapping[Grade, str], stage: Stage) -> list[
             f"{name}: changes {len(grades)} of {len(book.students.rows)} cells under "
             f"{book.heading!r}{scaled}. If grades have changed on the site since the export "
             f"({run.export_saved}), export again first.",
-            *_cautions(results, book),
+            *_warnings(results, book),
         ]
     else:
         notes = [f"There are no grades to import under {book.heading!r}."]
     return notes + _write_grades_with_feedback(results, book, feedback, stage)
 
 
-def _cautions(results: Results, book: Gradebook) -> Iterator[str]:
+def _warnings(results: Results, book: Gradebook) -> Iterator[str]:
     out_of = results.assignment.out_of
     adjusts = (row for one in results.upload for row in one.student.rows_for(ADJUST))
     in_points = next((row for row in adjusts if not row.is_percentage), None)
     if book.factor != 1 and in_points:
         yield (
-            f"An adjust is in the assignment's points, of {out_of}: {in_points.value} is "
-            f"{book.scaled(in_points.score):+} in this column."
+            f"An `adjust` row uses the assignment's points (out of {out_of}), so "
+            f"{in_points.value} is {book.scaled(in_points.score):+} in this column."
         )
     if book.maximum is None:
-        yield f"The export gives no maximum: check that the site's is {out_of}."
+        yield f"The export does not give this column's maximum. Check that the site's is {out_of}."
 
 
 def _write_grades_with_feedback(
@@ -111,14 +111,10 @@ def _write_grades_with_feedback(
 
 
 def write_feedback(results: Results, feedback: Mapping[Grade, str], stage: Stage) -> list[str]:
-    """Zip the feedback under the names that reach each student, and say who is left out."""
+    """Zip the feedback under the file names that the site expects, and say who is left out."""
     ready = [one for one in results.grades if not one.is_held]
     names = _reply_names(results)
-    files = {}
-    for one in (one for one in ready if one in names):
-        content = feedback[one].encode()
-        is_zip = names[one].endswith(".zip")
-        files[names[one]] = zipped({"feedback.txt": content}) if is_zip else content
+    files = {names[one]: _feedback_file(names[one], feedback[one]) for one in ready if one in names}
     if not files:
         return []
     name = stage(f"{UPLOAD}/feedback.zip", zipped(files))
@@ -130,27 +126,36 @@ def write_feedback(results: Results, feedback: Mapping[Grade, str], stage: Stage
     return [" ".join(sentences)]
 
 
+def _feedback_file(name: str, text: str) -> bytes:
+    """A file that the site matches by a name ending in .zip has to be a real zip."""
+    return zipped({"feedback.txt": text.encode()}) if name.endswith(".zip") else text.encode()
+
+
 def _reply_names(results: Results) -> dict[Grade, str]:
-    """Find the name under which the site delivers a file to each student, and to nobody else."""
+    """Find the file name that makes the site give a file to each student, and to nobody else."""
     students = [one.student for one in results.grades]
     has_a_site = bool(results.book) or any(student.group.on_the_site for student in students)
     id_counts, names = Counter(student.id for student in students), {}
     for one in results.grades:
         student = one.student
-        may_be_a_team = bool(student.unmatched and student.unmatched.row_with_its_number)
         for submission in student.submissions:  # The newest one that has a name is used.
-            owner = submission.owner
             if submission.site == PLAIN:
-                reaches_them = not has_a_site  # A site can match only a name that it gave.
+                reaches_student = not has_a_site  # A site can match only a name that it gave.
+            elif _team_ids_can_match_other_students(submission.site):
+                reaches_student = _is_own_id(student, submission.owner.id, id_counts)
             else:
-                is_own_id = owner.id == student.id and id_counts[student.id] == 1
-                is_safe = is_own_id and not may_be_a_team
-                reaches_them = is_safe or not _teams_have_strangers_ids(submission.site)
-            if owner.reply and reaches_them:
-                names[one] = re.sub(r"[\\:]", "_", printable(owner.reply))
+                reaches_student = True
+            if submission.owner.reply and reaches_student:
+                names[one] = re.sub(r"[\\:]", "_", printable(submission.owner.reply))
     uses = Counter(names.values())
     return {one: name for one, name in names.items() if uses[name] == 1}
 
 
-def _teams_have_strangers_ids(site: str) -> bool:
+def _is_own_id(student: Student, submission_id: str, id_counts: Counter[str]) -> bool:
+    """Say whether a submission's id is certainly this student's, and not a team's."""
+    may_be_a_team = bool(student.unmatched and student.unmatched.row_with_its_number)
+    return submission_id == student.id and id_counts[student.id] == 1 and not may_be_a_team
+
+
+def _team_ids_can_match_other_students(site: str) -> bool:
     return SITES[site].has_teams and not SITES[site].team_has_members_id
