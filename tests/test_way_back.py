@@ -126,11 +126,16 @@ def test_a_comparison_keeps_the_place_in_the_list(room, visit):
     files = VOICES["while_loops"]
     room.grade({"ann/": 0, "bo/": files, "cy/": 0, "dee/": files})
     page = visit()
-    page.click(".scores a[href*=bo]")
-    page.get_by_text("Compare them").click()
+
+    def follow(selector):
+        page.click(selector)
+        page.wait_for_load_state()  # The script that fills in the links is at the page's end.
+
+    follow(".scores a[href*=bo]")
+    follow("text=Compare them")
     assert page.inner_text("[rel=next]") == "Next: cy"
     assert page.inner_text(".position") == "2 of 4: bo"
-    page.click("h1 a[href*='bo.html']")
+    follow("h1 a[href*='bo.html']")
     assert page.inner_text(".position") == "2 of 4"
     page.click("[rel=next]")
     page.wait_for_selector("h1:has-text('cy')")
