@@ -10,7 +10,6 @@ from pathlib import Path
 from pokerlab.assignment.rubric import Score
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import sandbox
-from pokerlab.grading import migrations
 from pokerlab.grading.folder.inputs import Given, Inputs, take_in
 from pokerlab.grading.folder.memory import Memory
 from pokerlab.grading.folder.store import UPLOAD, Store, locked
@@ -19,6 +18,7 @@ from pokerlab.grading.grades.answers import Answers, read_answers
 from pokerlab.grading.grades.changes import PreviousRun, changes
 from pokerlab.grading.grades.checking import Checked, Checker
 from pokerlab.grading.grades.results import Results, work_out
+from pokerlab.grading.migrations.opening import migrate
 from pokerlab.grading.report import outputs
 from pokerlab.grading.report.run import Run
 from pokerlab.grading.roster import overrides_file
@@ -44,7 +44,7 @@ def grade_class(request: Request) -> Iterator[Run]:
     """Grade the class. The teacher counts as having seen the run once the caller's block ends."""
     _check_paths(request)
     with locked(request.out) as store:
-        memory = store.open(migrations.migrate)
+        memory = store.open(migrate)
         before = copy.deepcopy(memory)
         store.withdraw_upload(memory)  # If this run stops, that upload would be out of date.
         if not (sandbox.has_kernel_protection() or memory.no_sandbox):
