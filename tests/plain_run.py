@@ -20,7 +20,6 @@ from plain_values import LineCounter, Watcher
 
 RANKS = {"J": 11, "Q": 12, "K": 13, "A": 14}
 SECONDS, SCRIPT_SECONDS = 0.3, 20  # Of processor time.
-SEED = 225  # As docs/students.md gives it.
 seen = {"crashes": [], "answers": {}, "traced": {}, "script": {}}
 
 
@@ -115,10 +114,10 @@ def run_tests(module, with_pytest):
         __import__("pytest").main(options, plugins=[Result()])
 
 
-def run_script():
+def run_script(first_seed):
     set_seed = random.seed
-    set_seed(SEED)
-    random.seed = lambda seed=None: set_seed(SEED + 1 if seed is None else seed)
+    set_seed(first_seed)
+    random.seed = lambda seed=None: set_seed(first_seed + 1 if seed is None else seed)
     sys.argv = ["test3.py"]
     counter, printed = LineCounter("test3.py"), io.StringIO()
     try:
@@ -150,7 +149,7 @@ def main():
         for module in asked["tests"]:
             attempt(lambda module=module: run_tests(module, asked["with_pytest"]), 5)
         if asked["script"]:
-            attempt(run_script, SCRIPT_SECONDS)
+            attempt(lambda: run_script(asked["seed"]), SCRIPT_SECONDS)
     print(json.dumps(seen))
 
 

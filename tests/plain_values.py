@@ -7,6 +7,7 @@ line with sys.settrace, and evaluates that line's expressions on a copy of the v
 import ast
 import contextlib
 import copy
+import enum
 import os
 import sys
 from collections import Counter, defaultdict
@@ -20,8 +21,11 @@ FACES = {11: "J", 12: "Q", 13: "K", 14: "A"}
 def text_of(value):
     """Write a value as the manual says that a report does."""
     if type(value).__name__ == "Card":
-        rank, suit = (next(v for k, v in vars(value).items() if n in k) for n in ("rank", "suit"))
+        stored = getattr(value, "__dict__", None) or {"rank": value.rank, "suit": value.suit}
+        rank, suit = (next(v for k, v in stored.items() if n in k) for n in ("rank", "suit"))
         return f"{FACES.get(rank, rank)}{suit}"
+    if isinstance(value, enum.Enum):
+        return f"{type(value).__name__}.{value.name}"
     if isinstance(value, dict):
         return "{" + ", ".join(f"{text_of(k)}: {text_of(v)}" for k, v in value.items()) + "}"
     if isinstance(value, set | frozenset) and value:
@@ -132,7 +136,10 @@ class Watcher(Tracing):
         return eval(f"({ast.unparse(node)})", names)
 
     def _before(self, statement, frame):
-        own = getattr(statement, "test", None) or getattr(statement, "value", None)
+        if isinstance(statement, ast.Match):
+            self._note_cases(statement, frame)
+        fields = (getattr(statement, name, None) for name in ("test", "value", "subject"))
+        own = next(filter(None, fields), None)
         if not own:
             return
         self._note_values(own, frame)
@@ -142,6 +149,26 @@ class Watcher(Tracing):
             if not value and hasattr(statement, "body"):
                 self.outcomes.add(f"line {statement.body[0].lineno} is skipped")
                 self.outcomes.add("its branch is skipped")
+
+    def _note_cases(self, statement, frame):
+        """Run a copy of a `match` whose cases do nothing but say which of them is taken."""
+        names, lines = (
+            {**frame.f_globals, **frame.f_locals},
+            [f"match {self._code(statement.subject)}:"],
+        )
+        for case in statement.cases:
+            guard = f" if {ast.unparse(case.guard)}" if case.guard else ""
+            lines.append(
+                f" case {ast.unparse(case.pattern)}{guard}: __taken__ = {case.pattern.lineno}"
+            )
+            if case.guard:
+                self._note_values(case.guard, frame)
+        exec("\n".join(lines), names)
+        for case in statement.cases:
+            if case.pattern.lineno == names.get("__taken__"):
+                self.outcomes.add(f"the case at line {case.pattern.lineno} is taken")
+            else:
+                self.outcomes.add(f"line {case.body[0].lineno} is skipped")
 
     def _note_values(self, expression, frame):
         for node in ast.walk(expression):

@@ -126,7 +126,7 @@ def test_the_same_files_get_the_same_report_in_any_process(tmp_path):
     slips = [hand("elif a == b:", "elif (a == b:"), hand("a.suit ==", "a[1] =="), SLIPS["_card"][1]]
     write(tmp_path, edited(SUIT_FIRST, script("counts[hand.hand_type] +=", "counts[2] +="), *slips))
     runs = [pokerlab("check", tmp_path, "--json", env={"PYTHONHASHSEED": n}) for n in ("1", "2")]
-    assert runs[0].stdout == runs[1].stdout and "Skipped line" in runs[0].stdout
+    assert runs[0].stdout == runs[1].stdout and "scored without it" in runs[0].stdout
 
 
 def test_the_trial_hands_are_what_they_claim():

@@ -22,11 +22,11 @@ def test_each_lost_point_has_its_reason():
     card, _, pokerhand, _, test3, *_ = checked(MANY_FAULTS).parts
     assert itemised(card) == [(3, "`__lt__` does not compare two cards by rank")]
     assert itemised(pokerhand) == [
-        (3.2, "STRAIGHT_FLUSH ace low; STRAIGHT ace low (2 of the 20 cases): not working"),
+        (3.2, "STRAIGHT_FLUSH ace low; STRAIGHT ace low: not working (2 of the 20 cases)"),
         (6.4, "A quarter of the points for 16 of the 20 cases: they work only on sorted cards"),
         (8.75, "Slip in pokerhand.py, line 66: a missing colon"),
     ]
-    assert itemised(test3) == [(2, "The decks are not each shuffled")]
+    assert itemised(test3) == [(2, "The same hands keep coming up, as from unshuffled decks")]
 
 
 @pytest.mark.parametrize("scale", [1, 0.37, 1 / 3, 7])

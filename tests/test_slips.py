@@ -94,7 +94,7 @@ def test_a_line_that_nothing_repairs_is_skipped():
         edited(suite('self.assertEqual(type_of("4S 4H 5D 7C JS"), ONE_PAIR)', "if (: ]"))
     )
     assert lost(report) == {"test2b": 3.75 + 1}
-    assert report.parts[3].deductions[-1].reason.startswith("Skipped line in test2b.py, line 65")
+    assert report.parts[3].deductions[-1].reason.startswith("test2b.py, line 65 fails")
 
 
 @pytest.mark.sampled("Pokerhand", "pytest functions")

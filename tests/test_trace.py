@@ -5,7 +5,7 @@ import re
 import zipfile
 
 import pytest
-from corpus import CHAIN, NO_LOW_ACE, STRAIGHT, checked, edited, hand, script
+from corpus import CHAIN, NO_LOW_ACE, STRAIGHT, between, checked, edited, hand, lost, script
 from support import run, under, write
 from truth import falsehoods, untrue
 
@@ -39,6 +39,25 @@ TALLY = """\
 USED_UP = """pairs = zip(self._cards, self._cards[1:])
         list(pairs)
         return all(x.suit == y.suit for x, y in pairs)"""
+MATCH = """\
+        steps = [y.rank - x.rank for x, y in zip(self._cards, self._cards[1:])]
+        match steps:
+            case [1, 1, 1, 1 | 9]:
+                self.hand_type = STRAIGHT_FLUSH if self._is_flush() else STRAIGHT
+            case _ if self._is_flush():
+                self.hand_type = FLUSH
+            case [0, 0, 0, _] | [_, 0, 0, 0]:
+                self.hand_type = FOUR_OF_A_KIND
+            case [0, 0, _, 0] | [0, _, 0, 0]:
+                self.hand_type = FULL_HOUSE
+            case [0, 0, _, _] | [_, 0, 0, _] | [_, _, 0, 0]:
+                self.hand_type = THREE_OF_A_KIND
+            case _ if steps.count(0) == 2:
+                self.hand_type = TWO_PAIR
+            case _:
+                self.hand_type = ONE_PAIR if 0 in steps else NO_PAIR
+
+"""
 # Name: the edit, and patterns for rows of the first finding's trace, in their order.
 STYLES = {
     "a helper": (NO_LOW_ACE, [r"sort\(\) \[2., 3.", r"e.rank 6 == 14 is False", "line 50 is skip"]),
@@ -60,11 +79,28 @@ STYLES = {
     ),
     "a card as a condition": (
         hand("elif d == e:", "elif d == e or c:"),
-        [r"^72 c \w+ \(counts as True\)$", "^73 "],
+        [r"^72 c \w+ \(counts as True\) \(enough for the `or`\)$", "^73 "],
     ),
     "a tally and a table": (
         hand(CHAIN, TALLY),
         [r"sizes = .* \[2, 3\]", r"\(3, 2\): 7", "NO_PAIR$"],
+    ),
+    "a pattern that matches too much": (
+        hand(CHAIN, MATCH.replace("1 | 9", "_")),
+        ["steps = ", r"match steps \[1, 1, 1, ", r"case \[1, 1, 1, _\] matches$"],
+    ),
+    "a pattern that is missing": (
+        hand(CHAIN, MATCH.replace(" | [_, _, 0, 0]", "")),
+        ["match steps", "^42 case .* does not match, so line 43 is skipped"],
+    ),
+    "a guard": (hand(CHAIN, MATCH.replace("== 2", "== 3")), ["steps = ", "2 == 3 is False, so"]),
+    "a helper with no return": (
+        hand(FLUSH, FLUSH.replace("return", "same =")),
+        [r"def _is_flush.* so _is_flush\(\) returns None", r"None \(counts as False\)"],
+    ),
+    "a branch that stores nothing": (
+        hand("elif b == c:", "elif b == c:\n          if a == e:"),
+        ["^68 b == c .* is True", "^69 a == e .* is False"],
     ),
     "a second chain": (hand("elif a == b == c:", "if a == b == c:"), ["= STRAIGHT$", "= NO_PAIR$"]),
 }
@@ -115,6 +151,64 @@ def test_the_hand_has_nothing_that_suggests_another_cause():
     suits = [word[-1] for word in finding.hand.split()]
     assert 14 not in ranks and ranks == sorted(ranks) and max(map(suits.count, suits)) <= 2
     assert not any(rank + 1 in ranks for rank in ranks)
+
+
+IN_A_DICT = [
+    script("[0] * 10", "{}"),
+    script(
+        "counts[hand.hand_type] += 1", "counts[hand.hand_type] = counts.get(hand.hand_type, 0) + 1"
+    ),
+]
+FIVE_ALIASES = """piles = [[]] * 5
+        for pile in piles:
+            pile.append(deck.deal())
+        for cards in piles:"""
+PRINTED_BACKWARDS = """    names = [name for _, name, _ in HAND_TYPES]
+    for name, count in zip(names, counts):
+        print(name, count)
+    return
+    print("Straight Flush:"""
+# Name: the edits, the points lost, words of the finding, and a pattern for a row of its trace.
+SCRIPTS = {
+    "a dict that lacks a rare type": (IN_A_DICT, 2.94, "no hand was STRAIGHT_FLUSH", None),
+    "five names for one list": (
+        [script(between("for _ in range(5):", "\n            hand = "), FIVE_ALIASES)],
+        2,
+        "only 5 different cards",
+        r"piles = \[\[\]\] \* 5 ran 2,000 times",
+    ),
+    "names and counts in opposite orders": (
+        [script('    print("Straight Flush:', PRINTED_BACKWARDS)],
+        4,
+        "That is how many were",
+        r"zip\(names, counts\) its body ran 9 times",
+    ),
+}
+
+
+@pytest.mark.sampled("a dict that lacks a rare type")
+@pytest.mark.parametrize("name", SCRIPTS)
+def test_a_scripts_fault_is_shown_at_its_cause(name):
+    edits, points, words, row = SCRIPTS[name]
+    edits = [*edits, script("    print_comparison(counts)\n", "")]
+    report = checked(edited(*edits))
+    finding = report.parts[4].findings[0]
+    assert lost(report) == {"test3": points} and words in finding.message
+    assert not row or has_in_order(rows_of(finding), [row])
+    assert untrue(edited(*edits), report) == []
+
+
+def test_a_dict_that_allows_for_a_rare_type_is_right():
+    safe = script("return counts\n", "return [counts.get(kind, 0) for kind in range(10)]\n")
+    assert checked(edited(*IN_A_DICT, safe)).score == 100
+
+
+def test_an_attribute_that_a_misspelled_method_would_have_set():
+    method = "    def setup(self):\n        self.low = Card(2, 'C')\n\n"
+    method += "    def test_low(self):\n        self.assertTrue(self.low < Card(3, 'C'))\n\n"
+    files = edited(("test2a.py", re.compile(r"(?=    def test_lower_rank_is_less)"), method))
+    message = checked(files).parts[1].findings[0].message
+    assert "sets it, in `setup`" in message and "exactly `setUp`" in message
 
 
 def test_the_counts_of_a_real_run_are_added_up():

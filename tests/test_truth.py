@@ -13,7 +13,7 @@ from truth import untrue
 from truth_corpus import FAULTS_OF_LOGIC, ROWS, STYLES
 
 from pokerlab.checker.submission import load
-from pokerlab.checker.text_report import render
+from pokerlab.checker.text_report import opening, paragraphs, render
 
 OTHER_MISTAKES = dict(other_mistakes())
 DRAFTS = "hasty-01 hasty-03 hasty-04 hasty-05 hasty-06 hasty-08 hasty-09 hasty-10 pasted-02"
@@ -45,7 +45,8 @@ def test_a_report_is_true_and_has_what_the_student_needs(name):
     assert untrue(files, report) == []
     assert re.search(row.says, " ".join([*first.lines, first.code or ""])), first
     assert len(shown) == len(row.shown) and all(map(str.startswith, shown, row.shown)), shown
-    assert not re.search(row.never, " ".join(render(report).split()))
+    said = " ".join([*opening(report), paragraphs(findings(report))])
+    assert not re.search(row.never, " ".join(said.split()))
     assert row.cost in (None, round(100 - report.score, 2))
     assert row.findings in (None, len(findings(report)))
 
@@ -144,7 +145,7 @@ def test_a_helper_that_is_imported_is_never_dropped(tmp_path):
         files = edited(hand(SORT, f"import {name}\n        {SORT}"))
         assert name in load(write(tmp_path, files | helpers)).files
     every = "".join(f"import {name[:-3]}\n" for name in helpers)
-    with pytest.raises(ValueError, match="limit of 50 modules"):
+    with pytest.raises(ValueError, match="limit of 50 helper modules"):
         load(write(tmp_path, edited(hand("", every))))
 
 

@@ -84,6 +84,8 @@ def plainly(files, findings):
         "traces": [(question_of(f), f["file"], [r["line"] for r in f["trace"]]) for f in traced],
         "tests": [name for name in ("test2a", "test2b") if f"{name}.py" in crashing],
         "with_pytest": with_pytest,
+        # As docs/students.md gives it.
+        "seed": 3 if re.search(r"\{ *\}|dict\(\)", files.get("test3.py", "")) else 225,
         "script": "test3.py" in crashing
         or any(
             f.get("file") == "test3.py" and ("trace" in f or "line" in f)
@@ -166,11 +168,17 @@ def false_values(finding, seen, files):
         if not all(squeezed(piece) in squeezed(files[row["file"]]) for piece in pieces):
             yield f"{row['code']} is not the student's code"
         value, _, outcome = value.partition(", so ")
+        value = value.removesuffix(" (enough for the `or`)")
         if outcome and not any(matches(outcome, one) for one in watched["outcomes"]):
             yield f"line {line}: it is not so that {outcome}"
         if not value:
             if line not in watched["order"]:
                 yield f"line {line} does not run"
+        elif value == "ends with no `return`":
+            continue  # Its outcome, that the function returns None, is checked above.
+        elif value in ("matches", "does not match"):
+            if (f"the case at line {line} is taken" in watched["outcomes"]) != (value == "matches"):
+                yield f"line {line}: it is not so that it {value}"
         elif " was " in value:
             taken = value.partition(" was ")[2].removeprefix("..., ")
             if taken not in ", ".join(watched["turns"].get(str(line), [])):

@@ -125,7 +125,7 @@ HARM = {
     ),
     "a declared list": Row(
         [hand(SORT, f"{SORT}\n        list ranks = [c.rank for c in self._cards];")],
-        "declares no types",
+        "leave out the type",
         ("ranks = [",),
         cost=8.75,
     ),
@@ -151,7 +151,7 @@ UNTRUE = {
     ),
     "sorted dropped, in a tally": Row(
         [hand(CHAIN, BY_COUNTER), hand(SORT, "sorted(self._cards)")],
-        "in order of rank come out right",
+        "come out right when they are given in order",
         never="ace also",
     ),
     "nine counts": Row([script("[0] * 10", "[0] * 9")], "holds 9 numbers", never="list of five"),
@@ -239,12 +239,11 @@ STUCK = {
         [script("deck.shuffle()", "deck.shuffle")], "`deck.shuffle` is", ("deck.shuffle()",)
     ),
     "a card for its rank": Row(
-        [STRICT_EQ, hand("a.rank == 2", "a == 2")], "`a` is a card", ("ace_is_low = a.rank",)
+        [STRICT_EQ, hand("a.rank == 2", "a == 2")], "`a` is a whole card", ("ace_is_low = a.rank",)
     ),
     "saved as RTF": Row(
         [hand(None, "{\\rtf1\\ansi\n" + SOLUTION["pokerhand.py"].replace("\n", "\\\n") + "}")],
         "RTF",
-        findings=1,
     ),
     "a long line": Row(
         [hand("elif a == b:", f"elif a == b and {' and '.join(['a.rank > 1'] * 15)} and 12345")],
@@ -380,7 +379,7 @@ WRONG_CAUSE = {
     "a script that asks how many rounds": Row(
         [("test3.py", None, HEADER + ASKS_HOW_MANY)],
         r"input\(\) waits",
-        never="stops with an error",
+        never="crashes",
     ),
     "a comparison with two ways out": Row(
         [card("return self.rank < other.rank", TIE_BY_SUIT)], "across suits", findings=1
@@ -433,7 +432,7 @@ AS_WRITTEN = {
     "tests named pair1Test": Row(
         [suite(re.compile(r"def test_one_pair_(\w+)"), r"def pair\1Test")],
         "pairwwxyzTest never runs",
-        cost=4,
+        cost=2,
     ),
     "main called twice": Row(
         [script("    main()\n", "    main()\n    main()\n")],
@@ -442,7 +441,7 @@ AS_WRITTEN = {
         findings=1,
     ),
     "conflict markers": Row(
-        [hand(f"        {SORT}", CONFLICT)], "line 26: SyntaxError.*<<<<<<<", cost=8.75, findings=1
+        [hand(f"        {SORT}", CONFLICT)], "SyntaxError.*(<<<<<<<|>>>>>>>)", cost=8.75, findings=1
     ),
     "one block indented further": Row(
         [hand("self.hand_type = FLUSH", "    self.hand_type = FLUSH")],

@@ -16,9 +16,14 @@ from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe import system
 from pokerlab.checker.probe.protocol import LIBRARY, TESTS, TRACE, File, Job, Traced
 from pokerlab.checker.source import Source, Sources
+from pokerlab.ranking import Category
 
 AT_ONCE = 3  # Probes. With more, their memory would pass the limit.
 _SLOW_TASKS = (LIBRARY, "test3")
+# For a real run of test3.py. With each of these, and with the next number, the handout's way of
+# dealing gives no two types equally often.
+_SEED_WITH_EVERY_TYPE = 225
+_SEED_WITH_NO_STRAIGHT_FLUSH = 3
 
 # For each case that needs a test, the wrong answers that the test must notice.
 CARD_FAULTS = {
@@ -47,18 +52,29 @@ def task_of(module: str) -> str:
     return module if module in TESTS else LIBRARY
 
 
-def _schedule(code: str) -> str:
+def _may_need_every_type(script: Source) -> bool:
+    """Most runs deal no straight flush, and a dict that starts empty then has no key for one."""
+    return "{ }" in script.code or "dict ( )" in script.code
+
+
+def _schedule(script: Source) -> str:
     """Choose the type of each hand that test3 classifies, as digits.
 
     The nine counts all differ, and none could be a row number or a figure from the handout. They
     depend on the script's code: the same file always gets the same ones, and cannot quote them.
     """
-    generator = random.Random(code.encode(errors="replace"))
+    generator = random.Random(script.code.encode(errors="replace"))
     lowest = {9: 11, 8: 22, 7: 41, 6: 64, 5: 101, 4: 270, 3: 560, 2: 4410}
+    if _may_need_every_type(script):
+        del lowest[Category.STRAIGHT_FLUSH]
     types = "".join(str(kind) * (low + generator.randrange(3)) for kind, low in lowest.items())
     digits = list(types.ljust(HANDS, "1"))
     generator.shuffle(digits)
     return "".join(digits)
+
+
+def _seed(script: Source) -> int:
+    return _SEED_WITH_NO_STRAIGHT_FLUSH if _may_need_every_type(script) else _SEED_WITH_EVERY_TYPE
 
 
 def _file(source: Source, as_written: bool) -> File:
@@ -82,7 +98,8 @@ def _job(task: str, sources: Sources, assignment: Assignment, as_written: bool) 
         pairs=trials.EVERY_PAIR if task == LIBRARY else trials.SOME_PAIRS,
         trials=trials.every_kind() if task == LIBRARY else trials.sample(),
         faults=faults.get(task, {}),
-        schedule=_schedule(sources[task].code) if task == "test3" and not as_written else "",
+        schedule=_schedule(sources[task]) if task == "test3" and not as_written else "",
+        seed=_seed(sources[task]) if task == "test3" and as_written else 0,
         stopped={},
         ace_low=assignment.ace_low == "required",
         as_written=as_written,

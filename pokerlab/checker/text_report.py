@@ -14,7 +14,7 @@ _SCREEN = 25  # Lines.
 _UNCOLOURED, _RED, _GREEN, _YELLOW = 39, 31, 32, 33
 _MARGIN = 11  # The columns before a line of code: its number and a bar.
 _GAP = 3  # Between a line of a trace and its value.
-DOES_NOT_RUN = "Your program stops with an error."
+DOES_NOT_RUN = "Your program crashes, or never finishes."
 SIGNATURE = f"Graded by pokerlab {__version__}."
 PROVISIONAL = "This is not your grade yet: the checker cannot run all of your program."
 

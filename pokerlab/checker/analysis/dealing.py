@@ -58,7 +58,8 @@ def is_dealt_in_rounds(hands: Sequence[str]) -> bool:
 
 
 def is_shuffled(hands: Sequence[str]) -> bool:
-    return len(set(hands[:HANDS])) > len(hands[:HANDS]) / 2
+    """A mistake in dealing may give the same hand five times in a round, so count by rounds."""
+    return len(set(hands[:HANDS])) > len(hands[:HANDS]) / HANDS_IN_A_ROUND / 2
 
 
 def printed_counts(script: ScriptSeen) -> PrintedCounts:
@@ -97,7 +98,8 @@ def is_harmless_stop(script: ScriptSeen) -> bool:
 
 
 def is_faultless(script: ScriptSeen) -> bool:
-    return is_harmless_stop(script) if script.problems else _has_done_the_work(script)
+    only_pauses = all(problem.kind in ("exit", "input") for problem in script.problems)
+    return only_pauses and _has_done_the_work(script)
 
 
 def _has_done_the_work(script: ScriptSeen) -> bool:

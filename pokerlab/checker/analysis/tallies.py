@@ -59,7 +59,8 @@ def line_of_tally(source: Source, method: str) -> int | None:
     def tallies(node: ast.AST) -> bool:
         match node:
             case ast.Call(function, [first, *_]) if name_of(function) in _COUNTERS:
-                return not isinstance(first, ast.Constant)
+                is_a_constant = isinstance(first, ast.Constant) or name_of(first).isupper()
+                return not is_a_constant
             case ast.AugAssign(ast.Subscript(_, index), ast.Add()):
                 return not isinstance(index, ast.Constant)
             case ast.Assign([ast.Subscript(table)], ast.BinOp(left, ast.Add(), ast.Constant(1))):

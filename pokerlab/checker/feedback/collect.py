@@ -52,7 +52,7 @@ def feedback_on(sources: Sources, runs: Runs) -> Feedback:
     is_blocked = library.blocking_file("pokerhand", sources, classes, class_faults, assignment)
     return Feedback(
         _by_part(examples.completed(placed, sources, classes, assignment), assignment),
-        checklist={} if is_blocked else hands.checklist(classes),
+        checklist={} if is_blocked else hands.checklist(sources, classes),
         stops=any(fault.stops for fault in faults),
         review=_reasons_to_review(faults),
     )

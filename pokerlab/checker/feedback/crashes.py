@@ -1,7 +1,9 @@
 """A crash, with all that Python says about it and the values on its line."""
 
+import ast
 import re
 from dataclasses import replace
+from difflib import get_close_matches
 
 from pokerlab.checker.analysis.problems import describe, may_work_elsewhere
 from pokerlab.checker.feedback.fault import Fault
@@ -37,6 +39,8 @@ _MEANINGS = {
 }
 # A program may wait for Enter, be slow, end with exit() or make useless cards, and raise no error.
 _MAY_STILL_RUN = ("input", "time", "exit", "unusable card")
+_NO_ATTRIBUTE = re.compile(r"AttributeError: '(\w+)' object has no attribute '(\w+)'")
+_CALLED_AUTOMATICALLY = ("__init__", "setUp", "setUpClass")
 _STARTERS_HELPER = "type_of"  # In test2b.py.
 _USES_NOTHING = re.compile(r"\b(classify|sort|shuffle) *\( *\) *[.\[]")
 
@@ -116,10 +120,33 @@ def _meaning(problem: Problem, source: Source, place: Place | None) -> str:
         return "`self` exists only inside a method, and this line is not indented into one."
     if "'NoneType' object" in problem.text and (call := _USES_NOTHING.search(code)):
         return f"`{call[1]}()` returns nothing, so there is no result to use."
+    if lacking := _NO_ATTRIBUTE.match(problem.text):
+        return _where_it_is_set(lacking[1], lacking[2], source)
     for pattern, meaning in _MEANINGS.items():
         if found := re.match(pattern, problem.text):
             return found.expand(meaning)
     return ""
+
+
+def _where_it_is_set(class_name: str, attribute: str, source: Source) -> str:
+    """Point to the method that would have given an object the attribute that it lacks."""
+    classes = (n for n in source.nodes if isinstance(n, ast.ClassDef) and n.name == class_name)
+    methods = (n for owner in classes for n in owner.body if isinstance(n, ast.FunctionDef))
+    for method in methods:
+        for node in ast.walk(method):
+            match node:
+                case ast.Attribute(ast.Name("self"), name, ast.Store()) if name == attribute:
+                    return (
+                        f"Line {node.lineno} sets it, in `{method.name}`.{_if_misspelled(method)}"
+                    )
+    return ""
+
+
+def _if_misspelled(method: ast.FunctionDef) -> str:
+    for name in get_close_matches(method.name, _CALLED_AUTOMATICALLY, n=1):
+        if name != method.name:
+            return f" A method is called automatically only if it is spelled exactly `{name}`."
+    return " That line has not run yet for this object."
 
 
 def _own_place(problem: Problem, source: Source) -> Place | None:

@@ -17,7 +17,7 @@ from pokerlab.checker.feedback.fault import Fault
 from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import HandSeen
-from pokerlab.checker.source import Source, name_of
+from pokerlab.checker.source import Source, Sources, name_of
 from pokerlab.ranking import Category
 
 _MODULE = "pokerhand"
@@ -70,12 +70,14 @@ def hand_faults(source: Source, seen: Seen, assignment: Assignment) -> Iterator[
     yield from (Fault(_MODULE, note) for note in _notes(source, seen, hand, assignment))
 
 
-def checklist(seen: Seen) -> dict[str, bool]:
-    """For each case, whether every one of its hands comes out right."""
-    if not seen.hand or seen.hand.init or seen.hand.is_useless:
+def checklist(sources: Sources, seen: Seen) -> dict[str, bool]:
+    """For each case, whether all its hands come out right, and its condition takes no others."""
+    source = sources.get(seen.job.modules_by_role[_MODULE])
+    if not (source and seen.hand) or seen.hand.init or seen.hand.is_useless:
         return {}
     answers = analyse_answers(seen)
     right = set(answers.tried) - {miss.case for miss in answers.all_wrong}
+    right -= {group.culprit for group in group_by_cause(answers, source)}
     return {case.name: case in right for case in cases_required(seen.job.ace_low)}
 
 
@@ -200,8 +202,8 @@ def _notes(source: Source, seen: Seen, hand: HandSeen, assignment: Assignment) -
         yield Finding("Very slow classify", message, kind=Kind.NOTE)
     if line := line_of_tally(source, hand.method):
         message = (
-            "this counts how often each rank comes up. The handout asks for its cases instead: "
-            "sort, then compare neighbouring cards."
+            "this seems to count how often each rank comes up. The handout asks for its cases "
+            "instead: sort, then compare neighbouring cards."
         )
         if assignment.cases == "advised":
             message += " It costs no points, but your teacher is told."

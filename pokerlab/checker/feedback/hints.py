@@ -1,7 +1,5 @@
 """What the wrong hands of one cause have in common, and the rule of poker that they break."""
 
-import ast
-
 from pokerlab.assignment.cases import ACE_LOW, Case
 from pokerlab.assignment.vocabulary import PACK
 from pokerlab.checker.analysis.answers import Miss
@@ -52,7 +50,7 @@ def explain(group: Group, example: Miss, source: Source) -> tuple[str, str]:
         case Cause.SHAPE:
             return "A shape is missed", f"Your code misses every hand that sorts as: {listed}."
         case Cause.NEVER:
-            return "A type never comes out", f"Your code misses every hand of: {listed}."
+            return "A type is never recognised", f"Your code misses every hand of: {listed}."
         case Cause.PARTLY:
             return f"Some {kinds} hands missed", f"Some {kinds} hands come out right, but not all."
     return _FIXED[group.cause]
@@ -61,11 +59,17 @@ def explain(group: Group, example: Miss, source: Source) -> tuple[str, str]:
 def _overwritten(miss: Miss, source: Source) -> str:
     first = next(line for line, kind in miss.types_given if kind == miss.case.type.name)
     last = miss.types_given[-1][0]
-    hint = f"Line {first} gives the right type, and then line {last} gives another."
-    chains = (node for node in source.nodes if isinstance(node, ast.If))
-    starts = [one.lineno for one in chains if first < one.lineno <= last <= (one.end_lineno or 0)]
-    if starts:
-        hint += f" The `if` at line {min(starts)} starts a new chain; an `elif` would continue one."
+    hint = (
+        f"Line {first} gives the right type, but the code goes on, and line {last} gives another."
+    )
+    depth = getattr(source.statement_at(first), "col_offset", 0)
+    later = [one for one in source.statements if first < one.line <= last]
+    starts = [one.line for one in later if one.keyword == "if" and len(one.indent) < depth]
+    if starts and source.function_at(first) is source.function_at(last):
+        hint += (
+            f" The `if` at line {starts[0]} starts a new chain. Keep to one chain with `elif`, or "
+            "`return` once the type is found."
+        )
     return hint
 
 

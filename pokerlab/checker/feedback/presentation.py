@@ -69,10 +69,10 @@ def _headers(sources: Sources, assignment: Assignment) -> Iterator[Finding]:
 def _too_few_comments(short: Sources) -> Finding:
     lines = {module: _place_for_a_comment(module, source) for module, source in short.items()}
     needs = [
-        f"{style.comments_lacking(module, source)} in {source.name} (try line {lines[module]})"
+        f"{style.comments_lacking(module, source)} more in {source.name} (try line {lines[module]})"
         for module, source in short.items()
     ]
-    message = f"Write more comments of your own, on what the code does or why: {', '.join(needs)}."
+    message = f"Write comments of your own, on what the code does or why: {', '.join(needs)}."
     words = [(source.name, line) for source in short.values() for line in lone_words(source.text)]
     for name, line in words[:1]:
         message += f" A comment of one word, as at line {line} of {name}, is not counted."

@@ -36,7 +36,10 @@ def script_faults(source: Source, seen: Seen) -> list[Fault]:
         return [_crash(source, script, lines)]
     if not script.hands:
         return [Fault(_MODULE, _nothing_classified(lines))]
-    findings = [*_total(script, lines), *_dealing(script, lines), *_printing(script, lines)]
+    findings = [*_total(script, lines), *_dealing(script, lines)]
+    does_it_all_again = len(script.hands) > HANDS and len(script.hands) % HANDS == 0
+    if not does_it_all_again:  # Or it is not known which hands a printed count is of.
+        findings += _printing(script, lines)
     return [Fault(_MODULE, finding) for finding in findings]
 
 
@@ -59,6 +62,10 @@ def _is_stopped_on_purpose(script: ScriptSeen) -> bool:
 def _crash(source: Source, script: ScriptSeen, lines: ScriptLines) -> Fault:
     """How often the lines ran shows a deck that is used up, or a list that is never emptied."""
     count, problem = len(script.hands), script.problems[0]
+    undealt = [kind.name for kind in NAMES if str(kind.value) not in script.types]
+    if count >= HANDS and undealt and problem.name == "KeyError":
+        after = f"In this run, no hand was {' or '.join(undealt)}."
+        return crashes.crash(_MODULE, source, problem, after=after)
     # A deck that deals None when it is empty gets one hand further.
     if problem.kind != "error" or not 0 < count <= _HANDS_IN_A_DECK + 1:
         return crashes.crash(_MODULE, source, problem)
@@ -95,14 +102,16 @@ def _total(script: ScriptSeen, lines: ScriptLines) -> Iterator[Finding]:
     if count == HANDS:
         return
     topic = "Wrong number of hands"
-    message = f"Your script should classify {HANDS:,} hands, but it classifies {count:,}."
+    message = (
+        f"Your script should classify {HANDS:,} hands (five from each of 2,000 decks), but it "
+        f"classifies {count:,}."
+    )
     # The line outside any function, and so the call, that each hand was classified under.
     first, extra = (script.origins[place].outermost for place in (0, min(HANDS, count - 1)))
     if count > HANDS and first != extra and script.origins[HANDS - 1].outermost == first:
         message += f" Line {first} has already classified {HANDS:,} when this line does more."
         yield Finding(topic, message).at(lines.source.name, extra)
     else:
-        message += " That is 2,000 decks, and five hands from each."
         yield lines.finding(topic, message, Purpose.LOOPS, Purpose.CLASSIFIES)
 
 
@@ -139,7 +148,7 @@ def _first_bad_deal(script: ScriptSeen) -> str:
     for number, cards_dealt in enumerate(dealing.rounds(script.hands), 1):
         if len(cards_dealt) != CARDS_IN_A_ROUND:
             return f"In one run, round {number:,} had only {len(cards_dealt)} different cards."
-    return "Your rounds never share a card with the next, as if two came from one deck."
+    return "In one run, many groups of five hands seemed to come from the same deck as the last."
 
 
 def _printing(script: ScriptSeen, lines: ScriptLines) -> Iterator[Finding]:
@@ -172,14 +181,10 @@ def _wrong_numbers(counts: PrintedCounts, lines: ScriptLines) -> Finding:
         f"In one run, {counts.actual[kind]:,} hands were {kind.name}, but beside that name the "
         f"script printed {' and '.join(f'{number:,}' for number in numbers)}."
     )
-    # Of a small count, it could be chance that another type has the same.
-    times = Counter(counts.actual.values())
-    owners = [other for other in NAMES if counts.actual[other] in numbers]
-    owners = [other for other in owners if times[counts.actual[other]] == 1]
-    is_right_elsewhere = len(wrong) < len(NAMES) / 2
-    if owners and (counts.has_every_count or is_right_elsewhere):
-        message += f" That is how many were {owners[0].name}."
-    if is_right_elsewhere or counts.has_every_count:
+    printed = set().union(*counts.printed.values())
+    is_printed_somewhere = [counts.actual[other] in printed for other in NAMES]
+    if sum(is_printed_somewhere) > len(NAMES) / 2:
+        message += _owner_of(numbers, counts)
         if others := [NAMES[other] for other in wrong if other != kind]:
             message += f" Also wrong: {', '.join(others)}."
         return lines.finding_on_a_type("Counts under the wrong names", message, kind)
@@ -187,5 +192,18 @@ def _wrong_numbers(counts: PrintedCounts, lines: ScriptLines) -> Finding:
         total = sum(min(counts.printed[other]) for other in NAMES)
         message += f" The nine counts add up to {total:,}, for {counts.hands:,} hands classified."
     return lines.finding(
-        "Counts are not what was dealt", message, Purpose.CLASSIFIES, Purpose.COUNTS
+        "Counts are not what was dealt",
+        message,
+        Purpose.CLASSIFIES,
+        Purpose.COUNTS,
+        Purpose.PRINTS_IN_A_LOOP,
     )
+
+
+def _owner_of(numbers: list[int], counts: PrintedCounts) -> str:
+    """Say whose count was printed, unless two types came up equally often."""
+    times = Counter(counts.actual.values())
+    for kind in NAMES:
+        if counts.actual[kind] in numbers and times[counts.actual[kind]] == 1:
+            return f" That is how many were {kind.name}."
+    return ""

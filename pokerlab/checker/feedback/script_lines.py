@@ -4,8 +4,7 @@ import ast
 import re
 from enum import Enum, auto
 
-from pokerlab.assignment.vocabulary import NAMED
-from pokerlab.checker.analysis.causes import type_in
+from pokerlab.assignment.vocabulary import NAMED, type_named
 from pokerlab.checker.feedback.trace_lines import MOST_LINES, code_of
 from pokerlab.checker.findings import Finding, TraceLine
 from pokerlab.checker.probe.protocol import ScriptSeen
@@ -24,6 +23,7 @@ class Purpose(Enum):
     MAKES_A_HAND = auto()
     CLASSIFIES = auto()
     COUNTS = auto()
+    PRINTS_IN_A_LOOP = auto()
 
 
 # What the name of a called function has in it.
@@ -53,18 +53,22 @@ class ScriptLines:
         return Finding(topic, message).at(self.source.name, None)
 
     def finding_on_a_type(self, topic: str, message: str, kind: Category) -> Finding:
-        """Trace the lines that name a type, or else those that count."""
+        """Trace the lines that name a type, or else those that count, and any loop that prints."""
         naming = [statement for statement in self._statements if self._names(statement, kind)]
-        if not naming:
-            return self.finding(topic, message, Purpose.COUNTS)
-        trace = tuple(map(self._traced, naming[:MOST_LINES]))
-        return Finding(topic, message, file=self.source.name, line=trace[0].line, trace=trace)
+        branches = [statement.body[0] for statement in naming if isinstance(statement, ast.If)]
+        chosen = {*(naming or self._lines_for(Purpose.COUNTS)), *branches}
+        if trace := self._in_order({*chosen, *self._lines_for(Purpose.PRINTS_IN_A_LOOP)}):
+            return Finding(topic, message, file=self.source.name, line=trace[0].line, trace=trace)
+        return Finding(topic, message).at(self.source.name, None)
 
     def trace(self, *purposes: Purpose) -> tuple[TraceLine, ...]:
-        chosen = set()
-        for purpose in purposes:
-            lines = [statement for statement in self._statements if self._does(statement, purpose)]
-            chosen.update(lines[:_MOST_FOR_A_PURPOSE])
+        return self._in_order({line for purpose in purposes for line in self._lines_for(purpose)})
+
+    def _lines_for(self, purpose: Purpose) -> list[ast.stmt]:
+        lines = [statement for statement in self._statements if self._does(statement, purpose)]
+        return lines[:_MOST_FOR_A_PURPOSE]
+
+    def _in_order(self, chosen: set[ast.stmt]) -> tuple[TraceLine, ...]:
         in_order = [statement for statement in self._statements if statement in chosen]
         return tuple(map(self._traced, in_order[:MOST_LINES]))
 
@@ -80,8 +84,12 @@ class ScriptLines:
             case Purpose.LOOPS, ast.For() | ast.While():
                 inside = (node for node in ast.walk(statement) if isinstance(node, ast.Call))
                 return any(_is_a_call(node, other) for node in inside for other in _CALLS)
-            case Purpose.STARTS_A_LIST, ast.Assign([ast.Name(name)], ast.List([])):
-                return any(name in map(name_of, call.args) for call in self._hands_made())
+            case Purpose.STARTS_A_LIST, ast.Assign(value=value):
+                return any(isinstance(n, ast.List) and not n.elts for n in ast.walk(value))
+            case Purpose.PRINTS_IN_A_LOOP, ast.For() | ast.While():
+                return any(map(_prints, statement.body))
+            case Purpose.PRINTS_IN_A_LOOP, _:
+                return _prints(statement) and self.times(statement) > 1
             case Purpose.COUNTS, ast.Assign(_, ast.BinOp(ast.List(), ast.Mult())):
                 return True  # As in counts = [0] * 10.
             case Purpose.COUNTS, ast.AugAssign(target) | ast.Assign([target]):
@@ -90,13 +98,9 @@ class ScriptLines:
             _is_a_call(node, purpose) for node in _own_nodes(statement)
         )
 
-    def _hands_made(self) -> list[ast.Call]:
-        calls = (node for node in self.source.nodes if isinstance(node, ast.Call))
-        return [call for call in calls if _is_a_call(call, Purpose.MAKES_A_HAND)]
-
     def _names(self, statement: ast.stmt, kind: Category) -> bool:
         for node in _own_nodes(statement):
-            if type_in(node) == kind.name:
+            if name_of(node).isupper() and type_named(name_of(node)) == kind.name:
                 return True
             if isinstance(node, ast.Constant) and isinstance(node.value, str):
                 labels = re.finditer(NAMED, node.value.lower())
@@ -110,6 +114,13 @@ def _own_nodes(statement: ast.stmt) -> list[ast.expr]:
     """List a statement's expressions, without those of its block."""
     lines = own_lines(statement)
     return [n for n in ast.walk(statement) if isinstance(n, ast.expr) and n.lineno in lines]
+
+
+def _prints(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Expr(ast.Call(ast.Name("print"))):
+            return True
+    return False
 
 
 def _is_a_call(node: ast.AST, purpose: Purpose) -> bool:

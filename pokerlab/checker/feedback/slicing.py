@@ -34,6 +34,8 @@ def for_a_hand(run: Run, attribute: str, expected: str, is_too_strong: bool) -> 
     answer = stores[-1:]
     naming = [node for node in run.source.nodes if _gives_type(node, expected)]
     missed = list(_conditions_that_skipped(run, naming, classify))
+    if not answer:
+        return _for_no_answer(run, missed, [step for step in classify if step.node in naming])
     if is_too_strong:
         return _for_a_wrongly_taken_branch(run, answer, reached=[], missed=missed)
 
@@ -41,12 +43,19 @@ def for_a_hand(run: Run, attribute: str, expected: str, is_too_strong: bool) -> 
     if any(list(run.guards(node)) for node in naming):
         # The right type may have been reached, and then overwritten or stored elsewhere.
         reached = [step for step in classify if step.node in naming and step not in answer]
-    elif answer:
+    else:
         # The type comes from a table, or is a bare number, so any false condition may be the one.
         missed = _last_false_conditions(run, answer[0])
     if missed:
         return _for_a_missed_branch(run, answer, reached, missed)
     return _for_a_wrongly_taken_branch(run, answer, reached, missed)
+
+
+def _for_no_answer(run: Run, missed: list[Step], reached: list[Step]) -> list[Chosen]:
+    """No type was stored. Start with where classify ended, and how it got there."""
+    ran = [step for step in run.calls[-1].statements if not isinstance(step.node, ast.FunctionDef)]
+    ending = [step for last in ran[-1:] for step in [last, *_conditions_that_led_to(run, last)]]
+    return _with_causes(run, list(map(Chosen, dict.fromkeys(ending + reached))), missed)
 
 
 def _for_a_missed_branch(
@@ -74,7 +83,9 @@ def for_a_comparison(run: Run) -> list[Chosen]:
 
 def _last_false_conditions(run: Run, answer: Step) -> list[Step]:
     latest = {step.node: step for step in run.earlier_in_its_call(answer)}
-    conditions = [step for node, step in latest.items() if isinstance(node, ast.If)]
+    conditions = [
+        step for node, step in latest.items() if isinstance(node, ast.If | ast.match_case)
+    ]
     return [step for step in conditions if not step.truth][-_MOST_GUESSED_CONDITIONS:]
 
 
@@ -85,8 +96,9 @@ def _gives_type(node: ast.AST, kind: str) -> bool:
 
 def _with_causes(run: Run, first: list[Chosen], then: list[Step]) -> list[Chosen]:
     """Add what each step used, breadth first, so that the nearest causes come first."""
-    chosen = [*first, *map(Chosen, then)]
-    known = {one.step for one in chosen}
+    known = {one.step for one in first}
+    chosen = [*first, *(Chosen(step) for step in then if step not in known)]
+    known.update(then)
     for step, in_full in chosen:
         if not in_full:
             continue
@@ -102,6 +114,10 @@ def _causes_of(run: Run, statement: Step) -> Iterator[Step]:
         # Only the loop's start evaluates its iterable. Each iteration is a step of its own.
         starts = [step for step in run.earlier_in_its_call(statement) if step.inner]
         statement = run.latest(statement.node, starts) or statement
+    if isinstance(statement.node, ast.match_case):
+        subject = run.latest(run.parents[statement.node], run.earlier_in_its_call(statement))
+        if subject and not statement.inner:  # If its guard ran, then that decided it.
+            yield subject
     # A list or a total is shown once, as it ended up, and not after each change to it.
     changed = set() if assigns_a_name(statement.node) else variables_set_by(statement.node)
     for operand in statement.operands:
@@ -126,6 +142,8 @@ def _result_of(run: Run, call: Step) -> Iterator[Step]:
     returns = [node for node in ast.walk(function) if isinstance(node, ast.Return)]
     returns = [node for node in returns if name_of(node.value or node) != "NotImplemented"]
     yield from _decided(run, statements[-1], returns, statements)
+    if statements[-1].node is function:  # It has no `return`, so show a value that it dropped.
+        yield from (step for step in statements[-2:-1] if isinstance(step.node, ast.Expr))
 
 
 def _setters_of(run: Run, name: str, use: Step) -> Iterator[Step]:
@@ -152,7 +170,7 @@ def _decided(
     yield winner
     led_to_it = list(_conditions_that_led_to(run, winner))
     yield from led_to_it
-    if not any(step.truth and isinstance(step.node, ast.If) for step in led_to_it):
+    if not any(step.truth and isinstance(step.node, ast.If | ast.match_case) for step in led_to_it):
         others = [node for node in rivals if node is not winner.node]
         for condition in _conditions_that_skipped(run, others, ran):
             yield condition

@@ -7,6 +7,9 @@ from dataclasses import dataclass, field
 from pokerlab.checker.probe.protocol import Evaluation
 from pokerlab.checker.source import Source, name_of
 
+Statement = ast.stmt | ast.match_case  # A `case` is traced like an `if`.
+_Guard = ast.If | ast.While | ast.For | ast.match_case
+
 
 @dataclass(eq=False)
 class Step:
@@ -22,7 +25,7 @@ class Step:
 
     @property
     def is_statement(self) -> bool:
-        return isinstance(self.node, ast.stmt)
+        return isinstance(self.node, Statement)
 
     @property
     def statement(self) -> "Step":
@@ -47,11 +50,7 @@ class Run:
         """`calls` are those that the checker made, such as of __init__ and then of classify."""
         self.source = source
         self.parents = {c: node for node in source.nodes for c in ast.iter_child_nodes(node)}
-        self._nodes = {
-            (n.lineno, n.col_offset, n.end_lineno, n.end_col_offset, isinstance(n, ast.stmt)): n
-            for n in source.nodes
-            if isinstance(n, ast.stmt | ast.expr)
-        }
+        self._nodes = {_place(n): n for n in source.nodes if isinstance(n, Statement | ast.expr)}
         self.steps: list[Step] = []
         self.calls = [self._step(call, None) for call in calls]
         self.statements = [step for step in self.steps if step.is_statement]
@@ -78,14 +77,14 @@ class Run:
             node = self.parents[node]
         return node
 
-    def guards(self, node: ast.AST) -> Iterator[tuple[ast.stmt, bool]]:
-        """Yield the `if`s and loops around a statement, from the inside out.
+    def guards(self, node: ast.AST) -> Iterator[tuple[Statement, bool]]:
+        """Yield the `if`s, `case`s and loops around a statement, from the inside out.
 
         With each comes the truth that its condition needs for the statement to run. The earlier
         branches of an `elif` are left out.
         """
         while (outer := self.parents.get(node)) and not isinstance(outer, ast.FunctionDef):
-            if isinstance(outer, ast.If | ast.While | ast.For) and not self.is_elif(node):
+            if isinstance(outer, _Guard) and not self.is_elif(node):
                 yield outer, node in outer.body
             node = outer
 
@@ -94,6 +93,17 @@ class Run:
         if not (isinstance(node, ast.If) and isinstance(outer, ast.If)):
             return False
         return outer.orelse == [node] and outer.col_offset == node.col_offset
+
+
+def located(node: Statement | ast.expr) -> ast.stmt | ast.expr | ast.pattern:
+    """A `case` has no line or column, so its pattern's are used."""
+    return node.pattern if isinstance(node, ast.match_case) else node
+
+
+def _place(node: Statement | ast.expr) -> tuple[object, ...]:
+    """Give the key by which the probe's records name a node."""
+    at = located(node)
+    return at.lineno, at.col_offset, at.end_lineno, at.end_col_offset, isinstance(node, Statement)
 
 
 def deciding_parts(step: Step) -> list[Step]:

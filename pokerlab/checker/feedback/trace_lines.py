@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
+from pokerlab.checker import lexer
 from pokerlab.checker.feedback.slicing import Chosen
 from pokerlab.checker.feedback.steps import (
     Run,
@@ -35,6 +36,7 @@ _SIGNS = {
     ast.NotIn: "not in",
 }
 _SUMMARIES = ("all", "any", "sum", "len", "max", "min")  # Their arguments are worth showing.
+_Located = ast.stmt | ast.expr | ast.pattern
 
 
 class _Row(NamedTuple):
@@ -60,15 +62,18 @@ def trace_of(run: Run, chosen: Sequence[Chosen]) -> tuple[TraceLine, ...]:
 
 def code_of(statement: ast.stmt, source: Source) -> str:
     """Quote a statement on one line. Of one that has a block, quote only the heading."""
-    last: ast.stmt | ast.expr = statement
-    if isinstance(statement, ast.For):
-        last = statement.iter
-    elif isinstance(statement, ast.If | ast.While):
-        last = statement.test
-    return clipped(_between(statement, last, source), _LONGEST_CODE)
+    match statement:
+        case ast.For(iter=last) | ast.If(test=last) | ast.While(test=last) | ast.Match(last):
+            code = _between(statement, last, source)
+            code += ")" * lexer.depth(lexer.tokens(code))  # As in `while (i < 4)`.
+        case ast.FunctionDef():
+            code = source.lines[statement.lineno - 1].strip()
+        case _:
+            code = _between(statement, statement, source)
+    return clipped(code, _LONGEST_CODE)
 
 
-def _between(first: ast.stmt | ast.expr, last: ast.stmt | ast.expr, source: Source) -> str:
+def _between(first: _Located, last: _Located, source: Source) -> str:
     lines = [line.encode() for line in source.lines[first.lineno - 1 : last.end_lineno]]
     lines[-1] = lines[-1][: last.end_col_offset]  # Python counts columns in bytes.
     lines[0] = lines[0][first.col_offset :]
@@ -79,32 +84,55 @@ def _between(first: ast.stmt | ast.expr, last: ast.stmt | ast.expr, source: Sour
 
 def _rows(run: Run, step: Step, in_full: bool) -> list[_Row]:
     node, source = step.node, run.source
-    assert isinstance(node, ast.stmt)
-    if isinstance(node, ast.If | ast.While):
-        if not in_full:
+    match node:
+        case ast.If() | ast.While() if not in_full:
             return _in_brief(step.inner[0], source)
-        body = node.body[0].lineno
-        skipped = f"line {body}" if body > (node.test.end_lineno or 0) else "its branch"
-        return _condition(
-            step.inner[0], source, f", so {skipped} is skipped" if not step.truth else ""
-        )
-    if isinstance(node, ast.For):
-        return [_Row(step.order, node.lineno, code_of(node, source), _turns(run, step))]
+        case ast.If() | ast.While():
+            test = step.inner[0]
+            return _condition(
+                test, source, _if_enough(test) + _if_skipped(step, node.test, node.body)
+            )
+        case ast.match_case(pattern, guard, body):
+            outcome = _if_skipped(step, guard or pattern, body)
+            if step.inner:  # The pattern matched, so its guard decided.
+                return _condition(step.inner[0], source, outcome)
+            code = clipped(f"case {_between(pattern, pattern, source)}", _LONGEST_CODE)
+            value = "matches" if step.truth else "does not match"
+            return [_Row(step.order, pattern.lineno, code, value + outcome)]
+        case ast.For():
+            value = _turns(run, step)
+        case ast.FunctionDef(name):
+            value = f"ends with no `return`, so {name}() returns None"
+        case _:
+            return _simple_statement(run, step)
+    return [_Row(step.order, node.lineno, code_of(node, source), value)]
 
-    value = step.of(getattr(node, "value", None))
-    if value and _is_a_condition(value.node) and (outcome := _outcome(run, step)):
-        return _condition(value, source, outcome)
-    rows = []
-    if value and isinstance(value.node, ast.IfExp):
-        rows = _condition(value.inner[0], source, "")
-    shown = step.value or (value.value if value else "")
-    if (
-        value
-        and _is_a_constant(value.node)
-        and (assigns_a_name(node) or isinstance(node, ast.Return))
-    ):
-        shown = ""  # The code says it.
-    return [*rows, _Row(step.order, node.lineno, code_of(node, source), shown)]
+
+def _if_enough(test: Step) -> str:
+    """Only one side of a true `or` is shown, so say that there is an `or`."""
+    is_an_or = isinstance(test.node, ast.BoolOp) and isinstance(test.node.op, ast.Or)
+    return " (enough for the `or`)" if is_an_or and test.truth else ""
+
+
+def _if_skipped(step: Step, test: _Located, body: list[ast.stmt]) -> str:
+    if step.truth:
+        return ""
+    is_on_its_own_line = body[0].lineno > (test.end_lineno or 0)
+    return f", so {f'line {body[0].lineno}' if is_on_its_own_line else 'its branch'} is skipped"
+
+
+def _simple_statement(run: Run, step: Step) -> list[_Row]:
+    node, source = step.node, run.source
+    assert isinstance(node, ast.stmt)
+    row = _Row(step.order, node.lineno, code_of(node, source), step.value)
+    if not (value := step.of(getattr(node, "value", None))):
+        return [row]
+    if _is_a_condition(value.node) and (outcome := _outcome(run, step)):
+        return _condition(value, source, _if_enough(value) + outcome)
+    if _is_a_constant(value.node) and (assigns_a_name(node) or isinstance(node, ast.Return)):
+        return [row._replace(value="")]  # The code says it.
+    choice = _condition(value.inner[0], source, "") if isinstance(value.node, ast.IfExp) else []
+    return [*choice, row._replace(value=step.value or value.value)]
 
 
 def _is_a_constant(node: ast.AST) -> bool:

@@ -1,11 +1,10 @@
 """Running each wrong hand once more, to add a trace of the lines that decided its answer."""
 
-import ast
 from dataclasses import replace
 
 from pokerlab.checker.feedback import slicing
 from pokerlab.checker.feedback.fault import Fault
-from pokerlab.checker.feedback.steps import Run, variables_set_by
+from pokerlab.checker.feedback.steps import Run, Statement, located, variables_set_by
 from pokerlab.checker.feedback.trace_lines import trace_of
 from pokerlab.checker.findings import Finding
 from pokerlab.checker.jobs import Runs
@@ -42,8 +41,8 @@ def _with_trace(finding: Finding, traced: Traced, source: Source, library: Seen)
     if not (trace := trace_of(run, chosen)):
         return finding
     start = chosen[0].step.node
-    assert isinstance(start, ast.stmt)
-    return replace(finding.without_place, line=start.lineno, trace=trace)
+    assert isinstance(start, Statement)
+    return replace(finding.without_place, line=located(start).lineno, trace=trace)
 
 
 def _name_the_answer(run: Run, attribute: str, answer: str) -> None:

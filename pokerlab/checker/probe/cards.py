@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from pokerlab.assignment.vocabulary import LETTERS, NOT_A_CARD, PACK, suit_named
+from pokerlab.assignment.vocabulary import LETTERS, NOT_A_CARD, PACK, spell, suit_named
 
 from . import card_forms, values
 from .program import Program
 from .protocol import CardSeen, Comparison, DeckSeen, OwnName, Problem
 from .watch import UnusableCard
+
+_MOST_LISTED = 4  # Cards that a deck lacks.
 
 
 class Cards:
@@ -170,11 +172,10 @@ class Decks:
         held = self._held(deck)
         if sorted(held) == sorted(PACK):
             return None
-        different = len(set(held) - {NOT_A_CARD})
-        return (
-            f"A new Deck should hold 52 different cards. Yours holds {len(held)} items, and "
-            f"{different} different cards."
-        )
+        lacking = [spell([PACK[letter]]) for letter in PACK if letter not in held]
+        listed = ", ".join(lacking[:_MOST_LISTED] + (["..."] if lacking[_MOST_LISTED:] else []))
+        found = f"A new Deck should hold each of the 52 cards once. Yours has {len(held)} items"
+        return f"{found}, and lacks {listed}." if lacking else f"{found}."
 
     def _shuffle(self, name: str) -> str | None:
         deck = self.Deck()

@@ -89,6 +89,7 @@ class Job(NamedTuple):
     trials: Mapping[str, str]  # For each case, hands to classify, five letters each.
     faults: Mapping[str, Sequence[bool | str]]  # For each case, wrong answers to try on the tests.
     schedule: str  # The type of each hand that test3 classifies, a digit each.
+    seed: int  # Of the random numbers that test3 gets.
     stopped: Mapping[str, Problem]  # Steps that ended an earlier process, and are skipped.
     seconds: float = STEP_SECONDS  # For one trial hand.
     ace_low: bool = True  # If not, A-2-3-4-5 is whatever the student's classify says.

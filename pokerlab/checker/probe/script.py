@@ -18,9 +18,6 @@ from .hands import Hands
 from .program import Program, Rewrite
 from .protocol import SCRIPT_SECONDS, Origin, Problem, ScriptSeen
 
-# With this seed, and with the next, the handout's way of dealing gives every type of hand, and no
-# two types equally often. So a fault that only a rare type shows is not missed by chance.
-REAL_RUN_SEED = 225
 _TOO_MANY = 53  # Cards in one hand. Any more tell nothing new.
 _NOWHERE = Origin(built=0, outermost=0)
 
@@ -66,7 +63,7 @@ def observe_with_chosen_types(classifier: stubs.Classifier) -> None:
         return None if NOT_A_CARD in letters or not letters else dealt.type
 
     classifier.install(answer)
-    problems = _run(cards.program, seed=0)
+    problems = _run(cards.program)
     cards.watch.report(_seen(cards.program, problems, log.in_order()))
 
 
@@ -75,7 +72,7 @@ def observe_as_written(program: Program, hands: Hands | None) -> None:
     if hands:
         _watch_hands(hands, log)
     counting = partial(rewriting.change_statements, change=rewriting.count_statement)
-    problems = _run(program, REAL_RUN_SEED, counting)
+    problems = _run(program, counting)
     dealt = log.in_order()
     seen = _seen(program, problems, dealt)._replace(
         origins=[one.origin for one in dealt],
@@ -121,10 +118,10 @@ def _letters(cards: Cards, held: list[Any]) -> str:
     return "".join(sorted(cards.letters(held[:_TOO_MANY])))
 
 
-def _run(program: Program, seed: int, rewrite: Rewrite | None = None) -> list[Problem]:
+def _run(program: Program, rewrite: Rewrite | None = None) -> list[Problem]:
     gc.set_threshold(50_000)  # Or the collector keeps scanning the hands in the log.
     program.watch.screen.read()
-    seeding.reset(seed)
+    seeding.reset(program.watch.job.seed)
     sys.argv = ["test3.py"]
     script = ModuleType("__main__")
     problems = program.run("test3", script, SCRIPT_SECONDS, rewrite)

@@ -112,6 +112,14 @@ def _recorded(node: ast.stmt) -> list[ast.stmt]:
             node.iter = _wrapped(node, _visited(node.iter))
             turn = _wrapped(node, _written(node, ast.unparse(node.target)))
             node.body.insert(0, ast.copy_location(ast.Expr(turn), node))
+        case ast.Match():
+            node.subject = _wrapped(node, _visited(node.subject))
+            node.cases = [new for case in node.cases for new in _recorded_case(case)]
+        case ast.FunctionDef():
+            # It is recorded under the `def` if the function ends without a `return`.
+            node.body.append(
+                ast.copy_location(ast.Expr(_wrapped(node, _written(node, "None"))), node)
+            )
         case ast.Assign() | ast.AugAssign() | ast.AnnAssign() | ast.Expr() if node.value:
             if not rewriting.is_a_docstring(node):
                 place, changed = _place(node), _what_is_changed(node)
@@ -119,6 +127,25 @@ def _recorded(node: ast.stmt) -> list[ast.stmt]:
                 before = rewriting.written_at(node, f"__begin__({place})")
                 return [before, node, rewriting.written_at(node, f"__end__({place}, {changed})")]
     return [node]
+
+
+def _recorded_case(case: ast.match_case) -> list[ast.match_case]:
+    """Put a `case` between two that never match, so that it is recorded as a condition."""
+    pattern = case.pattern
+    place = pattern.lineno, pattern.col_offset, pattern.end_lineno, pattern.end_col_offset, True
+
+    def recording(guard: str) -> ast.match_case:
+        new: ast.match_case = rewriting.written_at(
+            pattern, f"match 0:\n case _ if {guard}: pass"
+        ).cases[0]
+        return new
+
+    matched = recording(f"... and __end__({place}, True)").guard
+    assert isinstance(matched, ast.BoolOp)
+    if case.guard:
+        matched.values[0] = _visited(case.guard)
+    case.guard = matched
+    return [recording(f"not __begin__({place})"), case, recording(f"__end__({place}, False)")]
 
 
 def _what_is_changed(node: ast.stmt) -> str:

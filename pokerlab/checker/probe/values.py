@@ -4,6 +4,7 @@ import ast
 import re
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterator
+from enum import Enum
 from itertools import islice
 from types import FrameType, FunctionType, GetSetDescriptorType, MemberDescriptorType, ModuleType
 from typing import Any
@@ -43,6 +44,8 @@ def shown(value: Any, most_items: int = _MOST_ITEMS, depth: int = 0) -> str:
         return repr(clipped(ADDRESS.sub("", value[: 2 * _LONGEST]), _LONGEST))
     if kind in (type(None), bool, range) or (kind in (int, float) and abs(value) < _LARGEST):
         return clipped(repr(value), _LONGEST)
+    if issubclass(kind, Enum) and type(name := _stored(value).get("_name_")) is str:
+        return clipped(f"{kind.__name__}.{name}", _LONGEST)
     if kind not in _BRACKETS:
         return _card(value) or f"<{clipped(kind.__name__, _LONGEST)}>"
     return _collection(value, most_items, depth) if value else repr(value)
@@ -142,7 +145,8 @@ def attributes_of_owner(error: BaseException) -> list[str]:
     if not isinstance(error, AttributeError) or error.obj is None or _card(error.obj):
         return []
     kind = type(error.obj)
-    if issubclass(kind, type | ModuleType):
+    is_a_test = any(parent.__name__ == "TestCase" for parent in kind.__mro__)
+    if is_a_test or issubclass(kind, type | ModuleType):  # They have too many of Python's own.
         return []
     return _listed(f"This {kind.__name__} has these attributes", list(_stored(error.obj)))
 

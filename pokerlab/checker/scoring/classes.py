@@ -94,7 +94,7 @@ def _judge_cases(verdict: Verdict, source: Source, answers: Answers, required: l
             right.difference_update(cases)
             listed = list_cases(case.name for case in cases)
             points = rubric.ALL_CASES_POINTS * len(cases) / len(required)
-            verdict.charge(points, f"{listed} ({len(cases)} of the {len(required)} cases): {what}")
+            verdict.charge(points, f"{listed}: {what} ({len(cases)} of the {len(required)} cases)")
 
     for group in group_by_cause(answers, source):
         if problem := group.misses[0].problem:

@@ -122,8 +122,9 @@ def _slips(edits: Sequence["Edit"], module: str, file: str, verdict: Verdict) ->
 
 
 def _reason_for(edit: "Edit", file: str) -> str:
-    kind = "Skipped line" if edit.is_a_skip else "Slip"
-    return f"{kind} in {file}, line {edit.line}: {edit.mistake}"
+    if edit.is_a_skip:
+        return f"{file}, line {edit.line} fails, so the rest was scored without it: {edit.mistake}"
+    return f"Slip in {file}, line {edit.line}: {edit.advice or edit.mistake}"
 
 
 def _slip_costs(
@@ -136,7 +137,7 @@ def _slip_costs(
         if price <= limit:
             yield Deduction(price, slip.reason)
         else:
-            yield Deduction(limit, f"{slip.reason} (limited to what the file loses as it is)")
+            yield Deduction(limit, f"{slip.reason} (reduced, since it breaks only this much)")
         limit = max(0, limit - price)
 
 
