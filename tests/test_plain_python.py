@@ -170,7 +170,7 @@ def test_what_the_runner_lacks_is_not_supported(test):
     text = f"{HEADER}import pytest\nfrom card import Card\n# My test\n{test}\n"
     report = checked(edited(("test2a.py", None, text)))
     assert report.provisional and report.runs and "test2a" in report.review[0]
-    assert lost(report).keys() == {"test2a"} and not report.parts[1].followed
+    assert lost(report).keys() == {"test2a"} and not report.parts[1].is_supported
 
 
 @pytest.mark.slow

@@ -17,7 +17,7 @@ class Kind(str, Enum):
     SLIP = "slip"  # A mistake from the table of named mistakes.
     OWN_NAME = "own name"
     STYLE = "style"  # Comments, indentation and headers.
-    NOT_FOLLOWED = "not followed"  # The checker does not support the program.
+    NOT_SUPPORTED = "not followed"  # The checker does not support the program.
     NOTE = "note"  # It needs no action.
     LATER = "later"  # The part waits for another file, or for a later step.
 
@@ -118,8 +118,8 @@ class Part:
         return replace(cls(**saved), findings=findings, deductions=deductions)
 
     @property
-    def followed(self) -> bool:
-        return all(finding.kind != Kind.NOT_FOLLOWED for finding in self.findings)
+    def is_supported(self) -> bool:
+        return all(finding.kind != Kind.NOT_SUPPORTED for finding in self.findings)
 
     def to_json(self) -> dict[str, object]:
         return {
@@ -171,7 +171,7 @@ class Report:
             f"{evidence or 'The checker cannot run all of this code'}, so this part has no score "
             "yet. Ask your teacher to look at it, or keep to the handout's names and to unittest."
         )
-        finding = Finding("Not supported", message, kind=Kind.NOT_FOLLOWED, urgent=True)
+        finding = Finding("Not supported", message, kind=Kind.NOT_SUPPORTED, urgent=True)
 
         def unscored(part: Part) -> Part:
             waiting = Deduction(part.max_score, "Not scored until the teacher reviews it")

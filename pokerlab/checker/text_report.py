@@ -93,7 +93,7 @@ def paragraphs(findings: Sequence[Finding], width: int = WIDTH) -> str:
 
 def deductions(part: Part, width: int = WIDTH) -> str:
     """List every point that a part lost, and why."""
-    if not part.deductions or not part.followed:
+    if not part.deductions or not part.is_supported:
         return ""
     points = [f"-{deduction.points}" for deduction in part.deductions]
     lines = ["  Points lost:"]
@@ -199,7 +199,7 @@ def _render(report: Report, cut: _Cut, colour: bool, width: int, top: Sequence[s
     summary = []
     attention = report.by_urgency()
     for part in attention:
-        score = f"{part.score}/{part.max_score}" if part.followed else "no score yet"
+        score = f"{part.score}/{part.max_score}" if part.is_supported else "no score yet"
         heading = f"{part.name}  {score}"
         if body := _body(part, cut, width):
             blocks.append(

@@ -62,4 +62,4 @@ class Scores:
 
 def checker_scores(report: Report | None) -> dict[str, Score]:
     """Return the score of each part that the checker could judge."""
-    return {part.name: part.score for part in report.parts if part.followed} if report else {}
+    return {part.name: part.score for part in report.parts if part.is_supported} if report else {}

@@ -243,7 +243,7 @@ def _place_of(attempt: Attempt) -> str:
 def _checker_is_unsure(scores: Scores) -> Question | None:
     """A part that the checker could not judge has no score, so `_no_grade` asks about it."""
     report = scores.report
-    if not (report and report.review and all(part.followed for part in report.parts)):
+    if not (report and report.review and all(part.is_supported for part in report.parts)):
         return None
     cause = "The checker is not sure of this score."
     offered = [suggestions.accept_for_group(scores), suggestions.own_total(scores)]
@@ -260,7 +260,7 @@ def _no_grade(scores: Scores, checked: Checked) -> Question:
 
     unset = [part for part, score in scores.by_part.items() if score is None]
     details = []
-    if any(not part.followed and part.name in unset for part in scores.report.parts):
+    if any(not part.is_supported and part.name in unset for part in scores.report.parts):
         details += scores.report.review
     if disputed := [row for row in scores.student.overrides if row.part in unset]:
         details.append(f"Their partners' rows disagree, on {lines_of(disputed)}.")

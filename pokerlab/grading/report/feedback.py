@@ -48,7 +48,7 @@ def _parts(grade: Grade, assignment: Assignment) -> Iterator[Part]:
         if score is None:
             if part and grade.total is None:
                 yield part
-        elif part and part.followed:
+        elif part and part.is_supported:
             yield _with_regrade(replace(part, begun=True), score, grade.student)
         else:  # The part is marked by hand, or the checker could not score it.
             yield _with_regrade(Part(name, score, points, findings=[]), score, grade.student)

@@ -197,7 +197,7 @@ def _band(total: Score, out_of: Score) -> int:
 def _parts_to_show(one: Grade) -> list[Part]:
     """Leave out the parts that the checker does not support, once the student has a total."""
     parts = one.report.by_urgency() if one.report else []
-    return [part for part in parts if part.followed or one.total is None]
+    return [part for part in parts if part.is_supported or one.total is None]
 
 
 def _topics(parts: Sequence[Part]) -> dict[str, str]:
@@ -205,7 +205,7 @@ def _topics(parts: Sequence[Part]) -> dict[str, str]:
     found: dict[str, str] = {}
     for part in parts:
         for number, finding in enumerate(part.findings, 1):
-            if finding.topic and finding.kind not in (Kind.LATER, Kind.NOT_FOLLOWED):
+            if finding.topic and finding.kind not in (Kind.LATER, Kind.NOT_SUPPORTED):
                 found.setdefault(finding.topic, f"{part.name}-{number}")
     return found
 
