@@ -369,7 +369,7 @@ def test_the_site_can_be_given(read):
     files = {"ann_1_2_p.zip": ZIPPED, "bo_3_4_p.zip": ZIPPED}
     assert [name for name, *_ in read(files)[0]] == ["ann", "bo"]
     assert [name for name, *_ in read(files, site="plain")[0]] == ["ann_1_2_p", "bo_3_4_p"]
-    with pytest.raises(ValueError, match="nothing in it is named as Moodle"):
+    with pytest.raises(ValueError, match="nothing in it has a name from Moodle"):
         read(files, site="Moodle")
 
 
@@ -471,7 +471,9 @@ def test_a_wrapped_class_beside_the_teachers_own_files(read):
     files = under("all/ann/", SEVEN) | under("all/bo/", SEVEN) | {"all/pokerhand.py": ""}
     found, strays = read(files | under("project4/", SEVEN))
     assert [name for name, *_ in found] == ["ann", "bo", "project4"]
-    assert "Is it a student's?" in found["project4", "", False] and strays == ["all/pokerhand.py"]
+    assert "Is it a student's work?" in found["project4", "", False] and strays == [
+        "all/pokerhand.py"
+    ]
 
 
 def test_loose_files_under_names_that_people_chose_are_not_merged_unsaid(tmp_path):
@@ -497,7 +499,7 @@ def test_a_folder_that_may_be_several_students_is_flagged(read):
 
 def test_a_folder_added_to_a_sites_download_is_flagged(read):
     found, _ = read(under("a_1_10_", SEVEN) | under("b_2_11_", SEVEN) | under("by mail/", SEVEN))
-    assert "Not named as Canvas" in found["by mail", "", False] and len(found) == 3
+    assert "not named in the way that Canvas" in found["by mail", "", False] and len(found) == 3
 
 
 STARTER = {name: text for name, text in starter_files(Assignment()).items() if name in SEVEN}
