@@ -29,7 +29,7 @@ def summary(student):
     except ValueError as error:
         return str(error)
     assert {name: data.decode() for name, data in found.files.values()} == SEVEN
-    return " ".join(student.warnings + found.flags) or "ok"
+    return " ".join(student.warnings + found.warnings) or "ok"
 
 
 def sorted_out(path, look=summary, site=None):
@@ -84,7 +84,7 @@ def test_canvas(read):
 
 
 def graded(room, files):
-    """Give each student's name, and the files that were graded of all their hand-ins."""
+    """Give each student's name, and the files that were graded from all their submissions."""
     room.grade(room.file("d.zip", zip_of(files)))
     found = {}
     for number, row in room.rows().items():
@@ -198,7 +198,7 @@ def test_no_entry_escapes_and_no_link_is_followed(tmp_path):
     (tmp_path / "linked" / "more").symlink_to(secret.parent)
     before = set(tmp_path.rglob("*"))
     for found in (load(folder / "p.zip"), load(tmp_path / "linked")):
-        assert "card" not in found.files and "card.py is a link" in found.flags[0]
+        assert "card" not in found.files and "card.py is a link" in found.warnings[0]
     assert set(tmp_path.rglob("*")) == before
 
 
@@ -383,12 +383,12 @@ def test_the_site_can_be_given(read):
 )
 @pytest.mark.parametrize("slash", ["/", "\\"])
 def test_names_in_the_code_page_of_whoever_zipped_them(tmp_path, encoding, names, slash):
-    stand_ins = {
+    placeholders = {
         mark * len(name.encode(encoding)): name for mark, name in zip("QW", names, strict=True)
     }
-    content = zip_of({f"{s}{slash}{file}": "new" for s in stand_ins for file in SEVEN}, 0)
-    for stand_in, name in stand_ins.items():
-        content = content.replace(stand_in.encode(), name.encode(encoding))
+    content = zip_of({f"{s}{slash}{file}": "new" for s in placeholders for file in SEVEN}, 0)
+    for placeholder, name in placeholders.items():
+        content = content.replace(placeholder.encode(), name.encode(encoding))
     found, _ = sorted_out(write(tmp_path, {"d.zip": content}) / "d.zip")
     assert found == [((name, "", False), "ok") for name in sorted(names)]
 
@@ -480,7 +480,7 @@ def test_loose_files_under_names_that_people_chose_are_not_merged_unsaid(tmp_pat
     write(tmp_path, under("all/hw_4_1001_ann_", SOLUTION) | under("all/hw_4_1002_bo_", SOLUTION))
     with pytest.raises(ValueError, match="found no students"):
         sorted_out(tmp_path / "all")
-    assert "Several files could be pokerhand.py" in load(tmp_path).flags[0]
+    assert "Several files could be pokerhand.py" in load(tmp_path).warnings[0]
 
 
 def test_a_students_own_folders_are_not_a_class(read):
@@ -533,32 +533,34 @@ def test_an_old_zip_never_fills_a_gap_in_silence(tmp_path):
     six = {name: text for name, text in SEVEN.items() if name != "deck.py"}
     folder = write(tmp_path, six | {"project4.zip": ZIPPED})
     assert "deck" not in load(folder).files  # As check.pyz and submit read it.
-    (flag,) = load_one(folder).flags
-    assert flag == "Taken from project4.zip, not from the files beside it: deck.py."
+    (warning,) = load_one(folder).warnings
+    assert warning == "Taken from project4.zip, not from the files beside it: deck.py."
 
 
 def test_a_virtual_environment_in_the_projects_own_folder(tmp_path):
     found = load(write(tmp_path / "p", SEVEN | ENVIRONMENT))
-    assert (len(found.files), found.flags) == (7, [])
+    assert (len(found.files), found.warnings) == (7, [])
     assert sorted_out(tmp_path) == ([(("p", "", False), "ok")], [])
 
 
 def test_modules_under_names_of_their_own(tmp_path):
     files = {"poker game.py": "class PokerHand(Deck): pass", "cardb.py": "class Card: pass"}
     found = load(write(tmp_path / "a", files | {"util.py": ""}))
-    assert {name for name, _ in found.files.values()} == {*files, "util.py"} and not found.flags[1:]
-    assert load(write(tmp_path / "b", files)).flags == []
+    assert {name for name, _ in found.files.values()} == {*files, "util.py"} and not found.warnings[
+        1:
+    ]
+    assert load(write(tmp_path / "b", files)).warnings == []
 
     apart = {"src/card.py": "", "src/pokerhand.py": "", "tests/test_card.py": "import card"}
     found = load(write(tmp_path / "c", apart | {"tests/test3.py": ""}))
-    assert (set(found.files), found.flags) == ({"card", "pokerhand", "test3", "test_card"}, [])
+    assert (set(found.files), found.warnings) == ({"card", "pokerhand", "test3", "test_card"}, [])
     with pytest.raises(ValueError, match="none of the seven"):
         load(write(tmp_path / "d", {"blackjack.py": "deck = []"}))
 
 
 def test_the_repository_itself_is_one_clean_submission():
     found = load_one(ROOT)
-    assert found.flags == []
+    assert found.warnings == []
     assert {name: data.decode() for name, data in found.files.values()} == SOLUTION
 
 

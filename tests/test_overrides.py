@@ -90,7 +90,9 @@ def test_a_provisional_score_is_no_grade_until_a_person_gives_one(room):
     room.override(HEADER + "4242,comments,9,\n4243,card,5,\n")
     assert room.grade(download)[0] == 1 and room.column("total") == {"4242": "", "4243": ""}
     assert room.text("feedback/sampleann_4242.txt").count("not your grade yet") == 1
-    assert room.column("pokerhand")["4242"] == "" and "Not followed" not in room.text("report.html")
+    assert room.column("pokerhand")["4242"] == "" and "Not supported" not in room.text(
+        "report.html"
+    )
     room.override(HEADER + "4242,pokerhand,34,\n")
     room.grade(download)
     assert room.column("total")["4242"] == "" and "you mark test3" in room.column("review")["4242"]

@@ -151,7 +151,7 @@ def test_a_helper_that_is_imported_is_never_dropped(tmp_path):
 
 def test_files_under_their_own_names_are_not_called_missing(tmp_path):
     files = {name.replace("card", "cardb"): text for name, text in SOLUTION.items()}
-    assert load(write(tmp_path, files | {"NewTest.py": "x = 1"})).flags == []
+    assert load(write(tmp_path, files | {"NewTest.py": "x = 1"})).warnings == []
 
 
 @pytest.mark.sampled("10**6")

@@ -1,1 +1,1 @@
-"""One submission: read, mend, observe, judge, score and show."""
+"""One submission: read it, run it, explain what it does, and score it."""

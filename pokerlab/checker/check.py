@@ -24,7 +24,7 @@ def check(
         report = _check(submission, Runs(assignment, tell))
     except (LookupError, TypeError, AttributeError, ValueError, RecursionError) as error:
         raise ValueError(f"the checker could not judge this submission ({error!r})") from error
-    review = submission.flags + report.review
+    review = submission.warnings + report.review
     return replace(report, review=review, by_hand=dict(assignment.by_hand))
 
 

@@ -40,7 +40,7 @@ _ENVIRONMENT = {"bin", "scripts", "lib", "lib64", "include", "share", "etc", "py
 @dataclass(frozen=True)
 class Submission:
     files: dict[str, tuple[str, bytes]]  # For each module: the student's file name, and its bytes.
-    flags: list[str]  # Warnings about how the files were chosen.
+    warnings: list[str]  # About how the files were chosen.
 
 
 def module_of(name: str) -> str | None:
@@ -77,20 +77,22 @@ def gather(entries: Iterable[Entry], wanted: Collection[str] = REQUIRED) -> Subm
         helpers = _helpers(others, chosen.values(), search=incomplete)
         files = {name: (entry.name, _source(entry)) for name, entry in (chosen | helpers).items()}
 
-        flags = [
+        warnings = [
             reason
             for entry, reason in unread
             if incomplete or not _can_be_ignored(entry, chosen.values())
         ]
         if not files:
-            raise ValueError(" ".join(flags) or _nothing_to_grade(found))
-        flags += _flags_on_versions(chosen, versions)
-        flags += _flags_on_files_from_zips(chosen.values())
+            raise ValueError(" ".join(warnings) or _nothing_to_grade(found))
+        warnings += _warnings_on_versions(chosen, versions)
+        warnings += _warnings_on_files_from_zips(chosen.values())
         if "pokerhand" not in chosen:
-            flags += _flags_on_ambiguous_pokerhand(helpers.values())
+            warnings += _warnings_on_ambiguous_pokerhand(helpers.values())
         if incomplete:
-            flags += _flags_on_unused_files(_still_missing(files, wanted), others, helpers.values())
-    return Submission(files, flags)
+            warnings += _warnings_on_unused_files(
+                _still_missing(files, wanted), others, helpers.values()
+            )
+    return Submission(files, warnings)
 
 
 def _prefer_outside_venv(found: list[Entry]) -> list[Entry]:
@@ -117,7 +119,7 @@ def _nothing_to_grade(found: list[Entry]) -> str:
     return f"none of the seven files is there. {instead}"
 
 
-def _flags_on_ambiguous_pokerhand(helpers: Iterable[Entry]) -> Iterator[str]:
+def _warnings_on_ambiguous_pokerhand(helpers: Iterable[Entry]) -> Iterator[str]:
     candidates = sorted(entry.name for entry in helpers if _could_be("pokerhand", entry))
     if len(candidates) > 1:
         yield f"Several files could be pokerhand.py: {some(candidates)}."
@@ -129,7 +131,7 @@ def _still_missing(files: Mapping[str, tuple[str, bytes]], wanted: Collection[st
     return [f"{module}.py" for module in wanted if module not in present]
 
 
-def _flags_on_unused_files(
+def _warnings_on_unused_files(
     missing: list[str], others: list[Entry], helpers: Iterable[Entry]
 ) -> Iterator[str]:
     """If a file is missing, name the unrecognised files, since the work may be in one of them."""
@@ -196,7 +198,7 @@ def _zip_number(folder: tuple[str, ...]) -> float:
     return int(digits[1]) if digits else 0
 
 
-def _flags_on_versions(
+def _warnings_on_versions(
     chosen: Mapping[str, Entry], versions: Mapping[str, list[Entry]]
 ) -> Iterator[str]:
     """Warn about files that have a different, unused version, once for each pair of folders."""
@@ -217,7 +219,7 @@ def _outside_zips(folder: tuple[str, ...]) -> tuple[str, ...]:
     return folder[: next((n for n, name in enumerate(folder) if ARCHIVE.search(name)), None)]
 
 
-def _flags_on_files_from_zips(chosen: Collection[Entry]) -> Iterator[str]:
+def _warnings_on_files_from_zips(chosen: Collection[Entry]) -> Iterator[str]:
     """Warn about files taken from a zip that is beside the other files, since they may be older."""
     places = {entry.folder for entry in chosen}
     taken = defaultdict(list)

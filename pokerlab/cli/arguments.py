@@ -70,12 +70,12 @@ def _add_student_commands(
     module = "teacher" if settings else "student"
     add = command("check", module, "score one submission, and say what to fix", settings)
     add("path", type=Path, nargs="?", default=folder, metavar="DIR|ZIP")
-    add("--all", action="store_true", help="show every finding, however many there are")
+    add("--all", action="store_true", help="show every finding, and every lost point")
     add("--json", action="store_true", help="print one JSON object")
 
     add = command("submit", "student", "check the files, then zip them for submission", settings)
     add("folder", type=Path, nargs="?", default=folder, metavar="DIR")
-    add("--all", action="store_true", help="show every finding, however many there are")
+    add("--all", action="store_true", help="show every finding, and every lost point")
 
 
 def pyz_parser(folder: Path) -> argparse.ArgumentParser:

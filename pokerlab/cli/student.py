@@ -35,8 +35,8 @@ def check(
         print(json.dumps(report.to_json()))
     else:
         show(_text(report, options))
-    for flag in submission.flags:
-        warn(flag)
+    for warning in submission.warnings:
+        warn(warning)
     return int(report.score < report.max_score)
 
 

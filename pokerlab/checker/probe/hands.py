@@ -62,10 +62,10 @@ class Types:
             self.values |= {kind: capitals[kind] for kind in TYPES if kind in capitals}
 
     def _adopt(
-        self, program: Program, key: str, offered: dict[str, Any], by_use: bool = True
+        self, program: Program, key: str, candidates: dict[str, Any], by_use: bool = True
     ) -> None:
         named: dict[str | None, list[str]] = {}
-        for name, value in offered.items():
+        for name, value in candidates.items():
             if not name.startswith("_") and not callable(value):
                 named.setdefault(type_named(name), []).append(name)
         renamed = []
@@ -74,7 +74,7 @@ class Types:
             usual = "TWO_PAIRS" if "TWO_PAIRS" in names and kind not in names else kind
             name = program.own_name(key, usual, names) if by_use or not names else names[0]
             if name in names:
-                self.values[kind] = offered[name]
+                self.values[kind] = candidates[name]
                 renamed += [(usual, name)] if name != usual else []
         for usual, name in renamed[:1]:
             program.watch.report(OwnName("submission", usual, name))

@@ -45,7 +45,7 @@ class Library:
         for role, usual in _CLASSES.items():
             if self._modules_by_role[role] != key:
                 continue
-            name = self.program.own_name(key, usual, self._offered(module, usual))
+            name = self.program.own_name(key, usual, self._classes_in(module, usual))
             if not isinstance(found := getattr(module, name, None), type):
                 self._missing.add(role)
                 if not self._may_stub(usual):
@@ -69,7 +69,7 @@ class Library:
             code = code.replace("card import Card", own)
         return stubs.whole_class(module, _CLASSES[role], code)
 
-    def _offered(self, module: ModuleType, usual: str) -> Iterator[str]:
+    def _classes_in(self, module: ModuleType, usual: str) -> Iterator[str]:
         for name, value in vars(module).items():
             own = isinstance(value, type) and value.__module__ == module.__name__
             if name == usual or (

@@ -51,12 +51,12 @@ class Program:
         """Count the other files that use a name."""
         return sum(name in file.words for key, file in self.files.items() if key != besides)
 
-    def own_name(self, module: str, usual: str, offered: Iterable[str], dot: str = "") -> str:
+    def own_name(self, module: str, usual: str, candidates: Iterable[str], dot: str = "") -> str:
         """Choose what the program calls something, from the names that its module offers.
 
         If the other files use the handout's name more often, the different name is a misspelling.
         """
-        names = list(offered)
+        names = list(candidates)
         if usual in names:
             return usual
         from difflib import SequenceMatcher

@@ -137,4 +137,4 @@ def _read_files(
     except (ValueError, OSError) as error:
         return replace(submission, unread=str(error))
     files = {module: [name, keep(data)] for module, (name, data) in chosen.files.items()}
-    return replace(submission, files=files, file_warnings=chosen.flags)
+    return replace(submission, files=files, file_warnings=chosen.warnings)

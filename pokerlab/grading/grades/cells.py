@@ -62,12 +62,16 @@ class Cells:
 
     def _cannot_import(self, scores: Scores, obstacle: str) -> Question:
         cause = f"The grade cannot be imported: {obstacle}."
-        offered = [suggestions.leave(scores.student, "leave the site's cell as it is")]
+        suggested = [suggestions.leave(scores.student, "leave the site's cell as it is")]
         out_of = scores.assignment.out_of
         if (scores.total or 0) > out_of:
             goal = "give the maximum"
-            offered += suggestions.reach_total(scores, goal, out_of, lambda total: total == out_of)
-        return Question(Topic.GRADEBOOK, cause, f"The total is {scores.total}.", offered, "blocked")
+            suggested += suggestions.reach_total(
+                scores, goal, out_of, lambda total: total == out_of
+            )
+        return Question(
+            Topic.GRADEBOOK, cause, f"The total is {scores.total}.", suggested, "blocked"
+        )
 
     def _conflict(self, scores: Scores, row: GradebookRow, total: Score) -> Question:
         book, base = self.book, self._bases.get(row.id)
@@ -87,8 +91,8 @@ class Cells:
             detail += f", for a total of {total}"
         if base is not None and base != book.scaled(total):
             detail += f", and last had {base}"
-        offered = [*self._ways_to_keep(scores, row), suggestions.accept(scores, "replace it")]
-        return Question(Topic.CONFLICT, cause, f"{detail}.", offered, str(book.cell(row)))
+        suggested = [*self._ways_to_keep(scores, row), suggestions.accept(scores, "replace it")]
+        return Question(Topic.CONFLICT, cause, f"{detail}.", suggested, str(book.cell(row)))
 
     def _ways_to_keep(self, scores: Scores, row: GradebookRow) -> list[Suggestion]:
         def matches_the_site(total: Score) -> bool:
@@ -115,8 +119,8 @@ class Cells:
             "An upload had a grade for this student, who now has no work. If you imported it, "
             "clear it on the site and export again."
         )
-        offered = [suggestions.leave(student, "leave it")]
-        return Question(Topic.GRADEBOOK, cause, f"It was {grade}.", offered, str(grade))
+        suggested = [suggestions.leave(student, "leave it")]
+        return Question(Topic.GRADEBOOK, cause, f"It was {grade}.", suggested, str(grade))
 
 
 def check_totals(

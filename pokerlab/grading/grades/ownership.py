@@ -70,8 +70,8 @@ def _no_gradebook_row(student: Student, book: Gradebook, named: Sequence[Student
         others = {one.label: one.who for one in named if one.gradebook_row is not team_row}
         guesses = {team_row.id: team_row.name} | others
     goal = "give it to the likely owner"
-    offered = [Suggestion(goal, row_to_paste(student.label, SAME_AS, label)) for label in guesses]
-    offered = offered or [suggestions.give_away(student)]
+    suggested = [Suggestion(goal, row_to_paste(student.label, SAME_AS, label)) for label in guesses]
+    suggested = suggested or [suggestions.give_away(student)]
 
     details = [f"In {book.name}, {unmatched.reason}."] if unmatched else []
     if guesses:
@@ -79,19 +79,19 @@ def _no_gradebook_row(student: Student, book: Gradebook, named: Sequence[Student
     if team_row:
         details.append("Give it to one member, and join each other member to that one by `with`.")
     cause = "No gradebook row matches this work."
-    offered.append(suggestions.drop(student, "leave it out"))
-    return Question(Topic.NO_ROW, cause, " ".join(details), offered)
+    suggested.append(suggestions.drop(student, "leave it out"))
+    return Question(Topic.NO_ROW, cause, " ".join(details), suggested)
 
 
 def _namesakes(student: Student, first: Student, second: Student) -> Question:
     # Both are offered the same `same as` row, since one in each direction would make a circle.
-    offered = [
+    suggested = [
         suggestions.leave(student, "keep them as two students"),
         Suggestion("make them one student", row_to_paste(second.label, SAME_AS, first.label)),
     ]
     other = second if student is first else first
     cause = "Two students have the same name or id."
-    return Question(Topic.NAMESAKE, cause, f"The other is {other.who}.", offered)
+    return Question(Topic.NAMESAKE, cause, f"The other is {other.who}.", suggested)
 
 
 def _are_different_names(one: str, other: str) -> bool:
@@ -113,8 +113,8 @@ def _folder_signed_differently(scores: Scores, checked: Checked) -> Question | N
                 f"One submission is signed {first}, and another {name}. If they are two students, "
                 f"--forget {attempt.download.number}, rename the folder, and give it again."
             )
-            offered = [suggestions.accept_for_group(scores)]
-            return Question(Topic.SIGNATURES, cause, detail, offered, "folder", is_shared=True)
+            suggested = [suggestions.accept_for_group(scores)]
+            return Question(Topic.SIGNATURES, cause, detail, suggested, "folder", is_shared=True)
     return None
 
 
@@ -158,8 +158,11 @@ def _senders_signed_differently(scores: Scores, checked: Checked) -> Question | 
                 f"The work of {one.sender.who} is signed {one.signature}, and that of "
                 f"{other.sender.who} is signed {other.signature}."
             )
-            offered = [_separate(student), suggestions.accept_for_group(scores, "keep them as one")]
-            return Question(Topic.SIGNATURES, cause, detail, offered, is_shared=True)
+            suggested = [
+                _separate(student),
+                suggestions.accept_for_group(scores, "keep them as one"),
+            ]
+            return Question(Topic.SIGNATURES, cause, detail, suggested, is_shared=True)
     return None
 
 

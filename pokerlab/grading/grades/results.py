@@ -173,8 +173,8 @@ def _possible_partner(
         detail = f"See the work of {some([one.student.who for one in named_by])}."
     else:
         return None
-    offered = [
+    suggested = [
         suggestions.join(partner.scores, "grade them together", student),
         suggestions.leave(student, "leave them with no work"),
     ]
-    return Question(Topic.PARTNER, cause, detail, offered)
+    return Question(Topic.PARTNER, cause, detail, suggested)

@@ -72,12 +72,12 @@ def _files_changed(scores: Scores, checked: Checked, contexts: _Contexts) -> Que
     # The question is the whole group's only if these same rows apply to every member.
     is_shared = bool(parts) and set(to_delete) == set(old)
     accept = suggestions.accept_for_group if is_shared else suggestions.accept
-    offered = [accept(scores, "keep your score")]
+    suggested = [accept(scores, "keep your score")]
     if scores.report:
-        offered.append(suggestions.delete(scores, "use the checker's score", to_delete))
+        suggested.append(suggestions.delete(scores, "use the checker's score", to_delete))
     cause = "The files have changed since you set a score."
     what = ", ".join(f"{row.part} to {row.score} (line {row.line})" for row in old)
-    return Question(Topic.OLD_OVERRIDE, cause, f"You set {what}.", offered, is_shared=is_shared)
+    return Question(Topic.OLD_OVERRIDE, cause, f"You set {what}.", suggested, is_shared=is_shared)
 
 
 def _points_changed(scores: Scores, contexts: _Contexts) -> Question | None:
@@ -90,8 +90,8 @@ def _points_changed(scores: Scores, contexts: _Contexts) -> Question | None:
     if not details:
         return None
     cause = "The points have changed since you set a score. Change or delete its row."
-    offered = [suggestions.accept(scores, "keep it as it is")]
-    return Question(Topic.CHANGED_POINTS, cause, " ".join(details), offered, " ".join(facts))
+    suggested = [suggestions.accept(scores, "keep it as it is")]
+    return Question(Topic.CHANGED_POINTS, cause, " ".join(details), suggested, " ".join(facts))
 
 
 def _part_under_a_total(scores: Scores, contexts: _Contexts) -> Question | None:
@@ -104,13 +104,13 @@ def _part_under_a_total(scores: Scores, contexts: _Contexts) -> Question | None:
     ignored = [row for row in parts if contexts[row.key].revision >= total_set_at]
     if not ignored:
         return None
-    offered = [
+    suggested = [
         suggestions.delete(scores, "let the parts count", totals),
         suggestions.accept(scores, "keep the total"),
     ]
     cause = "A part's score has no effect, because a `total` row sets the grade."
     detail = f"The part is on {lines_of(ignored)}, and the total on {lines_of(totals)}."
-    return Question(Topic.NO_EFFECT, cause, detail, offered, _keys(ignored))
+    return Question(Topic.NO_EFFECT, cause, detail, suggested, _keys(ignored))
 
 
 def _attempt_not_as_meant(scores: Scores, contexts: _Contexts) -> Question | None:
@@ -126,8 +126,8 @@ def _attempt_not_as_meant(scores: Scores, contexts: _Contexts) -> Question | Non
         detail = f"Attempt {group.last_counted} is now in {group.attempts[-1].download.title}."
     else:
         return None
-    offered = [
+    suggested = [
         Suggestion("choose again", edit=f"correct or delete {lines_of(rows)}"),
         suggestions.accept_for_group(scores, "keep the row"),
     ]
-    return Question(Topic.NO_EFFECT, cause, detail, offered, _keys(rows), is_shared=True)
+    return Question(Topic.NO_EFFECT, cause, detail, suggested, _keys(rows), is_shared=True)

@@ -85,14 +85,14 @@ def _late(scores: Scores, checked: Checked) -> Question | None:
     different = _scored_differently(checked, before_late_work)
     if not different:
         return None
-    offered = [suggestions.accept_for_group(scores, "accept the late work")]
+    suggested = [suggestions.accept_for_group(scores, "accept the late work")]
     if before_late_work in different:
-        offered.append(_go_back(scores, checked, "refuse it", before_late_work))
+        suggested.append(_go_back(scores, checked, "refuse it", before_late_work))
     latest = max(different)
     if latest != before_late_work:
-        offered.append(_go_back(scores, checked, "refuse only the newest late work", latest))
+        suggested.append(_go_back(scores, checked, "refuse only the newest late work", latest))
     cause = "A late attempt would change the score of an earlier one."
-    return Question(Topic.LATE, cause, _compare(checked, min(different)), offered, is_shared=True)
+    return Question(Topic.LATE, cause, _compare(checked, min(different)), suggested, is_shared=True)
 
 
 def _tie(scores: Scores, checked: Checked) -> Question | None:
@@ -103,14 +103,14 @@ def _tie(scores: Scores, checked: Checked) -> Question | None:
     number = group.number_of(other)
     if number not in _scored_differently(checked, number):
         return None
-    offered = [
+    suggested = [
         suggestions.accept_for_group(scores, "keep the one that was graded"),
         _go_back(scores, checked, "grade the other", number),
     ]
     cause = "Two submissions differ, and their download does not say which is newer."
     names = newest.submission.owner.name, other.submission.owner.name
     detail = "That of {} was graded, and not that of {}.".format(*names)
-    return Question(Topic.WHICH_ATTEMPT, cause, detail, offered, "tie", is_shared=True)
+    return Question(Topic.WHICH_ATTEMPT, cause, detail, suggested, "tie", is_shared=True)
 
 
 def _repeated(scores: Scores, checked: Checked) -> Question | None:
@@ -121,7 +121,7 @@ def _repeated(scores: Scores, checked: Checked) -> Question | None:
     number = contents.index(group.repeated.submission.content) + 1
     if number not in _scored_differently(checked, number):
         return None
-    offered = [
+    suggested = [
         suggestions.accept_for_group(scores, "keep the newer work"),
         _go_back(scores, checked, "grade the older work", number),
     ]
@@ -130,7 +130,7 @@ def _repeated(scores: Scores, checked: Checked) -> Question | None:
         "may have gone back to it."
     )
     detail = _compare(checked, number)
-    return Question(Topic.WHICH_ATTEMPT, cause, detail, offered, "repeated", is_shared=True)
+    return Question(Topic.WHICH_ATTEMPT, cause, detail, suggested, "repeated", is_shared=True)
 
 
 def _lowered_by_mixing(scores: Scores, checked: Checked) -> Question | None:
@@ -145,7 +145,7 @@ def _lowered_by_mixing(scores: Scores, checked: Checked) -> Question | None:
     if not higher:
         return None
     download = group.attempts[-1].download
-    offered = [
+    suggested = [
         suggestions.accept_for_group(scores, "accept the lower score"),
         _go_back(scores, checked, "ignore the new files", higher[-1]),
     ]
@@ -154,7 +154,7 @@ def _lowered_by_mixing(scores: Scores, checked: Checked) -> Question | None:
         f"the wrong download, run grade with --forget {download.number}."
     )
     detail = " ".join([_compare(checked, higher[-1]), *_file_warnings(group)])
-    return Question(Topic.WHICH_ATTEMPT, cause, detail, offered, "mixed", is_shared=True)
+    return Question(Topic.WHICH_ATTEMPT, cause, detail, suggested, "mixed", is_shared=True)
 
 
 def _unreadable(scores: Scores) -> Question | None:
@@ -165,9 +165,9 @@ def _unreadable(scores: Scores) -> Question | None:
         f"The newest attempt, in {newest.download.title}, could not be read. If that is the wrong "
         f"download, run grade with --forget {newest.download.number}."
     )
-    offered = [suggestions.accept_for_group(scores, "grade the attempt before it")]
+    suggested = [suggestions.accept_for_group(scores, "grade the attempt before it")]
     reason = newest.submission.unread
-    return Question(Topic.UNREADABLE, cause, f"Reason: {reason}", offered, is_shared=True)
+    return Question(Topic.UNREADABLE, cause, f"Reason: {reason}", suggested, is_shared=True)
 
 
 def _draft(scores: Scores) -> Question | None:
@@ -195,11 +195,11 @@ def _missing_files(scores: Scores, checked: Checked) -> Question:
         *_file_warnings(student.group),
         f"Use a folder named {row.id if row else student.id or student.name}.",
     ]
-    offered = [
+    suggested = [
         suggestions.accept_for_group(scores, "grade it as it is"),
         suggestions.own_total(scores),
     ]
-    return Question(Topic.MISSING_FILES, cause, " ".join(details), offered, is_shared=True)
+    return Question(Topic.MISSING_FILES, cause, " ".join(details), suggested, is_shared=True)
 
 
 def _file_warnings(group: Group) -> list[str]:
@@ -216,8 +216,8 @@ def _which_files(scores: Scores) -> Question | None:
     if not warnings or _has_full_marks(scores):  # Other files could not score more.
         return None
     cause = "Check that the right files were graded."
-    offered = [suggestions.accept_for_group(scores), suggestions.own_total(scores)]
-    return Question(Topic.WHICH_FILES, cause, " ".join(warnings), offered, is_shared=True)
+    suggested = [suggestions.accept_for_group(scores), suggestions.own_total(scores)]
+    return Question(Topic.WHICH_FILES, cause, " ".join(warnings), suggested, is_shared=True)
 
 
 def _sources(group: Group) -> str:
@@ -246,8 +246,8 @@ def _checker_is_unsure(scores: Scores) -> Question | None:
     if not (report and report.review and all(part.is_supported for part in report.parts)):
         return None
     cause = "The checker is not sure of this score."
-    offered = [suggestions.accept_for_group(scores), suggestions.own_total(scores)]
-    return Question(Topic.CHECKER, cause, " ".join(report.review), offered, is_shared=True)
+    suggested = [suggestions.accept_for_group(scores), suggestions.own_total(scores)]
+    return Question(Topic.CHECKER, cause, " ".join(report.review), suggested, is_shared=True)
 
 
 def _no_grade(scores: Scores, checked: Checked) -> Question:
@@ -267,5 +267,5 @@ def _no_grade(scores: Scores, checked: Checked) -> Question:
     cause = f"No grade until you mark {', '.join(unset)}."
     if any(part in scores.assignment.by_hand for part in unset):
         cause += f" {TO_MARK} has a row for each student, to fill in and copy to overrides.csv."
-    offered = [suggestions.blank(scores, f"mark {part}", part) for part in unset]
-    return Question(Topic.NO_GRADE, cause, " ".join(details), offered)
+    suggested = [suggestions.blank(scores, f"mark {part}", part) for part in unset]
+    return Question(Topic.NO_GRADE, cause, " ".join(details), suggested)
