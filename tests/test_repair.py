@@ -309,6 +309,18 @@ SAMPLES = {
         [],
         "has_a_pair",
     ),
+    "a skipped heading keeps its defaults": (
+        [hand("def classify(self)", "def classify(self, verbose=False))")],
+        8.75,
+        [],
+        "unmatched ')'",
+    ),
+    "a skipped heading keeps its base class": (
+        [hand("class PokerHand(Deck):", "class PokerHand(Deck)):")],
+        8.75,
+        [],
+        "unmatched ')'",
+    ),
 }
 
 

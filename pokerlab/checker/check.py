@@ -1,4 +1,4 @@
-"""Checking one submission: its score and its feedback, which come from separate runs."""
+"""Checking one submission: its score and its feedback, which are worked out separately."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -108,7 +108,7 @@ class _Evidence(NamedTuple):
     always_wrong: set[Case]  # None of their hands is right.
     written: dict[str, int]
     names_its_types: bool  # If not, it has some other way of giving them, such as bare numbers.
-    overclaimed: set[str]  # Types that were given to weaker hands.
+    overclaimed: set[str]  # The types that classify gave to at least one hand of a weaker type.
 
     def cause(self, miss: Miss) -> tuple[Cause, object]:
         """Return the kind of mistake, and whatever tells two of that kind apart."""

@@ -101,7 +101,7 @@ def cut_short(module: str, source: Source, seen: Seen) -> Fault:
     if problem.kind == "error" and not problem.stack:  # The error is the probe's own.
         message = f"The checker cannot run {source.name} as it is, so it has nothing to show you."
         return Fault(module, Finding("Cannot be run", message, kind=Kind.NOTE), blocks=True)
-    return crash(module, source, problem, before="The check could not get past")
+    return crash(module, source, problem, before="The check stopped at")
 
 
 def of_one_test(fault: Fault) -> Fault:

@@ -62,7 +62,9 @@ def _for_a_missed_branch(
     run: Run, answer: list[Step], reached: list[Step], missed: list[Step]
 ) -> list[Chosen]:
     """Start with the last condition that would have led to the right type."""
-    taken = [guard for step in answer for guard in _conditions_that_led_to(run, step, True)]
+    taken = [
+        guard for step in answer for guard in _conditions_that_led_to(run, step, only_true=True)
+    ]
     first = [*map(Chosen, missed[-1:] + answer), *(Chosen(step, in_full=False) for step in taken)]
     return _with_causes(run, first, [*missed[:-1], *reached])
 
@@ -71,7 +73,9 @@ def _for_a_wrongly_taken_branch(
     run: Run, answer: list[Step], reached: list[Step], missed: list[Step]
 ) -> list[Chosen]:
     """Start with the conditions that led to the answer."""
-    taken = [guard for step in answer for guard in _conditions_that_led_to(run, step, True)]
+    taken = [
+        guard for step in answer for guard in _conditions_that_led_to(run, step, only_true=True)
+    ]
     if not (taken or reached):
         taken = [guard for step in answer for guard in _conditions_that_led_to(run, step)]
     return _with_causes(run, list(map(Chosen, taken + answer + reached)), missed)
@@ -177,7 +181,7 @@ def _decided(
             yield from _conditions_that_led_to(run, condition)
 
 
-def _conditions_that_led_to(run: Run, step: Step, only_true: bool = False) -> Iterator[Step]:
+def _conditions_that_led_to(run: Run, step: Step, *, only_true: bool = False) -> Iterator[Step]:
     earlier = run.earlier_in_its_call(step)
     for guard, needs_truth in run.guards(step.node):
         if (needs_truth or not only_true) and (found := run.latest(guard, earlier)):

@@ -21,7 +21,9 @@ class Change(NamedTuple):
 class Edit:
     module: str
     line: int  # Where the student should look.
-    mistake: str  # What is wrong. Edits of one file with the same mistake count as one slip.
+    # The kind of mistake, in words that name no line. It is shown, and it is also compared:
+    # edits of one file with the same kind count as one slip.
+    mistake: str
     lines: Mapping[int, str] = field(default_factory=dict)  # New text, by line number.
     added: str = ""  # A new line. It goes at the file's end, but an import is run first.
     skip: Skip | None = None

@@ -34,7 +34,8 @@ _CHANGES: dict[str, list[tuple[int, int | None]]] = {
     "os.setxattr": [(0, None)],
     "os.truncate": [(0, None)],
     "os.utime": [(0, 3)],
-    "shutil.rmtree": [(0, None)],  # Refused at once, so that the error is the same everywhere.
+    # Checked before it removes its first file, so that the error is the same on every system.
+    "shutil.rmtree": [(0, None)],
 }
 _REMOVALS = ("os.rename", "os.rmdir", "shutil.rmtree")
 _READS = ("os.listdir", "os.scandir", "os.getxattr", "os.listxattr", "os.add_dll_directory")

@@ -45,7 +45,7 @@ def observe_card_tests(cards: Cards) -> None:
 
 
 def observe_tests_of_a_stub(classifier: stubs.Classifier) -> None:
-    """Give every hand its right type, or the wrong one that the suite asks for."""
+    """Run test2b on a stub of classify, which is right except where the checker plants a fault."""
     hands = classifier.hands
     suite = Suite("test2b", hands.cards.program)
     classified: dict[int, object] = {}  # Holding a hand keeps its id from being used again.

@@ -67,7 +67,7 @@ class _Recorder:
 def trace(library: Library) -> None:
     job, watch, recorder = library.job, library.watch, _Recorder()
     vars(builtins).update(__begin__=recorder.begin, __end__=recorder.end)
-    is_of_hands = len(job.to_trace[0]) == _HAND_SIZE
+    is_of_hands = len(job.to_trace[0]) == _HAND_SIZE  # Otherwise each compares two cards.
     home = job.modules_by_role["pokerhand" if is_of_hands else "card"]
     library.program.rewrites[home] = partial(rewriting.change_statements, change=_recorded)
     cards = library.cards()

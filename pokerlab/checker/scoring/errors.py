@@ -15,8 +15,8 @@ from pokerlab.checker.scoring.syntax import BadSyntax
 from pokerlab.checker.scoring.verdict import Crash
 from pokerlab.checker.source import Sources, is_begun
 
-# After this many runs, no more are made to get past an error. It is a count and not a time, so
-# that the same files always get the same score.
+# Once this many runs have been made, the loop starts on no further error that needs a run. It is a
+# count and not a time, so that the same files always get the same score.
 MAX_RUNS = 70
 
 
@@ -45,7 +45,7 @@ def errors_in(sources: Sources, edits: Sequence[Edit], runs: Runs) -> Iterator[E
             continue
         outcome = outcome_of(sources, task, runs)
         if outcome.loss:
-            yield from (CrashError(task, sources, runs, outcome, one) for one in outcome.crashes)
+            yield from (FailingLine(task, sources, runs, outcome, one) for one in outcome.crashes)
             yield LostPoints(task, sources, runs, outcome)
 
 
@@ -97,8 +97,8 @@ class LostPoints:
         return False
 
 
-class CrashError(LostPoints):
-    """A line fails, or never ends."""
+class FailingLine(LostPoints):
+    """A task loses points at a line that crashes or never ends, so that line can be skipped."""
 
     def __init__(
         self, task: str, sources: Sources, runs: Runs, outcome: Outcome, crash: Crash

@@ -2,8 +2,10 @@
 
 import ast
 import keyword
+import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, takewhile
+from itertools import takewhile
+from typing import NamedTuple
 
 from pokerlab.checker.analysis.problems import describe
 from pokerlab.checker.lexer import Statement
@@ -18,6 +20,15 @@ from pokerlab.checker.source import Source, Sources, name_of, own_lines
 # new statement crashes if it is reached, and is then skipped like any other.
 PLACEHOLDER = "__skipped__"
 _NEVER_GUARDED = (ast.Raise, ast.FunctionDef, ast.ClassDef)
+# One parameter of a function with its default, or one base of a class.
+_PARAMETER = re.compile(r"[(,]\s*(\*{0,2}[^\W\d][\w.]*)(\s*=[^,():]+)?")
+
+
+class _Way(NamedTuple):
+    """One way to skip a statement. Skip explains the fields."""
+
+    value: bool | None
+    returns: bool = False
 
 
 def of_a_crash(sources: Sources, crash: Crash) -> Iterator[Edit]:
@@ -39,15 +50,15 @@ def of_a_crash(sources: Sources, crash: Crash) -> Iterator[Edit]:
         yield Edit(module, crash.line or 1, describe(problem), skip=skip, is_a_skip=True)
 
 
-def _ways_to_skip(node: ast.stmt, exits: list[ast.Return]) -> list[tuple[bool | None, bool]]:
-    """List pairs of Skip.value and Skip.returns. `exits` are the `return`s of its function."""
-    ways: list[tuple[bool | None, bool]] = [(None, False)]
+def _ways_to_skip(node: ast.stmt, exits: list[ast.Return]) -> list[_Way]:
+    """List the ways to skip a statement. `exits` are the `return`s of its function."""
+    ways = [_Way(value=None)]
     if isinstance(node, ast.If | ast.Return):
-        ways = [(False, False), (True, False)]
+        ways = [_Way(value=False), _Way(value=True)]
     elif any(bound_by(part) for part in ast.walk(node) if isinstance(part, ast.Name)):
-        ways += [(False, False), (True, False)]
+        ways += [_Way(value=False), _Way(value=True)]
     if any(other.value for other in exits) and node not in exits:
-        ways += [(False, True), (True, True)]
+        ways += [_Way(value=False, returns=True), _Way(value=True, returns=True)]
     return ways
 
 
@@ -106,7 +117,7 @@ def _placeholders(
 ) -> Iterator[Edit]:
     start, mistake = statement.span.start - len(statement.indent), _complaint(source, statement)
     for depth in depths:
-        for form in (*_forms(statement), PLACEHOLDER, f"if {PLACEHOLDER}:"):
+        for form in (*_forms(source, statement), PLACEHOLDER, f"if {PLACEHOLDER}:"):
             for block in ("", f" {PLACEHOLDER}") if form.endswith(":") else ("",):
                 change = Change(start, statement.span.stop, depth + form + block)
                 lines = new_lines(source, [change])
@@ -121,16 +132,16 @@ def _complaint(source: Source, statement: Statement) -> str:
     return f"SyntaxError: {error.msg.partition(' (')[0].partition('. ')[0]}"
 
 
-def _forms(statement: Statement) -> list[str]:
-    """Keep the kind of statement, and the name that it would define."""
+def _forms(source: Source, statement: Statement) -> list[str]:
+    """List replacements that keep the kind of statement, and the names that it would define."""
     first, *rest = [token.text for token in statement.tokens]
     names = [word for word in rest if word.isidentifier() and not keyword.iskeyword(word)]
-    if first == "def" and names:
-        parameters = [word for before, word in pairwise(rest) if before in "(," and word in names]
-        parameters = parameters or ["self"] * bool(statement.indent)
-        return [f"def {names[0]}({', '.join(dict.fromkeys(parameters))}):"]
-    if first == "class" and names:
-        return [f"class {names[0]}:"]
+    if first in ("def", "class") and names:
+        found = dict(_PARAMETER.findall(source.text[statement.span]))
+        if not found and first == "def" and statement.indent:
+            found = {"self": ""}
+        with_defaults = [name + default for name, default in found.items()]
+        return [f"{first} {names[0]}({', '.join(inside)}):" for inside in (with_defaults, found)]
     if first in ("elif", "else"):
         return [f"elif {PLACEHOLDER}:"]
     if first in ("if", "while", "return"):

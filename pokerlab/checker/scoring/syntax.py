@@ -10,6 +10,12 @@ from pokerlab.checker.source import Source, Sources
 
 MAX_ERRORS = 100  # A file with more is skipped whole.
 
+# How much each fault counts when two versions of a file are compared. A statement that does not
+# parse outweighs a misplaced one, because fixing it may reveal that it is misplaced too.
+_MISPLACED = 1
+_LACKS_A_COLON = 2
+_DOES_NOT_PARSE = 3
+
 
 class BadSyntax:
     """The first syntax error in a file."""
@@ -28,15 +34,15 @@ class BadSyntax:
         if self.is_hopeless or self.source.length > search.MAX_LINES:
             return
         statement = self.statements[self.place]
-        if statement.parses:
+        if statement.parses:  # So its depth is what is wrong.
             moves = small_repairs.other_depths(
                 self.module, self.source, self.statements, self.place
             )
             yield from sorted(moves, key=self._faults_with)
-            return
-        if named := search.in_a_syntax_error(self.module, self.sources, statement):
-            yield named
-        yield from small_repairs.missing_colon(self.module, self.source, statement)
+        else:
+            if named := search.in_a_syntax_error(self.module, self.sources, statement):
+                yield named
+            yield from small_repairs.missing_colon(self.module, self.source, statement)
 
     def is_repaired_by(self, edit: Edit) -> bool:
         return self._faults_with(edit) < self._faults(self.source)
@@ -58,18 +64,26 @@ class BadSyntax:
         if not source.error:
             return 0
         found = statements.split(source)
-        count = len(statements.badly_indented(found))
+        weight = _MISPLACED * len(statements.badly_indented(found))
         for statement in found:
-            if not statement.parses:
-                # Fixing it may reveal that it is wrongly indented too, which is still progress.
-                count += 2 if statements.lacks_only_a_colon(source, statement) else 3
-        # What is left is such as a `return` outside a function, which only Python finds.
-        return count or int((source.error.lineno or 0) <= self.statements[self.place].lines[-1])
+            if statements.lacks_only_a_colon(source, statement):
+                weight += _LACKS_A_COLON
+            elif not statement.parses:
+                weight += _DOES_NOT_PARSE
+        if weight:
+            return weight
+        # Only Python can find what is left, such as a `return` outside a function. It counts
+        # until Python's error has moved on to a later statement.
+        has_moved_on = (source.error.lineno or 0) > self.statements[self.place].lines[-1]
+        return 0 if has_moved_on else _MISPLACED
 
 
 def _first_faulty(source: Source, found: Sequence[Statement]) -> int:
     """Find a statement that does not parse, or else is misplaced, or else is named by Python."""
-    unparsed = [place for place, statement in enumerate(found) if not statement.parses]
+    if unparsed := [place for place, statement in enumerate(found) if not statement.parses]:
+        return unparsed[0]
+    if misplaced := statements.badly_indented(found):
+        return misplaced[0]
     line = (source.error and source.error.lineno) or 1
-    named = [place for place, statement in enumerate(found) if statement.line <= line]
-    return [*unparsed, *statements.badly_indented(found), *named[-1:], 0][0]
+    started = [place for place, statement in enumerate(found) if statement.line <= line]
+    return max(started, default=0)

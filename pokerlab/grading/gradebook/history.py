@@ -14,17 +14,17 @@ from pokerlab.grading.gradebook.export import Gradebook
 class History:
     """All grades are by gradebook id, in the column's own points."""
 
-    export: str = ""  # The identity of the export that divides "before" from "since" below.
-    # Before that export was given:
+    export: str = ""  # The identity of the latest export that the teacher passed to --gradebook.
+    # From the runs before the teacher passed that export:
     bases: dict[str, Score] = field(default_factory=dict)  # Our last grade for each cell.
     filled: list[str] = field(default_factory=list)  # Cells that one of our grades has reached.
-    # Since it was given:
+    # From the runs since then:
     uploads: list[dict[str, Score]] = field(default_factory=list)  # What was new in each upload.
     agreed: dict[str, Score] = field(default_factory=dict)  # Totals that the export has already.
 
     @property
     def written(self) -> dict[str, Score]:
-        """The last grade that was written for each student since the export was given."""
+        """The last grade that each student has had in an upload since the latest export."""
         return {student: grade for upload in self.uploads for student, grade in upload.items()}
 
     def record(self, upload: Mapping[str, Score], agreed: Mapping[str, Score]) -> None:

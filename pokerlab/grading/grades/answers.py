@@ -38,6 +38,7 @@ class Answers:
         )
 
     def _covers(self, context: RowContext, question: Question) -> bool:
+        """Say whether a row that was written in this context is an answer to the question."""
         if question.topic is Topic.CONFLICT:
             # A grade on the site is replaced only if the teacher saw it, and for one export only.
             return question.key in (context.asked or ()) and context.export in ("", self.export)
@@ -46,7 +47,10 @@ class Answers:
     def to_save(
         self, answered: Mapping[Student, Sequence[Question]], export_is_current: bool
     ) -> dict[str, RowContext]:
-        """Return the contexts, with what was left open in those of new rows now settled."""
+        """Return the contexts to store, with the fields filled in that a new row could not know.
+
+        Those are the questions that it answered in this run, and its first current export.
+        """
         saved = dict(self.contexts)
         for student, questions in answered.items():
             for row in student.own_rows:

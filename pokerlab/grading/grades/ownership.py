@@ -180,6 +180,6 @@ def notes(student: Student) -> Iterator[str]:
     if student.matched_by_name and has_work_on_the_site:
         folder = student.matched_by_name[-1]
         yield (
-            f"{folder.submission.owner.name}, in {folder.download.title}, has their name or id, "
-            "so it counts as one of their attempts."
+            f"The folder {folder.submission.owner.name} in {folder.download.title} matches this "
+            "student's name or id, so it counts as one of their attempts."
         )

@@ -165,8 +165,8 @@ def _possible_partner(
     """Ask about a student with no work, if other work may be theirs too."""
     if receiver:  # `11,same as,12` is easily written to mean "12 too".
         partner = receiver
-        cause = "A `same as` row gives this student's work away, and leaves them with none."
-        detail = f"It goes to {receiver.student.who}."
+        cause = "A `same as` row moves this student's work to someone else, so they have none."
+        detail = f"The work now counts for {receiver.student.who}."
     elif named_by:
         partner = named_by[0]
         cause = "This student submitted nothing, but a classmate's header names them."

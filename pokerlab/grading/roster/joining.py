@@ -42,7 +42,8 @@ def groups_of(entries: Sequence[Entry], rows: Sequence[Override]) -> list[list[P
 def _identities(candidates: Sequence[Person], receivers: _Receivers) -> dict[Person, Person]:
     """Map each candidate to the person that it is, which is usually itself.
 
-    A candidate is left out if it has no gradebook row and has given all its work away.
+    A candidate is left out if it has no gradebook row and has given all its work away. A folder
+    that is matched only by its name is also added to that student's `matched_by_name`, for a note.
     """
     identities: dict[Person, Person] = {}
     first_with_row: dict[GradebookRow, Person] = {}

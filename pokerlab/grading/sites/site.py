@@ -80,7 +80,8 @@ class Site:
     earlier_attempts: str  # Where a teacher finds the attempts that a download leaves out.
     find: Callable[[Owner, ClassList], list[GradebookRow]] = find_by_id
     matches_by_name: bool = False  # Its downloads may have no id that the gradebook has too.
-    # What the site itself writes in a cell. If that includes a grade, the pattern's group has it.
+    # A pattern for what the site itself writes in a cell, which counts as empty. If that text
+    # includes a grade, capture the grade in a group. Write any other group as (?:...).
     placeholder: str = "-"
     excused: str = "ex|excused|exempt(?:ed)?"
     rounds_to_whole: bool = False  # An export may show a grade with no decimals at all.
