@@ -441,7 +441,7 @@ AS_WRITTEN = {
         findings=1,
     ),
     "conflict markers": Row(
-        [hand(f"        {SORT}", CONFLICT)], "SyntaxError.*(<<<<<<<|>>>>>>>)", cost=8.75, findings=1
+        [hand(f"        {SORT}", CONFLICT)], "SyntaxError.*(<<<<<<<|>>>>>>>)", cost=9.75, findings=1
     ),
     "one block indented further": Row(
         [hand("self.hand_type = FLUSH", "    self.hand_type = FLUSH")],

@@ -56,7 +56,7 @@ def score(written: Sources, runs: Runs, may_repair: bool = True) -> Scored:
     deductions = _rounded_by_part(costs, assignment)
     scores = {part: _left(part, lost, assignment) for part, lost in deductions.items()}
     deductions |= _style_deductions(written, repaired, scores, assignment)
-    review = _parts_to_review(scores, verdicts, edits, repaired, assignment)
+    review = _parts_to_review(scores, verdicts, edits, written, assignment)
     review += _runs_to_review(seen)
     unsupported = [part for part, verdict in verdicts.items() if not verdict.is_supported]
     return Scored(deductions, list(dict.fromkeys(review)), unsupported)
@@ -178,14 +178,13 @@ def _parts_to_review(
     scores: Mapping[str, float],
     verdicts: Mapping[str, Verdict],
     edits: Sequence["Edit"],
-    sources: Sources,
+    written: Sources,
     assignment: Assignment,
 ) -> list[str]:
     reasons = [reason for part in scores for reason in verdicts[part].review]
     for part, points in scores.items():
-        is_attempted = part in sources and is_begun(part, sources)
-        if is_attempted and points <= _REVIEW_SHARE * assignment.points[part]:
-            reasons += _signs_of_one_mistake(verdicts[part], edits, sources[part])
+        if is_begun(part, written) and points <= _REVIEW_SHARE * assignment.points[part]:
+            reasons += _signs_of_one_mistake(verdicts[part], edits, written[part])
     return reasons
 
 

@@ -98,8 +98,13 @@ def of_a_syntax_error(
     if statement.parses and above.opens:  # The fault may be that this heading has no block.
         yield from _placeholders(module, source, above, [above.indent])
     nearby = [other.indent for other in found[max(0, place - 1) : place + 2]]
-    depths = dict.fromkeys([statement.indent, *nearby, above.indent + "    "])
-    yield from _placeholders(module, source, statement, list(depths))
+    depths = [statement.indent, *nearby, above.indent + "    "]
+    below = next((other for other in found[place:] if other.parses), statement)
+    is_a_heading = keyword.iskeyword(statement.keyword) or statement.tokens[-1].text == ":"
+    if len(below.indent) > len(statement.indent) and not is_a_heading:
+        # It may be stray text at the margin. Made into a heading, it would end the whole class.
+        depths.insert(0, below.indent)
+    yield from _placeholders(module, source, statement, list(dict.fromkeys(depths)))
 
 
 def deletion(module: str, source: Source, statement: Statement) -> Edit:
