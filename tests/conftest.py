@@ -1,3 +1,4 @@
+import signal
 from collections import defaultdict
 
 import pytest
@@ -19,6 +20,8 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    # A shell starts a background job with Ctrl-C ignored, and every subprocess would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     if not (config.option.markexpr or config.option.all):
         config.option.markexpr = "not (slow or other_row)"
 

@@ -294,7 +294,7 @@ MISTAKES = {
     "no comments in one file": (
         [script(re.compile(r'(?m)^ +""".*\n|  # .*|^# [EpT].*\n| +# R.*\n'), "")],
         {"comments": 2},
-        "1 in test3.py",
+        "1 more in test3.py",
     ),
     "uneven indentation": (
         [hand("            self.hand_type = FLUSH", "          self.hand_type = FLUSH")],
@@ -514,7 +514,7 @@ MISBEHAVIOUR = {
     "endless output": (
         [script("        deck.shuffle()\n", "        while True: print('x' * 999)\n")],
         {"test3": 4.5},
-        "test3.py, line 21: this loop went round 30,000 times",
+        "test3.py, line 21: this loop ran 30,000 times",
     ),
     "endless test": (
         [suite('self.assertEqual(type_of("4S 4H 5D 7C JS"), ONE_PAIR)', "while True: pass")],

@@ -108,14 +108,14 @@ SAMPLES = {
         [STRICT_EQ, hand("a.rank == 2 and e.rank == 14", "a == 2 and e == 14")],
         8.75,
         ["ace_is_low = a.rank == 2 and e.rank == 14"],
-        "`a` is a card",
+        "`a` is a whole card",
     ),
     "then": ([hand("_is_flush():\n", "_is_flush() then:\n")], 8.75, ["if self."], "no `then`"),
     "self passed to super": (
         [hand(COPY, f"super().__init__(self)\n        {COPY}")],
         8.75,
         ["super().__init__()"],
-        "passes `self`",
+        "leave `self` out",
     ),
     "a name never defined": ([hand("e.rank == 14", "e.rank == ACE")], 10.35, [], "named `ACE`"),
     "a helper never written": (
@@ -211,7 +211,7 @@ SAMPLES = {
         [hand(COPY, "self._cards = the_array\n        for c in the_array: self._cards.append(c)")],
         9.75,
         [],
-        "without end",
+        "keeps adding to the list",
     ),
     "a variable called indent": (
         [hand(SORT, f"indent = 4\n        if indent = 4: {SORT}")],
@@ -255,7 +255,7 @@ SAMPLES = {
         [script("for _ in range(decks):", "n = 0\n    while n < 2,000:\n        n += 1")],
         2.5,
         ["while n < 2000:"],
-        "no comma",
+        "without a comma",
     ),
     "the limit on the left of a while": (
         [
