@@ -141,8 +141,12 @@ def main():
         for question in asked["questions"]:
             is_endless = list(seen["answers"].values()).count("TooLong") > 2
             seconds = SECONDS / 10 if is_endless else SECONDS
+            if question in asked["alone"]:
+                attempt(lambda: import_afresh("constants"), 2)
             seen["answers"][question] = attempt(lambda q=question: answer_to(q), seconds)
         for question, file, lines in asked["traces"]:
+            import_afresh("constants")
+            __import__(file[:-3])
             with Watcher(file, lines) as watcher:
                 answer_to(question)
             seen["traced"][question] = watcher.to_json()

@@ -170,20 +170,24 @@ class Watcher(Tracing):
             else:
                 self.outcomes.add(f"line {case.body[0].lineno} is skipped")
 
-    def _note_values(self, expression, frame):
+    def _note_values(self, expression, frame, variables=()):
         for node in ast.walk(expression):
             with contextlib.suppress(Exception):
                 value = self._value(node, frame)
                 self.facts[node.lineno].add((self._code(node), text_of(value)))
                 note = "" if isinstance(value, bool) else f" (counts as {bool(value)})"
                 value = text_of(value) + note
+                used = sorted({getattr(n, "id", "") for n in ast.walk(node)} & {*variables})
+                if used:
+                    values = (f"{name} is {text_of(frame.f_locals[name])}" for name in used)
+                    value += f" when {' and '.join(values)}"
                 words = [value, f"{self._code(node)} is {value}"]
                 words += [f"{form} is {value}" for form in self._forms(node, frame)]
                 self.facts[node.lineno] |= {(self._code(node), one) for one in words}
             if isinstance(node, ast.GeneratorExp):
                 with contextlib.suppress(Exception):
                     for turn in self._turns_of(node, frame):
-                        self._note_values(node.elt, turn)
+                        self._note_values(node.elt, turn, [*variables, *turn.own])
 
     def _turns_of(self, generator, frame):
         """Yield something like the frame, for each value of a generator's variables."""
@@ -191,7 +195,8 @@ class Watcher(Tracing):
         names = [node.id for node in targets if isinstance(node, ast.Name)]
         table = ast.Dict([*map(ast.Constant, names)], [*map(ast.Name, names)])
         for own in self._value(ast.GeneratorExp(table, generator.generators), frame):
-            yield SimpleNamespace(f_globals=frame.f_globals, f_locals={**frame.f_locals, **own})
+            names = {**frame.f_locals, **own}
+            yield SimpleNamespace(f_globals=frame.f_globals, f_locals=names, own=own)
 
     def _forms(self, node, frame):
         """Yield an expression with values in place of its operands."""

@@ -26,7 +26,7 @@ def test_each_lost_point_has_its_reason():
         (6.4, "A quarter of the points for 16 of the 20 cases: they work only on sorted cards"),
         (8.75, "Slip in pokerhand.py, line 66: a missing colon"),
     ]
-    assert itemised(test3) == [(2, "The same hands keep coming up, as from unshuffled decks")]
+    assert itemised(test3) == [(2, "Too few different hands for shuffled decks")]
 
 
 @pytest.mark.parametrize("scale", [1, 0.37, 1 / 3, 7])

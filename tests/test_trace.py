@@ -70,7 +70,7 @@ STYLES = {
     "a condition over several lines": (hand(FLUSH, SEVERAL_LINES), [r"^85 d.suit == d.suit '"]),
     "a generator": (
         hand(STRAIGHT, "all(y.rank - x.rank == 1 for x, y in zip(self._cards, self._cards[1:]))"),
-        [r"y.rank - x.rank == 1 9 == 1 is False"],
+        [r"y.rank - x.rank == 1 9 == 1 is False when x is 5. and y is A."],
     ),
     "a generator that is used up": (hand(FLUSH, USED_UP), [r"all\(\[\]\) is True"]),
     "& for and": (
@@ -163,6 +163,10 @@ FIVE_ALIASES = """piles = [[]] * 5
         for pile in piles:
             pile.append(deck.deal())
         for cards in piles:"""
+ONE_DECK_REPEATED = """    counts = [0] * 10
+    all_decks = [Deck()] * 2000
+    firsts = [deck.deal() for deck in all_decks]
+"""
 PRINTED_BACKWARDS = """    names = [name for _, name, _ in HAND_TYPES]
     for name, count in zip(names, counts):
         print(name, count)
@@ -176,6 +180,23 @@ SCRIPTS = {
         2,
         "only 5 different cards",
         r"piles = \[\[\]\] \* 5 ran 2,000 times",
+    ),
+    "a deck that a helper loses": (
+        [
+            script("        deck.shuffle()\n", "        deck = shuffled(deck)\n"),
+            script(
+                "def count_hands", "def shuffled(deck):\n    return deck.shuffle()\ndef count_hands"
+            ),
+        ],
+        10,
+        "uses the result of `shuffle()`",
+        None,
+    ),
+    "one deck, dealt before any hand is classified": (
+        [script("    counts = [0] * 10\n", ONE_DECK_REPEATED)],
+        2.5,
+        "no cards left",
+        r"decks = \[Deck\(\)\] \* 2000 ran once",
     ),
     "names and counts in opposite orders": (
         [script('    print("Straight Flush:', PRINTED_BACKWARDS)],
@@ -209,6 +230,34 @@ def test_an_attribute_that_a_misspelled_method_would_have_set():
     files = edited(("test2a.py", re.compile(r"(?=    def test_lower_rank_is_less)"), method))
     message = checked(files).parts[1].findings[0].message
     assert "sets it, in `setup`" in message and "exactly `setUp`" in message
+
+
+@pytest.mark.parametrize(
+    "shared",
+    [
+        "SUITS.add(a.suit)\n        SUITS.update(c.suit for c in self._cards)\n"
+        "        return len(SUITS) == 1",
+        "SUITS.add(len(SUITS))\n        [0, 0, 0, 0][len(SUITS)]\n        " + FLUSH,
+    ],
+    ids=["a wrong answer", "a crash"],
+)
+def test_an_answer_that_depends_on_earlier_hands_is_not_given_as_the_hands_own(shared):
+    files = edited(hand(FLUSH, shared), hand("class PokerHand", "SUITS = set()\nclass PokerHand"))
+    report = checked(files)
+    (finding,) = report.parts[2].findings
+    cards, answer = re.search(r": (.*) gives (\w+) when it is the first", finding.message).groups()
+    assert falsehoods(files, [{"message": "", "hand": cards, "got": answer}]) == []
+
+
+def test_stray_output_is_not_taken_for_the_table_of_counts():
+    chatty = hand("self.hand_type = ONE_PAIR", "self.hand_type = ONE_PAIR; print('One pair!')")
+    files = edited(
+        chatty,
+        script("            counts[hand", "        counts[hand"),
+        script("    print_comparison(counts)\n", ""),
+    )
+    (finding,) = checked(files).parts[4].findings
+    assert "add up to 2,000, for 10,000 hands" in finding.message
 
 
 def test_the_counts_of_a_real_run_are_added_up():

@@ -81,6 +81,7 @@ def plainly(files, findings):
             name[:-3] for name in sorted(files) if crashing and not name.startswith("test")
         ],
         "questions": [*filter(None, map(question_of, findings)), *SOME_CARDS, *hands],
+        "alone": list(filter(None, map(question_of, findings))),
         "traces": [(question_of(f), f["file"], [r["line"] for r in f["trace"]]) for f in traced],
         "tests": [name for name in ("test2a", "test2b") if f"{name}.py" in crashing],
         "with_pytest": with_pytest,

@@ -15,6 +15,7 @@ HANDS = 10_000
 HAND_SIZE = 5
 HANDS_IN_A_ROUND = 5
 CARDS_IN_A_ROUND = HAND_SIZE * HANDS_IN_A_ROUND
+_WEIGHT_OF_A_RIGHT_COUNT = 2  # Against 1 for a name that has any number beside it.
 
 
 class PrintedCounts(NamedTuple):
@@ -73,6 +74,12 @@ def _mistakes(counts: PrintedCounts) -> int:
     return len(counts.wrong)
 
 
+def _fit(counts: PrintedCounts) -> int:
+    """Rate a table as the script's own. Stray lines of output have few names with numbers."""
+    right = len(NAMES) - len(counts.wrong)
+    return len(counts.printed) + _WEIGHT_OF_A_RIGHT_COUNT * right
+
+
 def _best_table(found: list[list[Table]], types: str) -> PrintedCounts:
     actual = Counter({kind: types.count(str(kind.value)) for kind in NAMES})
     candidates = [
@@ -81,7 +88,7 @@ def _best_table(found: list[list[Table]], types: str) -> PrintedCounts:
     ]
     # True counts beside the wrong names are a fault even if another table has them right.
     complete = [one for one in candidates if one.has_every_count and len(types) == HANDS]
-    return max(complete, key=_mistakes) if complete else min(candidates, key=_mistakes)
+    return max(complete, key=_mistakes) if complete else max(candidates, key=_fit)
 
 
 def has_own_labels(script: ScriptSeen, counts: PrintedCounts) -> bool:

@@ -39,13 +39,13 @@ def feedback_on(sources: Sources, runs: Runs) -> Feedback:
     classes = runs.as_written(sources, [LIBRARY])[LIBRARY]
     explain = partial(library.library_faults, assignment=assignment)
     class_faults = _faults_of(LIBRARY, sources, runs, explain)
+    if any(fault.to_trace for fault in class_faults):
+        from pokerlab.checker.feedback.tracing import with_traces  # Right work does not need it.
+
+        class_faults = with_traces(class_faults, sources, classes, runs)
 
     test_faults, test_runs = _check_test_files(sources, classes, class_faults, runs)
     faults = class_faults + test_faults
-    if any(fault.to_trace for fault in faults):
-        from pokerlab.checker.feedback.tracing import with_traces  # Right work does not need it.
-
-        faults = with_traces(faults, sources, classes, runs)
 
     placed = [(part_of(fault.module), fault.finding) for fault in faults]
     placed += presentation.findings(sources, [classes, *test_runs], assignment)

@@ -42,7 +42,7 @@ _MAY_STILL_RUN = ("input", "time", "exit", "unusable card")
 _NO_ATTRIBUTE = re.compile(r"AttributeError: '(\w+)' object has no attribute '(\w+)'")
 _CALLED_AUTOMATICALLY = ("__init__", "setUp", "setUpClass")
 _STARTERS_HELPER = "type_of"  # In test2b.py.
-_USES_NOTHING = re.compile(r"\b(classify|sort|shuffle) *\( *\) *[.\[]")
+_RETURN_NOTHING = ("classify", "sort", "shuffle")
 
 
 def crash(
@@ -112,19 +112,33 @@ def of_one_test(fault: Fault) -> Fault:
 
 
 def _meaning(problem: Problem, source: Source, place: Place | None) -> str:
-    code = source.lines[place.line - 1].partition("#")[0] if place else ""
     is_outside_functions = (
         place in problem.stack[:1] and place and not source.function_at(place.line)
     )
     if problem.text.startswith("NameError: name 'self'") and is_outside_functions:
         return "`self` exists only inside a method, and this line is not indented into one."
-    if "'NoneType' object" in problem.text and (call := _USES_NOTHING.search(code)):
-        return f"`{call[1]}()` returns nothing, so there is no result to use."
+    if "'NoneType' object" in problem.text and (use := _use_of_no_result(source)):
+        return use
     if lacking := _NO_ATTRIBUTE.match(problem.text):
         return _where_it_is_set(lacking[1], lacking[2], source)
     for pattern, meaning in _MEANINGS.items():
         if found := re.match(pattern, problem.text):
             return found.expand(meaning)
+    return ""
+
+
+def _use_of_no_result(source: Source) -> str:
+    """Point to a line that uses the result of a method which is not meant to have one."""
+    dropped = {node.value for node in source.nodes if isinstance(node, ast.Expr)}
+    for node in source.nodes:
+        match node:
+            case ast.Call(ast.Attribute(_, name)) if (
+                name in _RETURN_NOTHING and node not in dropped
+            ):
+                return (
+                    f"Line {node.lineno} uses the result of `{name}()`, which normally returns "
+                    "nothing."
+                )
     return ""
 
 

@@ -117,7 +117,9 @@ def _crashes(groups: list[Group], source: Source, hand: HandSeen) -> Iterator[Fa
             shown.add((problem.kind, problem.text))
             within = hand.method if source.line_of(hand.method) else hand.name
             fault = crash(_MODULE, source, problem, within=within)
-            yield fault._replace(finding=_with_hand(fault.finding, example))
+            # The error gets no trace, but that run shows whether it happens for this hand alone.
+            to_trace = example.letters if problem.kind == "error" else ""
+            yield fault._replace(finding=_with_hand(fault.finding, example), to_trace=to_trace)
 
 
 def _wrong(group: Group, source: Source, hand: HandSeen) -> Fault:

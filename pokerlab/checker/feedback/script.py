@@ -66,8 +66,9 @@ def _crash(source: Source, script: ScriptSeen, lines: ScriptLines) -> Fault:
     if count >= HANDS and undealt and problem.name == "KeyError":
         after = f"In this run, no hand was {' or '.join(undealt)}."
         return crashes.crash(_MODULE, source, problem, after=after)
+    has_begun = count > 0 or any(place.file != source.name for place in problem.stack)
     # A deck that deals None when it is empty gets one hand further.
-    if problem.kind != "error" or not 0 < count <= _HANDS_IN_A_DECK + 1:
+    if problem.kind != "error" or not has_begun or count > _HANDS_IN_A_DECK + 1:
         return crashes.crash(_MODULE, source, problem)
     after = f"Hands classified before that: {count}."
     if len(set("".join(script.hands[:_HANDS_IN_A_DECK]))) == HAND_SIZE * _HANDS_IN_A_DECK:

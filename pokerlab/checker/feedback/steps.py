@@ -129,6 +129,18 @@ def generated_items(call: Step) -> list[Step]:
     return [step for step in call.inner if step.node in items]
 
 
+def generator_variables(part: Step) -> dict[str, str]:
+    """For a part of a condition inside all() or any(), give the loop's variables that it used."""
+    inside = (node for node in ast.walk(part.statement.node) if isinstance(node, ast.GeneratorExp))
+    loops = [loop for one in inside if part.node in ast.walk(one.elt) for loop in one.generators]
+    names = {variable_in(node) for loop in loops for node in ast.walk(loop.target)} - {""}
+    used = [part]
+    for step in used:
+        used += step.operands
+    values = {variable_in(step.node): step.value for step in used}
+    return {name: values[name] for name in sorted(names) if name in values}
+
+
 def variable_in(node: ast.AST) -> str:
     """Give the name of a variable or of an attribute of self, and "" for any other node."""
     match node:

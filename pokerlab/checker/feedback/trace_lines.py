@@ -13,6 +13,7 @@ from pokerlab.checker.feedback.steps import (
     assigns_a_name,
     deciding_parts,
     generated_items,
+    generator_variables,
 )
 from pokerlab.checker.findings import TraceLine
 from pokerlab.checker.probe.values import clipped
@@ -212,6 +213,8 @@ def _with_values(part: Step, source: Source, is_alone: bool) -> str:
     value, node = part.value, _expression(part)
     if part.truth is not None and value != str(part.truth):
         value += f" (counts as {part.truth})"
+    if variables := generator_variables(part):
+        value += " when " + " and ".join(f"{name} is {own}" for name, own in variables.items())
     if filled := _filled_in(part):
         return f"{filled} is {value}"
     return value if is_alone else f"{_between(node, node, source)} is {value}"

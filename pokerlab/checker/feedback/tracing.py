@@ -1,4 +1,4 @@
-"""Running each wrong hand once more, to add a trace of the lines that decided its answer."""
+"""Running each wrong hand once more, alone, to add a trace of the lines that decided its answer."""
 
 from dataclasses import replace
 
@@ -20,24 +20,34 @@ def with_traces(faults: list[Fault], sources: Sources, library: Seen, runs: Runs
     for fault in faults:
         if found := traced.get(fault.to_trace):
             source = sources[library.job.modules_by_role[fault.module]]
+            if fault.finding.hand and found.answer != fault.finding.got:
+                # None of the wrong answers can be relied on to happen again for the student.
+                others = [other for other in faults if not other.finding.hand]
+                return [_depends_on_earlier_hands(fault, found.answer, source), *others]
             fault = fault._replace(finding=_with_trace(fault.finding, found, source, library))
         completed.append(fault)
     return completed
 
 
+def _depends_on_earlier_hands(fault: Fault, answer_alone: str, source: Source) -> Fault:
+    message = (
+        f"{fault.finding.hand} gives {answer_alone} when it is the first hand to be classified, "
+        f"but gave {fault.finding.got} after other hands. Look for a list, dict or variable that "
+        "all hands share: one that is made outside the methods, or as a parameter's default."
+    )
+    finding = Finding("Depends on earlier hands", message, urgent=True).at(source.name, None)
+    return Fault(fault.module, finding, blocks=True)
+
+
 def _with_trace(finding: Finding, traced: Traced, source: Source, library: Seen) -> Finding:
     run = Run(source, traced.calls)
-    if not finding.hand:
-        chosen = slicing.for_a_comparison(run)
-    elif library.hand and traced.answer == finding.got:  # Its answer may depend on earlier hands.
+    if finding.hand and library.hand:
         _name_the_answer(run, library.hand.attribute, traced.answer)
-        types = Category.__members__
-        is_too_strong = finding.got in types and types[finding.got] > types[finding.expected or ""]
-        chosen = slicing.for_a_hand(
-            run, library.hand.attribute, finding.expected or "", is_too_strong
-        )
+        types, expected = Category.__members__, finding.expected or ""
+        is_too_strong = traced.answer in types and types[traced.answer] > types[expected]
+        chosen = slicing.for_a_hand(run, library.hand.attribute, expected, is_too_strong)
     else:
-        return finding
+        chosen = slicing.for_a_comparison(run)
     if not (trace := trace_of(run, chosen)):
         return finding
     start = chosen[0].step.node

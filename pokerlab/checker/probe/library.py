@@ -146,6 +146,15 @@ class Library:
             return None
         return hands
 
+    def imported_again(self, hands: Hands) -> Hands:
+        """Import every file anew, so that nothing is left over from the hands tried so far."""
+        self.program.forget_modules()
+        cards = self.cards()
+        assert cards
+        again = Hands(cards, self.types, self._class("pokerhand"))
+        again.classify, again.hand_type = hands.classify, hands.hand_type
+        return again
+
     def _examine_deck(self, cards: Cards, deck_class: type | None) -> None:
         if "deck" in self._missing:
             self.watch.report(DeckSeen({"class": "There is no class named Deck."}))

@@ -68,6 +68,13 @@ class Program:
         best = max(names, key=preference, default=usual)
         return best if self.users(dot + best, module) >= self.users(dot + usual, module) else usual
 
+    def forget_modules(self) -> None:
+        """Make the next import of each of the student's files run it again."""
+        self.classes.clear()
+        for name, module in list(sys.modules.items()):
+            if getattr(module, "__loader__", None) is self:
+                del sys.modules[name]
+
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
         package, _dot, last = name.rpartition(".")
         ours = last in self.files or last in self._aliases or last in self.after

@@ -73,15 +73,19 @@ def trace(library: Library) -> None:
     cards = library.cards()
     hands = library.hands(cards) if cards and is_of_hands else None
 
-    def report(subject: str) -> None:
-        assert cards
+    def report(work: Callable[[], Traced]) -> None:
         recorder.is_complete = True
-        traced = _hand(recorder, hands, subject) if hands else _comparison(recorder, cards, subject)
+        traced = work()
         if recorder.is_complete:
             watch.report(traced)
 
+    assert cards
     for subject in job.to_trace:
-        watch.attempt(f"trace {subject}", partial(report, subject))
+        if hands:  # A student who tries this hand will try it alone.
+            work = partial(_hand, recorder, library.imported_again(hands), subject)
+        else:
+            work = partial(_comparison, recorder, cards, subject)
+        watch.attempt(f"trace {subject}", partial(report, work))
 
 
 def _hand(recorder: _Recorder, hands: Hands, letters: str) -> Traced:

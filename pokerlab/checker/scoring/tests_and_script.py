@@ -86,9 +86,7 @@ def _judge_counting(verdict: Verdict, script: ScriptSeen) -> None:
     if not dealing.is_dealt_in_rounds(hands):
         verdict.charge(rubric.ROUNDS_POINTS, "Not five hands of five cards from each new deck")
     if not dealing.is_shuffled(hands):
-        verdict.charge(
-            rubric.SHUFFLED_POINTS, "The same hands keep coming up, as from unshuffled decks"
-        )
+        verdict.charge(rubric.SHUFFLED_POINTS, "Too few different hands for shuffled decks")
     counts = dealing.printed_counts(script)
     if wrong := counts.wrong:
         reason = f"The true count is not beside its name ({len(wrong)} of {len(NAMES)} types)"
