@@ -146,7 +146,7 @@ def test_a_grade_on_the_site_is_told_when_its_work_is_given_away(room):
     filled(room, {ANN: 4}, CANVAS)
     room.override(HEADER + "4242,same as,4243,\n")
     printed = room.grade("--gradebook", room.file("export.csv", export(CANVAS, "96")))[1]
-    assert "work away" in printed
+    assert "work to someone else" in printed
     room.override(HEADER + "4242,same as,4243,\n4242,reviewed,,\n")
     status, printed = room.grade()
     assert status == 1 and "clear it on the site" in printed
