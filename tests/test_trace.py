@@ -219,6 +219,16 @@ def test_a_scripts_fault_is_shown_at_its_cause(name):
     assert untrue(edited(*edits), report) == []
 
 
+def test_nothing_is_counted_after_a_script_has_crashed():
+    files = edited(
+        script("def count_hands", "TYPES = l0\ndef count_hands"), script("[0] * 10", "[0]")
+    )
+    report = checked(files)
+    (finding,) = report.parts[4].findings
+    assert "'l0'" in finding.message and "Hands classified" not in finding.message
+    assert untrue(files, report) == []
+
+
 def test_a_dict_that_allows_for_a_rare_type_is_right():
     safe = script("return counts\n", "return [counts.get(kind, 0) for kind in range(10)]\n")
     assert checked(edited(*IN_A_DICT, safe)).score == 100

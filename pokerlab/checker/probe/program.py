@@ -108,7 +108,7 @@ class Program:
         seconds: float = STEP_SECONDS,
         rewrite: Rewrite | None = None,
     ) -> list[Problem]:
-        """Run a file in a module, and list what went wrong. sys.exit() ends a script."""
+        """Run a file in a module, and list what went wrong."""
         self.has_begun = True
         file = self.file(key)
         module.__file__, module.__package__ = os.path.abspath(file.name), _DOT
@@ -130,7 +130,7 @@ class Program:
             if problem:
                 place = Place(file.name, node.lineno)
                 problems.append(problem._replace(stack=problem.stack or [place]))
-                if module.__name__ == "__main__" and problem.kind == "exit":
+                if module.__name__ == "__main__" and self._ends_a_script(problem):
                     break
             if isinstance(node, ast.ClassDef) and node.name in self.classes:
                 if not self.watch.job.as_written:
@@ -138,6 +138,10 @@ class Program:
                 self.watch.report(Pasted(node.name))
                 self.watch.report(OwnName(key, f"{node.name} imported", "a pasted copy of it"))
         return problems
+
+    def _ends_a_script(self, problem: Problem) -> bool:
+        """Scoring goes on after a crash. Feedback must not count what Python would never run."""
+        return problem.kind == "exit" or (problem.kind == "error" and self.watch.job.as_written)
 
     def _tree(self, key: str, rewrite: Rewrite | None) -> ast.Module:
         if key not in self._trees:
