@@ -97,7 +97,7 @@ def judge_truth(results):
     target(f"all {len(results)}: reports that plain Python contradicts", contradicted, at_most=0)
 
 
-def main(count: int = 300, seed: int = 41) -> None:
+def main(count: int = 300, seed: int = 51) -> None:
     single = list(typing_slips(count, seed, at_once=1))
     judge_prices(single)
     others = [measured(name, sample) for name, sample in other_mistakes()]

@@ -315,6 +315,25 @@ SAMPLES = {
         [],
         "unmatched ')'",
     ),
+    "a misspelled keyword": (
+        [hand("elif self._is_flush():", "eilf self._is_flush():")],
+        8.75,
+        [],
+        "invalid syntax",
+    ),
+    "a misspelled import": ([script("import random", "improt random")], 2.5, [], "invalid syntax"),
+    "a misspelled module": (
+        [suite("import unittest", "import unitest")],
+        3.75,
+        [],
+        "No module named",
+    ),
+    "a method's heading at the margin": (
+        [hand("    def classify(self)", "def classify(self)")],
+        8.75,
+        [],
+        "IndentationError",
+    ),
     "a skipped heading keeps its base class": (
         [hand("class PokerHand(Deck):", "class PokerHand(Deck)):")],
         8.75,

@@ -56,7 +56,7 @@ def score(written: Sources, runs: Runs, may_repair: bool = True) -> Scored:
     deductions = _rounded_by_part(costs, assignment)
     scores = {part: _left(part, lost, assignment) for part, lost in deductions.items()}
     deductions |= _style_deductions(written, repaired, scores, assignment)
-    review = _parts_to_review(scores, verdicts, edits, written, assignment)
+    review = _parts_to_review(scores, verdicts, edits, written, repaired, assignment)
     review += _runs_to_review(seen)
     unsupported = [part for part, verdict in verdicts.items() if not verdict.is_supported]
     return Scored(deductions, list(dict.fromkeys(review)), unsupported)
@@ -179,12 +179,13 @@ def _parts_to_review(
     verdicts: Mapping[str, Verdict],
     edits: Sequence["Edit"],
     written: Sources,
+    repaired: Sources,
     assignment: Assignment,
 ) -> list[str]:
     reasons = [reason for part in scores for reason in verdicts[part].review]
     for part, points in scores.items():
         if is_begun(part, written) and points <= _REVIEW_SHARE * assignment.points[part]:
-            reasons += _signs_of_one_mistake(verdicts[part], edits, written[part])
+            reasons += _signs_of_one_mistake(verdicts[part], edits, repaired[part])
     return reasons
 
 

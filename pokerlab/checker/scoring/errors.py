@@ -61,7 +61,11 @@ class LostPoints:
         return tuple(self.sources[m] for m in self.sources if task_of(m) in (LIBRARY, self.task))
 
     def repairs(self) -> Iterator[Edit]:
-        return search.in_a_task(self.task, self.sources, self.runs.assignment.files, crashes=[])
+        # A module that is not found may be one that we lack, so it does not count as a crash.
+        for problems in self.before.seen.imports.values() if self.before.seen else ():
+            if problems and problems[0].name == "ModuleNotFoundError":
+                yield from small_repairs.respellings(self.task, self.sources, problems[0])
+        yield from search.in_a_task(self.task, self.sources, self.runs.assignment.files, crashes=[])
 
     def is_repaired_by(self, edit: Edit) -> bool:
         after = self._outcome_with(edit)
@@ -114,7 +118,7 @@ class FailingLine(LostPoints):
         self.runs.tell(f"trying to get past a crash in {self.crash.file}")
         problem, files = self.crash.problem, self.runs.assignment.files
         yield from search.in_a_task(self.task, self.sources, files, crashes=[problem])
-        yield from small_repairs.respellings(self.task, self.sources, self.crash)
+        yield from small_repairs.respellings(self.task, self.sources, problem)
 
     def skip(self) -> Edit | None:
         """Choose the skip that loses least, but avoid one that makes a condition always true."""

@@ -6,6 +6,8 @@ They serve only the score. The student reads Python's own message.
 import keyword
 import re
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from statistics import mode
 
 from pokerlab.checker import lexer
 from pokerlab.checker.analysis.style import usual_step
@@ -14,8 +16,8 @@ from pokerlab.checker.lexer import Statement
 from pokerlab.checker.mistakes import search, statements
 from pokerlab.checker.mistakes.edits import Change, Edit, new_lines
 from pokerlab.checker.mistakes.names import HANDOUT_NAMES, MODULES, close_matches
+from pokerlab.checker.probe.protocol import Problem
 from pokerlab.checker.scoring.skipping import PLACEHOLDER
-from pokerlab.checker.scoring.verdict import Crash
 from pokerlab.checker.source import Source, Sources
 
 # The ways in which Python says that a name is not defined.
@@ -23,6 +25,7 @@ _UNDEFINED = re.compile(
     r"(?:NameError: name|local variable|cannot import name|No module named"
     r"|(?P<attribute>has no attribute)) '(?P<name>\w+)'"
 )
+_CLOSE_TO_A_KEYWORD = 0.5  # Lower than for other names: keywords are short, and few of them fit.
 
 
 def missing_colon(module: str, source: Source, statement: Statement) -> Iterator[Edit]:
@@ -35,7 +38,7 @@ def missing_colon(module: str, source: Source, statement: Statement) -> Iterator
 def other_depths(
     module: str, source: Source, found: Sequence[Statement], place: int
 ) -> Iterator[Edit]:
-    """Move a misplaced line, or the one before it, to each other depth, the likeliest first."""
+    """Move a misplaced line, or one that may have caused that, the likeliest move first."""
     step = usual_step(found)
     moves = []
     for moved in range(max(0, place - 1), place + 1):
@@ -45,14 +48,43 @@ def other_depths(
             shift = abs(len(depth.expandtabs(4)) - len(statement.indent.expandtabs(4)))
             is_a_whole_step = shift >= len(step.expandtabs(4)) / 2
             moves.append(((is_a_whole_step, depth != natural, shift), statement.line, depth))
-    for _, line, depth in sorted(moves):
+    ranked = [(line, depth) for _, line, depth in sorted(moves)]
+    for line, depth in [*_method_out_of_line(found, place), *ranked]:
         text = depth + source.lines[line - 1].lstrip()
         yield Edit(module, line, "a line at the wrong depth", {line: text})
 
 
-def respellings(task: str, sources: Sources, crash: Crash) -> Iterator[Edit]:
+def _method_out_of_line(found: Sequence[Statement], place: int) -> Iterator[tuple[int, str]]:
+    """Give the line and the right depth of a `def` above, if the other methods are elsewhere."""
+    methods = [one for one in found if one.keyword == "def" and _has_self(one)]
+    above = [method for method in methods if method.line < found[place].line]
+    if above and (usual := mode(method.indent for method in methods)) != above[-1].indent:
+        yield above[-1].line, usual
+
+
+def _has_self(statement: Statement) -> bool:
+    return any(token.text == "self" for token in statement.tokens)
+
+
+def keyword_respellings(module: str, sources: Sources, statement: Statement) -> Iterator[Edit]:
+    """In a syntax error, spell an undefined name like a close keyword, if the line then parses."""
+    source, names = sources[module], search.names_in(sources)
+    for token in statement.tokens:
+        if token.kind != "name" or names.is_known(token.text):
+            continue
+        before = source.text[statement.span.start : token.start]
+        after = source.text[token.end : statement.span.stop]
+        for word in get_close_matches(
+            token.text.lower(), keyword.kwlist, cutoff=_CLOSE_TO_A_KEYWORD
+        ):
+            if not isinstance(statements.parse_alone(before + word + after), SyntaxError):
+                lines = new_lines(source, [Change(token.start, token.end, word)])
+                yield Edit(module, min(lines), f"`{token.text}` is misspelled", lines)
+
+
+def respellings(task: str, sources: Sources, problem: Problem) -> Iterator[Edit]:
     """Spell an undefined name like its closest match, or the reverse: the rarer one first."""
-    undefined = _UNDEFINED.search(crash.problem.text)
+    undefined = _UNDEFINED.search(problem.text)
     if not undefined or undefined["name"] == PLACEHOLDER:
         return
     names, typed = search.names_in(sources), undefined["name"]

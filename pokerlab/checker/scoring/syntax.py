@@ -43,6 +43,7 @@ class BadSyntax:
             if named := search.in_a_syntax_error(self.module, self.sources, statement):
                 yield named
             yield from small_repairs.missing_colon(self.module, self.source, statement)
+            yield from small_repairs.keyword_respellings(self.module, self.sources, statement)
 
     def is_repaired_by(self, edit: Edit) -> bool:
         return self._faults_with(edit) < self._faults(self.source)
