@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 
 import pytest
-from corpus import NO_LOW_ACE, NO_SHUFFLE, NO_SORT, SUIT_FIRST, checked, edited, hand
+from corpus import NO_LOW_ACE, NO_SHUFFLE, NO_SORT, SUIT_FIRST, checked, edited, hand, suite
 
 from pokerlab.assignment.rubric import POINTS
 from pokerlab.checker.findings import Report
@@ -27,6 +27,13 @@ def test_each_lost_point_has_its_reason():
         (8.75, "Slip in pokerhand.py, line 66: a missing colon"),
     ]
     assert itemised(test3) == [(2, "Too few different hands for shuffled decks")]
+
+
+def test_a_case_that_has_a_working_test_is_not_said_to_have_none():
+    not_a_straight = suite('"AC 2D 3H 4S 5C"), STRAIGHT', '"AC 2D 3H 4S 6C"), STRAIGHT')
+    assert itemised(checked(edited(not_a_straight)).parts[3]) == [
+        (1, "One test works, but another expects a wrong answer (1 of 15): NO_PAIR v w x y z")
+    ]
 
 
 @pytest.mark.parametrize("scale", [1, 0.37, 1 / 3, 7])

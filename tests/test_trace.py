@@ -167,6 +167,8 @@ ONE_DECK_REPEATED = """    counts = [0] * 10
     all_decks = [Deck()] * 2000
     firsts = [deck.deal() for deck in all_decks]
 """
+NO_PAIR_LEFT_OUT = """for kind in range(2, 10):
+                counts[kind] += hand.hand_type == kind"""
 PRINTED_BACKWARDS = """    names = [name for _, name, _ in HAND_TYPES]
     for name, count in zip(names, counts):
         print(name, count)
@@ -197,6 +199,12 @@ SCRIPTS = {
         2.5,
         "no cards left",
         r"decks = \[Deck\(\)\] \* 2000 ran once",
+    ),
+    "a type that the counting leaves out": (
+        [script("counts[hand.hand_type] += 1", NO_PAIR_LEFT_OUT)],
+        0.44,
+        "the script printed 0",
+        r"for kind in range\(2, 10\) its body ran 80,000 times",
     ),
     "names and counts in opposite orders": (
         [script('    print("Straight Flush:', PRINTED_BACKWARDS)],

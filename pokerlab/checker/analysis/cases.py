@@ -28,7 +28,10 @@ def wrong_expectations(seen: Seen) -> list[Failure]:
 
 
 def covered_cases(seen: Seen) -> set[str]:
-    """A case is covered if its test passes on the right answer and fails on a wrong one."""
+    """A case is covered if its test passes on the right answer and fails on a wrong one.
+
+    No other test of the case may expect a wrong answer.
+    """
     failing = {failure.subject.case for failure in wrong_expectations(seen) if failure.subject}
     return seen.detected - failing
 

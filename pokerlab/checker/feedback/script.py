@@ -186,9 +186,9 @@ def _wrong_numbers(counts: PrintedCounts, lines: ScriptLines) -> Finding:
     is_printed_somewhere = [counts.actual[other] in printed for other in NAMES]
     if sum(is_printed_somewhere) > len(NAMES) / 2:
         message += _owner_of(numbers, counts)
-        if others := [NAMES[other] for other in wrong if other != kind]:
-            message += f" Also wrong: {', '.join(others)}."
-        return lines.finding_on_a_type("Counts under the wrong names", message, kind)
+        if others := [other for other in wrong if other != kind]:
+            message += f" Also wrong: {', '.join(NAMES[other] for other in others)}."
+        return lines.finding_on_types("Counts under the wrong names", message, [kind, *others[:1]])
     if all(len(counts.printed.get(other, ())) == 1 for other in NAMES):
         total = sum(min(counts.printed[other]) for other in NAMES)
         message += f" The nine counts add up to {total:,}, for {counts.hands:,} hands classified."

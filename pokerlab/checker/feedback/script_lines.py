@@ -52,17 +52,23 @@ class ScriptLines:
             return Finding(topic, message, file=self.source.name, line=trace[-1].line, trace=trace)
         return Finding(topic, message).at(self.source.name, None)
 
-    def finding_on_a_type(self, topic: str, message: str, kind: Category) -> Finding:
-        """Trace the lines that name a type, or else those that count, and any loop that prints."""
-        naming = [statement for statement in self._statements if self._names(statement, kind)]
+    def finding_on_types(self, topic: str, message: str, kinds: list[Category]) -> Finding:
+        """Trace the lines that name some types, those that count them, and any loop that prints."""
+        naming = [one for one in self._statements if any(self._names(one, kind) for kind in kinds)]
         branches = [statement.body[0] for statement in naming if isinstance(statement, ast.If)]
-        chosen = {*(naming or self._lines_for(Purpose.COUNTS)), *branches}
+        counting = branches or self._counting_lines_and_their_loops()
+        chosen = {*naming, *counting}
         if trace := self._in_order({*chosen, *self._lines_for(Purpose.PRINTS_IN_A_LOOP)}):
             return Finding(topic, message, file=self.source.name, line=trace[0].line, trace=trace)
         return Finding(topic, message).at(self.source.name, None)
 
     def trace(self, *purposes: Purpose) -> tuple[TraceLine, ...]:
         return self._in_order({line for purpose in purposes for line in self._lines_for(purpose)})
+
+    def _counting_lines_and_their_loops(self) -> list[ast.stmt]:
+        lines = self._lines_for(Purpose.COUNTS)
+        loops = (one for one in self._statements if isinstance(one, ast.For | ast.While))
+        return [*lines, *(loop for loop in loops if any(line in loop.body for line in lines))]
 
     def _lines_for(self, purpose: Purpose) -> list[ast.stmt]:
         lines = [statement for statement in self._statements if self._does(statement, purpose)]

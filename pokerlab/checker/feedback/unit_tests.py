@@ -98,7 +98,7 @@ def _gaps(source: Source, seen: Seen, suite: SuiteSeen) -> Iterator[Finding]:
     covered = covered_cases(seen)
     uncovered = [case for case in seen.job.faults if case not in covered]
     if unchecked := [case for case in uncovered if case in suite.touched]:
-        hint = "Each needs an assertion of the exact answer."
+        hint = "An assertion of the exact answer must run for each one, after it is worked out."
         if not any("assert" in word for word in source.words):
             hint = "A test needs an assertion, like assertEqual(a, b): this file has none."
         message = (

@@ -103,7 +103,7 @@ def _judge_cases(verdict: Verdict, source: Source, answers: Answers, required: l
         cases = {case if case in required else Case(case.type) for case in group.cases}
         if culprit := group.culprit:
             charge({culprit}, "its condition also accepts other hands")
-            charge(cases, f"most of their hands are taken for {culprit.name}")
+            charge(cases, f"most of the hands that were tried are taken for {culprit.name}")
         else:
             charge(cases, "not working")
     charge(right - set(answers.tried), "never reached")

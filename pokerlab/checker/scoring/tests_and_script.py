@@ -28,8 +28,15 @@ def judge_unit_tests(source: Source, seen: Seen) -> Verdict:
 
     covered = covered_cases(seen)
     if missing := [case for case in required if case not in covered]:
-        reason = f"No working test ({len(missing)} of {len(required)}): {list_cases(missing)}"
-        verdict.charge(rubric.TESTED_CASE_POINTS * len(missing), reason)
+        untested = [case for case in missing if case not in seen.detected]
+        contradicted = [case for case in missing if case in seen.detected]
+        for fault, cases in [
+            ("No working test", untested),
+            ("One test works, but another expects a wrong answer", contradicted),
+        ]:
+            if cases:
+                reason = f"{fault} ({len(cases)} of {len(required)}): {list_cases(cases)}"
+                verdict.charge(rubric.TESTED_CASE_POINTS * len(cases), reason)
         verdict.is_supported = all(problem.kind != "unsupported" for problem in seen.problems())
     if covered and not suite.tests:
         reason = "Assertions outside any test method earn half"
