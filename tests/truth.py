@@ -76,12 +76,13 @@ def plainly(files, findings):
     with_pytest = any(
         f"test2{x}.py" in crashing and "TestCase" not in files[f"test2{x}.py"] for x in "ab"
     )
+    of_findings = list(filter(None, map(question_of, findings)))
     asked = {
         "imports": [
             name[:-3] for name in sorted(files) if crashing and not name.startswith("test")
         ],
-        "questions": [*filter(None, map(question_of, findings)), *SOME_CARDS, *hands],
-        "alone": list(filter(None, map(question_of, findings))),
+        "questions": [*of_findings, *SOME_CARDS, *hands],
+        "alone": of_findings,
         "traces": [(question_of(f), f["file"], [r["line"] for r in f["trace"]]) for f in traced],
         "tests": [name for name in ("test2a", "test2b") if f"{name}.py" in crashing],
         "with_pytest": with_pytest,

@@ -57,8 +57,8 @@ class ScriptLines:
         naming = [one for one in self._statements if any(self._names(one, kind) for kind in kinds)]
         branches = [statement.body[0] for statement in naming if isinstance(statement, ast.If)]
         counting = branches or self._counting_lines_and_their_loops()
-        chosen = {*naming, *counting}
-        if trace := self._in_order({*chosen, *self._lines_for(Purpose.PRINTS_IN_A_LOOP)}):
+        printing = self._lines_for(Purpose.PRINTS_IN_A_LOOP)
+        if trace := self._in_order({*naming, *counting, *printing}):
             return Finding(topic, message, file=self.source.name, line=trace[0].line, trace=trace)
         return Finding(topic, message).at(self.source.name, None)
 

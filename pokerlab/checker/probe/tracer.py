@@ -71,7 +71,8 @@ def trace(library: Library) -> None:
     home = job.modules_by_role["pokerhand" if is_of_hands else "card"]
     library.program.rewrites[home] = partial(rewriting.change_statements, change=_recorded)
     cards = library.cards()
-    hands = library.hands(cards) if cards and is_of_hands else None
+    assert cards
+    hands = library.hands(cards) if is_of_hands else None
 
     def report(work: Callable[[], Traced]) -> None:
         recorder.is_complete = True
@@ -79,7 +80,6 @@ def trace(library: Library) -> None:
         if recorder.is_complete:
             watch.report(traced)
 
-    assert cards
     for subject in job.to_trace:
         if hands:  # A student who tries this hand will try it alone.
             work = partial(_hand, recorder, library.imported_again(hands), subject)

@@ -61,8 +61,9 @@ class LostPoints:
         return tuple(self.sources[m] for m in self.sources if task_of(m) in (LIBRARY, self.task))
 
     def repairs(self) -> Iterator[Edit]:
+        assert self.before.seen
         # A module that is not found may be one that we lack, so it does not count as a crash.
-        for problems in self.before.seen.imports.values() if self.before.seen else ():
+        for problems in self.before.seen.imports.values():
             if problems and problems[0].name == "ModuleNotFoundError":
                 yield from small_repairs.respellings(self.task, self.sources, problems[0])
         yield from search.in_a_task(self.task, self.sources, self.runs.assignment.files, crashes=[])
