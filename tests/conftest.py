@@ -1,9 +1,11 @@
 import signal
+import traceback
 from collections import defaultdict
 
 import pytest
 from support import NO_KERNEL_PROTECTION, ROOT
 
+from pokerlab.checker.feedback import failures
 from pokerlab.cli.main import main
 
 SHARED = ROOT.parent / "shared"
@@ -49,6 +51,12 @@ def pytest_sessionfinish(session):
     if any(SHARED.exists() or NO_DATA not in str(skip.longrepr) for skip in skips):
         reporter.write_line("\n--no-skips: a skipped test counts as a failure")
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(autouse=True)
+def faults_in_feedback_fail_the_test(monkeypatch):
+    """The checker gets past them, so that they cost no score. pytest.fail is not an Exception."""
+    monkeypatch.setattr(failures, "on_failure", lambda: pytest.fail(traceback.format_exc()))
 
 
 @pytest.fixture

@@ -144,8 +144,10 @@ def test_a_probe_that_is_always_killed_gives_no_score_until_the_next_run(kind, g
 @pytest.mark.slow
 def test_a_kill_while_a_slip_is_being_repaired(monkeypatch):
     edits, slip, price, _ = SLIPS["_card"]
-    begun, errors_in = [], repair.errors_in
-    monkeypatch.setattr(repair, "errors_in", lambda *given: begun.append(1) or errors_in(*given))
+    begun, judge = [], repair.is_an_improvement
+    monkeypatch.setattr(
+        repair, "is_an_improvement", lambda *given: begun.append(1) or judge(*given)
+    )
     with signalling("SIGKILL", 1, lambda _: begun):
         assert checked_afresh(edited(*edits, slip)).score == 100 - price
     begun.clear()

@@ -29,7 +29,7 @@ from pokerlab.checker.findings import Kind
 from pokerlab.checker.jobs import task_of
 from pokerlab.checker.mistakes import search, statements, table
 from pokerlab.checker.mistakes.patterns import Context
-from pokerlab.checker.scoring import syntax
+from pokerlab.checker.scoring import candidates
 from pokerlab.checker.source import Source
 from pokerlab.checker.text_report import render
 
@@ -370,7 +370,7 @@ def test_a_stray_nul_costs_nothing():
 
 
 def test_a_file_with_too_many_syntax_errors_is_not_scored(monkeypatch):
-    monkeypatch.setattr(syntax, "MAX_ERRORS", 2)
+    monkeypatch.setattr(candidates, "MAX_SYNTAX_ERRORS", 2)
     report = checked(edited(hand("", "x y z ?\n" * 3)))
     assert findings(report)[0].code == "x y z ?"
     assert lost(report) == {"pokerhand": 35} and report.review

@@ -43,6 +43,7 @@ SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 SOME_CARDS = ["2C < 9D", "9D < 2C", "9C < 9D", "9C == 9D", "2C == 9D", "AC < 10D", "AC == JC"]
 COUNTED = re.compile(r"In one run, ([\d,]+) hands were (\w+), but .* printed ([\d,]+)")
 CLASSIFIED = re.compile(r"but it classifies ([\d,]+)\.|Hands classified before that: ([\d,]+)")
+SEEDS = (225, 3)  # For a real run of test3.py, as the manual gives them.
 ADDS_UP = re.compile(r"The nine counts add up to ([\d,]+)")
 
 
@@ -67,7 +68,7 @@ def crash_of(finding):
     return error[1], error[2] or "", file, int(line)
 
 
-def plainly(files, findings):
+def plainly(files, findings, seed):
     crashes = [crash for crash in map(crash_of, findings) if crash]
     crashing = {file for name, _, file, _ in crashes if name not in SYNTAX_ERRORS}
     crashing |= {one.get("file") for one in findings if crash_of(one)}
@@ -86,8 +87,7 @@ def plainly(files, findings):
         "traces": [(question_of(f), f["file"], [r["line"] for r in f["trace"]]) for f in traced],
         "tests": [name for name in ("test2a", "test2b") if f"{name}.py" in crashing],
         "with_pytest": with_pytest,
-        # As docs/students.md gives it.
-        "seed": 3 if re.search(r"\{ *\}|dict\(\)", files.get("test3.py", "")) else 225,
+        "seed": seed,
         "script": "test3.py" in crashing
         or any(
             f.get("file") == "test3.py" and ("trace" in f or "line" in f)
@@ -247,7 +247,16 @@ def falsehoods(files, findings, ticks=()):
     if not (claims or ticks):
         return found
 
-    seen = plainly(files, claims)
+    by_seed = []
+    for seed in SEEDS:
+        by_seed.append(list(false_claims(files, claims, ticks, plainly(files, claims, seed))))
+        if not by_seed[-1]:
+            break
+    return found + min(by_seed, key=len)
+
+
+def false_claims(files, claims, ticks, seen):
+    found = []
     for finding in claims:
         found += false_answers(finding, seen)
         if crash_of(finding):

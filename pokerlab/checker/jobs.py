@@ -1,5 +1,6 @@
 """What the probe is asked to do with a submission, and the results so far."""
 
+import functools
 import random
 import sys
 import threading
@@ -11,10 +12,10 @@ from pokerlab.assignment.settings import Assignment
 from pokerlab.assignment.starter import starter_text
 from pokerlab.checker import observer, roles, trials
 from pokerlab.checker.analysis.answers import classes_are_right
-from pokerlab.checker.analysis.dealing import HANDS
+from pokerlab.checker.analysis.dealing import is_faultless
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe import system
-from pokerlab.checker.probe.protocol import LIBRARY, TESTS, TRACE, File, Job, Traced
+from pokerlab.checker.probe.protocol import HANDS, LIBRARY, TESTS, TRACE, File, Job, Traced
 from pokerlab.checker.source import Source, Sources
 from pokerlab.ranking import Category
 
@@ -24,6 +25,18 @@ _SLOW_TASKS = (LIBRARY, "test3")
 # dealing gives no two types equally often.
 _SEED_WITH_EVERY_TYPE = 225
 _SEED_WITH_NO_STRAIGHT_FLUSH = 3
+# For a scoring run of test3.py: how many hands of each type. The rest have no pair. The counts all
+# differ, and none could be a row number or a figure from the handout.
+_SCHEDULED = {
+    Category.STRAIGHT_FLUSH: 12,
+    Category.FOUR_OF_A_KIND: 23,
+    Category.FULL_HOUSE: 43,
+    Category.FLUSH: 66,
+    Category.STRAIGHT: 103,
+    Category.THREE_OF_A_KIND: 271,
+    Category.TWO_PAIR: 562,
+    Category.ONE_PAIR: 4411,
+}
 
 # For each case that needs a test, the wrong answers that the test must notice.
 CARD_FAULTS = {
@@ -52,29 +65,15 @@ def task_of(module: str) -> str:
     return module if module in TESTS else LIBRARY
 
 
-def _may_need_every_type(script: Source) -> bool:
-    """Most runs deal no straight flush, and a dict that starts empty then has no key for one."""
-    return "{ }" in script.code or "dict ( )" in script.code
-
-
-def _schedule(script: Source) -> str:
-    """Choose the type of each hand that test3 classifies, as digits.
-
-    The nine counts all differ, and none could be a row number or a figure from the handout. They
-    depend on the script's code: the same file always gets the same ones, and cannot quote them.
-    """
-    generator = random.Random(script.code.encode(errors="replace"))
-    lowest = {9: 11, 8: 22, 7: 41, 6: 64, 5: 101, 4: 270, 3: 560, 2: 4410}
-    if _may_need_every_type(script):
-        del lowest[Category.STRAIGHT_FLUSH]
-    types = "".join(str(kind) * (low + generator.randrange(3)) for kind, low in lowest.items())
-    digits = list(types.ljust(HANDS, "1"))
-    generator.shuffle(digits)
+@functools.cache
+def _schedule(with_straight_flush: bool) -> str:
+    """Choose the type of each hand that test3 classifies, as digits."""
+    types = "".join(str(kind.value) * count for kind, count in _SCHEDULED.items())
+    if not with_straight_flush:
+        types = types.replace(str(Category.STRAIGHT_FLUSH.value), "")
+    digits = list(types.ljust(HANDS, str(Category.NO_PAIR.value)))
+    random.Random(0).shuffle(digits)
     return "".join(digits)
-
-
-def _seed(script: Source) -> int:
-    return _SEED_WITH_NO_STRAIGHT_FLUSH if _may_need_every_type(script) else _SEED_WITH_EVERY_TYPE
 
 
 def _file(source: Source, as_written: bool) -> File:
@@ -84,7 +83,9 @@ def _file(source: Source, as_written: bool) -> File:
     return File(source.name, text, source.code, sorted(source.words), source.skips, source.hoisted)
 
 
-def _job(task: str, sources: Sources, assignment: Assignment, as_written: bool) -> Job:
+def _job(
+    task: str, sources: Sources, assignment: Assignment, as_written: bool, records_lines: bool
+) -> Job:
     own_modules = (module for module in sources if module not in sys.stdlib_module_names)
     faults: Mapping[str, Mapping[str, Sequence[bool | str]]]
     faults = {"test2a": CARD_FAULTS, "test2b": HAND_FAULTS}
@@ -98,12 +99,24 @@ def _job(task: str, sources: Sources, assignment: Assignment, as_written: bool) 
         pairs=trials.EVERY_PAIR if task == LIBRARY else trials.SOME_PAIRS,
         trials=trials.every_kind() if task == LIBRARY else trials.sample(),
         faults=faults.get(task, {}),
-        schedule=_schedule(sources[task]) if task == "test3" and not as_written else "",
-        seed=_seed(sources[task]) if task == "test3" and as_written else 0,
+        schedule=_schedule(with_straight_flush=True) if task == "test3" else "",
+        seed=_SEED_WITH_EVERY_TYPE,
         stopped={},
         ace_low=assignment.ace_low == "required",
         as_written=as_written,
+        records_lines=records_lines,
     )
+
+
+def _observe(make_job: Callable[[], Job], memory: int) -> Seen:
+    """Most real runs deal no straight flush. A dict of counts may then have no key for one."""
+    seen = observer.observe(make_job, memory)
+    if not (seen.script and seen.script.counts_in_a_dict):
+        return seen
+    schedule = _schedule(with_straight_flush=False)
+    job = seen.job._replace(schedule=schedule, seed=_SEED_WITH_NO_STRAIGHT_FLUSH)
+    again = observer.observe(lambda: job, memory)
+    return seen if again.script and is_faultless(again.script) else again
 
 
 class Runs:
@@ -120,9 +133,6 @@ class Runs:
         self._done: dict[object, Seen] = {}
         self._places = threading.Semaphore(AT_ONCE)
 
-    def __len__(self) -> int:
-        return len(self._done)
-
     def for_scoring(self, sources: Sources, tasks: Iterable[str] | None = None) -> dict[str, Seen]:
         """Run these tasks, or all of them, with stubs where need be. Leave out any with no file."""
         wanted = [t for t in (self.tasks if tasks is None else tasks) if t in (LIBRARY, *sources)]
@@ -134,6 +144,13 @@ class Runs:
         found = {task: seen for task in tasks if (seen := self._scored_without_help(sources, task))}
         self.prepare([(sources, task) for task in tasks if task not in found], as_written=True)
         return {t: found.get(t) or self._done[_key(sources, t, as_written=True)] for t in tasks}
+
+    def with_lines_reached(
+        self, versions: Sequence[Sources], task: str, as_written: bool
+    ) -> list[Seen]:
+        """Run a task on each version of a program, and record its lines. That slows a run down."""
+        self.prepare([(sources, task) for sources in versions], as_written, records_lines=True)
+        return [self._done[_key(one, task, as_written, records_lines=True)] for one in versions]
 
     def already_scored(self, sources: Sources, task: str) -> Seen | None:
         return self._done.get(_key(sources, task, as_written=False))
@@ -149,18 +166,23 @@ class Runs:
 
     def traced(self, sources: Sources, subjects: Sequence[str]) -> dict[str, Traced]:
         """Run the files as they are on a few hands or pairs of cards, and record every value."""
-        job = _job(TRACE, sources, self.assignment, as_written=True)._replace(to_trace=subjects)
-        return observer.observe(lambda: job, system.MEMORY).traced
+        job = _job(TRACE, sources, self.assignment, as_written=True, records_lines=False)
+        return observer.observe(lambda: job._replace(to_trace=subjects), system.MEMORY).traced
 
-    def prepare(self, wanted: Sequence[tuple[Sources, str]], as_written: bool = False) -> None:
+    def prepare(
+        self,
+        wanted: Sequence[tuple[Sources, str]],
+        as_written: bool = False,
+        records_lines: bool = False,
+    ) -> None:
         """Run tasks, each on its own version of the program, side by side."""
         errors: list[BaseException] = []
         need_more_memory: list[object] = []
 
         def observe(key: object, memory: int) -> None:
             sources, task = jobs[key]
-            job = partial(_job, task, sources, self.assignment, as_written)
-            self._done[key] = observer.observe(job, memory)
+            job = partial(_job, task, sources, self.assignment, as_written, records_lines)
+            self._done[key] = _observe(job, memory)
 
         def run(key: object) -> None:
             try:
@@ -173,7 +195,10 @@ class Runs:
 
         observer.prepare()
         slowest_first = sorted(wanted, key=lambda pair: pair[1] not in _SLOW_TASKS)
-        jobs = {_key(sources, task, as_written): (sources, task) for sources, task in slowest_first}
+        jobs = {
+            _key(sources, task, as_written, records_lines): (sources, task)
+            for sources, task in slowest_first
+        }
         threads = [
             threading.Thread(target=run, args=[key], daemon=True)
             for key in jobs
@@ -190,6 +215,6 @@ class Runs:
             observe(key, system.MEMORY)
 
 
-def _key(sources: Sources, task: str, as_written: bool) -> object:
+def _key(sources: Sources, task: str, as_written: bool, records_lines: bool = False) -> object:
     used = (module for module in sorted(sources) if task_of(module) in (LIBRARY, task))
-    return task, as_written, *((module, sources[module]) for module in used)
+    return task, as_written, records_lines, *((module, sources[module]) for module in used)

@@ -70,6 +70,7 @@ class Seen:
     detected: set[str] = field(default_factory=set)
     script: said.ScriptSeen | None = None
     traced: dict[str, said.Traced] = field(default_factory=dict)  # By subject.
+    reached: set[said.Place] = field(default_factory=set)  # See LinesReached.
     stopped: dict[str, Problem] = field(default_factory=dict)  # By step.
     cut_short: Problem | None = None  # Why the job never got to its end.
 
@@ -101,6 +102,8 @@ class Seen:
                 self.script = message
             case said.Pasted():
                 self.has_pasted_class = True
+            case said.LinesReached(places):
+                self.reached.update(places)
             case said.Traced():
                 self.traced[message.subject] = message
 

@@ -5,12 +5,14 @@ import functools
 import re
 import threading
 import warnings
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.util import decode_source
 
 from pokerlab.assignment.rubric import WRITTEN
 from pokerlab.assignment.starter import starter_text
+from pokerlab.assignment.vocabulary import type_named
 from pokerlab.checker import dialects, lexer
 from pokerlab.checker.probe.protocol import Skip
 from pokerlab.text import decode
@@ -79,13 +81,14 @@ class Source:
     def code(self) -> str:
         """The text without comments or docstrings, and with one space between any two tokens.
 
-        Whatever searches a student's code searches this, so that spacing cannot matter. An
-        indented line starts with one space.
+        Whatever searches a student's code searches this, so that spacing cannot matter, and nor can
+        an unused variable: that is left out too. An indented line starts with one space.
         """
+        uses = Counter(re.findall(r"\w+", self.text))
         return "\n".join(
             " " * bool(lexer.indent_of(self.text, row[0])) + " ".join(token.text for token in row)
             for row in lexer.rows(self.text)
-            if not (len(row) == 1 and row[0].text.endswith(('"""', "'''")))
+            if not _has_no_effect([token.text for token in row], uses)
         )
 
     @functools.cached_property
@@ -128,6 +131,16 @@ class Source:
 
 
 Sources = Mapping[str, Source]  # By the handout's name for the module, or a helper's own.
+
+
+def _has_no_effect(row: list[str], uses: Mapping[str, int]) -> bool:
+    """Recognise a docstring, or a value that is stored and never used."""
+    match row:
+        case [only]:
+            return only.endswith(('"""', "'''"))
+        case [name, "=", *value] if "(" not in value:
+            return uses[name] == 1 and not type_named(name)
+    return False
 
 
 @functools.cache

@@ -7,11 +7,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pokerlab.checker.analysis.printout import Table, labelled_numbers, tables
-from pokerlab.checker.probe.protocol import ScriptSeen
+from pokerlab.checker.probe.protocol import HANDS, ScriptSeen
 from pokerlab.frequencies import NAMES
 from pokerlab.ranking import Category
 
-HANDS = 10_000
 HAND_SIZE = 5
 HANDS_IN_A_ROUND = 5
 CARDS_IN_A_ROUND = HAND_SIZE * HANDS_IN_A_ROUND

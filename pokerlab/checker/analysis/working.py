@@ -14,7 +14,7 @@ from pokerlab.checker.analysis.answers import Habit, analyse_answers
 from pokerlab.checker.analysis.cases import covered_cases
 from pokerlab.checker.analysis.comparisons import SYMBOLS, comparison_of, wrong_pairs
 from pokerlab.checker.observer import Seen
-from pokerlab.checker.probe.protocol import LIBRARY, Place, ScriptSeen
+from pokerlab.checker.probe.protocol import HANDS, LIBRARY, Place, ScriptSeen
 from pokerlab.frequencies import NAMES
 from pokerlab.ranking import Category
 
@@ -37,7 +37,6 @@ class Ability(Enum):
 class Working:
     """The things that a program gets right."""
 
-    imported_modules: set[str] = field(default_factory=set)
     abilities: set[Ability] = field(default_factory=set)
     comparisons: set[tuple[str, int]] = field(default_factory=set)  # "lt" or "eq", and which pair.
     hands: set[str] = field(default_factory=set)  # Each as its cards' letters, sorted.
@@ -49,13 +48,10 @@ class Working:
 
 
 def breaks_something(before: Seen, after: Seen) -> bool:
-    if _passed_tests(before) & _crashed_tests(after):
+    imported = [module for module, problems in before.imports.items() if not problems]
+    if any(map(after.imports.get, imported)) or _passed_tests(before) & _crashed_tests(after):
         return True
     return not what_works(after, or_by_chance=True).includes(what_works(before))
-
-
-def makes_more_work(before: Seen, after: Seen) -> bool:
-    return not what_works(before).includes(what_works(after))
 
 
 def failing_places(seen: Seen) -> set[Place]:
@@ -65,7 +61,7 @@ def failing_places(seen: Seen) -> set[Place]:
 
 
 def what_works(seen: Seen, or_by_chance: bool = False) -> Working:
-    working = Working({module for module, problems in seen.imports.items() if not problems})
+    working = Working()
     if seen.job.task == LIBRARY:
         working.abilities = _abilities_of_the_classes(seen)
         working.comparisons = _right_comparisons(seen, or_by_chance)
@@ -106,7 +102,7 @@ def _abilities_of_the_classes(seen: Seen) -> set[Ability]:
 
 def _abilities_of_the_script(script: ScriptSeen) -> set[Ability]:
     has = {Ability.SCRIPT_CLASSIFIES_HANDS: True}
-    if len(script.hands) == dealing.HANDS:  # With fewer, the other two may hold by chance.
+    if len(script.hands) == HANDS:  # With fewer, the other two may hold by chance.
         has[Ability.SCRIPT_CLASSIFIES_ALL_HANDS] = True
         has[Ability.SCRIPT_DEALS_IN_ROUNDS] = dealing.is_dealt_in_rounds(script.hands)
         has[Ability.SCRIPT_SHUFFLES] = dealing.is_shuffled(script.hands)

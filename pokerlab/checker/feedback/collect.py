@@ -9,6 +9,7 @@ from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import roles
 from pokerlab.checker.analysis import dealing
 from pokerlab.checker.feedback import examples, hands, library, loading, presentation
+from pokerlab.checker.feedback.failures import or_else
 from pokerlab.checker.feedback.fault import Fault, waiting
 from pokerlab.checker.feedback.presentation import Placed
 from pokerlab.checker.feedback.unit_tests import unit_test_faults
@@ -42,7 +43,8 @@ def feedback_on(sources: Sources, runs: Runs) -> Feedback:
     if any(fault.to_trace for fault in class_faults):
         from pokerlab.checker.feedback.tracing import with_traces  # Right work does not need it.
 
-        class_faults = with_traces(class_faults, sources, classes, runs)
+        add_traces = partial(with_traces, class_faults, sources, classes, runs)
+        class_faults = or_else(add_traces, class_faults)
 
     test_faults, test_runs = _check_test_files(sources, classes, class_faults, runs)
     faults = class_faults + test_faults
@@ -102,17 +104,16 @@ def _check_test_files(
 
 
 def _faults_of(task: str, sources: Sources, runs: Runs, explain: Explain) -> list[Fault]:
-    def check(program: Sources) -> tuple[Seen, list[Fault]]:
-        seen = runs.as_written(program, [task])[task]
-        return seen, explain(program, seen)
+    def faults_in(program: Sources) -> list[Fault]:
+        return or_else(lambda: explain(program, runs.as_written(program, [task])[task]), [])
 
-    _, faults = check(sources)
+    faults = faults_in(sources)
     if not any(fault.needs_fixing for fault in faults):
         return faults
     # Imported here, so that a right submission does not pay for loading the table of mistakes.
     from pokerlab.checker.feedback.slips import with_slips
 
-    return with_slips(task, sources, runs.assignment.files, check)
+    return or_else(lambda: with_slips(task, sources, runs, faults_in), faults)
 
 
 def _test_file_faults(class_faults: list[Fault], sources: Sources, seen: Seen) -> list[Fault]:

@@ -7,13 +7,13 @@ from dataclasses import replace
 
 from pokerlab.assignment.vocabulary import NOT_A_CARD
 from pokerlab.checker.analysis import dealing
-from pokerlab.checker.analysis.dealing import CARDS_IN_A_ROUND, HAND_SIZE, HANDS, PrintedCounts
+from pokerlab.checker.analysis.dealing import CARDS_IN_A_ROUND, HAND_SIZE, PrintedCounts
 from pokerlab.checker.feedback import crashes, loading
 from pokerlab.checker.feedback.fault import Fault
 from pokerlab.checker.feedback.script_lines import Purpose, ScriptLines
 from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.observer import Seen
-from pokerlab.checker.probe.protocol import Problem, ScriptSeen
+from pokerlab.checker.probe.protocol import HANDS, Problem, ScriptSeen
 from pokerlab.checker.source import Source, name_of
 from pokerlab.checker.trials import written
 from pokerlab.frequencies import NAMES

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from pokerlab.checker.analysis import working
 from pokerlab.checker.analysis.problems import describe
 from pokerlab.checker.feedback.fault import Fault
 from pokerlab.checker.findings import Finding, Kind
+from pokerlab.checker.improvement import is_an_improvement
+from pokerlab.checker.jobs import Runs
 from pokerlab.checker.mistakes import search
 from pokerlab.checker.mistakes.edits import Edit
-from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.values import clipped
 from pokerlab.checker.source import LONGEST_LINE, Sources
 from pokerlab.text import some
@@ -17,12 +17,12 @@ from pokerlab.text import some
 MAX_EDITS = 8  # That are tried for one task.
 _MOST_LINES = 10  # That a finding lists.
 
-Check = Callable[[Sources], tuple[Seen, list[Fault]]]  # Runs one task as it is written.
+Explain = Callable[[Sources], list[Fault]]  # Runs one task as it is written.
 
 
-def with_slips(task: str, sources: Sources, files: list[str], check: Check) -> list[Fault]:
+def with_slips(task: str, sources: Sources, runs: Runs, explain: Explain) -> list[Fault]:
     """List a task's faults, with each named mistake in place of the faults that it causes."""
-    before, faults = check(sources)
+    faults, files = explain(sources), runs.assignment.files
     crashes = [fault.crash for fault in faults if fault.crash]
     # A mistake in a file that waits for another is hidden for now.
     faulty = {fault.module for fault in faults if fault.needs_fixing}
@@ -32,9 +32,8 @@ def with_slips(task: str, sources: Sources, files: list[str], check: Check) -> l
     edits = [one for one in search.in_a_task(task, sources, files, crashes) if one.module in faulty]
     slips, explained = [], list[Fault]()
     for edit in edits[:MAX_EDITS]:
-        after, left = check(edit.apply(sources))
-        caused = _gone(faults, left)
-        if caused and _is_an_improvement(edit, sources, before, after, caused):
+        is_good = is_an_improvement(edit, [sources], runs, as_written=True)
+        if is_good and (caused := _gone(faults, explain(edit.apply(sources)))):
             slips.append(_slip(edit, sources, caused))
             explained += caused
     return slips + [fault for fault in faults if fault not in explained]
@@ -50,17 +49,6 @@ def _gone(faults: list[Fault], left: list[Fault]) -> list[Fault]:
 
     remaining = set(map(identity, left))
     return [fault for fault in faults if fault.needs_fixing and identity(fault) not in remaining]
-
-
-def _is_an_improvement(
-    edit: Edit, sources: Sources, before: Seen, after: Seen, caused: list[Fault]
-) -> bool:
-    if edit.places(sources) & working.failing_places(after):
-        return False
-    if working.breaks_something(before, after):
-        return False
-    ends_a_crash = any(fault.crash and fault.crash.kind != "assertion" for fault in caused)
-    return ends_a_crash or working.makes_more_work(before, after)
 
 
 def _slip(edit: Edit, sources: Sources, caused: list[Fault]) -> Fault:

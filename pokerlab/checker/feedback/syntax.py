@@ -5,6 +5,7 @@ from dataclasses import replace
 from pokerlab.checker.feedback import slips
 from pokerlab.checker.feedback.presentation import indentation_in_words
 from pokerlab.checker.findings import Finding, Kind
+from pokerlab.checker.improvement import improves_the_syntax
 from pokerlab.checker.mistakes import search, statements
 from pokerlab.checker.source import Source, Sources
 
@@ -25,7 +26,7 @@ def explain(module: str, sources: Sources, error: SyntaxError) -> Finding:
     if not statement or statement.parses:
         return found
     edit = search.in_a_syntax_error(module, sources, statement)
-    if not edit:
+    if not (edit and improves_the_syntax(edit, sources)):
         return found
     fixed = statements.split(edit.apply(sources)[module])
     is_whole = all(one.parses for one in fixed if one.line in statement.lines)

@@ -1,8 +1,10 @@
 """Running each wrong hand once more, alone, to add a trace of the lines that decided its answer."""
 
 from dataclasses import replace
+from functools import partial
 
 from pokerlab.checker.feedback import slicing
+from pokerlab.checker.feedback.failures import or_else
 from pokerlab.checker.feedback.fault import Fault
 from pokerlab.checker.feedback.steps import Run, Statement, located, variables_set_by
 from pokerlab.checker.feedback.trace_lines import trace_of
@@ -24,7 +26,8 @@ def with_traces(faults: list[Fault], sources: Sources, library: Seen, runs: Runs
                 # None of the wrong answers can be relied on to happen again for the student.
                 others = [other for other in faults if not other.finding.hand]
                 return [_depends_on_earlier_hands(fault, found.answer, source), *others]
-            fault = fault._replace(finding=_with_trace(fault.finding, found, source, library))
+            add_trace = partial(_with_trace, fault.finding, found, source, library)
+            fault = fault._replace(finding=or_else(add_trace, fault.finding))
         completed.append(fault)
     return completed
 

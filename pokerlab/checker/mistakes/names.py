@@ -32,6 +32,7 @@ ATTRIBUTES = frozenset(
 )
 MODULES = frozenset([*sys.stdlib_module_names, "pytest"])
 HANDOUT_NAMES = frozenset([*_HANDOUT_WORDS.split(), *TYPES, "TWO_PAIRS"])
+CALLED_AUTOMATICALLY = ("__init__", "setUp", "setUpClass")
 _CLOSE = 0.7  # How alike two names must be, from 0 to 1. It allows one wrong letter in four.
 
 
@@ -108,7 +109,9 @@ def close_matches(typed: str, names: Iterable[str]) -> list[str]:
     """
     others = sorted(set(names) - {typed})
     other_case = [name for name in others if name.lower() == typed.lower()]
-    return other_case or get_close_matches(typed, others, cutoff=_CLOSE)
+    close = get_close_matches(typed, others, cutoff=_CLOSE)
+    # difflib thinks little of two letters that are swapped, though it is a common slip.
+    return other_case or sorted(close, key=lambda name: sorted(name) != sorted(typed))
 
 
 def is_near(typed: str, meant: str) -> bool:

@@ -63,4 +63,4 @@ def in_a_task(
         edits = [mistake.edit(context) for mistake in table.ANYWHERE]
         edits += [mistake.edit(crashed) for mistake in table.AT_A_CRASH if crashed.statements]
         edits += [*missing.imports(context), *missing.calls(context)]
-        yield from (edit for edit in edits if edit and not edit.apply(sources)[module].error)
+        yield from filter(None, edits)

@@ -26,6 +26,11 @@ _FOLLOWS = {  # The keywords that may come before this one, at the same depth.
 }
 _HEADINGS = ("if", "elif", "else", "for", "while", "def", "class")
 _JOINERS = ("and", "or", "\\", ",", "+", "-", "*", "==", "=")
+# What each fault of syntax weighs. A statement that does not parse outweighs a misplaced one,
+# because fixing it may reveal that it is misplaced too.
+_MISPLACED = 1
+_LACKS_A_COLON = 2
+_DOES_NOT_PARSE = 3
 
 
 @functools.lru_cache(4096)
@@ -125,3 +130,21 @@ def badly_indented(statements: Sequence[Statement]) -> list[int]:
     if expects_block:
         found.append(len(statements) - 1)
     return found
+
+
+def syntax_faults(source: Source) -> tuple[int, int]:
+    """Measure how far a file is from compiling. A file that compiles gives the least: (0, 0)."""
+    if not source.error:
+        return 0, 0
+    found = split(source)
+    weight = _MISPLACED * len(badly_indented(found))
+    for statement in found:
+        if lacks_only_a_colon(source, statement):
+            weight += _LACKS_A_COLON
+        elif not statement.parses:
+            weight += _DOES_NOT_PARSE
+    if weight:
+        return weight, 0
+    # Only Python can find what is left, such as a `return` outside a function. Count the lines
+    # that it has not yet got past.
+    return 0, len(source.lines) + 1 - min(source.error.lineno or 0, len(source.lines))

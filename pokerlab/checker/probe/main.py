@@ -8,7 +8,18 @@ from typing import BinaryIO
 from . import rewriting, seeding, versions
 from .library import Library
 from .program import Program
-from .protocol import LIBRARY, TRACE, WHOLE_JOB, Failed, Finished, Job, Stubbed, decode
+from .protocol import (
+    LIBRARY,
+    TRACE,
+    WHOLE_JOB,
+    Failed,
+    Finished,
+    Job,
+    LinesReached,
+    Place,
+    Stubbed,
+    decode,
+)
 from .stubs import Classifier
 from .watch import Watch
 
@@ -29,6 +40,8 @@ def main(jobs: BinaryIO) -> None:
         watch.screen.read()  # Whatever was printed has then reached POKERLAB_DEBUG's reader.
         if problem and not program.has_begun:
             watch.report(Failed(f"the checker failed ({problem.text})"))
+        if job.records_lines:
+            watch.report(LinesReached([Place(*place) for place in rewriting.REACHED]))
         watch.report(Finished(problem))
         jobs.read()  # Until the parent ends this process, or is itself ended.
     watch.leave_orphaned()

@@ -154,7 +154,9 @@ class Program:
                 rewriting.change_statements(tree, rewriting.guard(file.skips))
             if job.task == LIBRARY and key == job.modules_by_role["pokerhand"]:
                 rewriting.change_statements(tree, rewriting.record_types)
-            rewriting.change_statements(tree, rewriting.count_iterations)
+            rewriting.change_statements(tree, partial(rewriting.count_iterations, file.skips))
+            if job.records_lines:
+                rewriting.change_statements(tree, partial(rewriting.record_reached, file.name))
         return self._trees[key]
 
 

@@ -5,10 +5,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 LIBRARY = "library"  # The task for card, deck, constants and pokerhand.
-TESTS = ("test2a", "test2b", "test3")  # Each is a task of its own.
+UNIT_TESTS = ("test2a", "test2b")
+TESTS = (*UNIT_TESTS, "test3")  # Each is a task of its own.
 TRACE = "trace"  # The task that runs a few wrong answers again, and records every value.
 TEST_STEP = "test "  # The name of a step that runs one test is this, and then the test's id.
 WHOLE_JOB = "the job"  # The name of the step that contains all the others.
+HANDS = 10_000  # That test3.py should classify.
 STEP_SECONDS = 2.0
 SCRIPT_SECONDS = 6.0
 WAIT_SECONDS = 4
@@ -16,6 +18,9 @@ MAX_ITERATIONS = 30_000  # Of one `while` loop. The assignment needs 10,000 at m
 MAX_IDLE_ITERATIONS = 1_000  # Of a loop such as `while i < 5`, while i stays the same.
 MAX_DEPTH = 15_000  # Of calls, however far a program raises Python's limit.
 FIRST_OUTCOME = ord("A")
+# A statement with a syntax error is replaced by one that uses this name. Nothing defines it, so the
+# new statement crashes if it is reached, and is then skipped like any other.
+PLACEHOLDER = "__skipped__"
 
 
 class Skip(NamedTuple):
@@ -94,6 +99,7 @@ class Job(NamedTuple):
     seconds: float = STEP_SECONDS  # For one trial hand.
     ace_low: bool = True  # If not, A-2-3-4-5 is whatever the student's classify says.
     as_written: bool = False  # No stub is used: the files run exactly as they are.
+    records_lines: bool = False  # The job ends with LinesReached.
     # For TRACE: hands of five letters, or else two letters followed by "lt" or "eq".
     to_trace: Sequence[str] = ()
     memory: int = 0  # Bytes.
@@ -128,6 +134,10 @@ class Finished(NamedTuple):
 class Imported(NamedTuple):
     module: str
     problems: Sequence[Problem]
+
+
+class LinesReached(NamedTuple):
+    places: Sequence[Place]  # The first line of each statement that began to run.
 
 
 class BadHint(NamedTuple):
@@ -259,6 +269,7 @@ class ScriptSeen(NamedTuple):
     hands: Sequence[str]
     types: str  # The type that each hand was given, a digit each.
     output: str
+    counts_in_a_dict: bool
     # The rest is recorded only in a run as written.
     origins: Sequence[Origin] = ()
     statements_run: Sequence[tuple[int, int, int]] = ()  # Line, column, and how many times.

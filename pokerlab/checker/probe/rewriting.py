@@ -19,7 +19,9 @@ from .watch import Endless, last_line_of
 
 TYPES_GIVEN: list[tuple[int, str]] = []  # Each line that stored or returned a type of hand.
 TIMES_RUN: Counter[tuple[int, int]] = Counter()  # How often each statement ran, by line and column.
+REACHED: set[tuple[str, int]] = set()  # The file and line of each statement that has begun.
 _SKIPS: list[Sequence[Skip]] = []  # Of each file that is guarded.
+_ITERATIONS_IF_SKIPPED = 15  # Enough for a loop over the cards of a hand, or over the ranks.
 _HARMLESS = re.compile(r"(?:[\w.]+|len\([\w.]+\))(?: [-+] \d+)?")  # Safe to evaluate twice.
 Change = Callable[[ast.stmt], list[ast.stmt]]
 
@@ -42,7 +44,7 @@ def written_at(node: ast.AST, code: str) -> Any:
     return new
 
 
-def count_iterations(node: ast.stmt) -> list[ast.stmt]:
+def count_iterations(skips: Sequence[Skip], node: ast.stmt) -> list[ast.stmt]:
     if isinstance(node, ast.For):
         call = written_at(node, "__items__()").value
         call.args, node.iter = [node.iter], call
@@ -56,7 +58,9 @@ def count_iterations(node: ast.stmt) -> list[ast.stmt]:
     loop = f"__loop_{node.lineno}__"
     both = written_at(node, f"... and {loop}({counters})").value
     both.values[0], node.test = node.test, both
-    return [written_at(node, f"{loop} = __while__()"), node]
+    is_skipped = any(skip.line == node.lineno for skip in skips)
+    most = _ITERATIONS_IF_SKIPPED if is_skipped else MAX_ITERATIONS
+    return [written_at(node, f"{loop} = __while__({most})"), node]
 
 
 def _items(items: Any) -> Any:
@@ -72,7 +76,7 @@ def _items(items: Any) -> Any:
     return counted() if type(items) is list else items
 
 
-def _while() -> Callable[..., bool]:
+def _while(most: int) -> Callable[..., bool]:
     turns = idle = 0
     before: tuple[object, ...] = ()
 
@@ -84,8 +88,8 @@ def _while() -> Callable[..., bool]:
         before = counters
         if idle > MAX_IDLE_ITERATIONS:
             raise Endless(f"this loop ran {idle - 1:,} times without its counter changing")
-        if turns > MAX_ITERATIONS:
-            raise Endless(f"this loop ran {MAX_ITERATIONS:,} times, and had still not ended")
+        if turns > most:
+            raise Endless(f"this loop ran {most:,} times, and had still not ended")
         return True
 
     return turn
@@ -106,10 +110,17 @@ def is_a_docstring(node: ast.stmt) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
+def _preceded_by(code: str, node: ast.stmt) -> list[ast.stmt]:
+    must_come_first = is_a_docstring(node) or getattr(node, "module", "") == "__future__"
+    return [node] if must_come_first else [written_at(node, code), node]
+
+
+def record_reached(file: str, node: ast.stmt) -> list[ast.stmt]:
+    return _preceded_by(f"__reached__({file, node.lineno})", node)
+
+
 def count_statement(node: ast.stmt) -> list[ast.stmt]:
-    if is_a_docstring(node) or isinstance(node, ast.ImportFrom):  # Either may have to come first.
-        return [node]
-    return [written_at(node, f"__ran__({node.lineno}, {node.col_offset})"), node]
+    return _preceded_by(f"__ran__({node.lineno}, {node.col_offset})", node)
 
 
 def _ran(line: int, column: int) -> None:
@@ -187,5 +198,6 @@ def install() -> None:
         __while__=_while,
         __type_given__=TYPES_GIVEN.append,
         __ran__=_ran,
+        __reached__=REACHED.add,
         __value_if_skipped__=_value_if_skipped,
     )

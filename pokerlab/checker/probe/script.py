@@ -5,7 +5,6 @@ import gc
 import itertools
 import sys
 import threading
-from collections.abc import Sequence
 from functools import partial
 from types import FrameType, ModuleType
 from typing import Any, NamedTuple
@@ -16,7 +15,7 @@ from . import rewriting, seeding, stubs
 from .cards import Cards
 from .hands import Hands
 from .program import Program, Rewrite
-from .protocol import SCRIPT_SECONDS, Origin, Problem, ScriptSeen
+from .protocol import HANDS, SCRIPT_SECONDS, Origin, Problem, ScriptSeen
 
 _TOO_MANY = 53  # Cards in one hand. Any more tell nothing new.
 _NOWHERE = Origin(built=0, outermost=0)
@@ -36,6 +35,7 @@ class _Log:
     def __init__(self) -> None:
         self._dealt: list[_Dealt] = []
         self._latest: dict[int, _Dealt] = {}
+        self.counts_in_a_dict = False
 
     def find(self, hand: object, letters: str) -> _Dealt | None:
         latest = self._latest.get(id(hand))
@@ -45,7 +45,16 @@ class _Log:
         dealt = _Dealt(hand, letters, threading.get_ident(), kind, origin)
         self._latest[id(hand)] = dealt
         self._dealt.append(dealt)
+        if len(self._dealt) == HANDS:
+            sys.setprofile(self._look_for_a_dict)
         return dealt
+
+    def _look_for_a_dict(self, frame: FrameType, event: str, _: object) -> None:
+        """As each function ends, see whether it has a dict of numbers that add up to the hands."""
+        for value in frame.f_locals.values() if event == "return" else ():
+            if isinstance(value, dict) and len(value) <= len(TYPES):
+                total = sum(count for count in value.values() if type(count) is int)
+                self.counts_in_a_dict |= total == HANDS
 
     def in_order(self) -> list[_Dealt]:
         """Each thread's hands are kept together, so the five of each of its rounds are too."""
@@ -64,7 +73,7 @@ def observe_with_chosen_types(classifier: stubs.Classifier) -> None:
 
     classifier.install(answer)
     problems = _run(cards.program)
-    cards.watch.report(_seen(cards.program, problems, log.in_order()))
+    cards.watch.report(_seen(cards.program, problems, log))
 
 
 def observe_as_written(program: Program, hands: Hands | None) -> None:
@@ -73,9 +82,8 @@ def observe_as_written(program: Program, hands: Hands | None) -> None:
         _watch_hands(hands, log)
     counting = partial(rewriting.change_statements, change=rewriting.count_statement)
     problems = _run(program, counting)
-    dealt = log.in_order()
-    seen = _seen(program, problems, dealt)._replace(
-        origins=[one.origin for one in dealt],
+    seen = _seen(program, problems, log)._replace(
+        origins=[one.origin for one in log.in_order()],
         statements_run=[(*place, times) for place, times in rewriting.TIMES_RUN.items()],
     )
     program.watch.report(seen)
@@ -134,10 +142,12 @@ def _run(program: Program, rewrite: Rewrite | None = None) -> list[Problem]:
 
     if problem := program.watch.attempt("test3 ends", finish, SCRIPT_SECONDS):
         problems.append(problem)
+    sys.setprofile(None)
     return problems
 
 
-def _seen(program: Program, problems: list[Problem], dealt: Sequence[_Dealt]) -> ScriptSeen:
+def _seen(program: Program, problems: list[Problem], log: _Log) -> ScriptSeen:
     digits = {kind: str(number) for number, kind in enumerate(TYPES)}
+    dealt, output = log.in_order(), program.watch.screen.read()
     types = "".join([digits[one.type] for one in dealt])
-    return ScriptSeen(problems, [one.letters for one in dealt], types, program.watch.screen.read())
+    return ScriptSeen(problems, [one.letters for one in dealt], types, output, log.counts_in_a_dict)

@@ -4,6 +4,7 @@ Only the behaviour in question is replaced; the rest of the student's class stay
 reports anything.
 """
 
+import ast
 import contextlib
 import operator
 import random
@@ -123,6 +124,14 @@ class _Quoted(int):
         return int(self)
 
 
+def _returns_a_value(hands: Hands) -> bool:
+    file = hands.cards.program.file(hands.watch.job.modules_by_role["pokerhand"])
+    for node in ast.walk(ast.parse(file.text)):
+        if isinstance(node, ast.FunctionDef) and node.name == hands.classify:
+            return any(isinstance(inner, ast.Return) and inner.value for inner in ast.walk(node))
+    return False
+
+
 class Classifier:
     """A stub for classify(). It stores or returns its answer as the student's own method does."""
 
@@ -139,7 +148,9 @@ class Classifier:
             if trial is None or trial.slow or endless:
                 self._is_too_slow = True
                 break
-        self.returns = not answers or any(answer.returned.name in TYPES for answer in answers)
+        self.returns = any(answer.returned.name in TYPES for answer in answers)
+        if not answers:  # It always fails, so go by what it would do once that is fixed.
+            self.returns = _returns_a_value(hands)
         self._always_fails = not answers
         self._values = dict(hands.types.values)
         if any("quoted" in (answer.stored.how, answer.returned.how) for answer in answers):

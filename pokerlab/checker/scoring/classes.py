@@ -37,7 +37,7 @@ def judge_card(source: Source, seen: Seen) -> Verdict:
         result = comparison_of(name, card)
         if result.problem and result.defined:
             verdict.crashed(source, result.problem)
-        if result.problem or wrong_pairs(name, card, seen.job.pairs):
+        if result.problem or not result.answers or wrong_pairs(name, card, seen.job.pairs):
             fault = "does not compare two cards by rank" if result.defined else "is missing"
             verdict.charge(points, f"`__{name}__` {fault}")
     return verdict

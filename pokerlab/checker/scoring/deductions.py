@@ -31,16 +31,29 @@ class Scored(NamedTuple):
     review: list[str]
     unsupported: list[str]  # Parts whose code the checker could not run.
 
+    @property
+    def loss(self) -> Score:
+        return tidy(sum(one.points for part in self.deductions.values() for one in part))
+
 
 def score(written: Sources, runs: Runs, may_repair: bool = True) -> Scored:
+    """Score the repaired program, unless the slips that it is charged outweigh what they gain."""
+    if not may_repair or _is_faultless(written, runs):
+        return _scored(written, written, [], runs)
+    # Imported here, so that a right submission does not pay for loading the table of mistakes.
+    from pokerlab.checker.scoring.repair import repair
+
+    repaired = _scored(written, *repair(written, runs), runs)
+    points = runs.assignment.points
+    surely_lost = sum(points[part] for part in points if part in written and written[part].error)
+    if repaired.loss <= surely_lost:  # So the files as they stand need not be run.
+        return repaired
+    as_they_stand = _scored(written, written, [], runs)._replace(review=repaired.review)
+    return as_they_stand if as_they_stand.loss < repaired.loss else repaired
+
+
+def _scored(written: Sources, repaired: Sources, edits: Sequence["Edit"], runs: Runs) -> Scored:
     assignment = runs.assignment
-    repaired, edits = written, list["Edit"]()
-    if may_repair and not _is_faultless(written, runs):
-        # Imported here, so that a right submission does not pay for loading the table of mistakes.
-        from pokerlab.checker.scoring.repair import repair
-
-        repaired, edits = repair(written, runs)
-
     seen = list(runs.for_scoring(repaired).values())
     verdicts = _verdicts(written, repaired, runs)
     costs = {part: _costs(verdict, assignment) for part, verdict in verdicts.items()}
@@ -143,13 +156,12 @@ def _slip_costs(
 
 def _loss_without_repairs(module: str, written: Sources, sources: Sources, runs: Runs) -> float:
     """How many more points are lost if this one file is left as the student wrote it."""
-    if written[module].error:
-        return math.inf
+    if written[module].error and module == part_of(module):
+        return math.inf  # The whole part.
 
     def loss(program: Sources) -> float:
-        points = runs.assignment.points
         verdicts = outcome_of(program, task_of(module), runs).verdicts
-        return sum(min(points.get(v.part, 0), loss_of(v, runs.assignment)) for v in verdicts)
+        return sum(loss_of(verdict, runs.assignment) for verdict in verdicts)
 
     return max(0, loss({**sources, module: written[module]}) - loss(sources))
 

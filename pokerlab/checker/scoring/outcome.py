@@ -23,30 +23,29 @@ class Outcome(NamedTuple):
         return [crash for verdict in self.verdicts for crash in verdict.crashes]
 
     @property
-    def crash_keys(self) -> set[object]:
-        return {crash.key for crash in self.crashes}
-
-    @property
     def overclaims(self) -> bool:
         return any(verdict.overclaims for verdict in self.verdicts)
 
     @property
     def loss(self) -> float:
-        """Points lost on the default rubric. It is not capped, so any progress lowers it."""
+        """Points lost on the default rubric."""
         return round(sum(loss_of(verdict, Assignment()) for verdict in self.verdicts), _DECIMALS)
 
 
 def loss_of(verdict: Verdict, assignment: Assignment) -> float:
-    """What a verdict costs, even if that is more than its part is worth."""
-    charged = assignment.scaled(verdict.part, sum(charge.points for charge in verdict.charges))
+    lost = assignment.scaled(verdict.part, sum(charge.points for charge in verdict.charges))
     slips_by_file = Counter(slip.file for slip in verdict.slips).values()
-    return charged + sum(assignment.slip_price(verdict.part, count) for count in slips_by_file)
+    lost += sum(assignment.slip_price(verdict.part, count) for count in slips_by_file)
+    return min(lost, assignment.points.get(verdict.part, 0))
 
 
 def outcome_of(sources: Sources, task: str, runs: Runs) -> Outcome:
     seen = runs.for_scoring(sources, [task]).get(task)
-    if seen is None:
-        return Outcome(None, [_no_file(task)])
+    return judged(sources, seen, runs.assignment) if seen else Outcome(None, [_no_file(task)])
+
+
+def judged(sources: Sources, seen: Seen, assignment: Assignment) -> Outcome:
+    task = seen.job.task
     if task == "test3":
         return Outcome(seen, [tests_and_script.judge_script(sources[task], seen)])
     if task != LIBRARY:
@@ -54,7 +53,7 @@ def outcome_of(sources: Sources, task: str, runs: Runs) -> Outcome:
     card, hand = (sources.get(seen.job.modules_by_role[role]) for role in ("card", "pokerhand"))
     verdicts = [
         classes.judge_card(card, seen) if card else _no_file("card"),
-        classes.judge_hand(hand, seen, runs.assignment) if hand else _no_file("pokerhand"),
+        classes.judge_hand(hand, seen, assignment) if hand else _no_file("pokerhand"),
         classes.judge_other_files(sources, seen),
     ]
     return Outcome(seen, verdicts)

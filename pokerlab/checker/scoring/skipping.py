@@ -12,13 +12,10 @@ from pokerlab.checker.lexer import Statement
 from pokerlab.checker.mistakes.edits import Change, Edit, new_lines
 from pokerlab.checker.mistakes.names import bound_by
 from pokerlab.checker.mistakes.statements import parse_alone
-from pokerlab.checker.probe.protocol import Skip
+from pokerlab.checker.probe.protocol import PLACEHOLDER, UNIT_TESTS, Skip
 from pokerlab.checker.scoring.verdict import Crash
 from pokerlab.checker.source import Source, Sources, name_of, own_lines
 
-# A statement with a syntax error is replaced by one that uses this name. Nothing defines it, so the
-# new statement crashes if it is reached, and is then skipped like any other.
-PLACEHOLDER = "__skipped__"
 _NEVER_GUARDED = (ast.Raise, ast.FunctionDef, ast.ClassDef)
 # One parameter of a function with its default, or one base of a class.
 _PARAMETER = re.compile(r"[(,]\s*(\*{0,2}[^\W\d][\w.]*)(\s*=[^,():]+)?")
@@ -37,9 +34,14 @@ def of_a_crash(sources: Sources, crash: Crash) -> Iterator[Edit]:
     source, problem = sources[module], crash.problem
     if not (node := source.statement_at(crash.line or 0)):
         return
-    # A statement that may never end, or may end Python, is skipped without being tried.
-    always = problem.kind not in ("error", "assertion")
+    # A statement that may never end, or may end Python, is skipped without being tried. A
+    # `while` loop may work for some hands, so it is tried, and the probe cuts it short.
+    is_a_counted_loop = problem.kind == "endless" and isinstance(node, ast.While)
+    always = problem.kind not in ("error", "assertion") and not is_a_counted_loop
     function = source.function_at(node.lineno)
+    is_in_a_test = module in UNIT_TESTS and function and function.name.startswith("test")
+    if is_in_a_test and not (always or hasattr(node, "body")):
+        return  # In a scoring run, a test goes on past a failing line anyway.
     exits = [n for n in ast.walk(function) if isinstance(n, ast.Return)] if function else []
 
     # Each line that had a syntax error is skipped in its own way, though all crash alike.

@@ -15,9 +15,13 @@ from pokerlab.checker.jobs import task_of
 from pokerlab.checker.lexer import Statement
 from pokerlab.checker.mistakes import search, statements
 from pokerlab.checker.mistakes.edits import Change, Edit, new_lines
-from pokerlab.checker.mistakes.names import HANDOUT_NAMES, MODULES, close_matches
-from pokerlab.checker.probe.protocol import Problem
-from pokerlab.checker.scoring.skipping import PLACEHOLDER
+from pokerlab.checker.mistakes.names import (
+    CALLED_AUTOMATICALLY,
+    HANDOUT_NAMES,
+    MODULES,
+    close_matches,
+)
+from pokerlab.checker.probe.protocol import PLACEHOLDER, Problem
 from pokerlab.checker.source import Source, Sources
 
 # The ways in which Python says that a name is not defined.
@@ -83,22 +87,26 @@ def keyword_respellings(module: str, sources: Sources, statement: Statement) -> 
 
 
 def respellings(task: str, sources: Sources, problem: Problem) -> Iterator[Edit]:
-    """Spell an undefined name like its closest match, or the reverse: the rarer one first."""
+    """Spell an undefined name like a close one, or the reverse."""
     undefined = _UNDEFINED.search(problem.text)
     if not undefined or undefined["name"] == PLACEHOLDER:
         return
     names, typed = search.names_in(sources), undefined["name"]
+    pairs = []
     if undefined["attribute"]:
         known = names.attributes
+        # The misspelling may be in the name of the method that would have set it.
+        for method in sorted(names.functions - set(CALLED_AUTOMATICALLY)):
+            pairs += [(method, right) for right in close_matches(method, CALLED_AUTOMATICALLY)[:1]]
     else:
         known = {*MODULES, *keyword.kwlist, *sources}.union(*map(names.visible, sources))
-    for match in close_matches(typed, known)[:1]:
-        for old, new in sorted(
-            [(typed, match), (match, typed)], key=lambda p: _uses(p[0], sources)
-        ):
-            # The handout's names are right, so a test file's misspelling cannot change a class.
-            if old not in HANDOUT_NAMES:
-                yield from _renamings(task, sources, old, new)
+    for match in close_matches(typed, known):
+        # The rarer spelling is more likely to be the wrong one.
+        pairs += sorted([(typed, match), (match, typed)], key=lambda pair: _uses(pair[0], sources))
+    for old, new in pairs:
+        # The handout's names are right, so a test file's misspelling cannot change a class.
+        if old not in HANDOUT_NAMES:
+            yield from _renamings(task, sources, old, new)
 
 
 def _uses(name: str, sources: Sources) -> int:
@@ -111,7 +119,5 @@ def _renamings(task: str, sources: Sources, old: str, new: str) -> Iterator[Edit
         if task_of(module) == task and old in source.words:
             code = (one for one in lexer.tokens(source.text) if one.kind == "name" or one.fields)
             changes = [Change(one.start, one.end, word.sub(new, one.text)) for one in code]
-            lines = new_lines(source, changes)
-            edit = Edit(module, min(lines, default=1), f"`{old}` is misspelled", lines)
-            if lines and not edit.apply(sources)[module].error:
-                yield edit
+            if lines := new_lines(source, changes):
+                yield Edit(module, min(lines), f"`{old}` is misspelled", lines)

@@ -6,7 +6,7 @@ from pokerlab.assignment import rubric
 from pokerlab.checker.analysis import dealing
 from pokerlab.checker.analysis.cases import covered_cases, list_cases
 from pokerlab.checker.observer import Seen
-from pokerlab.checker.probe.protocol import Problem, ScriptSeen, SuiteSeen
+from pokerlab.checker.probe.protocol import HANDS, PLACEHOLDER, Problem, ScriptSeen, SuiteSeen
 from pokerlab.checker.scoring.verdict import Crash, Verdict
 from pokerlab.checker.source import Source
 from pokerlab.frequencies import NAMES
@@ -46,21 +46,24 @@ def judge_unit_tests(source: Source, seen: Seen) -> Verdict:
     verdict.crashes += [Crash(source.name, problem) for problem in crashes]
     if suite.unguarded and suite.unguarded.file == source.name:
         verdict.charge(rubric.UNRELIABLE_TESTS_PRICE, "unittest.main() runs on import")
-    elif not missing and any(problem.name == "NameError" for problem in crashes):
+    elif not (missing or errors) and any(map(_is_an_undefined_name, seen.first_problems())):
         # A test beyond the required ones is free to fail, but not to be misspelled.
         verdict.charge(rubric.UNRELIABLE_TESTS_PRICE, "An extra test uses an undefined name")
     return verdict
 
 
+def _is_an_undefined_name(problem: Problem) -> bool:
+    """A placeholder is undefined too, but its line has already cost a slip."""
+    return problem.name == "NameError" and PLACEHOLDER not in problem.text
+
+
 def _crashes_in_tests(seen: Seen, suite: SuiteSeen) -> list[Problem]:
-    """List each test's first crash, and each error only once."""
-    by_test: dict[str, Problem] = {}
-    for test, problem, _ in suite.failures:
-        if problem.kind not in ("assertion", "unsupported"):
-            by_test.setdefault(test, problem)
+    """List each error once."""
+    problems = [*(failure.problem for failure in suite.failures), *seen.stopped_tests().values()]
     by_error: dict[str, Problem] = {}
-    for problem in [*by_test.values(), *seen.stopped_tests().values()]:
-        by_error.setdefault(problem.text, problem)
+    for problem in problems:
+        if problem.kind not in ("assertion", "unsupported"):
+            by_error.setdefault(problem.text, problem)
     return list(by_error.values())
 
 
@@ -69,7 +72,7 @@ def judge_script(source: Source, seen: Seen) -> Verdict:
     if script is None:
         verdict.was_cut_short(source, seen)
         verdict.charge_in_full("The script cannot be run")
-    elif script.problems and len(script.hands) < dealing.HANDS:
+    elif script.problems and len(script.hands) < HANDS:
         verdict.crashed(source, script.problems[0])
         verdict.charge_in_full(f"The script stops before it is done ({verdict.crashes[0].place})")
     elif not script.hands:
@@ -87,8 +90,8 @@ def judge_script(source: Source, seen: Seen) -> Verdict:
 
 def _judge_counting(verdict: Verdict, script: ScriptSeen) -> None:
     hands = script.hands
-    if len(hands) != dealing.HANDS:
-        reason = f"The script classifies {len(hands):,} hands, not {dealing.HANDS:,}"
+    if len(hands) != HANDS:
+        reason = f"The script classifies {len(hands):,} hands, not {HANDS:,}"
         verdict.charge(rubric.HAND_COUNT_POINTS, reason)
     if not dealing.is_dealt_in_rounds(hands):
         verdict.charge(rubric.ROUNDS_POINTS, "Not five hands of five cards from each new deck")

@@ -1,0 +1,105 @@
+"""The one rule for every edit: a repair, a skip, or the corrected line that feedback shows.
+
+An edit is an improvement if it makes progress, and breaks nothing that worked. Progress is one of:
+
+1. in a file with a syntax error: fewer lines, or else fewer faults of syntax;
+2. fewer points lost;
+3. the same points lost, and some statement gets further than it has in any version so far. It is
+   reached for the first time, or runs to its end for the first time.
+
+The first two cannot go below zero, and the third can happen only twice for each statement. So no
+series of edits makes progress for ever.
+"""
+
+from collections.abc import Sequence
+
+from pokerlab.checker.analysis import working
+from pokerlab.checker.jobs import Runs, task_of
+from pokerlab.checker.mistakes import statements
+from pokerlab.checker.mistakes.edits import Edit
+from pokerlab.checker.observer import Seen
+from pokerlab.checker.probe.protocol import LIBRARY, Place
+from pokerlab.checker.scoring.outcome import judged, outcome_of
+from pokerlab.checker.source import Source, Sources
+
+
+def is_an_improvement(
+    edit: Edit, versions: Sequence[Sources], runs: Runs, as_written: bool = False
+) -> bool:
+    """`versions` has the program before each of this task's earlier edits, and then as it is now.
+
+    Judge by runs of the files as they are if `as_written`, and otherwise by scoring runs.
+    """
+    sources, task = versions[-1], task_of(edit.module)
+    edited = edit.apply(sources)
+    if sources[edit.module].error or edited[edit.module].error:
+        return improves_the_syntax(edit, sources)
+
+    def run(program: Sources) -> Seen:
+        return (runs.as_written if as_written else runs.for_scoring)(program, [task])[task]
+
+    def loss(program: Sources) -> float:
+        return judged(program, run(program), runs.assignment).loss
+
+    before, after = run(sources), run(edited)
+    if _only_fails_again(edit, sources, after) or working.breaks_something(before, after):
+        return False
+    is_progress = loss(edited) < loss(sources)
+    if loss(edited) == loss(sources) and after.problems() != before.problems():
+        tied = [version for version in versions if loss(version) == loss(edited)]
+        is_progress = _gets_further(edited, tied, after, runs)
+    # As written, the test files wait until the classes work.
+    has_dependants = task == LIBRARY and not as_written
+    return is_progress and not (has_dependants and _harms_a_test_file(sources, edited, runs))
+
+
+def improves_the_syntax(edit: Edit, sources: Sources) -> bool:
+    """The whole rule for a file with a syntax error: it cannot run, so nothing in it worked."""
+    old, new = sources[edit.module], edit.apply(sources)[edit.module]
+    return bool(old.error) and _left_to_fix(new) < _left_to_fix(old)
+
+
+def _left_to_fix(source: Source) -> tuple[int, ...]:
+    """Lines come first, since deleting a statement may be the only way past it."""
+    return sum(bool(line.strip()) for line in source.lines), *statements.syntax_faults(source)
+
+
+def _only_fails_again(edit: Edit, sources: Sources, after: Seen) -> bool:
+    """Say whether every line that the edit changes crashes."""
+    changed = edit.places(sources)
+    return bool(changed) and changed <= working.failing_places(after)
+
+
+def _gets_further(edited: Sources, earlier: list[Sources], after: Seen, runs: Runs) -> bool:
+    programs = [*earlier, edited]
+    seen = runs.with_lines_reached(programs, after.job.task, after.job.as_written)
+    *old, new = map(_milestones, programs, seen)
+    return not new <= set().union(*old)
+
+
+def _milestones(sources: Sources, seen: Seen) -> set[tuple[Place, str]]:
+    """List the student's statements that began to run, and those that never failed."""
+    crashes = (problem for problem in seen.problems() if problem.kind != "assertion")
+    failing = {place for problem in crashes for place in problem.stack}
+    found = set()
+    for source in sources.values():
+        failing.update(Place(source.name, skip.line) for skip in source.skips)
+        for statement in source.statements:
+            places = [Place(source.name, line) for line in statement.lines]
+            if statement.line in source.hoisted or seen.reached.isdisjoint(places):
+                continue
+            found.add((places[0], "began"))
+            if failing.isdisjoint(places):
+                found.add((places[0], "ended"))
+    return found
+
+
+def _harms_a_test_file(old: Sources, new: Sources, runs: Runs) -> bool:
+    """What worked only with a stub may stop working, but not if that costs more than is gained."""
+    before, after = runs.for_scoring(old), runs.for_scoring(new)
+    for task in before.keys() - {LIBRARY}:
+        has_the_same_stubs = before[task].stubs == after[task].stubs
+        if has_the_same_stubs and working.breaks_something(before[task], after[task]):
+            return True
+    loss_before = sum(outcome_of(old, task, runs).loss for task in before)
+    return sum(outcome_of(new, task, runs).loss for task in after) > loss_before
