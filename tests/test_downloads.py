@@ -572,7 +572,7 @@ def test_check_refuses_a_class(cli, tmp_path, prefixes):
 
 
 def test_the_students_checker_knows_nothing_of_grading():
-    assert not [name for name in package_files("pokerlab.cli.pyz") if "/grading/" in name]
+    assert not [name for name in package_files() if "/grading/" in name]
 
 
 def test_check_reads_one_students_files_under_a_sites_names(cli, tmp_path):

@@ -3,18 +3,17 @@
 import io
 import marshal
 import os
-import re
 import zipfile
 from collections.abc import Mapping
 from importlib.util import MAGIC_NUMBER, source_hash
 from pathlib import Path
 
 import pokerlab
-from pokerlab.assignment.rubric import REQUIRED
 from pokerlab.assignment.settings import Assignment
-from pokerlab.assignment.starter import starter_files, starter_text
+from pokerlab.assignment.starter import starter_files
 
 _STARTER_FOLDER = "pokerlab/assignment/files/"
+_LEFT_OUT = ("game", "grading")
 _UNCHECKED_HASH = (1).to_bytes(4, "little")  # The flags of a .pyc, as in PEP 552.
 
 # This uses no new syntax, so that an old Python can run it and print the message.
@@ -42,32 +41,15 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def package_files(entry: str = "pokerlab.checker.check") -> dict[str, bytes]:
-    """Collect a module, the pokerlab modules that it imports, the probe and the starter files."""
-    root = Path(pokerlab.__file__).parents[1]
-    files = {f"{_STARTER_FOLDER}{m}.py": starter_text(f"{m}.py").encode() for m in REQUIRED}
-    wanted = [entry, *(f"pokerlab.checker.probe.{p.stem}" for p in root.glob(_PROBE))]
-    while wanted:
-        module = wanted.pop()
-        for name in (module.replace(".", "/") + end for end in (".py", "/__init__.py")):
-            if name not in files and name.split("/")[-1] in _names_in((root / name).parent):
-                files[name] = (root / name).read_bytes()
-                wanted.append(module.rpartition(".")[0] or module)
-                for parent, names in _IMPORT.findall(files[name].decode()):
-                    wanted += [parent, *(f"{parent}.{n}" for n in re.findall(r"\w+", names))]
-    return dict(sorted(files.items()))
-
-
-_PROBE = "pokerlab/checker/probe/*.py"
-_IMPORT = re.compile(r"(?m)^ *from (pokerlab[\w.]*) import (\([^)]*|.*)")
-
-
-def _names_in(folder: Path) -> list[str]:
-    """List a folder's names with their exact case.
-
-    Path.exists() ignores case on Windows and macOS, so it would find hand.py for the class Hand.
-    """
-    return os.listdir(folder) if folder.is_dir() else []
+def package_files() -> dict[str, bytes]:
+    """Collect the part of the package that a check needs, with the starter's files."""
+    root = Path(pokerlab.__file__).parent
+    files = {}
+    for path in sorted(root.rglob("*.py")):
+        inside = path.relative_to(root)
+        if inside.parts[0] not in _LEFT_OUT:
+            files[f"pokerlab/{inside.as_posix()}"] = path.read_bytes()
+    return files
 
 
 def _compiled(package: Mapping[str, bytes]) -> dict[str, bytes]:
@@ -88,7 +70,7 @@ def write_starter(folder: Path, assignment: Assignment) -> list[str]:
     """Write the student's folder, or nothing at all if any of its files is already there."""
     files = {name: text.encode() for name, text in starter_files(assignment).items()}
     main = _MAIN.format(settings=assignment.to_json()).encode()
-    package = package_files("pokerlab.cli.pyz")
+    package = package_files()
     files["check.pyz"] = zipped({"__main__.py": main, **package, **_compiled(package)})
     if taken := [name for name in files if os.path.lexists(folder / name)]:
         raise ValueError(f"{folder} already has {', '.join(taken)}; nothing was written")

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from pokerlab.checker.probe.protocol import TESTS
 from pokerlab.checker.source import Source, Sources
@@ -76,9 +76,10 @@ def packages(sources: Sources) -> list[str]:
     """Find `src` and `src.poker` in "from src.poker.card import Card", as an IDE writes it."""
     modules = {*sources, *map(stem_of, sources.values())}
     found = set()
-    for path, name in (pair for source in sources.values() for pair in _import_paths(source)):
+    for whole, names in (one for source in sources.values() for one in source.imports if one.path):
+        path, name = whole, "".join(names[:1])
         if path[-1] in modules and (len(path) > 1 or name not in modules):
-            path.pop()
+            path = path[:-1]
         elif name not in modules or path[-1].lower() == name.lower():
             continue
         if path and path[0] not in sys.stdlib_module_names and path[0] not in modules:
@@ -90,13 +91,5 @@ def stem_of(source: Source) -> str:
     return source.name.partition(".")[0]
 
 
-def _import_paths(source: Source) -> Iterator[tuple[list[str], str]]:
-    """Yield each import's dotted path, and the first name that it takes from there, if any."""
-    pattern = r"(?m)^ ?(?:from|import) (\w+(?: \. \w+)*)(?: import (\w+))?"
-    for path, name in re.findall(pattern, source.code):
-        yield path.split(" . "), name
-
-
 def _imports(importer: Source, source: Source) -> bool:
-    stem = re.escape(stem_of(source))
-    return bool(re.search(rf"(?m)^ ?(from|import) .*\b{stem}\b", importer.code))
+    return importer.may_import(stem_of(source))

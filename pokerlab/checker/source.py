@@ -15,6 +15,7 @@ from pokerlab.assignment.starter import starter_text
 from pokerlab.assignment.vocabulary import type_named
 from pokerlab.checker import dialects, lexer
 from pokerlab.checker.probe.protocol import Skip
+from pokerlab.checker.probe.trees import Import, imports_by, own_lines
 from pokerlab.text import decode
 
 LONGEST_LINE = 300  # Characters that a report shows of one.
@@ -113,6 +114,23 @@ class Source:
     def nodes(self) -> list[ast.AST]:
         return list(ast.walk(self.tree))
 
+    @functools.cached_property
+    def imports(self) -> list[Import]:
+        """Each import is read on its own, so that a syntax error elsewhere does not hide it."""
+        found, rows = [], lexer.rows(self.text)
+        for first, row in enumerate(rows):
+            if row[0].text in ("from", "import"):
+                last = rows[lexer.end_of_statement(rows, first) - 1][-1]
+                tree = parsed(self.text[row[0].start : last.end])
+                if isinstance(tree, ast.Module):
+                    found += [one for statement in tree.body for one in imports_by(statement)]
+                else:  # Any of its words may be a module.
+                    found.append(Import([], [token.text for token in row]))
+        return found
+
+    def may_import(self, module: str) -> bool:
+        return any(module in one.path or module in one.names for one in self.imports)
+
     def line_of(self, name: str) -> int | None:
         """Find where a function or a class is defined."""
         kinds = (ast.FunctionDef, ast.ClassDef)
@@ -156,18 +174,6 @@ def part_of(module: str) -> str:
 def is_begun(module: str, sources: Sources) -> bool:
     """Say whether one of the seven files has code other than the starter's."""
     return module in sources and sources[module].code not in ("", starter(module).code)
-
-
-def name_of(node: ast.AST) -> str:
-    """The word that a name or an attribute ends in, and "" for any other node."""
-    return str(getattr(node, "id", None) or getattr(node, "attr", ""))
-
-
-def own_lines(node: ast.stmt) -> range:
-    """A statement's lines, without those of its block."""
-    body = getattr(node, "body", None)
-    last = max(node.lineno, body[0].lineno - 1) if body else node.end_lineno or node.lineno
-    return range(node.lineno, last + 1)
 
 
 def parsed(text: str | bytes, flags: int = ast.PyCF_ONLY_AST) -> object:

@@ -325,8 +325,8 @@ def _within_the_limit(helpers: dict[str, Entry], chosen: Collection[Entry]) -> d
     importers = list(chosen)
     imported: list[str] = []
     for entry in importers:  # The list grows as it is read.
-        lines = " ".join(re.findall(r"(?m)^\s*(?:from|import) (.*)", _text(entry)))
-        new = sorted(set(re.findall(r"\w+", lines)) & helpers.keys() - set(imported))
+        source = Source(entry.name, _text(entry))
+        new = sorted(filter(source.may_import, helpers.keys() - set(imported)))
         imported += new
         importers += [helpers[stem] for stem in new]
         if len(imported) > MAX_HELPERS:

@@ -28,5 +28,5 @@ python3 -B -m pokerlab.checker.autograder "$root"
 
 def autograder(assignment: Assignment) -> bytes:
     files = {"setup.sh": _SETUP, "run_autograder": _RUN, "settings.json": assignment.to_json()}
-    package = package_files("pokerlab.checker.autograder")
+    package = package_files()
     return zipped({name: text.encode() for name, text in files.items()} | package)

@@ -20,6 +20,11 @@ _EVENTS = {
     "files": f"the files that the code writes pass the limit of {SCRATCH_BYTES >> 20} MB in all",
     "died": "Python ended abruptly, or one operation never finished",
 }
+# The ways in which Python says that a name is not defined.
+UNDEFINED = re.compile(
+    r"(?:NameError: name|local variable|cannot import name|No module named"
+    r"|(?P<attribute>has no attribute)) '(?P<name>\w+)'"
+)
 _NOT_IN_THIS_PYTHON = re.compile(r"(?:cannot import name '\w+' from|: module) '(\w+)'")
 
 

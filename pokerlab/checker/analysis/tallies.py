@@ -3,7 +3,8 @@
 import ast
 from collections.abc import Iterator
 
-from pokerlab.checker.source import Source, name_of
+from pokerlab.checker.probe.trees import name_of
+from pokerlab.checker.source import Source
 
 _COUNTERS = ("Counter", "groupby", "multimode", "count", "setdefault")
 _LOOPS = (ast.For, ast.comprehension)

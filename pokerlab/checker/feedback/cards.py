@@ -12,7 +12,8 @@ from pokerlab.checker.feedback.fault import Fault
 from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import Comparison, Problem
-from pokerlab.checker.source import Source, name_of
+from pokerlab.checker.probe.trees import name_of
+from pokerlab.checker.source import Source
 
 _CLOSE = 0.75  # How alike a name must be, from 0 to 1, to be pointed out as a misspelling.
 _EXAMPLES = {"lt": 'Card(2, "S") < Card(9, "C")', "eq": 'Card(9, "C") == Card(9, "S")'}

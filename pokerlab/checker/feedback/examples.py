@@ -52,7 +52,11 @@ def _as_a_test(finding: Finding, sources: Sources, library: Seen) -> str | None:
         or any(own.module == "card" for own in library.own_names.values())
     ):
         return None
-    if str(finding.expected) not in tests and not re.search(r"import (\*|constants)", tests):
+    imports = sources["test2b"].imports if "test2b" in sources else []
+    has_every_name = any(
+        names == ["*"] or (path, names) == (["constants"], []) for path, names in imports
+    )
+    if str(finding.expected) not in tests and not has_every_name:
         return None  # The name might not be defined there.
     prefix = re.search(r"\b(\w+\.)(?:FULL_HOUSE|FOUR_OF_A_KIND|ONE_PAIR)\b", tests)
     expected = f"{prefix[1] if prefix else ''}{finding.expected}"

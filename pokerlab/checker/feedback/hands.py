@@ -17,7 +17,8 @@ from pokerlab.checker.feedback.fault import Fault
 from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import HandSeen
-from pokerlab.checker.source import Source, Sources, name_of
+from pokerlab.checker.probe.trees import name_of
+from pokerlab.checker.source import Source, Sources
 from pokerlab.ranking import Category
 
 _MODULE = "pokerhand"

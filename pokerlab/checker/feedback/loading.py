@@ -12,6 +12,7 @@ from pokerlab.checker.feedback.fault import Fault, waiting
 from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import Problem
+from pokerlab.checker.probe.trees import imports_by
 from pokerlab.checker.source import Source, Sources, syntax_error
 
 _OTHER_FORMATS = {
@@ -85,18 +86,16 @@ def _import_of_the_wrong_file(module: str, sources: Sources) -> Fault | None:
     """Find an import that fails in plain Python, though the probe would find a renamed file."""
     source = sources[module]
     stems = set(map(roles.stem_of, sources.values()))
-    for statement in source.statements:
-        words = [token.text for token in statement.tokens]
-        if words[0] not in ("from", "import") or len(words) < 2 or statement.indent:
-            continue
-        name = words[1]
+    imports = [(node, one) for node in source.tree.body for one in imports_by(node) if one.path]
+    for statement, (path, _) in imports:
+        name = path[0]
         if name in sources and name in sys.stdlib_module_names:
             message = (
                 f"this imports your own {name}.py, which hides Python's module of that name. "
                 f"Rename or delete your {name}.py. It costs no points."
             )
             finding = Finding("File hides a standard module", message, urgent=True, kind=Kind.NOTE)
-            return Fault(module, finding.at(source.name, statement.line), blocks=True)
+            return Fault(module, finding.at(source.name, statement.lineno), blocks=True)
         if name in REQUIRED and name not in stems:
             if name not in sources:
                 return waiting(module, f"{name}.py")._replace(stops=True)
@@ -105,5 +104,5 @@ def _import_of_the_wrong_file(module: str, sources: Sources) -> Fault | None:
                 f"{sources[name].name}, and not {name}.py."
             )
             finding = Finding("Imports a file by the wrong name", message)
-            return _stopping(module, finding, source.name, statement.line)
+            return _stopping(module, finding, source.name, statement.lineno)
     return None

@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from pokerlab.assignment.cases import CASES
 from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.probe.protocol import SuiteSeen
-from pokerlab.checker.source import Source, name_of
+from pokerlab.checker.probe.trees import name_of
+from pokerlab.checker.source import Source
 from pokerlab.text import some
 
 _FEW = 3  # Tests that a finding lists.

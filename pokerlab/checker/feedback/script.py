@@ -14,7 +14,8 @@ from pokerlab.checker.feedback.script_lines import Purpose, ScriptLines
 from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import HANDS, Problem, ScriptSeen
-from pokerlab.checker.source import Source, name_of
+from pokerlab.checker.probe.trees import name_of
+from pokerlab.checker.source import Source
 from pokerlab.checker.trials import written
 from pokerlab.frequencies import NAMES
 

@@ -8,7 +8,8 @@ from pokerlab.assignment.vocabulary import NAMED, type_named
 from pokerlab.checker.feedback.trace_lines import MOST_LINES, code_of
 from pokerlab.checker.findings import Finding, TraceLine
 from pokerlab.checker.probe.protocol import ScriptSeen
-from pokerlab.checker.source import Source, name_of, own_lines
+from pokerlab.checker.probe.trees import name_of, own_lines
+from pokerlab.checker.source import Source
 from pokerlab.ranking import Category
 
 _MOST_FOR_A_PURPOSE = 3  # Lines. A longhand script may have five that deal, or nine that count.

@@ -17,7 +17,7 @@ from pokerlab.checker.feedback.steps import (
     variable_in,
     variables_set_by,
 )
-from pokerlab.checker.source import name_of
+from pokerlab.checker.probe.trees import name_of
 
 _MOST_GUESSED_CONDITIONS = 3
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from pokerlab.checker.probe.protocol import Evaluation
-from pokerlab.checker.source import Source, name_of
+from pokerlab.checker.probe.trees import Statement, changed_by, name_of, position_of
+from pokerlab.checker.source import Source
 
-Statement = ast.stmt | ast.match_case  # A `case` is traced like an `if`.
 _Guard = ast.If | ast.While | ast.For | ast.match_case
 
 
@@ -50,7 +50,9 @@ class Run:
         """`calls` are those that the checker made, such as of __init__ and then of classify."""
         self.source = source
         self.parents = {c: node for node in source.nodes for c in ast.iter_child_nodes(node)}
-        self._nodes = {_place(n): n for n in source.nodes if isinstance(n, Statement | ast.expr)}
+        self._nodes = {
+            position_of(n): n for n in source.nodes if isinstance(n, Statement | ast.expr)
+        }
         self.steps: list[Step] = []
         self.calls = [self._step(call, None) for call in calls]
         self.statements = [step for step in self.steps if step.is_statement]
@@ -93,17 +95,6 @@ class Run:
         if not (isinstance(node, ast.If) and isinstance(outer, ast.If)):
             return False
         return outer.orelse == [node] and outer.col_offset == node.col_offset
-
-
-def located(node: Statement | ast.expr) -> ast.stmt | ast.expr | ast.pattern:
-    """A `case` has no line or column, so its pattern's are used."""
-    return node.pattern if isinstance(node, ast.match_case) else node
-
-
-def _place(node: Statement | ast.expr) -> tuple[object, ...]:
-    """Give the key by which the probe's records name a node."""
-    at = located(node)
-    return at.lineno, at.col_offset, at.end_lineno, at.end_col_offset, isinstance(node, Statement)
 
 
 def deciding_parts(step: Step) -> list[Step]:
@@ -158,23 +149,4 @@ def assigns_a_name(node: ast.AST) -> bool:
 
 def variables_set_by(node: ast.AST) -> set[str]:
     """List the variables that a statement assigns, or whose list or table it may change."""
-    match node:
-        case ast.Assign(targets):
-            changed = targets
-        case ast.AugAssign(target) | ast.AnnAssign(target) | ast.For(target):
-            changed = [target]
-        case ast.Expr(ast.Call(ast.Attribute(owner))):
-            changed = [owner]
-        case _:
-            return set()
-    return {name for target in changed for name in _variables_within(target)} - {""}
-
-
-def _variables_within(target: ast.expr) -> Iterator[str]:
-    if isinstance(target, ast.Tuple | ast.List):
-        for item in target.elts:
-            yield from _variables_within(item)
-    elif isinstance(target, ast.Subscript | ast.Starred):
-        yield from _variables_within(target.value)
-    else:
-        yield variable_in(target)
+    return set(map(variable_in, changed_by(node))) - {""}

@@ -16,8 +16,9 @@ from pokerlab.checker.feedback.steps import (
     generator_variables,
 )
 from pokerlab.checker.findings import TraceLine
+from pokerlab.checker.probe.trees import name_of
 from pokerlab.checker.probe.values import clipped
-from pokerlab.checker.source import Source, name_of, parsed
+from pokerlab.checker.source import Source, parsed
 
 MOST_LINES = 8
 _LONGEST_CODE = 110

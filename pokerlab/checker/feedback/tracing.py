@@ -6,12 +6,13 @@ from functools import partial
 from pokerlab.checker.feedback import slicing
 from pokerlab.checker.feedback.failures import or_else
 from pokerlab.checker.feedback.fault import Fault
-from pokerlab.checker.feedback.steps import Run, Statement, located, variables_set_by
+from pokerlab.checker.feedback.steps import Run, variables_set_by
 from pokerlab.checker.feedback.trace_lines import trace_of
 from pokerlab.checker.findings import Finding
 from pokerlab.checker.jobs import Runs
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import Traced
+from pokerlab.checker.probe.trees import Statement, located
 from pokerlab.checker.source import Source, Sources
 from pokerlab.ranking import Category
 

@@ -22,7 +22,8 @@ class Edit:
     module: str
     line: int  # Where the student should look.
     # The kind of mistake, in words that name no line. It is shown, and it is also compared:
-    # edits of one file with the same kind count as one slip.
+    # edits of one file with the same kind count as one slip. It is empty for a line that only
+    # depends on a skipped one, which is no further mistake.
     mistake: str
     lines: Mapping[int, str] = field(default_factory=dict)  # New text, by line number.
     added: str = ""  # A new line. It goes at the file's end, but an import is run first.

@@ -9,10 +9,10 @@ from pokerlab.assignment.vocabulary import TYPES
 from pokerlab.checker import lexer
 from pokerlab.checker.mistakes import statements
 from pokerlab.checker.mistakes.edits import Change
-from pokerlab.checker.mistakes.names import BUILTINS, bound_by, is_near
+from pokerlab.checker.mistakes.names import BUILTINS, is_near
 from pokerlab.checker.mistakes.patterns import Context
 from pokerlab.checker.probe.protocol import TESTS
-from pokerlab.checker.source import name_of
+from pokerlab.checker.probe.trees import bound_by, imports_by, name_of
 
 _PASTED = dict(zip("“”„‘’\u00a0\u2003\u3000–−：，（）", '"""\'\'   --:,()', strict=True))
 _PASTED |= dict.fromkeys("\u200b\ufeff\0", "")
@@ -276,14 +276,11 @@ def unchanging_counter(context: Context) -> Iterator[Change]:
 def circular_import(context: Context) -> Iterator[Change]:
     used = {node.id for node in _bare_names(context.source.tree)}
     for node in context.source.tree.body:
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            other = context.sources.get(getattr(node, "module", None) or node.names[0].name)
-            comes_back = other and re.search(rf"(?m)^(from|import) {context.module}\b", other.code)
-            if (
-                comes_back
-                and not used & {name for a in node.names for name in bound_by(a)}
-                and node.names[0].name != "*"
-            ):
+        for path, names in imports_by(node)[:1]:
+            other = context.sources.get(".".join(path))
+            defined = {name for part in ast.walk(node) for name in bound_by(part)}
+            is_needed = "*" in names or used & defined
+            if other and other.may_import(context.module) and not is_needed:
                 yield Change(*context.span(node), "")
 
 

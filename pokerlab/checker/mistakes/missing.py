@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from pokerlab.checker import roles
 from pokerlab.checker.mistakes.edits import Edit
-from pokerlab.checker.mistakes.names import MODULES, bound_by
+from pokerlab.checker.mistakes.names import MODULES
 from pokerlab.checker.mistakes.patterns import Context
 from pokerlab.checker.probe.protocol import TESTS
-from pokerlab.checker.source import name_of
+from pokerlab.checker.probe.trees import bound_by, name_of
 
 _FROM_PYTHON = {"shuffle": "random", "TestCase": "unittest", "Counter": "collections"}
 

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 
 from pokerlab.assignment.vocabulary import TYPES
-from pokerlab.checker.source import name_of
+from pokerlab.checker.probe.trees import bound_by, name_of
 
 _LIBRARIES = """TestCase setUp setUpClass tearDown subTest main assertEqual assertEquals assertTrue
 assertFalse assertNotEqual assertLess assertGreater assertIs assertIn assertRaises mark parametrize
@@ -87,18 +87,6 @@ class Names:
         """Say whether a name is defined anywhere in the program, or in Python."""
         places = (BUILTINS, ATTRIBUTES, self.modules, self.fields, *self.variables.values())
         return keyword.iskeyword(word) or any(word in place for place in places)
-
-
-def bound_by(node: ast.AST) -> list[str]:
-    """Return the name that a node defines or assigns, in a list, or else an empty list."""
-    match node:
-        case ast.Name(name, ast.Store()) | ast.arg(name) | ast.ExceptHandler(name=str(name)):
-            return [name]
-        case ast.FunctionDef(name) | ast.ClassDef(name):
-            return [name]
-        case ast.alias(name, other):
-            return [other or name.partition(".")[0]]
-    return []
 
 
 def close_matches(typed: str, names: Iterable[str]) -> list[str]:

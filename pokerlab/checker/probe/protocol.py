@@ -4,6 +4,8 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
+from .trees import Position
+
 LIBRARY = "library"  # The task for card, deck, constants and pokerhand.
 UNIT_TESTS = ("test2a", "test2b")
 TESTS = (*UNIT_TESTS, "test3")  # Each is a task of its own.
@@ -31,7 +33,6 @@ class Skip(NamedTuple):
     value: bool | None
     returns: bool  # Its function returns that value at once, so the whole call is skipped.
     always: bool  # It is not even tried, since it may never end.
-    dependants: Sequence[int]  # Lines that may fail without it, and are then skipped too.
     error: str  # Any other line that fails with exactly this error is skipped too.
 
 
@@ -278,8 +279,7 @@ class ScriptSeen(NamedTuple):
 class Evaluation(NamedTuple):
     """One run of a statement, or one evaluation of an expression."""
 
-    # The first line and column, the last line and column, and whether it is a statement.
-    place: tuple[int, int, int, int, bool]
+    place: Position
     value: str
     truth: bool | None
     inner: Sequence[Any]  # The Evaluations inside it, in order.

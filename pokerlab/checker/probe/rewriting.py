@@ -15,6 +15,7 @@ from typing import Any
 from pokerlab.assignment.vocabulary import TYPES, type_named
 
 from .protocol import MAX_IDLE_ITERATIONS, MAX_ITERATIONS, Skip
+from .trees import is_a_docstring, name_of, own_lines, variables_assigned_in
 from .watch import Endless, last_line_of
 
 TYPES_GIVEN: list[tuple[int, str]] = []  # Each line that stored or returned a type of hand.
@@ -98,16 +99,12 @@ def _while(most: int) -> Callable[..., bool]:
 def record_types(node: ast.stmt) -> list[ast.stmt]:
     match node:
         case ast.Assign(value=value) | ast.Return(value=value):
-            word = getattr(value, "id", None) or getattr(value, "attr", "")
+            word = name_of(value or node)
             text = value.value if isinstance(value, ast.Constant) else None
             kind = type_named(text if isinstance(text, str) else word if word.isupper() else "")
             if kind in TYPES[1:]:
                 return [written_at(node, f"__type_given__(({node.lineno}, {kind!r}))"), node]
     return [node]
-
-
-def is_a_docstring(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
 def _preceded_by(code: str, node: ast.stmt) -> list[ast.stmt]:
@@ -143,8 +140,7 @@ def guard(skips: Sequence[Skip]) -> Change:
         is_future = isinstance(node, ast.ImportFrom) and node.module == "__future__"
         if is_future or (has_hints and all(skip.line != node.lineno for skip in skips)):
             return [node]  # Program.run has to see these as they are.
-        body = getattr(node, "body", None)
-        last = max(node.lineno, body[0].lineno - 1) if body else node.end_lineno
+        last = own_lines(node)[-1]
         way = f"__value_if_skipped__({number}, __error__, {node.lineno}, {last})"
         if node.lineno in always:
             way = repr(always[node.lineno].value)
@@ -159,7 +155,7 @@ def guard(skips: Sequence[Skip]) -> Change:
             node.test = written_at(node, "__test__").value
             instead = instead or f"__test__ = {way}"
         elif not instead:
-            targets = "".join(f"{name} = " for name in _names_set_by(node))
+            targets = "".join(f"{name} = " for name in variables_assigned_in(node))
             instead = f"if (__way__ := {way}) is not None: {targets}__way__"
         if node.lineno in always:
             return [written_at(node, instead), *after]
@@ -170,25 +166,18 @@ def guard(skips: Sequence[Skip]) -> Change:
     return change
 
 
-def _names_set_by(node: ast.stmt) -> list[str]:
-    if isinstance(node, ast.FunctionDef):
-        return []
-    names = (n for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store))
-    return sorted({name.id for name in names})
-
-
 def _value_if_skipped(number: int, error: BaseException, first: int, last: int) -> bool | None:
     """Return the value to use for a failed statement. If it is not to be skipped, raise again."""
     assert error.__traceback__
     skips = _SKIPS[number]
-    if error.__traceback__.tb_lineno <= last:  # Otherwise it is a line of the block that failed.
-        is_crash = isinstance(error, Exception) and not isinstance(error, AssertionError)
-        for skip in skips:
-            if skip.line == first or (is_crash and first in skip.dependants):
-                return skip.value
-        for skip in skips:
-            if is_crash and skip.error == last_line_of(error):
-                return skip.value
+    for skip in skips:
+        if skip.line == first:
+            return skip.value
+    is_own_line = error.__traceback__.tb_lineno <= last  # Otherwise a line of its block failed.
+    is_a_crash = isinstance(error, Exception) and not isinstance(error, AssertionError)
+    for skip in skips:
+        if is_own_line and is_a_crash and skip.error == last_line_of(error):
+            return skip.value
     raise error
 
 

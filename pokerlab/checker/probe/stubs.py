@@ -17,6 +17,7 @@ from pokerlab.assignment.vocabulary import TYPES, type_named
 from .cards import Cards, Decks
 from .hands import Hands, Types
 from .protocol import Answer, ConstantsSeen, Problem, Trial
+from .trees import returns_a_value
 from .watch import Endless
 
 
@@ -124,11 +125,11 @@ class _Quoted(int):
         return int(self)
 
 
-def _returns_a_value(hands: Hands) -> bool:
+def _classify_returns_a_value(hands: Hands) -> bool:
     file = hands.cards.program.file(hands.watch.job.modules_by_role["pokerhand"])
     for node in ast.walk(ast.parse(file.text)):
         if isinstance(node, ast.FunctionDef) and node.name == hands.classify:
-            return any(isinstance(inner, ast.Return) and inner.value for inner in ast.walk(node))
+            return returns_a_value(node)
     return False
 
 
@@ -150,7 +151,7 @@ class Classifier:
                 break
         self.returns = any(answer.returned.name in TYPES for answer in answers)
         if not answers:  # It always fails, so go by what it would do once that is fixed.
-            self.returns = _returns_a_value(hands)
+            self.returns = _classify_returns_a_value(hands)
         self._always_fails = not answers
         self._values = dict(hands.types.values)
         if any("quoted" in (answer.stored.how, answer.returned.how) for answer in answers):

@@ -16,6 +16,7 @@ from .cards import Cards
 from .hands import Hands
 from .library import Library
 from .protocol import Evaluation, Traced
+from .trees import Position, changed_by, is_a_docstring, position_of
 
 MAX_EVALUATIONS = 20_000  # A longer run gets no trace.
 MAX_DEPTH = 100  # Nor does one with evaluations nested more deeply.
@@ -25,8 +26,6 @@ _CALL = (0, 0, 0, 0, False)  # The place of a call that the probe makes.
 _NO_VALUE = object()
 _HAS_NO_VALUE = (ast.Starred, ast.Slice, ast.Yield, ast.YieldFrom, ast.Await)
 _TEXT = ("JoinedStr", "TemplateStr")  # Before Python 3.12, what is inside has no true place.
-
-Place = tuple[int, int, int, int, bool]
 
 
 class _Recorder:
@@ -43,7 +42,7 @@ class _Recorder:
         finally:
             self._open = []
 
-    def begin(self, place: Place) -> Place:
+    def begin(self, place: Position) -> Position:
         self._count += bool(self._open)
         if self._count > MAX_EVALUATIONS or len(self._open) > MAX_DEPTH:
             self._open, self._count, self.is_complete = [], 0, False
@@ -51,7 +50,7 @@ class _Recorder:
             self._open.append(Evaluation(place, "", None, []))
         return place
 
-    def end(self, place: Place, value: object = _NO_VALUE) -> object:
+    def end(self, place: Position, value: object = _NO_VALUE) -> object:
         if any(evaluation.place == place for evaluation in self._open):
             # Those above it were abandoned by an exception that the student's code caught.
             while (ended := self._open.pop()).place != place:
@@ -125,8 +124,8 @@ def _recorded(node: ast.stmt) -> list[ast.stmt]:
                 ast.copy_location(ast.Expr(_wrapped(node, _written(node, "None"))), node)
             )
         case ast.Assign() | ast.AugAssign() | ast.AnnAssign() | ast.Expr() if node.value:
-            if not rewriting.is_a_docstring(node):
-                place, changed = _place(node), _what_is_changed(node)
+            if not is_a_docstring(node):
+                place, changed = position_of(node), _what_is_changed(node)
                 node.value = _visited(node.value)
                 before = rewriting.written_at(node, f"__begin__({place})")
                 return [before, node, rewriting.written_at(node, f"__end__({place}, {changed})")]
@@ -136,7 +135,7 @@ def _recorded(node: ast.stmt) -> list[ast.stmt]:
 def _recorded_case(case: ast.match_case) -> list[ast.match_case]:
     """Put a `case` between two that never match, so that it is recorded as a condition."""
     pattern = case.pattern
-    place = pattern.lineno, pattern.col_offset, pattern.end_lineno, pattern.end_col_offset, True
+    place = position_of(case)
 
     def recording(guard: str) -> ast.match_case:
         new: ast.match_case = rewriting.written_at(
@@ -154,19 +153,11 @@ def _recorded_case(case: ast.match_case) -> list[ast.match_case]:
 
 def _what_is_changed(node: ast.stmt) -> str:
     """Give the code of the variable whose value is worth showing after a statement, or ""."""
-    match node:
-        case ast.Assign([target, *_]) | ast.AugAssign(target) | ast.AnnAssign(target):
-            pass
-        case ast.Expr(ast.Call(ast.Attribute(target))) if getattr(target, "id", "") != "self":
-            pass
-        case _:
-            return ""
-    while isinstance(target, ast.Subscript):
-        target = target.value
-    has_no_effect = not any(isinstance(part, ast.Call) for part in ast.walk(target))
-    if isinstance(target, ast.Tuple):  # Show `a, b, c = cards` as the list that it came from.
-        target = ast.List(target.elts)
-    return ast.unparse(target) if has_no_effect else ""
+    targets = changed_by(node)
+    if not targets or any(isinstance(n, ast.Call) for one in targets for n in ast.walk(one)):
+        return ""
+    # Show `a, b, c = cards` as the list that it came from.
+    return ast.unparse(ast.List(targets) if targets[1:] else targets[0])
 
 
 class _Wrapper(ast.NodeTransformer):
@@ -196,18 +187,13 @@ def _visited(node: ast.expr) -> ast.expr:
     return new
 
 
-def _place(node: ast.stmt | ast.expr) -> Place:
-    end = node.end_lineno or 0, node.end_col_offset or 0
-    return node.lineno, node.col_offset, *end, isinstance(node, ast.stmt)
-
-
 def _written(node: ast.stmt | ast.expr, code: str) -> ast.expr:
     value: ast.expr = rewriting.written_at(node, f"({code})").value
     return value
 
 
 def _wrapped(node: ast.stmt | ast.expr, value: ast.expr) -> ast.expr:
-    call = _written(node, f"__end__(__begin__({_place(node)}))")
+    call = _written(node, f"__end__(__begin__({position_of(node)}))")
     assert isinstance(call, ast.Call)
     call.args.append(value)
     return call

@@ -121,7 +121,7 @@ def _next_slip_price(part: str, earlier: int, assignment: Assignment) -> float:
 def _slips(edits: Sequence["Edit"], module: str, file: str, verdict: Verdict) -> list[Slip]:
     """List one file's slips. A repeated mistake is one, and so is a line with several edits."""
     distinct, mistakes, lines = [], set(), set[int]()
-    for edit in (edit for edit in edits if edit.module == module):
+    for edit in (edit for edit in edits if edit.module == module and edit.mistake):
         if edit.mistake not in mistakes and (edit.added or edit.line not in lines):
             distinct.append(edit)
         mistakes.add(edit.mistake)

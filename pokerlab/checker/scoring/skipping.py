@@ -7,16 +7,20 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from pokerlab.checker.analysis.problems import describe
+from pokerlab.checker.analysis.problems import UNDEFINED, describe
 from pokerlab.checker.lexer import Statement
 from pokerlab.checker.mistakes.edits import Change, Edit, new_lines
-from pokerlab.checker.mistakes.names import bound_by
 from pokerlab.checker.mistakes.statements import parse_alone
-from pokerlab.checker.probe.protocol import PLACEHOLDER, UNIT_TESTS, Skip
+from pokerlab.checker.probe.protocol import PLACEHOLDER, UNIT_TESTS, Problem, Skip
+from pokerlab.checker.probe.trees import (
+    changed_by,
+    name_of,
+    returns_a_value,
+    variables_assigned_in,
+)
 from pokerlab.checker.scoring.verdict import Crash
-from pokerlab.checker.source import Source, Sources, name_of, own_lines
+from pokerlab.checker.source import Source, Sources
 
-_NEVER_GUARDED = (ast.Raise, ast.FunctionDef, ast.ClassDef)
 # One parameter of a function with its default, or one base of a class.
 _PARAMETER = re.compile(r"[(,]\s*(\*{0,2}[^\W\d][\w.]*)(\s*=[^,():]+)?")
 
@@ -42,54 +46,40 @@ def of_a_crash(sources: Sources, crash: Crash) -> Iterator[Edit]:
     is_in_a_test = module in UNIT_TESTS and function and function.name.startswith("test")
     if is_in_a_test and not (always or hasattr(node, "body")):
         return  # In a scoring run, a test goes on past a failing line anyway.
-    exits = [n for n in ast.walk(function) if isinstance(n, ast.Return)] if function else []
-
     # Each line that had a syntax error is skipped in its own way, though all crash alike.
     same_error = "" if always or PLACEHOLDER in problem.text else problem.text
-    for value, returns in _ways_to_skip(node, exits):
-        dependants = _dependants(source, [node, *exits] if returns else [node])
-        skip = Skip(node.lineno, value, returns, always, dependants, same_error)
-        yield Edit(module, crash.line or 1, describe(problem), skip=skip, is_a_skip=True)
+    skips = [Skip(node.lineno, *way, always, same_error) for way in _ways_to_skip(node, function)]
+    if module == "test3" and not always:
+        # Later rounds may fail too, or go on with old cards. So try ending the outermost loop.
+        loops = _loops_running(problem, source)
+        skips += [Skip(loop.lineno, None, False, always, "") for loop in loops[:1]]
+    mistake = "" if _depends_on_a_skip(problem, source) else describe(problem)
+    yield from (Edit(module, crash.line or 1, mistake, skip=one, is_a_skip=True) for one in skips)
 
 
-def _ways_to_skip(node: ast.stmt, exits: list[ast.Return]) -> list[_Way]:
-    """List the ways to skip a statement. `exits` are the `return`s of its function."""
+def _loops_running(problem: Problem, source: Source) -> list[ast.For | ast.While]:
+    """List the file's loops that a crash happened inside, the outermost first."""
+    lines = [place.line for place in reversed(problem.stack) if place.file == source.name]
+    loops = [node for node in source.nodes if isinstance(node, ast.For | ast.While)]
+    return [one for line in lines for one in loops if one.lineno < line <= (one.end_lineno or 0)]
+
+
+def _depends_on_a_skip(problem: Problem, source: Source) -> bool:
+    """Say whether a line fails for want of a name that the file would set, but for its skips."""
+    assigned = {name_of(target) for node in source.nodes for target in changed_by(node)}
+    undefined = UNDEFINED.search(problem.text)
+    return bool(source.skips and undefined and undefined["name"] in assigned)
+
+
+def _ways_to_skip(node: ast.stmt, function: ast.FunctionDef | None) -> list[_Way]:
     ways = [_Way(value=None)]
     if isinstance(node, ast.If | ast.Return):
         ways = [_Way(value=False), _Way(value=True)]
-    elif any(bound_by(part) for part in ast.walk(node) if isinstance(part, ast.Name)):
+    elif variables_assigned_in(node):
         ways += [_Way(value=False), _Way(value=True)]
-    if any(other.value for other in exits) and node not in exits:
+    if function and returns_a_value(function) and not isinstance(node, ast.Return):
         ways += [_Way(value=False, returns=True), _Way(value=True, returns=True)]
     return ways
-
-
-def _dependants(source: Source, roots: list[ast.stmt]) -> tuple[int, ...]:
-    """List the lines that use what some statements would have set, and so on from those."""
-    uses = {}
-    for node in source.nodes:
-        if isinstance(node, ast.stmt) and not isinstance(node, _NEVER_GUARDED):
-            lines = own_lines(node)
-            uses[node] = {name_of(n) for n in ast.walk(node) if getattr(n, "lineno", 0) in lines}
-    found, unset = list(roots), set()
-    for node in found:
-        unset |= _set_by(source, node) - {"", "self"}
-        found += [other for other in uses if uses[other] & unset and other not in found]
-    return tuple(sorted({node.lineno for node in found[len(roots) :]}))
-
-
-def _set_by(source: Source, statement: ast.stmt) -> set[str]:
-    names = set()
-    for node in ast.walk(statement):
-        names.update(bound_by(node))
-        match node:
-            case ast.Attribute(attr=name, ctx=ast.Store()):
-                names.add(name)
-            case ast.Subscript(owner, _, ast.Store()) | ast.Expr(ast.Call(ast.Attribute(owner))):
-                names.add(name_of(owner))
-            case ast.Return() if function := source.function_at(node.lineno):
-                names.add(function.name)
-    return names
 
 
 def of_a_syntax_error(

@@ -10,6 +10,7 @@ from difflib import get_close_matches
 from statistics import mode
 
 from pokerlab.checker import lexer
+from pokerlab.checker.analysis.problems import UNDEFINED
 from pokerlab.checker.analysis.style import usual_step
 from pokerlab.checker.jobs import task_of
 from pokerlab.checker.lexer import Statement
@@ -24,11 +25,6 @@ from pokerlab.checker.mistakes.names import (
 from pokerlab.checker.probe.protocol import PLACEHOLDER, Problem
 from pokerlab.checker.source import Source, Sources
 
-# The ways in which Python says that a name is not defined.
-_UNDEFINED = re.compile(
-    r"(?:NameError: name|local variable|cannot import name|No module named"
-    r"|(?P<attribute>has no attribute)) '(?P<name>\w+)'"
-)
 _CLOSE_TO_A_KEYWORD = 0.5  # Lower than for other names: keywords are short, and few of them fit.
 
 
@@ -88,7 +84,7 @@ def keyword_respellings(module: str, sources: Sources, statement: Statement) -> 
 
 def respellings(task: str, sources: Sources, problem: Problem) -> Iterator[Edit]:
     """Spell an undefined name like a close one, or the reverse."""
-    undefined = _UNDEFINED.search(problem.text)
+    undefined = UNDEFINED.search(problem.text)
     if not undefined or undefined["name"] == PLACEHOLDER:
         return
     names, typed = search.names_in(sources), undefined["name"]
