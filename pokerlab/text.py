@@ -4,6 +4,7 @@ import io
 import json
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import BinaryIO, TextIO
 
 JOINERS = "\u200c\u200d"
@@ -51,6 +52,15 @@ def spelled(text: str) -> list[str]:
     """List the runs of letters and digits, with the vowel signs and joiners that belong in them."""
     kept = (c if unicodedata.category(c)[0] in "LMN" or c in JOINERS else " " for c in text)
     return "".join(kept).split()
+
+
+def listed(names: Sequence[str], last_word: str) -> str:
+    """Join all the names into a phrase.
+
+    >>> listed(["a", "b", "c"], "or")
+    'a, b or c'
+    """
+    return f" {last_word} ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def some(names: list[str], most: int = 5) -> str:

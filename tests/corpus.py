@@ -55,6 +55,11 @@ def checked_afresh(files, **settings):
     return check(Submission(chosen, []), Assignment(**settings))
 
 
+def draft(public_data, name):
+    folder = public_data / "drafts" / name
+    return {path.name: path.read_text(encoding="utf-8") for path in folder.glob("*.py")}
+
+
 def lost(report):
     return {p.name: round(p.max_score - p.score, 2) for p in report.parts if p.score < p.max_score}
 

@@ -118,7 +118,7 @@ def test_a_stub_keeps_the_rest_of_the_class():
     wrong = ("card.py", "self._rank < other._rank", "self._suit < other._suit")
     report = checked(edited(*UNUSUAL["own classes"], ONLY_CLASSIFY, wrong))
     assert lost(report) == {"card": 3}
-    assert report.parts[2].findings[0].topic == "Waits for card.py"
+    assert report.parts[2].findings[0].topic.startswith("Needs a working card.py")
 
 
 @pytest.mark.slow

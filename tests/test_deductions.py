@@ -20,10 +20,14 @@ def itemised(part):
 
 def test_each_lost_point_has_its_reason():
     card, _, pokerhand, _, test3, *_ = checked(MANY_FAULTS).parts
-    assert itemised(card) == [(3, "`__lt__` does not compare two cards by rank")]
+    assert itemised(card) == [(3, "A comparison of cards looks at the suit: __lt__")]
     assert itemised(pokerhand) == [
-        (3.2, "STRAIGHT_FLUSH ace low; STRAIGHT ace low: not working (2 of the 20 cases)"),
-        (6.4, "A quarter of the points for 16 of the 20 cases: they work only on sorted cards"),
+        (
+            6.4,
+            "The answer depends on the order of the cards. That costs a quarter of the points for "
+            "16 cases",
+        ),
+        (3.2, "The ace does not count low (2 cases): STRAIGHT_FLUSH ace low; STRAIGHT ace low"),
         (8.75, "Slip in pokerhand.py, line 66: a missing colon"),
     ]
     assert itemised(test3) == [(2, "Too few different hands for shuffled decks")]
@@ -32,7 +36,7 @@ def test_each_lost_point_has_its_reason():
 def test_a_case_that_has_a_working_test_is_not_said_to_have_none():
     not_a_straight = suite('"AC 2D 3H 4S 5C"), STRAIGHT', '"AC 2D 3H 4S 6C"), STRAIGHT')
     assert itemised(checked(edited(not_a_straight)).parts[3]) == [
-        (1, "One test works, but another expects a wrong answer (1 of 15): NO_PAIR v w x y z")
+        (1, "A test expects a wrong answer (1 case): NO_PAIR v w x y z")
     ]
 
 
@@ -47,7 +51,7 @@ def test_deductions_add_up_at_any_scale(scale):
 
 def test_a_part_cannot_lose_more_than_it_has():
     part = checked(MANY_FAULTS, slip=1).parts[2]
-    assert part.score == 0 and [one.points for one in part.deductions] == [3.2, 6.4, 25.4]
+    assert part.score == 0 and [one.points for one in part.deductions] == [6.4, 3.2, 25.4]
     assert part.deductions[-1].reason.endswith("(all that was left of the part)")
 
 
@@ -59,7 +63,7 @@ def test_only_the_whole_report_lists_them():
 
 def test_a_wrong_card_hides_the_findings_on_the_hand_but_not_its_score():
     part = checked(edited(SUIT_FIRST, NO_LOW_ACE)).parts[2]
-    assert [finding.topic for finding in part.findings] == ["Waits for card.py"]
+    assert [finding.kind for finding in part.findings] == ["later"]
     assert (part.score, part.checklist) == (31.8, {})
 
 

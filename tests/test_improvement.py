@@ -155,7 +155,7 @@ def test_a_dict_with_no_key_for_a_rare_type_is_found_however_it_is_made(empty):
     [
         (tracing, "_with_trace", [1, 1]),
         (Runs, "traced", [1, 1]),
-        (hints, "explain", [0, 1]),
+        (hints, "explain", [1, 1]),
         (collect, "_by_part", [0, 0]),
     ],
     ids=["_with_trace", "traced", "explain", "_by_part"],

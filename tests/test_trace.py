@@ -315,4 +315,4 @@ def test_gradescope_has_the_trace_and_the_deductions(cli, tmp_path):
         archive.extractall(tmp_path / "source")
     run("bash", tmp_path / "source/run_autograder", env={"AUTOGRADER_ROOT": str(tmp_path)})
     output = json.loads((tmp_path / "results/results.json").read_bytes())["tests"][2]["output"]
-    assert "6 == 14 is False" in output and "-3.2  STRAIGHT_FLUSH ace low" in output
+    assert "6 == 14 is False" in output and "-3.2  The ace does not count low" in output

@@ -468,7 +468,7 @@ AS_WRITTEN = {
     "__It__": Row([card("def __lt__", "def __It__")], "defines `__It__`", cost=3),
     "__lt__ inside __init__": Row(
         [card(INSIDE_INIT, lambda found: re.sub("(?m)^ ", "     ", found[0]))],
-        "is not directly inside Card",
+        "line 31 is inside `__init__`.*def __lt__",
     ),
     "_init_": Row([hand("def __init__", "def _init_")], "two underscores on each side"),
     "a space after a backslash": Row(

@@ -24,6 +24,8 @@ UNUSABLE_CARD_PRICE = 2  # A card cannot be made, or forgets its rank or suit.
 
 # test2a and test2b
 TESTED_CASE_POINTS = 1
+OUTSIDE_A_TEST_SHARE = 0.5  # Of each case, for assertions that are in no test method.
+STARTERS_SHARE = {"test2a": 1 / 5, "test2b": 1 / 15}  # What the starter's one test earns.
 UNRELIABLE_TESTS_PRICE = 1  # The file breaks python -m unittest.
 
 # pokerhand
@@ -31,7 +33,7 @@ INHERITS_POINTS = 1
 STARTS_UNCLASSIFIED_POINTS = 1
 COPIES_POINTS = 1
 ALL_CASES_POINTS = 32
-HABIT_PRICE = 8  # If it affects every case. Habits are listed in checker/analysis/answers.py.
+HABIT_SHARE = 0.25  # Of each case that it affects. Habits are listed in checker/judges/faults.py.
 
 # test3
 HAND_COUNT_POINTS = 2

@@ -53,7 +53,8 @@ def results(folder: Path, assignment: Assignment) -> dict[str, object]:
 
 
 def _in_full(part: Part) -> str:
-    return "\n".join(filter(None, [paragraphs(part.findings), checklist(part), deductions(part)]))
+    pieces = [paragraphs(part.findings), checklist(part), deductions(part), part.why_full_marks]
+    return "\n".join(filter(None, pieces))
 
 
 if __name__ == "__main__":

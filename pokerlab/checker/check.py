@@ -3,16 +3,26 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from pokerlab.assignment.rubric import WRITTEN, tidy
+from pokerlab.assignment.rubric import POINTS, tidy
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import roles, support
 from pokerlab.checker.feedback.collect import Feedback, feedback_on
 from pokerlab.checker.feedback.failures import or_else
-from pokerlab.checker.findings import Part, Report
+from pokerlab.checker.findings import Kind, Part, Report
 from pokerlab.checker.jobs import Runs
+from pokerlab.checker.probe.protocol import UNIT_TESTS
 from pokerlab.checker.scoring.deductions import score
-from pokerlab.checker.source import Source, is_begun
+from pokerlab.checker.source import Source, is_still_the_starter
 from pokerlab.checker.submission import Submission
+
+# Why a part can have full marks although there is something to fix in it.
+_WHY_FULL_MARKS = {
+    **dict.fromkeys(POINTS, "No points lost: it passes with correct versions of the other files"),
+    **dict.fromkeys(UNIT_TESTS, "No points lost: every case has a working test"),
+    "comments": "No points lost until the code in that file earns some",
+    "indentation": "No points lost: that line is charged in its own part",
+    "submission": "No points lost: this does not affect the score",
+}
 
 
 def check(
@@ -40,17 +50,20 @@ def _check(submission: Submission, runs: Runs) -> Report:
     runs.tell("running your files as they are")
     feedback = or_else(lambda: feedback_on(sources, runs), Feedback({}, {}, False, []))
 
-    parts = [
-        Part(
+    parts = []
+    for name, points in runs.assignment.points.items():
+        findings, deductions = feedback.findings.get(name, []), scored.deductions[name]
+        has_a_fault = any(finding.kind not in (Kind.NOTE, Kind.LATER) for finding in findings)
+        part = Part(
             name,
-            score=tidy(points - sum(deduction.points for deduction in scored.deductions[name])),
+            score=tidy(points - sum(deduction.points for deduction in deductions)),
             max_score=points,
-            findings=feedback.findings.get(name, []),
+            findings=findings,
             checklist=feedback.checklist if name == "pokerhand" else {},
-            begun=name not in WRITTEN or name not in sources or is_begun(name, sources),
-            deductions=scored.deductions[name],
+            begun=not is_still_the_starter(name, sources),
+            deductions=deductions,
+            why_full_marks=_WHY_FULL_MARKS[name] if has_a_fault and not deductions else "",
         )
-        for name, points in runs.assignment.points.items()
-    ]
+        parts.append(part)
     report = Report(parts, [*scored.review, *feedback.review], runs=not feedback.stops)
     return report.with_unsupported({*unsupported.names, *scored.unsupported}, unsupported.evidence)

@@ -6,6 +6,7 @@ from enum import Enum
 from typing import Any
 
 from pokerlab.assignment.rubric import Score, tidy
+from pokerlab.checker.judges.faults import FaultKind
 
 
 class Kind(str, Enum):
@@ -99,6 +100,13 @@ class Finding:
 class Deduction:
     points: Score
     reason: str
+    kind: str = ""  # The name of its FaultKind, in lower case.
+    topic: str = ""  # The mistake, in the same words for every student who makes it.
+    file: str | None = None  # The place that the reason names, if it names a line.
+    line: int | None = None
+
+    def to_json(self) -> dict[str, object]:
+        return {key: value for key, value in asdict(self).items() if value and key != "topic"}
 
 
 @dataclass(frozen=True)
@@ -110,6 +118,7 @@ class Part:
     checklist: dict[str, bool] = field(default_factory=dict)  # Each case, and whether it works.
     begun: bool = True  # False while its file is still the starter's.
     deductions: Sequence[Deduction] = ()  # They add up to what the part lost.
+    why_full_marks: str = ""  # If the checker found something to fix, and took no points.
 
     @classmethod
     def from_saved(cls, saved: dict[str, Any]) -> "Part":
@@ -127,7 +136,7 @@ class Part:
             "score": self.score,
             "max_score": self.max_score,
             "findings": [finding.to_json() for finding in self.findings],
-            "deductions": [asdict(deduction) for deduction in self.deductions],
+            "deductions": [deduction.to_json() for deduction in self.deductions],
         }
 
 
@@ -173,8 +182,10 @@ class Report:
         )
         finding = Finding("Not supported", message, kind=Kind.NOT_SUPPORTED, urgent=True)
 
+        kind = FaultKind.UNSUPPORTED
+
         def unscored(part: Part) -> Part:
-            waiting = Deduction(part.max_score, "Not scored until the teacher reviews it")
+            waiting = Deduction(part.max_score, kind.value, kind.name.lower(), kind.value)
             return Part(part.name, 0, part.max_score, [finding], {}, part.begun, (waiting,))
 
         parts = [unscored(part) if part.name in names else part for part in self.parts]

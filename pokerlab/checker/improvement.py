@@ -13,13 +13,15 @@ series of edits makes progress for ever.
 
 from collections.abc import Sequence
 
-from pokerlab.checker.analysis import working
+from pokerlab.assignment.settings import Assignment
+from pokerlab.checker import working
 from pokerlab.checker.jobs import Runs, task_of
+from pokerlab.checker.judges.tasks import faults_in
 from pokerlab.checker.mistakes import statements
 from pokerlab.checker.mistakes.edits import Edit
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY, Place
-from pokerlab.checker.scoring.outcome import judged, outcome_of
+from pokerlab.checker.scoring.prices import loss_of, usual_loss
 from pokerlab.checker.source import Source, Sources
 
 
@@ -39,10 +41,12 @@ def is_an_improvement(
         return (runs.as_written if as_written else runs.for_scoring)(program, [task])[task]
 
     def loss(program: Sources) -> float:
-        return judged(program, run(program), runs.assignment).loss
+        return loss_of(faults_in(program, run(program)), Assignment())
 
     before, after = run(sources), run(edited)
-    if _only_fails_again(edit, sources, after) or working.breaks_something(before, after):
+    if _only_fails_again(edit, sources, after):
+        return False
+    if working.breaks_something(sources, before, edited, after):
         return False
     is_progress = loss(edited) < loss(sources)
     if loss(edited) == loss(sources) and after.problems() != before.problems():
@@ -99,7 +103,7 @@ def _harms_a_test_file(old: Sources, new: Sources, runs: Runs) -> bool:
     before, after = runs.for_scoring(old), runs.for_scoring(new)
     for task in before.keys() - {LIBRARY}:
         has_the_same_stubs = before[task].stubs == after[task].stubs
-        if has_the_same_stubs and working.breaks_something(before[task], after[task]):
+        if has_the_same_stubs and working.breaks_something(old, before[task], new, after[task]):
             return True
-    loss_before = sum(outcome_of(old, task, runs).loss for task in before)
-    return sum(outcome_of(new, task, runs).loss for task in after) > loss_before
+    loss_before = sum(usual_loss(old, task, runs) for task in before)
+    return sum(usual_loss(new, task, runs) for task in after) > loss_before

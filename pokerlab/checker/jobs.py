@@ -11,8 +11,8 @@ from pokerlab.assignment.cases import CASES
 from pokerlab.assignment.settings import Assignment
 from pokerlab.assignment.starter import starter_text
 from pokerlab.checker import observer, roles, trials
-from pokerlab.checker.analysis.answers import classes_are_right
-from pokerlab.checker.analysis.dealing import is_faultless
+from pokerlab.checker.judges.answers import classes_are_right
+from pokerlab.checker.judges.script import judge_script
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe import system
 from pokerlab.checker.probe.protocol import HANDS, LIBRARY, TESTS, TRACE, File, Job, Traced
@@ -108,7 +108,7 @@ def _job(
     )
 
 
-def _observe(make_job: Callable[[], Job], memory: int) -> Seen:
+def _observe(make_job: Callable[[], Job], sources: Sources, memory: int) -> Seen:
     """Most real runs deal no straight flush. A dict of counts may then have no key for one."""
     seen = observer.observe(make_job, memory)
     if not (seen.script and seen.script.counts_in_a_dict):
@@ -116,7 +116,7 @@ def _observe(make_job: Callable[[], Job], memory: int) -> Seen:
     schedule = _schedule(with_straight_flush=False)
     job = seen.job._replace(schedule=schedule, seed=_SEED_WITH_NO_STRAIGHT_FLUSH)
     again = observer.observe(lambda: job, memory)
-    return seen if again.script and is_faultless(again.script) else again
+    return again if any(judge_script(sources["test3"], again)) else seen
 
 
 class Runs:
@@ -182,7 +182,7 @@ class Runs:
         def observe(key: object, memory: int) -> None:
             sources, task = jobs[key]
             job = partial(_job, task, sources, self.assignment, as_written, records_lines)
-            self._done[key] = _observe(job, memory)
+            self._done[key] = _observe(job, sources, memory)
 
         def run(key: object) -> None:
             try:

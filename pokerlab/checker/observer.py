@@ -51,7 +51,7 @@ class NeedsMoreMemory(Exception):
     """The job needs more memory than it may have while other jobs run."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Seen:
     """Everything that the probe reported during one job."""
 

@@ -176,6 +176,14 @@ def is_begun(module: str, sources: Sources) -> bool:
     return module in sources and sources[module].code not in ("", starter(module).code)
 
 
+def is_still_the_starter(part: str, sources: Sources) -> bool:
+    """Say whether a part's file is there with no work in it. Its class may be in another file."""
+    is_elsewhere = any(
+        re.search(rf"(?im)^class {part}\b", sources[m].code) for m in sources if m != part
+    )
+    return part in WRITTEN and part in sources and not (is_begun(part, sources) or is_elsewhere)
+
+
 def parsed(text: str | bytes, flags: int = ast.PyCF_ONLY_AST) -> object:
     """Give the syntax tree, or the SyntaxError. With no flags, it is compiled in full."""
     try:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from pokerlab.assignment.rubric import WRITTEN
 from pokerlab.assignment.vocabulary import NAMED
 from pokerlab.checker import roles
-from pokerlab.checker.analysis.answers import analyse_answers, classes_are_right
 from pokerlab.checker.jobs import Runs
+from pokerlab.checker.judges.answers import analyse_answers, classes_are_right
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY
 from pokerlab.checker.source import Sources

@@ -201,22 +201,29 @@ def _render(report: Report, cut: _Cut, colour: bool, width: int, top: Sequence[s
     for part in attention:
         score = f"{part.score}/{part.max_score}" if part.is_supported else "no score yet"
         heading = f"{part.name}  {score}"
+        why = part.why_full_marks if part.score == part.max_score else ""
         if body := _body(part, cut, width):
-            blocks.append(
-                f"{styled(heading, _RED if part.score < part.max_score else _YELLOW)}\n{body}"
-            )
+            colour_code = _RED if part.score < part.max_score else _YELLOW
+            blocks.append(f"{styled(f'{heading}  {why}', colour_code)}\n{body}")
         elif cut.has_summary:
-            summary += _wrapped(f"{heading}  {_in_a_few_words(part)}", width)
+            status = ". ".join(filter(None, [_in_a_few_words(part), why]))
+            summary += _wrapped(f"{heading}  {status}", width)
     full = [f"{p.name} {p.score}/{p.max_score}" for p in report.parts if p not in attention]
     if full and cut.has_summary:
         summary.append(styled("Full marks: " + ", ".join(full), _GREEN))
     for line in marked_by_hand(report):
         summary += _wrapped(line, width)
     if attention and not cut.has_deductions:
-        summary += _wrapped(
-            "Start at the top. Add --all to see every finding and lost point.", width
-        )
+        summary += _wrapped(f"Start at the top. Add --all to see {_left_out(report, cut)}.", width)
     return "\n\n".join([*blocks, *filter(None, ["\n".join(summary)])]) + "\n"
+
+
+def _left_out(report: Report, cut: _Cut) -> str:
+    hidden = [one for part in report.parts for one in part.findings[cut.counts[part.name] :]]
+    count = sum(finding.kind != Kind.LATER for finding in hidden)
+    if not count:
+        return "every lost point"
+    return f"{count} more {'finding' if count == 1 else 'findings'}, and every lost point"
 
 
 def _body(part: Part, cut: _Cut, width: int) -> str:
@@ -237,5 +244,7 @@ def _body(part: Part, cut: _Cut, width: int) -> str:
 def _in_a_few_words(part: Part) -> str:
     if not part.begun:
         return "Not begun"
-    reasons = [*(one.topic for one in part.findings), *(one.reason for one in part.deductions)]
-    return reasons[0] if reasons else ""
+    # A note costs nothing, so it would not explain the score.
+    topics = [finding.topic for finding in part.findings if finding.kind != Kind.NOTE]
+    topics += [one.topic or one.reason for one in part.deductions]
+    return [*topics, *(finding.topic for finding in part.findings), ""][0]

@@ -84,3 +84,8 @@ def every_kind() -> dict[str, str]:
     # A slow classifier may be stopped early. So the hands are in a scattered order, in which every
     # set of ranks comes once before any comes again with other suits.
     return {case: "".join([twins for _, twins in sorted(found)]) for case, found in hands.items()}
+
+
+def sorted_hands(trial: str) -> list[str]:
+    """List the first of each pair of hands in one case of `every_kind`."""
+    return [trial[start : start + 5] for start in range(0, len(trial), 10)]

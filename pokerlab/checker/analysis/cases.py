@@ -5,7 +5,6 @@ from itertools import groupby
 
 from pokerlab.assignment.cases import CASES
 from pokerlab.checker.observer import Seen
-from pokerlab.checker.probe.protocol import Failure
 
 CARD_CASES = {
     "lt True": "< where it is true",
@@ -16,15 +15,10 @@ CARD_CASES = {
 }
 
 
-def wrong_expectations(seen: Seen) -> list[Failure]:
-    """List the assertions about a required case that fail although the answer was right."""
-    return [
-        failure
-        for failure in (seen.suite.failures if seen.suite else [])
-        if failure.subject
-        and failure.subject.case in seen.job.faults
-        and failure.subject.is_answered_rightly
-    ]
+def wrong_expectations(seen: Seen) -> set[str]:
+    """List the cases about which an assertion fails although the answer was right."""
+    subjects = (failure.subject for failure in seen.suite.failures) if seen.suite else ()
+    return {subject.case for subject in subjects if subject and subject.is_answered_rightly}
 
 
 def covered_cases(seen: Seen) -> set[str]:
@@ -32,8 +26,7 @@ def covered_cases(seen: Seen) -> set[str]:
 
     No other test of the case may expect a wrong answer.
     """
-    failing = {failure.subject.case for failure in wrong_expectations(seen) if failure.subject}
-    return seen.detected - failing
+    return seen.detected - wrong_expectations(seen)
 
 
 def list_cases(names: Iterable[str]) -> str:

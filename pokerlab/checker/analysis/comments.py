@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pokerlab.assignment.rubric import REQUIRED
 from pokerlab.assignment.starter import starter_text
 from pokerlab.checker import lexer
-from pokerlab.checker.analysis.header import is_field
+from pokerlab.checker.analysis.header import LABELS, is_field
 
 _LONGEST = 200  # Only this many characters of a line are examined.
 _MAX_HEADER = 100  # The most comments, and lines of each, in which to look for the header.
@@ -97,6 +97,13 @@ def header(text: str) -> list[str]:
         if is_field(line)
         or not (line in _starter_comments() or (starts_above and comment.below_code))
     ]
+
+
+def line_of_label(text: str, field: str) -> int | None:
+    """Find the line of the header that is labelled as this field, and so should have it."""
+    ends = [one.line + len(one.lines) + 1 for one in comments_in(text) if one.on_top]
+    lines = enumerate(text.split("\n")[: max(ends, default=0)], 1)
+    return next((number for number, line in lines if LABELS[field].search(line[:_LONGEST])), None)
 
 
 def lone_words(text: str) -> list[int]:

@@ -96,19 +96,3 @@ def has_own_labels(script: ScriptSeen, counts: PrintedCounts) -> bool:
     if not wrong or counts.hands != HANDS or any(counts.printed.get(kind) for kind in wrong):
         return False
     return {counts.actual[kind] for kind in wrong} <= labelled_numbers(script.output)
-
-
-def is_harmless_stop(script: ScriptSeen) -> bool:
-    """Ending with exit(), or with "press Enter to close", is no fault once the work is done."""
-    return script.problems[0].kind in ("exit", "input") and _has_done_the_work(script)
-
-
-def is_faultless(script: ScriptSeen) -> bool:
-    only_pauses = all(problem.kind in ("exit", "input") for problem in script.problems)
-    return only_pauses and _has_done_the_work(script)
-
-
-def _has_done_the_work(script: ScriptSeen) -> bool:
-    hands = script.hands
-    is_well_dealt = len(hands) == HANDS and is_dealt_in_rounds(hands) and is_shuffled(hands)
-    return is_well_dealt and not printed_counts(script).wrong

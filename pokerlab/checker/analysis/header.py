@@ -31,6 +31,12 @@ _NAME_LABEL = re.compile(
     r"\b(?:(?:name|nom(?:e|bre)?|author|autor|auteur|student|programmer)s?(?:\(s\))?\s*[:=-]|by\b:?)|@author:?",
     re.IGNORECASE,
 )
+# For each field, what shows that a line is meant for it.
+LABELS = {
+    "your name": _NAME_LABEL,
+    "the project number": re.compile(r"\bproject\b", re.IGNORECASE),
+    "the date": re.compile(r"\bdate\b", re.IGNORECASE),
+}
 _PLACEHOLDER = re.compile(
     r"^[<\[{(].*[>\]})]$|\b(?:your|name|todo|tbd|xxx+|first ?last|firstname)\b|^student$",
     re.IGNORECASE,

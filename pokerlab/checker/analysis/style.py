@@ -8,7 +8,6 @@ from typing import NamedTuple
 from pokerlab.assignment.rubric import FILES_FOR_FULL_STYLE
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.analysis import comments
-from pokerlab.checker.analysis.header import missing_from
 from pokerlab.checker.lexer import Statement
 from pokerlab.checker.source import Source, Sources, is_begun
 
@@ -27,18 +26,14 @@ def begun_files(sources: Sources, assignment: Assignment) -> Sources:
     return {module: sources[module] for module in assignment.written if is_begun(module, sources)}
 
 
-def share_begun(sources: Sources, assignment: Assignment) -> float:
+def share_earned(files_begun: int, assignment: Assignment) -> float:
     """The share of the marks for comments and indentation that this much work can earn."""
     enough = min(FILES_FOR_FULL_STYLE, len(assignment.written))
-    return min(1, len(begun_files(sources, assignment)) / enough)
+    return min(1, files_begun / enough)
 
 
 def comments_lacking(module: str, source: Source) -> int:
     return max(0, _COMMENTS_NEEDED.get(module, 1) - comments.own_comments(source.text))
-
-
-def header_lacks(source: Source, assignment: Assignment) -> list[str]:
-    return missing_from(comments.header(source.text), assignment.title)
 
 
 def blocks(statements: Sequence[Statement]) -> list[Block]:

@@ -2,22 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import roles
-from pokerlab.checker.analysis import dealing
+from pokerlab.checker.analysis.problems import describe
 from pokerlab.checker.feedback import examples, hands, library, loading, presentation
+from pokerlab.checker.feedback.crashes import crash
+from pokerlab.checker.feedback.explained import Explained, waiting
 from pokerlab.checker.feedback.failures import or_else
-from pokerlab.checker.feedback.fault import Fault, waiting
 from pokerlab.checker.feedback.presentation import Placed
-from pokerlab.checker.feedback.unit_tests import unit_test_faults
+from pokerlab.checker.feedback.unit_tests import explain_unit_tests
 from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.jobs import Runs
+from pokerlab.checker.judges.script import judge_script
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY, TESTS
-from pokerlab.checker.source import Sources, part_of
+from pokerlab.checker.source import Sources, is_begun, part_of
 
 # The classes that must work before a test file can show any fault of its own.
 _NEEDS = {
@@ -25,7 +28,7 @@ _NEEDS = {
     "test2b": ("card", "constants", "pokerhand"),
     "test3": ("card", "constants", "deck", "pokerhand"),
 }
-Explain = Callable[[Sources, Seen], list[Fault]]
+Explain = Callable[[Sources, Seen], list[Explained]]
 
 
 class Feedback(NamedTuple):
@@ -60,7 +63,7 @@ def feedback_on(sources: Sources, runs: Runs) -> Feedback:
     )
 
 
-def _reasons_to_review(faults: list[Fault]) -> list[str]:
+def _reasons_to_review(faults: list[Explained]) -> list[str]:
     """Give each mistake once, however many files have it."""
     by_topic = defaultdict(list)
     for fault in faults:
@@ -86,8 +89,8 @@ def _by_part(placed: Iterable[Placed], assignment: Assignment) -> dict[str, list
 
 
 def _check_test_files(
-    sources: Sources, classes: Seen, class_faults: list[Fault], runs: Runs
-) -> tuple[list[Fault], list[Seen]]:
+    sources: Sources, classes: Seen, class_faults: list[Explained], runs: Runs
+) -> tuple[list[Explained], list[Seen]]:
     """Run each test file that does not wait for another file. Return the faults and the runs."""
     faults, ready = [], []
     for task in (task for task in runs.tasks if task in TESTS and task in sources):
@@ -95,6 +98,10 @@ def _check_test_files(
             faults.append(fault)
         elif file := _awaited_file(task, sources, classes, class_faults, runs):
             faults.append(waiting(task, file))
+            is_loadable = not library.load_faults(sources, classes, runs.assignment)
+            has_stopped = any(fault.stops for fault in class_faults)
+            if task == "test3" and is_loadable and not has_stopped:
+                faults[-1] = _with_any_crash(faults[-1], sources, runs)
         elif not (task == "test3" and _is_a_faultless_script(sources, runs)):
             ready.append(task)
     seen = runs.as_written(sources, ready)
@@ -103,8 +110,23 @@ def _check_test_files(
     return faults, list(seen.values())
 
 
-def _faults_of(task: str, sources: Sources, runs: Runs, explain: Explain) -> list[Fault]:
-    def faults_in(program: Sources) -> list[Fault]:
+def _with_any_crash(waits: Explained, sources: Sources, runs: Runs) -> Explained:
+    """A class that gives wrong answers may make the script crash, as the student will see."""
+    if not is_begun("test3", sources):
+        return waits
+    seen = runs.as_written(sources, ["test3"])["test3"]
+    for fault in judge_script(sources["test3"], seen):
+        if fault.problem and crash("test3", fault).stops:
+            words = f"For now, it stops at {fault.place}: {describe(fault.problem)}."
+            words = f"{words} {fault.problem.suggestion}".strip()
+            topic, message = f"Crashes. {waits.finding.topic}", f"{waits.finding.message} {words}"
+            finding = replace(waits.finding, topic=topic, message=message)
+            return waits._replace(finding=finding, stops=True)
+    return waits
+
+
+def _faults_of(task: str, sources: Sources, runs: Runs, explain: Explain) -> list[Explained]:
+    def faults_in(program: Sources) -> list[Explained]:
         return or_else(lambda: explain(program, runs.as_written(program, [task])[task]), [])
 
     faults = faults_in(sources)
@@ -116,21 +138,23 @@ def _faults_of(task: str, sources: Sources, runs: Runs, explain: Explain) -> lis
     return or_else(lambda: with_slips(task, sources, runs, faults_in), faults)
 
 
-def _test_file_faults(class_faults: list[Fault], sources: Sources, seen: Seen) -> list[Fault]:
+def _test_file_faults(
+    class_faults: list[Explained], sources: Sources, seen: Seen
+) -> list[Explained]:
     task = seen.job.task
     if seen.has_pasted_class:  # The probe cannot see what the file does with its own copy.
         return []
     if task == "test3":
-        from pokerlab.checker.feedback.script import script_faults
+        from pokerlab.checker.feedback.script import explain_script
 
-        return script_faults(sources[task], seen)
+        return explain_script(sources[task], seen)
     faulty = [one.module for one in class_faults if one.needs_fixing and one.module in _NEEDS[task]]
     faulty_file = library.file_of(faulty[0], sources, seen) if faulty else ""
-    return unit_test_faults(sources[task], seen, faulty_file)
+    return explain_unit_tests(sources[task], seen, faulty_file)
 
 
 def _awaited_file(
-    task: str, sources: Sources, classes: Seen, class_faults: list[Fault], runs: Runs
+    task: str, sources: Sources, classes: Seen, class_faults: list[Explained], runs: Runs
 ) -> str:
     """Name the file whose fault keeps a test file from being tried, if there is one."""
     unloadable = library.load_faults(sources, classes, runs.assignment)
@@ -143,4 +167,4 @@ def _is_a_faultless_script(sources: Sources, runs: Runs) -> bool:
     """A real run takes as long as all the others, so it is made only to show a fault."""
     seen = runs.already_scored(sources, "test3")
     is_plain = seen and not (seen.bad_hints or seen.stubs)
-    return bool(seen and is_plain and seen.script and dealing.is_faultless(seen.script))
+    return bool(seen and is_plain and not any(judge_script(sources["test3"], seen)))

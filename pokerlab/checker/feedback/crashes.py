@@ -6,10 +6,12 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from pokerlab.checker.analysis.problems import describe, may_work_elsewhere
-from pokerlab.checker.feedback.fault import Fault
+from pokerlab.checker.feedback.explained import Explained
+from pokerlab.checker.feedback.methods import why_missing
 from pokerlab.checker.findings import Finding, Kind
-from pokerlab.checker.observer import Seen
+from pokerlab.checker.judges.faults import Fault
 from pokerlab.checker.probe.protocol import Place, Problem
+from pokerlab.checker.probe.trees import CALLED_AUTOMATICALLY
 from pokerlab.checker.source import Source, starter
 
 _TOPICS = {
@@ -40,23 +42,19 @@ _MEANINGS = {
 # A program may wait for Enter, be slow, end with exit() or make useless cards, and raise no error.
 _MAY_STILL_RUN = ("input", "time", "exit", "unusable card")
 _NO_ATTRIBUTE = re.compile(r"AttributeError: '(\w+)' object has no attribute '(\w+)'")
-_CALLED_AUTOMATICALLY = ("__init__", "setUp", "setUpClass")
 _STARTERS_HELPER = "type_of"  # In test2b.py.
 _RETURN_NOTHING = ("classify", "sort", "shuffle")
 
 
 def crash(
-    module: str,
-    source: Source,
-    problem: Problem,
-    before: str = "",
-    after: str = "",
-    within: str = "",
-) -> Fault:
+    module: str, fault: Fault, before: str = "", after: str = "", within: str = ""
+) -> Explained:
     """Place a problem in the file that is being checked. It may have shown itself in another.
 
     If none of the student's lines was running, the place is the definition named `within`.
     """
+    source, problem = fault.source, fault.problem
+    assert problem
     stack, place = list(problem.stack), _own_place(problem, source)
     file, line = place or (stack[0] if stack else (source.name, source.line_of(within)))
     is_innermost = stack[:1] == [(file, line)]
@@ -85,26 +83,17 @@ def crash(
         kind=Kind.CRASH,
     )
     stops = problem.kind not in _MAY_STILL_RUN and not may_work_elsewhere(problem)
-    return Fault(module, finding, blocks=True, stops=stops, crash=problem)
+    return Explained(module, finding, blocks=True, stops=stops, crash=problem)
 
 
-def on_import(module: str, source: Source, problem: Problem) -> Fault:
-    after = f"This happens as soon as {source.name} is imported."
-    if problem.kind in ("input", "exit"):
+def on_import(module: str, fault: Fault) -> Explained:
+    after = f"This happens as soon as {fault.source.name} is imported."
+    if fault.problem and fault.problem.kind in ("input", "exit"):
         after += ' Put code that tries it out under: if __name__ == "__main__":'
-    return crash(module, source, problem, after=after)
+    return crash(module, fault, after=after)
 
 
-def cut_short(module: str, source: Source, seen: Seen) -> Fault:
-    """The run ended before the probe could report on this file."""
-    problem = seen.cut_short or Problem("died")
-    if problem.kind == "error" and not problem.stack:  # The error is the probe's own.
-        message = f"The checker cannot run {source.name} as it is, so it has nothing to show you."
-        return Fault(module, Finding("Cannot be run", message, kind=Kind.NOTE), blocks=True)
-    return crash(module, source, problem, before="The check stopped at")
-
-
-def of_one_test(fault: Fault) -> Fault:
+def of_one_test(fault: Explained) -> Explained:
     """The other tests still run, so it is no root cause."""
     is_a_crash = fault.crash and fault.crash.kind not in ("assertion", "unsupported")
     finding = fault.finding if is_a_crash else replace(fault.finding, kind=Kind.WRONG, urgent=False)
@@ -120,6 +109,8 @@ def _meaning(problem: Problem, source: Source, place: Place | None) -> str:
     if "'NoneType' object" in problem.text and (use := _use_of_no_result(source)):
         return use
     if lacking := _NO_ATTRIBUTE.match(problem.text):
+        if source.line_of(lacking[2]) and (misplaced := why_missing(lacking[2], source)):
+            return misplaced[1]
         return _where_it_is_set(lacking[1], lacking[2], source)
     for pattern, meaning in _MEANINGS.items():
         if found := re.match(pattern, problem.text):
@@ -157,7 +148,7 @@ def _where_it_is_set(class_name: str, attribute: str, source: Source) -> str:
 
 
 def _if_misspelled(method: ast.FunctionDef) -> str:
-    for name in get_close_matches(method.name, _CALLED_AUTOMATICALLY, n=1):
+    for name in get_close_matches(method.name, CALLED_AUTOMATICALLY, n=1):
         if name != method.name:
             return f" A method is called automatically only if it is spelled exactly `{name}`."
     return " That line has not run yet for this object."

@@ -1,20 +1,23 @@
-"""The findings on PokerHand: its parent, its __init__, and the hands that it gets wrong."""
+"""The words for faults of PokerHand: its parent, its __init__, and the hands that it gets wrong."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
-from pokerlab.assignment.cases import CASES, cases_required
+from pokerlab.assignment.cases import cases_required
 from pokerlab.assignment.settings import Assignment
 from pokerlab.assignment.vocabulary import PACK
-from pokerlab.checker.analysis.answers import Habit, Miss, analyse_answers
-from pokerlab.checker.analysis.causes import Cause, Group, group_by_cause
-from pokerlab.checker.analysis.tallies import line_of_tally
 from pokerlab.checker.feedback import hints
-from pokerlab.checker.feedback.crashes import crash, cut_short
-from pokerlab.checker.feedback.fault import Fault
+from pokerlab.checker.feedback.crashes import crash
+from pokerlab.checker.feedback.explained import Explained, finding_on
+from pokerlab.checker.feedback.methods import why_missing
+from pokerlab.checker.feedback.wording import worded
 from pokerlab.checker.findings import Finding, Kind
+from pokerlab.checker.judges.answers import Miss
+from pokerlab.checker.judges.faults import Fault, FaultKind
+from pokerlab.checker.judges.hands import judge_hand
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import HandSeen
 from pokerlab.checker.probe.trees import name_of
@@ -23,22 +26,10 @@ from pokerlab.ranking import Category
 
 _MODULE = "pokerhand"
 _ACE = 14
-_HABITS = {
-    Habit.UNSORTED: (
-        "Depends on the order of the cards",
-        "The same cards come out right when they are given in order of rank.",
-    ),
-    Habit.RETURNED: (
-        "Returns the type",
-        "classify() returns the right type, but it has to store it in self.hand_type.",
-    ),
-    Habit.QUOTED: (
-        "Type in quotes",
-        "In quotes, a constant's name is just text. Write the name without quotes.",
-    ),
-}
+# With these, no test of a hand can pass.
+_BLOCKING = (FaultKind.RETURNED, FaultKind.QUOTED, FaultKind.NOT_A_TYPE)
 _COPY_FAULTS = {
-    "same list": "the hand keeps the caller's own list, so sorting reorders theirs. Make a copy.",
+    "same list": "the hand keeps the very list that it was given, so sorting changes it. Copy it.",
     "changed": "making a PokerHand changes the list that was passed in. Work on a copy of it.",
     "whole deck": "a new hand holds a whole deck, as Deck.__init__ makes: {holds}. Give it a new "
     "list with just the five.",
@@ -49,40 +40,49 @@ _COPY_FAULTS = {
 }
 
 
-def hand_faults(source: Source, seen: Seen, assignment: Assignment) -> Iterator[Fault]:
-    hand = seen.hand
-    if hand is None:
-        yield cut_short(_MODULE, source, seen)
-        return
-    if not hand.found:
-        message = f"No class named PokerHand was found in {source.name}."
-        yield Fault(_MODULE, Finding("No PokerHand class", message, urgent=True), blocks=True)
-        return
-    answers = analyse_answers(seen)
-    groups = [] if hand.init or hand.is_useless else group_by_cause(answers, source)
-    yield from _crashes(groups, source, hand)
-    yield from _setup_faults(source, hand, uses_quotes=Habit.QUOTED in answers.habitual)
-    if hand.init or hand.is_useless:
-        return
-    yield from (_habit(habit, misses, source, hand) for habit, misses in answers.habitual.items())
-    yield from (_wrong(group, source, hand) for group in groups if group.cause is not Cause.CRASH)
-    if len(answers.tried) < len(CASES) and not any(miss.problem for miss in answers.misses):
-        yield cut_short(_MODULE, source, seen)
-    yield from (Fault(_MODULE, note) for note in _notes(source, seen, hand, assignment))
+def explain_all(faults: list[Fault], seen: Seen, assignment: Assignment) -> list[Explained]:
+    """Crashes come first. Show each error once, however many lines it happens on."""
+    by_error: dict[object, Fault] = {}
+    for fault in faults:
+        if fault.problem and fault.misses:
+            by_error.setdefault((fault.problem.kind, fault.problem.text), fault)
+    others = [fault for fault in faults if fault.kind is not FaultKind.CLASSIFY_CRASHES]
+    found = worded(_MODULE, [*by_error.values(), *others], partial(_explain, seen, assignment))
+    if any(trial.slow for trial in seen.trials.values()):
+        message = "classify() is so slow that only some hands could be tried. It costs no points."
+        found.append(Explained(_MODULE, Finding("Very slow classify", message, kind=Kind.NOTE)))
+    return found
 
 
 def checklist(sources: Sources, seen: Seen) -> dict[str, bool]:
     """For each case, whether all its hands come out right, and its condition takes no others."""
     source = sources.get(seen.job.modules_by_role[_MODULE])
-    if not (source and seen.hand) or seen.hand.init or seen.hand.is_useless:
+    if not (source and seen.trials):
         return {}
-    answers = analyse_answers(seen)
-    right = set(answers.tried) - {miss.case for miss in answers.all_wrong}
-    right -= {group.culprit for group in group_by_cause(answers, source)}
-    return {case.name: case in right for case in cases_required(seen.job.ace_low)}
+    wrong = set[str]()
+    for fault in judge_hand(source, seen):
+        wrong.update(fault.names, {miss.case.name for miss in fault.misses})
+    return {case.name: case.name not in wrong for case in cases_required(seen.job.ace_low)}
 
 
-def simplest(misses: list[Miss]) -> Miss:
+def _explain(seen: Seen, assignment: Assignment, fault: Fault) -> Explained:
+    assert seen.hand
+    if fault.kind is FaultKind.CLASSIFY_CRASHES:
+        return _crash(fault, seen.hand)
+    if fault.misses:
+        return _wrong_answer(fault, seen.hand)
+    if fault.kind is not FaultKind.TALLIES:
+        return _fault_of_a_new_hand(fault, seen.hand)
+    message = (
+        "this seems to count how often each rank comes up. The handout asks for its cases "
+        "instead: sort, then compare neighbouring cards."
+    )
+    if assignment.cases == "advised":
+        message += " It costs no points, but your teacher is told."
+    return Explained(_MODULE, finding_on(fault, message, kind=Kind.NOTE))
+
+
+def simplest(misses: Sequence[Miss]) -> Miss:
     """Choose a hand that shows one thing only, so that nothing in it suggests another cause."""
 
     def distractions(miss: Miss) -> tuple[int, ...]:
@@ -107,80 +107,62 @@ def _with_hand(finding: Finding, miss: Miss) -> Finding:
     return replace(finding, hand=miss.hand, expected=miss.case.type.name, got=miss.shown)
 
 
-def _crashes(groups: list[Group], source: Source, hand: HandSeen) -> Iterator[Fault]:
-    """Show each error once, however many lines it happens on."""
-    shown = set()
-    for group in groups:
-        # The values on the failing line were taken from the first hand of each case that failed.
-        firsts = {miss.case: miss for miss in reversed(group.misses)}
-        example = simplest(list(firsts.values()))
-        if (problem := example.problem) and (problem.kind, problem.text) not in shown:
-            shown.add((problem.kind, problem.text))
-            within = hand.method if source.line_of(hand.method) else hand.name
-            fault = crash(_MODULE, source, problem, within=within)
-            # The error gets no trace, but that run shows whether it happens for this hand alone.
-            to_trace = example.letters if problem.kind == "error" else ""
-            yield fault._replace(finding=_with_hand(fault.finding, example), to_trace=to_trace)
+def _crash(fault: Fault, hand: HandSeen) -> Explained:
+    # The values on the failing line were taken from the first hand of each case that failed.
+    firsts = {miss.case: miss for miss in reversed(fault.misses)}
+    example = simplest(list(firsts.values()))
+    within = hand.method if fault.source.line_of(hand.method) else hand.name
+    found = crash(_MODULE, fault._replace(problem=example.problem), within=within)
+    # The error gets no trace, but that run shows whether it happens for this hand alone.
+    to_trace = example.letters if example.problem and example.problem.kind == "error" else ""
+    return found._replace(finding=_with_hand(found.finding, example), to_trace=to_trace)
 
 
-def _wrong(group: Group, source: Source, hand: HandSeen) -> Fault:
-    example = simplest(group.misses)
-    finding = _with_hand(Finding(*hints.explain(group, example, source)), example)
-    finding = finding.at(source.name, source.line_of(hand.method))
-    if group.cause is Cause.UNWRITTEN:  # There is no condition to trace.
-        return Fault(_MODULE, replace(finding, kind=Kind.GAP))
-    return Fault(_MODULE, finding, blocks=group.cause is Cause.NOT_A_TYPE, to_trace=example.letters)
+def _wrong_answer(fault: Fault, hand: HandSeen) -> Explained:
+    example = simplest(fault.misses)
+    # These have no condition to trace.
+    is_in_the_answer = fault.kind in (FaultKind.RETURNED, FaultKind.QUOTED)
+    is_unwritten = fault.kind is FaultKind.UNWRITTEN
+    line = (is_in_the_answer and example.line) or fault.source.line_of(hand.method)
+    kind = Kind.GAP if is_unwritten else Kind.WRONG
+    finding = _with_hand(finding_on(fault, hints.explain(fault, example), line, kind), example)
+    to_trace = "" if is_in_the_answer or is_unwritten else example.letters
+    return Explained(_MODULE, finding, blocks=fault.kind in _BLOCKING, to_trace=to_trace)
 
 
-def _habit(habit: Habit, misses: list[Miss], source: Source, hand: HandSeen) -> Fault:
-    example = simplest(misses)
-    topic, message = _HABITS[habit]
-    if habit is not Habit.UNSORTED:
-        line = example.line or source.line_of(hand.method)
-        finding = _with_hand(Finding(topic, message), example).at(source.name, line)
-        return Fault(_MODULE, finding, blocks=True)
-    advice = "Sort self._cards into that order before you compare neighbours."
-    for node in source.nodes:
-        match node:
-            case ast.Expr(ast.Call(ast.Name("sorted"))):
-                advice = f"sorted() returns a new list, and line {node.lineno} does not keep it."
-    finding = _with_hand(Finding(topic, f"{message} {advice}"), example)
-    finding = finding.at(source.name, source.line_of(hand.method))
-    return Fault(_MODULE, finding, to_trace=example.letters)
-
-
-def _setup_faults(source: Source, hand: HandSeen, uses_quotes: bool) -> Iterator[Fault]:
-    heading = source.line_of(hand.name)
-    init = _own_init(source, heading)
-    if hand.init and (init or hand.init.stack):
-        before = "PokerHand(cards) should make a hand from a list of five cards, but it fails."
-        yield crash(_MODULE, source, hand.init, before, within="__init__")
-    elif hand.init:
-        message = (
-            f"{hand.name} has no method named __init__, with two underscores on each side, so no "
-            "hand can be made from a list of cards. Write one that keeps the cards."
-        )
-        finding = Finding("No __init__", message, kind=Kind.GAP).at(source.name, heading)
-        yield Fault(_MODULE, finding, blocks=True, crash=hand.init)
-    elif hand.copy != "right":
-        topic = "Does not keep the cards" if hand.is_useless else "Does not copy the cards"
-        finding = Finding(topic, _COPY_FAULTS[hand.copy].format(holds=hand.holds))
-        line = _last_use(init, "__init__" if hand.copy == "whole deck" else "_cards") or heading
-        yield Fault(_MODULE, finding.at(source.name, line), blocks=hand.is_useless)
-
-    how, name, shown = hand.start or ("other", "", "not set")
-    if not hand.init and not (name == "UNCLASSIFIED" and (how == "constant" or uses_quotes)):
-        got = f"the text {shown}. Write the name without quotes" if how == "quoted" else shown
-        message = (
-            f"when __init__ ends, hand_type should be the constant UNCLASSIFIED; yours is {got}."
-        )
-        finding = Finding("Does not start UNCLASSIFIED", message)
-        yield Fault(_MODULE, finding.at(source.name, _last_use(init, hand.attribute) or heading))
-    if not hand.inherits:
-        message = f"{hand.name} should inherit from Deck: name the parent on the `class` line."
-        yield Fault(
-            _MODULE, Finding("Does not inherit from Deck", message).at(source.name, heading)
-        )
+def _fault_of_a_new_hand(fault: Fault, hand: HandSeen) -> Explained:
+    line = fault.source.line_of(hand.name)
+    init = _own_init(fault.source, line)
+    match fault.kind:
+        case FaultKind.NO_HAND if init or (hand.init and hand.init.stack):
+            before = "PokerHand(cards) should make a hand from a list of five cards, but it fails."
+            return crash(_MODULE, fault, before, within="__init__")
+        case FaultKind.NO_HAND:
+            line, why = why_missing("__init__", fault.source) or (
+                line,
+                "Write one that keeps the cards.",
+            )
+            message = (
+                f"{hand.name} has no method named __init__, with two underscores on each side, so "
+                f"no hand can be made from a list of cards. {why}"
+            )
+            finding = finding_on(fault, message, line, Kind.GAP)
+            return Explained(_MODULE, finding, blocks=True, crash=hand.init)
+        case FaultKind.NO_PARENT:
+            message = f"{hand.name} should inherit from Deck: name the parent on the `class` line."
+        case FaultKind.NOT_UNCLASSIFIED:
+            how, _, shown = hand.start or ("other", "", "not set")
+            got = f"the text {shown}. Write the name without quotes" if how == "quoted" else shown
+            message = (
+                "when __init__ ends, hand_type should be the constant UNCLASSIFIED; yours is "
+                f"{got}."
+            )
+            line = _last_use(init, hand.attribute) or line
+        case _:
+            message = _COPY_FAULTS[hand.copy].format(holds=hand.holds)
+            line = _last_use(init, "__init__" if hand.copy == "whole deck" else "_cards") or line
+    blocks = fault.kind is FaultKind.LOSES_THE_CARDS
+    return Explained(_MODULE, finding_on(fault, message, line), blocks)
 
 
 def _own_init(source: Source, heading: int | None) -> ast.FunctionDef | None:
@@ -197,17 +179,3 @@ def _last_use(function: ast.FunctionDef | None, name: str) -> int | None:
         return None
     uses = (n for n in ast.walk(function) if isinstance(n, ast.expr) and name_of(n) == name)
     return max((node.lineno for node in uses), default=function.lineno)
-
-
-def _notes(source: Source, seen: Seen, hand: HandSeen, assignment: Assignment) -> Iterator[Finding]:
-    if any(trial.slow for trial in seen.trials.values()):
-        message = "classify() is so slow that only some hands could be tried. It costs no points."
-        yield Finding("Very slow classify", message, kind=Kind.NOTE)
-    if line := line_of_tally(source, hand.method):
-        message = (
-            "this seems to count how often each rank comes up. The handout asks for its cases "
-            "instead: sort, then compare neighbouring cards."
-        )
-        if assignment.cases == "advised":
-            message += " It costs no points, but your teacher is told."
-        yield Finding("Tallies the ranks", message, kind=Kind.NOTE).at(source.name, line)

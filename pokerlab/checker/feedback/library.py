@@ -1,10 +1,15 @@
 """The findings on the files that the tests import. Each waits for those that it depends on."""
 
+from functools import partial
+
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import roles
 from pokerlab.checker.feedback import cards, hands, loading
-from pokerlab.checker.feedback.fault import Fault, waiting
+from pokerlab.checker.feedback.explained import Explained, waiting
+from pokerlab.checker.feedback.wording import worded
 from pokerlab.checker.jobs import task_of
+from pokerlab.checker.judges.cards import judge_card, judge_constants, judge_deck
+from pokerlab.checker.judges.hands import judge_hand
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY
 from pokerlab.checker.source import Sources
@@ -13,7 +18,7 @@ from pokerlab.checker.source import Sources
 _NEEDS = {"constants": (), "card": (), "deck": ("card",), "pokerhand": ("card", "constants")}
 
 
-def library_faults(sources: Sources, seen: Seen, assignment: Assignment) -> list[Fault]:
+def library_faults(sources: Sources, seen: Seen, assignment: Assignment) -> list[Explained]:
     unloadable = load_faults(sources, seen, assignment)
     faults = list(unloadable.values())
     for role in _NEEDS:
@@ -24,17 +29,17 @@ def library_faults(sources: Sources, seen: Seen, assignment: Assignment) -> list
             if role in assignment.written:
                 faults.append(waiting(role, file))
         elif role == "constants":
-            faults += cards.constants_faults(source, seen)
+            faults += worded(role, judge_constants(source, seen, sources), cards.explain_constants)
         elif role == "card":
-            faults += cards.card_faults(source, seen)
+            faults += worded(role, judge_card(source, seen), partial(cards.explain_card, seen))
         elif role == "deck":
-            faults += cards.deck_faults(source, seen)
+            faults += worded(role, judge_deck(source, seen), partial(cards.explain_deck, seen))
         else:
-            faults += hands.hand_faults(source, seen, assignment)
+            faults += hands.explain_all(list(judge_hand(source, seen)), seen, assignment)
     return faults
 
 
-def load_faults(sources: Sources, seen: Seen, assignment: Assignment) -> dict[str, Fault]:
+def load_faults(sources: Sources, seen: Seen, assignment: Assignment) -> dict[str, Explained]:
     """For each file that cannot be imported through a fault of its own, give that fault."""
     modules = [m for m in roles.needed(sources, assignment.files) if task_of(m) == LIBRARY]
     found = {m: fault for m in modules if (fault := loading.before_running(m, sources))}
@@ -48,7 +53,7 @@ def load_faults(sources: Sources, seen: Seen, assignment: Assignment) -> dict[st
 
 
 def blocking_file(
-    role: str, sources: Sources, seen: Seen, faults: list[Fault], assignment: Assignment
+    role: str, sources: Sources, seen: Seen, faults: list[Explained], assignment: Assignment
 ) -> str:
     """Name the file that has to be fixed before a class can be tried, if there is one."""
     modules_by_role, needs = seen.job.modules_by_role, _NEEDS[role]

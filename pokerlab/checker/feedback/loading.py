@@ -8,8 +8,10 @@ from pokerlab.assignment.rubric import REQUIRED
 from pokerlab.checker import roles
 from pokerlab.checker.analysis.problems import PYTHON, describe
 from pokerlab.checker.feedback import crashes
-from pokerlab.checker.feedback.fault import Fault, waiting
+from pokerlab.checker.feedback.explained import Explained, waiting
 from pokerlab.checker.findings import Finding, Kind
+from pokerlab.checker.judges.faults import Fault, FaultKind
+from pokerlab.checker.judges.running import judge_import
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import Problem
 from pokerlab.checker.probe.trees import imports_by
@@ -27,7 +29,7 @@ _NEEDS_A_NEWER_PYTHON = (
 )
 
 
-def before_running(module: str, sources: Sources) -> Fault | None:
+def before_running(module: str, sources: Sources) -> Explained | None:
     source = sources[module]
     for start, kind in _OTHER_FORMATS.items():
         if source.text.startswith(start):
@@ -43,20 +45,20 @@ def before_running(module: str, sources: Sources) -> Fault | None:
     return _import_of_the_wrong_file(module, sources)
 
 
-def on_import(module: str, source: Source, seen: Seen) -> Fault | None:
+def on_import(module: str, source: Source, seen: Seen) -> Explained | None:
     """Give the first thing that went wrong as the file was imported."""
     if module in seen.bad_hints:
         return _bad_type_hint(module, source, seen.bad_hints[module])
-    problems = seen.imports.get(module, [])
-    return crashes.on_import(module, source, problems[0]) if problems else None
+    faults = judge_import(module, source, seen.imports.get(module, []))
+    return next((crashes.on_import(module, fault) for fault in faults), None)
 
 
-def _stopping(module: str, finding: Finding, file: str, line: int | None = None) -> Fault:
+def _stopping(module: str, finding: Finding, file: str, line: int | None = None) -> Explained:
     finding = replace(finding, kind=Kind.CRASH, urgent=True).at(file, line)
-    return Fault(module, finding, blocks=True, stops=True)
+    return Explained(module, finding, blocks=True, stops=True)
 
 
-def _syntax_error(module: str, sources: Sources) -> Fault:
+def _syntax_error(module: str, sources: Sources) -> Explained:
     from pokerlab.checker.feedback import syntax  # A right submission pays nothing for it.
 
     source = sources[module]
@@ -64,25 +66,29 @@ def _syntax_error(module: str, sources: Sources) -> Fault:
     assert error
     finding = syntax.explain(module, sources, error)
     if source.error and source.error.lineno == error.lineno:
-        return Fault(module, finding, blocks=True, stops=True)
+        return Explained(module, finding, blocks=True, stops=True)
     message = f"{finding.message} {_NEEDS_A_NEWER_PYTHON}"
     finding = replace(finding, topic="Needs a newer Python", message=message, edit=None)
-    return Fault(module, replace(finding, kind=Kind.NOTE), blocks=True)
+    return Explained(module, replace(finding, kind=Kind.NOTE), blocks=True)
 
 
-def _bad_type_hint(module: str, source: Source, problem: Problem) -> Fault:
+def _bad_type_hint(module: str, source: Source, problem: Problem) -> Explained:
     names_a_class = any(source.line_of(name) for name in re.findall(r"'(\w+)'", problem.text))
     if names_a_class:  # As in `other: Card` inside Card, which Python 3.14 allows.
-        fault = crashes.crash(module, source, problem, after=_NEEDS_A_NEWER_PYTHON)
+        fault = crashes.crash(
+            module,
+            Fault(FaultKind.IMPORT_FAILS, module, source, problem=problem),
+            after=_NEEDS_A_NEWER_PYTHON,
+        )
         finding = replace(fault.finding, topic="Needs a newer Python", kind=Kind.NOTE)
-        return Fault(module, finding, blocks=True)
+        return Explained(module, finding, blocks=True)
     line = problem.stack[0].line if problem.stack else None
     message = f"{PYTHON} stops at a type hint: {describe(problem)}. {problem.suggestion}".strip()
     finding = Finding("A type hint fails", message, caret=problem.caret or None)
     return _stopping(module, finding, source.name, line)._replace(is_for_review=True)
 
 
-def _import_of_the_wrong_file(module: str, sources: Sources) -> Fault | None:
+def _import_of_the_wrong_file(module: str, sources: Sources) -> Explained | None:
     """Find an import that fails in plain Python, though the probe would find a renamed file."""
     source = sources[module]
     stems = set(map(roles.stem_of, sources.values()))
@@ -95,7 +101,7 @@ def _import_of_the_wrong_file(module: str, sources: Sources) -> Fault | None:
                 f"Rename or delete your {name}.py. It costs no points."
             )
             finding = Finding("File hides a standard module", message, urgent=True, kind=Kind.NOTE)
-            return Fault(module, finding.at(source.name, statement.lineno), blocks=True)
+            return Explained(module, finding.at(source.name, statement.lineno), blocks=True)
         if name in REQUIRED and name not in stems:
             if name not in sources:
                 return waiting(module, f"{name}.py")._replace(stops=True)

@@ -1,72 +1,79 @@
-"""The findings on files as a whole: their names, headers, comments and indentation."""
+"""The words for faults of files as a whole: their names, headers, comments and indentation."""
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from pokerlab.assignment.rubric import WRITTEN
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.analysis import style
 from pokerlab.checker.analysis.comments import lone_words
-from pokerlab.checker.analysis.own_names import own_names
+from pokerlab.checker.feedback.explained import finding_on
 from pokerlab.checker.findings import Finding, Kind
+from pokerlab.checker.judges import presentation
+from pokerlab.checker.judges.faults import Fault, FaultKind
 from pokerlab.checker.observer import Seen
-from pokerlab.checker.source import Source, Sources, is_begun, part_of, starter
+from pokerlab.checker.source import Source, Sources, is_begun, starter
+from pokerlab.text import listed
 
 Placed = tuple[str, Finding]  # A finding, and the part that it belongs to.
 
 
 def findings(sources: Sources, runs: Iterable[Seen], assignment: Assignment) -> Iterator[Placed]:
-    yield from _missing_files(sources, assignment)
-    yield from _own_names(sources, runs, assignment)
-    yield from (("submission", finding) for finding in _headers(sources, assignment))
-    files = style.begun_files(sources, assignment)
-    if short := {m: source for m, source in files.items() if style.comments_lacking(m, source)}:
+    faults = [
+        *presentation.judge_names(sources, runs, assignment),
+        *presentation.judge_files(sources, assignment),
+        *presentation.judge_comments(sources, assignment),
+        *presentation.judge_indentation(sources, assignment),
+    ]
+    if short := [fault for fault in faults if fault.kind is FaultKind.FEW_COMMENTS]:
         yield "comments", _too_few_comments(short)
-    for source in files.values():
-        if not source.error and (block := style.uneven_block(source)):
-            yield "indentation", _uneven(source, block)
-    if style.share_begun(sources, assignment) < 1:
-        message = f"Full marks need code of your own in more files ({len(files)} so far)."
-        later = Finding("Needs work in more files", message, kind=Kind.LATER)
-        yield from (("comments", later), ("indentation", later))
+    for fault in faults:
+        yield from _explain(fault)
+    headers = [fault for fault in faults if fault.kind is FaultKind.INCOMPLETE_HEADER]
+    begun = [sources[module] for module in WRITTEN if is_begun(module, sources)]
+    headers.sort(key=lambda fault: fault.source not in begun)
+    yield from (("submission", finding) for finding in _headers(headers))
 
 
-def _missing_files(sources: Sources, assignment: Assignment) -> Iterator[Placed]:
-    for module in assignment.files:
-        if module not in sources:
-            finding = Finding(f"No {module}.py", f"{module}.py is missing.", kind=Kind.GAP)
-            yield "submission", finding
-            if module in WRITTEN:
-                yield module, replace(finding, message=f"There is no {module}.py.")
+def _explain(fault: Fault) -> Iterator[Placed]:
+    title, file = fault.kind.value, fault.source.name
+    match fault.kind:
+        case FaultKind.NO_FILE:
+            finding = Finding(f"No {file}", f"{file} is missing.", kind=Kind.GAP)
+            if (part := file.removesuffix(".py")) in WRITTEN:
+                yield part, replace(finding, message=f"There is no {file}.")
+        case FaultKind.OWN_NAME:
+            usual, own = fault.names
+            message = f"The handout has {usual}; your program has {own}. The checker used yours."
+            place = file if fault.line else None
+            finding = Finding(title, message, kind=Kind.OWN_NAME, file=place, line=fault.line)
+        case FaultKind.UNEVEN_INDENTATION:
+            finding = finding_on(fault, _uneven(fault.source), kind=Kind.STYLE)
+        case FaultKind.FEW_FILES:
+            finding = Finding(title, f"{title} ({len(fault.names)} so far).", kind=Kind.LATER)
+        case _:  # One finding covers all the files that have it.
+            return
+    yield fault.part, finding
 
 
-def _own_names(sources: Sources, runs: Iterable[Seen], assignment: Assignment) -> Iterator[Placed]:
-    for module, usual, own in own_names(sources, runs, assignment):
-        message = f"The handout has {usual}; your program has {own}. The checker used yours."
-        finding = Finding(f"Differs from the handout: {usual}", message, kind=Kind.OWN_NAME)
-        if module in sources and (line := sources[module].line_of(own)):
-            finding = replace(finding, file=sources[module].name, line=line)
-        yield part_of(module), finding
-
-
-def _headers(sources: Sources, assignment: Assignment) -> Iterator[Finding]:
-    files_lacking = defaultdict(list)
-    present = [module for module in assignment.written if module in sources]
-    for module in sorted(present, key=lambda module: not is_begun(module, sources)):
-        if fields := style.header_lacks(sources[module], assignment):
-            what = " and ".join(filter(None, [", ".join(fields[:-1]), fields[-1]]))
-            files_lacking[what].append(sources[module].name)
-    for what, files in files_lacking.items():
+def _headers(faults: Sequence[Fault]) -> Iterator[Finding]:
+    by_fields = defaultdict(list)
+    for fault in faults:
+        by_fields[listed(fault.names, "and")].append(fault)
+    for fields, (first, *others) in by_fields.items():
+        files = ", ".join(fault.source.name for fault in (first, *others))
         message = (
-            f"{', '.join(files)}: {what} cannot be found in the comments at the top. Fill in the "
-            "starter's header, and keep its labels."
+            f"{files}: {fields} cannot be found in the comments at the top. Fill in the starter's "
+            "header, and keep its labels."
         )
-        yield Finding("Incomplete header", message, kind=Kind.STYLE, file=files[0], line=1)
+        file, line = first.source.name, first.line
+        yield Finding(first.kind.value, message, kind=Kind.STYLE, file=file, line=line)
 
 
-def _too_few_comments(short: Sources) -> Finding:
+def _too_few_comments(faults: Sequence[Fault]) -> Finding:
+    short = {fault.names[0]: fault.source for fault in faults}
     lines = {module: _place_for_a_comment(module, source) for module, source in short.items()}
     needs = [
         f"{style.comments_lacking(module, source)} more in {source.name} (try line {lines[module]})"
@@ -89,13 +96,13 @@ def _place_for_a_comment(module: str, source: Source) -> int:
     return min(own or blocks or [source.statements[-1].line])
 
 
-def _uneven(source: Source, block: style.Block) -> Finding:
-    usual = style.usual_step(source.statements)
+def _uneven(source: Source) -> str:
+    usual, block = style.usual_step(source.statements), style.uneven_block(source)
+    assert block
     message = f"this block is indented by {indentation_in_words(block.step)}"
     for other in [one for one in style.blocks(source.statements) if one.step == usual][:1]:
         message += f", but the one at line {other.line} by {indentation_in_words(usual)}"
-    message += f". Indent every block in the file by {indentation_in_words(usual)}."
-    return Finding("Uneven indentation", message, kind=Kind.STYLE).at(source.name, block.line)
+    return f"{message}. Indent every block in the file by {indentation_in_words(usual)}."
 
 
 def indentation_in_words(indent: str) -> str:

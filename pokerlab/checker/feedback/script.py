@@ -1,19 +1,22 @@
-"""The findings on test3.py, with figures from one real run of it."""
+"""The words for faults of test3.py, with figures from one real run of it."""
 
 import ast
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from pokerlab.assignment.vocabulary import NOT_A_CARD
 from pokerlab.checker.analysis import dealing
 from pokerlab.checker.analysis.dealing import CARDS_IN_A_ROUND, HAND_SIZE, PrintedCounts
 from pokerlab.checker.feedback import crashes, loading
-from pokerlab.checker.feedback.fault import Fault
+from pokerlab.checker.feedback.explained import Explained, finding_on
 from pokerlab.checker.feedback.script_lines import Purpose, ScriptLines
+from pokerlab.checker.feedback.wording import worded
 from pokerlab.checker.findings import Finding, Kind
+from pokerlab.checker.judges.faults import Fault, FaultKind
+from pokerlab.checker.judges.script import judge_script
 from pokerlab.checker.observer import Seen
-from pokerlab.checker.probe.protocol import HANDS, Problem, ScriptSeen
+from pokerlab.checker.probe.protocol import HANDS, ScriptSeen
 from pokerlab.checker.probe.trees import name_of
 from pokerlab.checker.source import Source
 from pokerlab.checker.trials import written
@@ -25,67 +28,88 @@ _MOST_NUMBERS = 3  # That are quoted from one line of the output.
 _MOST_CARDS = 10  # That are quoted from one hand.
 
 
-def script_faults(source: Source, seen: Seen) -> list[Fault]:
-    if _MODULE in seen.bad_hints and (fault := loading.on_import(_MODULE, source, seen)):
-        return [fault]
-    if seen.script is None:
-        return [crashes.cut_short(_MODULE, source, seen)]
-    problems = [problem for problem in seen.script.problems if not _is_a_pause(problem, source)]
-    script = seen.script._replace(problems=problems)
-    lines = ScriptLines(source, script)
-    if problems and not _is_stopped_on_purpose(script):
-        return [_crash(source, script, lines)]
-    if not script.hands:
-        return [Fault(_MODULE, _nothing_classified(lines))]
-    findings = [*_total(script, lines), *_dealing(script, lines)]
-    does_it_all_again = len(script.hands) > HANDS and len(script.hands) % HANDS == 0
-    if not does_it_all_again:  # Or it is not known which hands a printed count is of.
-        findings += _printing(script, lines)
-    return [Fault(_MODULE, finding) for finding in findings]
+def explain_script(source: Source, seen: Seen) -> list[Explained]:
+    if _MODULE in seen.bad_hints and (stopped := loading.on_import(_MODULE, source, seen)):
+        return [stopped]
+    faults = list(judge_script(source, seen))
+    kinds = {fault.kind for fault in faults}
+    if faults and faults[0].problem:  # A crash hides the rest.
+        faults = faults[:1]
+    if FaultKind.BAD_DEAL in kinds:  # That may be why so few hands differ.
+        faults = [fault for fault in faults if fault.kind is not FaultKind.NOT_SHUFFLED]
+    return worded(_MODULE, faults, partial(_explain, seen))
 
 
-def _is_a_pause(problem: Problem, source: Source) -> bool:
-    """An input() whose result is dropped only waits for Enter, and a person would go on past it."""
-    if problem.kind != "input" or len(problem.stack) != 1:
-        return False
-    match source.statement_at(problem.stack[0].line):
-        case ast.Expr(ast.Call(ast.Name("input")), col_offset=0):
-            return True
-    return False
+def _explain(seen: Seen, fault: Fault) -> Explained | None:
+    script = seen.script
+    assert script
+    lines, count = ScriptLines(fault, script), len(script.hands)
+    match fault.kind:
+        case FaultKind.SCRIPT_CRASHES | FaultKind.SCRIPT_UNFINISHED:
+            return _crash(fault, script, lines)
+        case FaultKind.NO_HANDS | FaultKind.INVENTED_COUNTS:
+            finding = _nothing_classified(fault, lines)
+        case FaultKind.WRONG_TOTAL:
+            finding = _total(fault, script, lines)
+        case FaultKind.BAD_DEAL:
+            message = (
+                "Each round should deal five hands of five cards, 25 different cards in all, from "
+                f"one new Deck. {_first_bad_deal(script)}"
+            )
+            dealing_lines = Purpose.STARTS_A_LIST, Purpose.DEALS, Purpose.MAKES_A_HAND
+            finding = lines.finding(message, Purpose.MAKES_A_DECK, *dealing_lines)
+        case FaultKind.NOT_SHUFFLED:
+            message = (
+                f"Only {len(set(script.hands)):,} of your {count:,} hands are different. Each "
+                "round needs a shuffled deck, in an order that no other round had."
+            )
+            finding = lines.finding(message, Purpose.MAKES_A_DECK, Purpose.SHUFFLES, Purpose.DEALS)
+        case _ if count > HANDS and count % HANDS == 0:
+            return (
+                None  # It does the whole job again, so it is not known which hands a count is of.
+            )
+        case FaultKind.OWN_LABELS:
+            message = (
+                "the counts are printed, but the checker found no name that it knows beside those "
+                f"for: {', '.join(fault.names)}. Use the handout's names."
+            )
+            finding = finding_on(fault, message)
+        case FaultKind.COUNTS_NOT_PRINTED:
+            message = (
+                f"No count is printed beside the name for: {', '.join(fault.names)}. Print a line "
+                "like `Full House: 14` for each."
+            )
+            finding = finding_on(fault, message)
+        case _:
+            finding = _wrong_numbers(fault, dealing.printed_counts(script), lines)
+    return Explained(_MODULE, finding)
 
 
-def _is_stopped_on_purpose(script: ScriptSeen) -> bool:
-    """It ends with exit(), or waits for a key, after it has printed some counts."""
-    is_deliberate = script.problems[0].kind in ("exit", "input")
-    return is_deliberate and bool(script.hands and dealing.printed_counts(script).printed)
-
-
-def _crash(source: Source, script: ScriptSeen, lines: ScriptLines) -> Fault:
+def _crash(fault: Fault, script: ScriptSeen, lines: ScriptLines) -> Explained:
     """How often the lines ran shows a deck that is used up, or a list that is never emptied."""
-    count, problem = len(script.hands), script.problems[0]
+    count, problem = len(script.hands), fault.problem
+    assert problem
     undealt = [kind.name for kind in NAMES if str(kind.value) not in script.types]
     if count >= HANDS and undealt and problem.name == "KeyError":
         after = f"In this run, no hand was {' or '.join(undealt)}."
-        return crashes.crash(_MODULE, source, problem, after=after)
-    has_begun = count > 0 or any(place.file != source.name for place in problem.stack)
+        return crashes.crash(_MODULE, fault, after=after)
+    has_begun = count > 0 or any(place.file != fault.source.name for place in problem.stack)
     # A deck that deals None when it is empty gets one hand further.
     if problem.kind != "error" or not has_begun or count > _HANDS_IN_A_DECK + 1:
-        return crashes.crash(_MODULE, source, problem)
+        return crashes.crash(_MODULE, fault)
     after = f"Hands classified before that: {count}."
     if len(set("".join(script.hands[:_HANDS_IN_A_DECK]))) == HAND_SIZE * _HANDS_IN_A_DECK:
         after += " One deck has cards for only ten hands, so each round needs a new Deck."
-    fault = crashes.crash(_MODULE, source, problem, after=after)
+    found = crashes.crash(_MODULE, fault, after=after)
     trace = lines.trace(Purpose.MAKES_A_DECK, Purpose.STARTS_A_LIST, Purpose.MAKES_A_HAND)
-    return fault._replace(finding=replace(fault.finding, trace=trace))
+    return found._replace(finding=replace(found.finding, trace=trace))
 
 
-def _nothing_classified(lines: ScriptLines) -> Finding:
-    source = lines.source
+def _nothing_classified(fault: Fault, lines: ScriptLines) -> Finding:
+    source = fault.source
     message = f"When {source.name} runs, no hand is classified. It should classify {HANDS:,}."
     trace = lines.trace(Purpose.LOOPS, Purpose.MAKES_A_HAND, Purpose.CLASSIFIES)
-    found = Finding(
-        "test3 classifies nothing", message, kind=Kind.GAP, file=source.name, trace=trace
-    )
+    found = Finding(fault.kind.value, message, kind=Kind.GAP, file=source.name, trace=trace)
     functions = (node for node in source.nodes if isinstance(node, ast.FunctionDef))
     idle = [function for function in functions if not any(map(lines.times, function.body))]
     uses = {function: {*map(name_of, ast.walk(function))} for function in idle}
@@ -99,11 +123,8 @@ def _nothing_classified(lines: ScriptLines) -> Finding:
     return replace(found, message=message, trace=()).at(source.name, chain[-1].lineno)
 
 
-def _total(script: ScriptSeen, lines: ScriptLines) -> Iterator[Finding]:
+def _total(fault: Fault, script: ScriptSeen, lines: ScriptLines) -> Finding:
     count = len(script.hands)
-    if count == HANDS:
-        return
-    topic = "Wrong number of hands"
     message = (
         f"Your script should classify {HANDS:,} hands (five from each of 2,000 decks), but it "
         f"classifies {count:,}."
@@ -112,29 +133,8 @@ def _total(script: ScriptSeen, lines: ScriptLines) -> Iterator[Finding]:
     first, extra = (script.origins[place].outermost for place in (0, min(HANDS, count - 1)))
     if count > HANDS and first != extra and script.origins[HANDS - 1].outermost == first:
         message += f" Line {first} has already classified {HANDS:,} when this line does more."
-        yield Finding(topic, message).at(lines.source.name, extra)
-    else:
-        yield lines.finding(topic, message, Purpose.LOOPS, Purpose.CLASSIFIES)
-
-
-def _dealing(script: ScriptSeen, lines: ScriptLines) -> Iterator[Finding]:
-    hands = script.hands
-    if not dealing.is_dealt_in_rounds(hands):
-        message = (
-            "Each round should deal five hands of five cards, 25 different cards in all, from one "
-            f"new Deck. {_first_bad_deal(script)}"
-        )
-        purposes = Purpose.MAKES_A_DECK, Purpose.STARTS_A_LIST, Purpose.DEALS, Purpose.MAKES_A_HAND
-        yield lines.finding("Not five hands from each new deck", message, *purposes)
-    elif not dealing.is_shuffled(hands):
-        different = len(set(hands))
-        message = (
-            f"Only {different:,} of your {len(hands):,} hands are different. Each round needs a "
-            "shuffled deck, in an order that no other round had."
-        )
-        yield lines.finding(
-            "Deck not shuffled", message, Purpose.MAKES_A_DECK, Purpose.SHUFFLES, Purpose.DEALS
-        )
+        return finding_on(fault, message, extra)
+    return lines.finding(message, Purpose.LOOPS, Purpose.CLASSIFIES)
 
 
 def _first_bad_deal(script: ScriptSeen) -> str:
@@ -153,29 +153,7 @@ def _first_bad_deal(script: ScriptSeen) -> str:
     return "In one run, many groups of five hands seemed to come from the same deck as the last."
 
 
-def _printing(script: ScriptSeen, lines: ScriptLines) -> Iterator[Finding]:
-    counts = dealing.printed_counts(script)
-    unprinted = [kind for kind in counts.wrong if not counts.printed.get(kind)]
-    if len(unprinted) < len(counts.wrong):
-        yield _wrong_numbers(counts, lines)
-    if not unprinted:
-        return
-    names = ", ".join(NAMES[kind] for kind in unprinted)
-    if dealing.has_own_labels(script, counts):
-        message = (
-            "The counts are printed, but the checker found no name that it knows beside those "
-            f"for: {names}. Use the handout's names."
-        )
-        yield Finding("Counts under other names", message).at(lines.source.name, None)
-    else:
-        message = (
-            f"No count is printed beside the name for: {names}. Print a line like `Full House: 14` "
-            "for each."
-        )
-        yield Finding("Counts not printed", message).at(lines.source.name, None)
-
-
-def _wrong_numbers(counts: PrintedCounts, lines: ScriptLines) -> Finding:
+def _wrong_numbers(fault: Fault, counts: PrintedCounts, lines: ScriptLines) -> Finding:
     wrong = [kind for kind in counts.wrong if counts.printed.get(kind)]
     kind = max(wrong, key=counts.actual.__getitem__)
     numbers = sorted(counts.printed[kind])[-_MOST_NUMBERS:]
@@ -183,18 +161,15 @@ def _wrong_numbers(counts: PrintedCounts, lines: ScriptLines) -> Finding:
         f"In one run, {counts.actual[kind]:,} hands were {kind.name}, but beside that name the "
         f"script printed {' and '.join(f'{number:,}' for number in numbers)}."
     )
-    printed = set().union(*counts.printed.values())
-    is_printed_somewhere = [counts.actual[other] in printed for other in NAMES]
-    if sum(is_printed_somewhere) > len(NAMES) / 2:
+    if fault.kind is FaultKind.MISLABELLED:
         message += _owner_of(numbers, counts)
         if others := [other for other in wrong if other != kind]:
             message += f" Also wrong: {', '.join(NAMES[other] for other in others)}."
-        return lines.finding_on_types("Counts under the wrong names", message, [kind, *others[:1]])
+        return lines.finding_on_types(message, [kind, *others[:1]])
     if all(len(counts.printed.get(other, ())) == 1 for other in NAMES):
         total = sum(min(counts.printed[other]) for other in NAMES)
         message += f" The nine counts add up to {total:,}, for {counts.hands:,} hands classified."
     return lines.finding(
-        "Counts are not what was dealt",
         message,
         Purpose.CLASSIFIES,
         Purpose.COUNTS,

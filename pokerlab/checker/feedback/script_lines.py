@@ -7,9 +7,9 @@ from enum import Enum, auto
 from pokerlab.assignment.vocabulary import NAMED, type_named
 from pokerlab.checker.feedback.trace_lines import MOST_LINES, code_of
 from pokerlab.checker.findings import Finding, TraceLine
+from pokerlab.checker.judges.faults import Fault
 from pokerlab.checker.probe.protocol import ScriptSeen
 from pokerlab.checker.probe.trees import name_of, own_lines
-from pokerlab.checker.source import Source
 from pokerlab.ranking import Category
 
 _MOST_FOR_A_PURPOSE = 3  # Lines. A longhand script may have five that deal, or nine that count.
@@ -38,30 +38,34 @@ _CALLS = {
 
 
 class ScriptLines:
-    def __init__(self, source: Source, script: ScriptSeen) -> None:
-        self.source = source
+    def __init__(self, fault: Fault, script: ScriptSeen) -> None:
+        self.topic, self.source = fault.kind.value, fault.source
         self._times = {(line, column): times for line, column, times in script.statements_run}
-        statements = (node for node in source.nodes if isinstance(node, ast.stmt))
+        statements = (node for node in self.source.nodes if isinstance(node, ast.stmt))
         self._statements = sorted(statements, key=lambda node: node.lineno)
 
     def times(self, statement: ast.stmt) -> int:
         return self._times.get((statement.lineno, statement.col_offset), 0)
 
-    def finding(self, topic: str, message: str, *purposes: Purpose) -> Finding:
+    def finding(self, message: str, *purposes: Purpose) -> Finding:
         """Make a finding whose place is the last line of its trace."""
         if trace := self.trace(*purposes):
-            return Finding(topic, message, file=self.source.name, line=trace[-1].line, trace=trace)
-        return Finding(topic, message).at(self.source.name, None)
+            return Finding(
+                self.topic, message, file=self.source.name, line=trace[-1].line, trace=trace
+            )
+        return Finding(self.topic, message).at(self.source.name, None)
 
-    def finding_on_types(self, topic: str, message: str, kinds: list[Category]) -> Finding:
+    def finding_on_types(self, message: str, kinds: list[Category]) -> Finding:
         """Trace the lines that name some types, those that count them, and any loop that prints."""
         naming = [one for one in self._statements if any(self._names(one, kind) for kind in kinds)]
         branches = [statement.body[0] for statement in naming if isinstance(statement, ast.If)]
         counting = branches or self._counting_lines_and_their_loops()
         printing = self._lines_for(Purpose.PRINTS_IN_A_LOOP)
         if trace := self._in_order({*naming, *counting, *printing}):
-            return Finding(topic, message, file=self.source.name, line=trace[0].line, trace=trace)
-        return Finding(topic, message).at(self.source.name, None)
+            return Finding(
+                self.topic, message, file=self.source.name, line=trace[0].line, trace=trace
+            )
+        return Finding(self.topic, message).at(self.source.name, None)
 
     def trace(self, *purposes: Purpose) -> tuple[TraceLine, ...]:
         return self._in_order({line for purpose in purposes for line in self._lines_for(purpose)})

@@ -8,7 +8,6 @@ import ast
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from pokerlab.checker.analysis.causes import type_in
 from pokerlab.checker.feedback.steps import (
     Run,
     Step,
@@ -17,6 +16,7 @@ from pokerlab.checker.feedback.steps import (
     variable_in,
     variables_set_by,
 )
+from pokerlab.checker.judges.causes import type_in
 from pokerlab.checker.probe.trees import name_of
 
 _MOST_GUESSED_CONDITIONS = 3

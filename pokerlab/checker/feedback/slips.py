@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from pokerlab.checker.analysis.problems import describe
-from pokerlab.checker.feedback.fault import Fault
+from pokerlab.checker.feedback.explained import Explained
 from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.improvement import is_an_improvement
 from pokerlab.checker.jobs import Runs
@@ -17,10 +17,10 @@ from pokerlab.text import some
 MAX_EDITS = 8  # That are tried for one task.
 _MOST_LINES = 10  # That a finding lists.
 
-Explain = Callable[[Sources], list[Fault]]  # Runs one task as it is written.
+Explain = Callable[[Sources], list[Explained]]  # Runs one task as it is written.
 
 
-def with_slips(task: str, sources: Sources, runs: Runs, explain: Explain) -> list[Fault]:
+def with_slips(task: str, sources: Sources, runs: Runs, explain: Explain) -> list[Explained]:
     """List a task's faults, with each named mistake in place of the faults that it causes."""
     faults, files = explain(sources), runs.assignment.files
     crashes = [fault.crash for fault in faults if fault.crash]
@@ -30,7 +30,7 @@ def with_slips(task: str, sources: Sources, runs: Runs, explain: Explain) -> lis
         m for m in sources for one in crashes for p in one.stack if p.file == sources[m].name
     }
     edits = [one for one in search.in_a_task(task, sources, files, crashes) if one.module in faulty]
-    slips, explained = [], list[Fault]()
+    slips, explained = [], list[Explained]()
     for edit in edits[:MAX_EDITS]:
         is_good = is_an_improvement(edit, [sources], runs, as_written=True)
         if is_good and (caused := _gone(faults, explain(edit.apply(sources)))):
@@ -39,10 +39,10 @@ def with_slips(task: str, sources: Sources, runs: Runs, explain: Explain) -> lis
     return slips + [fault for fault in faults if fault not in explained]
 
 
-def _gone(faults: list[Fault], left: list[Fault]) -> list[Fault]:
+def _gone(faults: list[Explained], left: list[Explained]) -> list[Explained]:
     """List the faults that an edit changes or removes."""
 
-    def identity(fault: Fault) -> object:
+    def identity(fault: Explained) -> object:
         if fault.crash:
             return fault.crash.text, fault.crash.stack
         return fault.finding.message, fault.finding.hand, fault.finding.got
@@ -51,7 +51,7 @@ def _gone(faults: list[Fault], left: list[Fault]) -> list[Fault]:
     return [fault for fault in faults if fault.needs_fixing and identity(fault) not in remaining]
 
 
-def _slip(edit: Edit, sources: Sources, caused: list[Fault]) -> Fault:
+def _slip(edit: Edit, sources: Sources, caused: list[Explained]) -> Explained:
     found = finding(edit, sources)
     for fault in [one for one in caused if one.crash or one.finding.hand][:1]:
         effect = fault.finding
@@ -60,9 +60,10 @@ def _slip(edit: Edit, sources: Sources, caused: list[Fault]) -> Fault:
             words = [f"{describe(fault.crash)}.", fault.crash.suggestion, *fault.crash.values]
             for place in fault.crash.stack[:1]:  # The values are those of the innermost line.
                 effect = replace(effect, file=place.file, line=place.line)
-            found = with_error(found, effect, " ".join(filter(None, words)))
+            is_pythons = fault.crash.kind in ("error", "assertion")
+            found = with_error(found, effect, " ".join(filter(None, words)), is_pythons)
     blocks, stops = any(one.blocks for one in caused), any(one.stops for one in caused)
-    return Fault(edit.module, found, blocks, stops)
+    return Explained(edit.module, found, blocks, stops)
 
 
 def finding(edit: Edit, sources: Sources) -> Finding:
@@ -72,16 +73,16 @@ def finding(edit: Edit, sources: Sources) -> Finding:
         noun = "lines" if len(others) > 1 else "line"
         message += f" The same goes for {noun} {some(others, _MOST_LINES)}."
     corrected = clipped(edit.lines.get(edit.line, "").rstrip(), LONGEST_LINE)
-    topic = edit.mistake[0].upper() + edit.mistake[1:]
     shown = corrected if edit.is_literal and corrected else None
-    found = Finding(topic, message, urgent=True, edit=shown, kind=Kind.SLIP)
+    found = Finding(edit.topic, message, urgent=True, edit=shown, kind=Kind.SLIP)
     return found.at(sources[edit.module].name, edit.line)
 
 
-def with_error(slip: Finding, error: Finding, words: str) -> Finding:
-    """Add what Python says of the files as they are."""
+def with_error(slip: Finding, error: Finding, words: str, is_pythons: bool = True) -> Finding:
+    """Add what happens with the files as they are, in Python's words or in ours."""
     if (error.file, error.line) == (slip.file, slip.line):
-        return replace(slip, message=f"{slip.message} Python says: {words}", caret=error.caret)
+        opening = "Python says:" if is_pythons else "As written,"
+        return replace(slip, message=f"{slip.message} {opening} {words}", caret=error.caret)
     return replace(
         slip, message=f"{slip.message} As written, the code fails at {error.place}: {words}"
     )

@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import partial
 
 from pokerlab.checker.feedback import slicing
+from pokerlab.checker.feedback.explained import Explained
 from pokerlab.checker.feedback.failures import or_else
-from pokerlab.checker.feedback.fault import Fault
 from pokerlab.checker.feedback.steps import Run, variables_set_by
 from pokerlab.checker.feedback.trace_lines import trace_of
 from pokerlab.checker.findings import Finding
@@ -17,7 +17,9 @@ from pokerlab.checker.source import Source, Sources
 from pokerlab.ranking import Category
 
 
-def with_traces(faults: list[Fault], sources: Sources, library: Seen, runs: Runs) -> list[Fault]:
+def with_traces(
+    faults: list[Explained], sources: Sources, library: Seen, runs: Runs
+) -> list[Explained]:
     traced = runs.traced(sources, [fault.to_trace for fault in faults if fault.to_trace])
     completed = []
     for fault in faults:
@@ -33,14 +35,14 @@ def with_traces(faults: list[Fault], sources: Sources, library: Seen, runs: Runs
     return completed
 
 
-def _depends_on_earlier_hands(fault: Fault, answer_alone: str, source: Source) -> Fault:
+def _depends_on_earlier_hands(fault: Explained, answer_alone: str, source: Source) -> Explained:
     message = (
         f"{fault.finding.hand} gives {answer_alone} when it is the first hand to be classified, "
         f"but gave {fault.finding.got} after other hands. Look for a list, dict or variable that "
         "all hands share: one that is made outside the methods, or as a parameter's default."
     )
     finding = Finding("Depends on earlier hands", message, urgent=True).at(source.name, None)
-    return Fault(fault.module, finding, blocks=True)
+    return Explained(fault.module, finding, blocks=True)
 
 
 def _with_trace(finding: Finding, traced: Traced, source: Source, library: Seen) -> Finding:

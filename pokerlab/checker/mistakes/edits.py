@@ -32,6 +32,11 @@ class Edit:
     advice: str = ""  # For a named mistake, what is wrong, quoting the student's own code.
     is_literal: bool = True  # If False, the new line is only for running, and is never shown.
 
+    @property
+    def topic(self) -> str:
+        """For a mistake from the table, its title."""
+        return self.mistake[0].upper() + self.mistake[1:] if self.advice else ""
+
     def apply(self, sources: Sources) -> dict[str, Source]:
         source = sources[self.module]
         lines = [self.lines.get(number, line) for number, line in enumerate(source.lines, 1)]

@@ -32,7 +32,6 @@ ATTRIBUTES = frozenset(
 )
 MODULES = frozenset([*sys.stdlib_module_names, "pytest"])
 HANDOUT_NAMES = frozenset([*_HANDOUT_WORDS.split(), *TYPES, "TWO_PAIRS"])
-CALLED_AUTOMATICALLY = ("__init__", "setUp", "setUpClass")
 _CLOSE = 0.7  # How alike two names must be, from 0 to 1. It allows one wrong letter in four.
 
 

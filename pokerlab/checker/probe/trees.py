@@ -7,6 +7,7 @@ from typing import NamedTuple
 Statement = ast.stmt | ast.match_case  # A `case` is treated like an `if`.
 # The first line and column, the last line and column, and whether the node is a statement.
 Position = tuple[int, int, int, int, bool]
+CALLED_AUTOMATICALLY = ("__init__", "setUp", "setUpClass")
 
 
 def name_of(node: ast.AST) -> str:

@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 
 from pokerlab.checker import roles
 from pokerlab.checker.jobs import Runs
+from pokerlab.checker.judges.answers import analyse_answers
+from pokerlab.checker.judges.faults import Fault, FaultKind
+from pokerlab.checker.judges.tasks import faults_in
 from pokerlab.checker.lexer import Statement
 from pokerlab.checker.mistakes import search, statements
 from pokerlab.checker.mistakes.edits import Edit
 from pokerlab.checker.probe.protocol import LIBRARY
 from pokerlab.checker.scoring import skipping, small_repairs
-from pokerlab.checker.scoring.outcome import Outcome, outcome_of
-from pokerlab.checker.scoring.verdict import Crash
+from pokerlab.checker.scoring.prices import usual_loss
 from pokerlab.checker.source import Source, Sources, is_begun
 
 # These limits only save time. They are counts, so that the same files always get the same score.
@@ -75,36 +77,47 @@ class ForATask:
     def candidates(self, sources: Sources) -> Iterator[Edit]:
         if self.task != LIBRARY and not is_begun(self.task, sources):
             return
-        outcome = outcome_of(sources, self.task, self.runs)
-        for edit in self._for_lost_points(sources, outcome) if outcome.loss else ():
+        if not usual_loss(sources, self.task, self.runs):
+            return
+        for edit in self._for_lost_points(sources):
             self._tries += 1
             if self._tries > MAX_TRIES:
                 return
             yield edit
 
-    def _for_lost_points(self, sources: Sources, outcome: Outcome) -> Iterator[Edit]:
+    def _for_lost_points(self, sources: Sources) -> Iterator[Edit]:
         """Yield the named mistakes. Then, for each crash, yield other spellings and the skips."""
-        assert outcome.seen
+        seen = self.runs.for_scoring(sources, [self.task])[self.task]
         # A misspelled import comes first, or it would be taken for a missing one.
-        for failed in outcome.seen.imports.values():
+        for failed in seen.imports.values():
             if failed and failed[0].name in ("ModuleNotFoundError", "ImportError"):
                 yield from small_repairs.respellings(self.task, sources, failed[0])
-        crashes = [crash for crash in outcome.crashes if crash.key not in self._crashes_tried]
-        problems = [crash.problem for crash in crashes]
+        crashes = self._new_crashes(faults_in(sources, seen))
+        problems = [crash.problem for crash in crashes.values() if crash.problem]
         yield from search.in_a_task(self.task, sources, self.runs.assignment.files, problems)
-        for crash in crashes:
-            self.runs.tell(f"trying to get past a crash in {crash.file}")
-            yield from small_repairs.respellings(self.task, sources, crash.problem)
-            yield from self._skips(sources, crash)
-            self._crashes_tried.add(crash.key)
+        for (key, crash), problem in zip(crashes.items(), problems, strict=True):
+            self.runs.tell(f"trying to get past a crash in {crash.source.name}")
+            yield from small_repairs.respellings(self.task, sources, problem)
+            yield from self._best_first(sources, list(skipping.of_a_crash(sources, crash)))
+            self._crashes_tried.add(key)
 
-    def _skips(self, sources: Sources, crash: Crash) -> list[Edit]:
+    def _new_crashes(self, faults: list[Fault]) -> dict[object, Fault]:
+        """Give each error once. A skip also covers any other line with just the same error."""
+        crashes: dict[object, Fault] = {}
+        for fault in faults:
+            if fault.problem and fault.is_a_crash:
+                where = () if fault.kind is FaultKind.TEST_FAILS else fault.problem.stack
+                crashes.setdefault((fault.source.name, fault.problem.text, where), fault)
+        return {key: crash for key, crash in crashes.items() if key not in self._crashes_tried}
+
+    def _best_first(self, sources: Sources, skips: list[Edit]) -> list[Edit]:
         """Start with the skip that loses least, but not one that makes a condition always true."""
 
         def harm(edit: Edit) -> tuple[bool, float]:
-            outcome = outcome_of(edit.apply(sources), self.task, self.runs)
-            return outcome.overclaims, outcome.loss
+            edited = edit.apply(sources)
+            seen = self.runs.for_scoring(edited, [self.task])[self.task]
+            overclaims = self.task == LIBRARY and analyse_answers(seen).overclaims
+            return overclaims, usual_loss(edited, self.task, self.runs)
 
-        skips = list(skipping.of_a_crash(sources, crash))
         self.runs.prepare([(edit.apply(sources), self.task) for edit in skips])
         return sorted(skips, key=harm)

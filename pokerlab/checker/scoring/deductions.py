@@ -1,29 +1,34 @@
-"""From a submission to its deductions: repair it, judge it, and price what it lacks."""
+"""From a submission to its deductions: repair it, judge it, and price its faults."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from pokerlab.assignment.rubric import Score, tidy
+from pokerlab.assignment.rubric import STARTERS_SHARE, Score, tidy
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import roles
-from pokerlab.checker.analysis.causes import types_written
-from pokerlab.checker.analysis.own_names import own_names
-from pokerlab.checker.analysis.problems import may_work_elsewhere
 from pokerlab.checker.findings import Deduction
 from pokerlab.checker.jobs import Runs, task_of
-from pokerlab.checker.observer import Seen
-from pokerlab.checker.scoring import presentation
-from pokerlab.checker.scoring.outcome import loss_of, outcome_of
-from pokerlab.checker.scoring.verdict import Slip, Verdict
-from pokerlab.checker.source import Source, Sources, is_begun, part_of
-from pokerlab.ranking import Category
+from pokerlab.checker.judges import presentation
+from pokerlab.checker.judges.faults import Fault, FaultKind
+from pokerlab.checker.scoring.prices import (
+    NEEDS_A_STUB,
+    Priced,
+    deduction_for,
+    faults_of_task,
+    loss_of,
+    priced,
+)
+from pokerlab.checker.scoring.review import reasons_to_review
+from pokerlab.checker.source import Sources, is_still_the_starter, part_of
 
 if TYPE_CHECKING:
     from pokerlab.checker.mistakes.edits import Edit
 
 _DECIMALS = 2
-_REVIEW_SHARE = 0.5  # If one mistake may have cost this much of a part, the teacher is asked.
+_FROM_EDITS = (FaultKind.SLIP, FaultKind.SKIPPED_LINE)
 
 
 class Scored(NamedTuple):
@@ -52,75 +57,43 @@ def score(written: Sources, runs: Runs, may_repair: bool = True) -> Scored:
     return as_they_stand if as_they_stand.loss < repaired.loss else repaired
 
 
-def _scored(written: Sources, repaired: Sources, edits: Sequence["Edit"], runs: Runs) -> Scored:
-    assignment = runs.assignment
-    seen = list(runs.for_scoring(repaired).values())
-    verdicts = _verdicts(written, repaired, runs)
-    costs = {part: _costs(verdict, assignment) for part, verdict in verdicts.items()}
-    for module in dict.fromkeys(edit.module for edit in edits):
-        verdict = verdicts[part_of(module)]
-        limit = _loss_without_repairs(module, written, repaired, runs)
-        slips = _slips(edits, module, written[module].name, verdict)
-        costs[verdict.part] += _slip_costs(slips, verdict, limit, assignment)
-    for module, usual, own in own_names(repaired, seen, assignment):
-        reason = f"A name of your own: {own}, where the handout has {usual}"
-        costs[part_of(module)].append(Deduction(assignment.point, reason))
-
-    deductions = _rounded_by_part(costs, assignment)
-    scores = {part: _left(part, lost, assignment) for part, lost in deductions.items()}
-    deductions |= _style_deductions(written, repaired, scores, assignment)
-    review = _parts_to_review(scores, verdicts, edits, written, repaired, assignment)
-    review += _runs_to_review(seen)
-    unsupported = [part for part, verdict in verdicts.items() if not verdict.is_supported]
-    return Scored(deductions, list(dict.fromkeys(review)), unsupported)
-
-
-def _verdicts(written: Sources, repaired: Sources, runs: Runs) -> dict[str, Verdict]:
-    """Judge every part but `comments` and `indentation`."""
-    outcomes = [outcome_of(repaired, task, runs) for task in runs.tasks]
-    verdicts = {verdict.part: verdict for outcome in outcomes for verdict in outcome.verdicts}
-    verdicts["submission"].charges += presentation.file_charges(written, runs.assignment)
-    return verdicts
-
-
-def _left(part: str, lost: Sequence[Deduction], assignment: Assignment) -> float:
-    return assignment.points[part] - sum(deduction.points for deduction in lost)
-
-
-def _style_deductions(
-    written: Sources, repaired: Sources, scores: Mapping[str, float], assignment: Assignment
-) -> dict[str, tuple[Deduction, ...]]:
-    """Judge indentation after the repairs, so that a line at the wrong depth is charged once."""
-    verdicts = [
-        presentation.judge_comments(written, assignment, scores),
-        presentation.judge_indentation(repaired, assignment),
-    ]
-    return _rounded_by_part({one.part: _costs(one, assignment) for one in verdicts}, assignment)
-
-
 def _is_faultless(sources: Sources, runs: Runs) -> bool:
     if any(sources[module].error for module in roles.needed(sources, runs.assignment.files)):
         return False
-    return not any(outcome_of(sources, task, runs).loss for task in runs.tasks)
+    return not loss_of(_faults_of_every_task(sources, runs), Assignment())
 
 
-def _costs(verdict: Verdict, assignment: Assignment) -> list[Deduction]:
-    """Convert a verdict's charges and slips to this assignment's points."""
-    part = verdict.part
-    costs = [Deduction(assignment.scaled(part, points), why) for points, why in verdict.charges]
-    for place, slip in enumerate(verdict.slips):
-        earlier = sum(other.file == slip.file for other in verdict.slips[:place])
-        costs.append(Deduction(_next_slip_price(part, earlier, assignment), slip.reason))
-    return costs
+def _faults_of_every_task(sources: Sources, runs: Runs) -> list[Fault]:
+    runs.for_scoring(sources)  # All at once.
+    return [fault for task in runs.tasks for fault in faults_of_task(sources, task, runs)]
 
 
-def _next_slip_price(part: str, earlier: int, assignment: Assignment) -> float:
-    return assignment.slip_price(part, earlier + 1) - assignment.slip_price(part, earlier)
+def _scored(written: Sources, repaired: Sources, edits: Sequence["Edit"], runs: Runs) -> Scored:
+    assignment, seen = runs.assignment, runs.for_scoring(repaired).values()
+    faults = _faults_of_every_task(repaired, runs)
+    limits = {}
+    for module in dict.fromkeys(edit.module for edit in edits):
+        faults += _slips(module, written, edits, faults)
+        limits[written[module].name] = _loss_without_repairs(module, written, repaired, runs)
+    faults += presentation.judge_files(written, assignment)
+    faults += presentation.judge_names(repaired, seen, assignment)
+    # Indentation is judged after the repairs, so that a line at the wrong depth is charged once.
+    faults += presentation.judge_indentation(repaired, assignment)
+    costs = list(_with_slips_limited(priced(faults, assignment), limits))
+
+    scores = _scores(_by_part(costs, written, assignment), assignment)
+    comments = priced(list(presentation.judge_comments(written, assignment)), assignment)
+    costs += [_limited_to_the_work(cost, scores, assignment) for cost in comments]
+    review = reasons_to_review(faults, scores, written, seen, assignment)
+    unsupported = [fault.part for fault in faults if fault.kind is FaultKind.UNSUPPORTED]
+    return Scored(_by_part(costs, written, assignment), review, unsupported)
 
 
-def _slips(edits: Sequence["Edit"], module: str, file: str, verdict: Verdict) -> list[Slip]:
+def _slips(
+    module: str, written: Sources, edits: Sequence["Edit"], faults: Sequence[Fault]
+) -> list[Fault]:
     """List one file's slips. A repeated mistake is one, and so is a line with several edits."""
-    distinct, mistakes, lines = [], set(), set[int]()
+    source, distinct, mistakes, lines = written[module], [], set(), set[int]()
     for edit in (edit for edit in edits if edit.module == module and edit.mistake):
         if edit.mistake not in mistakes and (edit.added or edit.line not in lines):
             distinct.append(edit)
@@ -128,30 +101,15 @@ def _slips(edits: Sequence["Edit"], module: str, file: str, verdict: Verdict) ->
         if not edit.added:
             lines.update([edit.line, *edit.lines])
     skips = [edit for edit in distinct if edit.is_a_skip]
-    if skips and file in verdict.stubbed_files:
+    if skips and any(one.kind in NEEDS_A_STUB and one.source.name == source.name for one in faults):
         # The stub already costs a slip, and skipping this line may be why it was needed.
         distinct.remove(skips[0])
-    return [Slip(file, _reason_for(edit, file)) for edit in distinct]
-
-
-def _reason_for(edit: "Edit", file: str) -> str:
-    if edit.is_a_skip:
-        return f"{file}, line {edit.line} fails, so the rest was scored without it: {edit.mistake}"
-    return f"Slip in {file}, line {edit.line}: {edit.advice or edit.mistake}"
-
-
-def _slip_costs(
-    slips: list[Slip], verdict: Verdict, limit: float, assignment: Assignment
-) -> Iterator[Deduction]:
-    """Price one file's repairs, which together cost no more than the limit."""
-    for place, slip in enumerate(slips):
-        earlier = place + sum(other.file == slip.file for other in verdict.slips)
-        price = _next_slip_price(verdict.part, earlier, assignment)
-        if price <= limit:
-            yield Deduction(price, slip.reason)
-        else:
-            yield Deduction(limit, f"{slip.reason} (reduced, since it breaks only this much)")
-        limit = max(0, limit - price)
+    found = []
+    for edit in distinct:
+        kind = FaultKind.SKIPPED_LINE if edit.is_a_skip else FaultKind.SLIP
+        names = edit.advice or edit.mistake, edit.topic or kind.value
+        found.append(Fault(kind, part_of(module), source, names, at=edit.line))
+    return found
 
 
 def _loss_without_repairs(module: str, written: Sources, sources: Sources, runs: Runs) -> float:
@@ -160,62 +118,61 @@ def _loss_without_repairs(module: str, written: Sources, sources: Sources, runs:
         return math.inf  # The whole part.
 
     def loss(program: Sources) -> float:
-        verdicts = outcome_of(program, task_of(module), runs).verdicts
-        return sum(loss_of(verdict, runs.assignment) for verdict in verdicts)
+        return loss_of(faults_of_task(program, task_of(module), runs), runs.assignment)
 
     return max(0, loss({**sources, module: written[module]}) - loss(sources))
 
 
-def _rounded_by_part(
-    costs: Mapping[str, list[Deduction]], assignment: Assignment
+def _with_slips_limited(costs: Iterator[Priced], limits: dict[str, float]) -> Iterator[Priced]:
+    """A file's repairs together cost no more than its limit."""
+    for fault, points in costs:
+        if fault.kind in _FROM_EDITS:
+            points = min(points, limits[fault.source.name])
+            limits[fault.source.name] -= points
+        yield Priced(fault, points)
+
+
+def _limited_to_the_work(
+    cost: Priced, scores: Mapping[str, float], assignment: Assignment
+) -> Priced:
+    """Too few comments never cost more than the student's work in that file earns."""
+    if cost.fault.kind is not FaultKind.FEW_COMMENTS or cost.fault.names[0] not in scores:
+        return cost
+    part = cost.fault.names[0]
+    earned = scores[part] - STARTERS_SHARE.get(part, 0) * assignment.points[part]
+    return cost._replace(points=min(cost.points, max(0, earned)))
+
+
+def _scores(lost: Mapping[str, Sequence[Deduction]], assignment: Assignment) -> dict[str, float]:
+    return {part: assignment.points[part] - sum(one.points for one in lost[part]) for part in lost}
+
+
+def _by_part(
+    costs: Sequence[Priced], written: Sources, assignment: Assignment
 ) -> dict[str, tuple[Deduction, ...]]:
-    points = assignment.points
-    return {part: tuple(_rounded(costs[part], points[part])) for part in costs if part in points}
+    by_part = defaultdict(list)
+    for cost in costs:
+        by_part[cost.fault.part].append(cost)
+    for part, own in by_part.items():
+        if is_still_the_starter(part, written):
+            not_begun = Fault(FaultKind.NOT_BEGUN, part, written[part])
+            own[:] = [
+                Priced(
+                    not_begun, min(assignment.points.get(part, 0), sum(one.points for one in own))
+                )
+            ]
+    return {part: tuple(_rounded(by_part[part], full)) for part, full in assignment.points.items()}
 
 
-def _rounded(costs: list[Deduction], full: Score) -> Iterator[Deduction]:
+def _rounded(costs: list[Priced], full: Score) -> Iterator[Deduction]:
     """Round the running score, not each cost, so that the deductions add up. Stop at zero."""
     exact: float = full
     shown: float = full
-    for cost in costs:
-        exact -= cost.points
-        left = min(shown, max(0, round(tidy(exact), _DECIMALS))) if cost.points else shown
+    for fault, points in costs:
+        exact -= points
+        left = min(shown, max(0, round(tidy(exact), _DECIMALS))) if points else shown
         if left < shown:
+            deduction = deduction_for(fault, tidy(shown - left))
             note = " (all that was left of the part)" if tidy(exact) < 0 else ""
-            yield Deduction(tidy(shown - left), cost.reason + note)
+            yield replace(deduction, reason=deduction.reason + note)
         shown = left
-
-
-def _parts_to_review(
-    scores: Mapping[str, float],
-    verdicts: Mapping[str, Verdict],
-    edits: Sequence["Edit"],
-    written: Sources,
-    repaired: Sources,
-    assignment: Assignment,
-) -> list[str]:
-    reasons = [reason for part in scores for reason in verdicts[part].review]
-    for part, points in scores.items():
-        if is_begun(part, written) and points <= _REVIEW_SHARE * assignment.points[part]:
-            reasons += _signs_of_one_mistake(verdicts[part], edits, repaired[part])
-    return reasons
-
-
-def _signs_of_one_mistake(verdict: Verdict, edits: Sequence["Edit"], source: Source) -> list[str]:
-    """Half of this part is lost. Give a reason to think that one mistake may have caused that."""
-    part = verdict.part
-    skips = [edit for edit in edits if edit.is_a_skip and edit.module == part]
-    places = [f"{source.name}, line {edit.line}" for edit in skips]
-    places += [crash.place for crash in verdict.crashes if crash.line]
-    if places:
-        return [f"Half or more of {part} is lost, perhaps to one failing line ({places[0]})."]
-    if part == "pokerhand" and len(types_written(source)) > len(Category) / 2:
-        return ["pokerhand looks finished, yet half or more is lost, perhaps to one mistake."]
-    return []
-
-
-def _runs_to_review(seen: Sequence[Seen]) -> Iterator[str]:
-    for run in seen:
-        yield from filter(None, map(may_work_elsewhere, run.problems()))
-    if any(run.stopped for run in seen):
-        yield "The code had to be stopped (time, memory or output), so check the findings."

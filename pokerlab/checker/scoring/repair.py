@@ -13,7 +13,7 @@ from pokerlab.checker.improvement import is_an_improvement
 from pokerlab.checker.jobs import Runs
 from pokerlab.checker.mistakes.edits import Edit
 from pokerlab.checker.scoring.candidates import ForATask, ForSyntaxErrors
-from pokerlab.checker.scoring.outcome import outcome_of
+from pokerlab.checker.scoring.prices import usual_loss
 from pokerlab.checker.source import Sources
 
 
@@ -28,7 +28,7 @@ def repair(sources: Sources, runs: Runs) -> Repaired:
     for task in runs.tasks:
         steps = _improved(program, ForATask(task, runs).candidates, runs)
         # The last few edits may have got further, and yet gained no point. Leave those out.
-        losses = [outcome_of(step.sources, task, runs).loss for step in steps]
+        losses = [usual_loss(step.sources, task, runs) for step in steps]
         program = steps[losses.index(min(losses))]
     return program
 

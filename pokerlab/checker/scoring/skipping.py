@@ -8,6 +8,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from pokerlab.checker.analysis.problems import UNDEFINED, describe
+from pokerlab.checker.judges.faults import Fault
 from pokerlab.checker.lexer import Statement
 from pokerlab.checker.mistakes.edits import Change, Edit, new_lines
 from pokerlab.checker.mistakes.statements import parse_alone
@@ -18,7 +19,6 @@ from pokerlab.checker.probe.trees import (
     returns_a_value,
     variables_assigned_in,
 )
-from pokerlab.checker.scoring.verdict import Crash
 from pokerlab.checker.source import Source, Sources
 
 # One parameter of a function with its default, or one base of a class.
@@ -32,11 +32,11 @@ class _Way(NamedTuple):
     returns: bool = False
 
 
-def of_a_crash(sources: Sources, crash: Crash) -> Iterator[Edit]:
+def of_a_crash(sources: Sources, crash: Fault) -> Iterator[Edit]:
     """Yield each way to skip the statement that crashed. Its value may become False or True."""
-    module = next(module for module, source in sources.items() if source.name == crash.file)
+    module = next(module for module, source in sources.items() if source.name == crash.source.name)
     source, problem = sources[module], crash.problem
-    if not (node := source.statement_at(crash.line or 0)):
+    if not (problem and (node := source.statement_at(crash.line or 0))):
         return
     # A statement that may never end, or may end Python, is skipped without being tried. A
     # `while` loop may work for some hands, so it is tried, and the probe cuts it short.

@@ -17,12 +17,12 @@ from pokerlab.checker.lexer import Statement
 from pokerlab.checker.mistakes import search, statements
 from pokerlab.checker.mistakes.edits import Change, Edit, new_lines
 from pokerlab.checker.mistakes.names import (
-    CALLED_AUTOMATICALLY,
     HANDOUT_NAMES,
     MODULES,
     close_matches,
 )
 from pokerlab.checker.probe.protocol import PLACEHOLDER, Problem
+from pokerlab.checker.probe.trees import CALLED_AUTOMATICALLY
 from pokerlab.checker.source import Source, Sources
 
 _CLOSE_TO_A_KEYWORD = 0.5  # Lower than for other names: keywords are short, and few of them fit.

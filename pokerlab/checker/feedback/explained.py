@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from pokerlab.checker.findings import Finding, Kind
+from pokerlab.checker.judges.faults import Fault
 from pokerlab.checker.probe.protocol import Problem
 
 
-class Fault(NamedTuple):
+class Explained(NamedTuple):
     module: str  # Whose fault it is.
     finding: Finding
     blocks: bool = False  # Nothing that depends on the module can be tried until this is fixed.
@@ -20,6 +21,15 @@ class Fault(NamedTuple):
         return self.finding.kind not in (Kind.NOTE, Kind.LATER)
 
 
-def waiting(module: str, file: str) -> Fault:
-    message = f"This part waits for {file}. Work on that file first, and then check again."
-    return Fault(module, Finding(f"Waits for {file}", message, kind=Kind.LATER), blocks=True)
+def finding_on(
+    fault: Fault, message: str, line: int | None = None, kind: Kind = Kind.WRONG
+) -> Finding:
+    """Make a finding with a fault's title, at a line of its file."""
+    return Finding(fault.kind.value, message, kind=kind).at(fault.source.name, line or fault.line)
+
+
+def waiting(module: str, file: str) -> Explained:
+    """These words must still be true after the deadline."""
+    topic = f"Needs a working {file}; scored as if it had one"
+    message = f"This part cannot be tried without a working {file}. It is scored as if it had one."
+    return Explained(module, Finding(topic, message, kind=Kind.LATER), blocks=True)

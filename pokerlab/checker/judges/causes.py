@@ -1,53 +1,39 @@
 """Grouping the hands that a classifier gets wrong by the mistake behind them."""
 
 import ast
+import math
 from collections import Counter, defaultdict
-from enum import Enum, auto
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from pokerlab.assignment.cases import ACE_LOW, CASES, Case
-from pokerlab.assignment.vocabulary import type_named
-from pokerlab.checker.analysis.answers import Answers, Miss
+from pokerlab.assignment.rubric import tidy
+from pokerlab.assignment.vocabulary import PACK, type_named
+from pokerlab.checker.judges.answers import Answers, Miss
+from pokerlab.checker.judges.faults import FaultKind
 from pokerlab.checker.source import Source
+from pokerlab.checker.trials import sorted_hands
 from pokerlab.ranking import Category
 
 _LONGEST_TYPE_NAME = 40
 
 
-class Cause(Enum):
-    CRASH = auto()
-    NOT_A_TYPE = auto()
-    FALSE_FLUSH = auto()
-    FALSE_STRAIGHT = auto()
-    FALSE_STRAIGHT_FLUSH = auto()
-    TOO_STRONG = auto()
-    OVERWRITTEN = auto()
-    NOT_STORED = auto()
-    UNWRITTEN = auto()
-    HIDDEN = auto()  # By a weaker type that is tried first.
-    NEVER = auto()  # It is written, but no hand gets it.
-    ACE_LOW = auto()
-    SHAPE = auto()  # One of a type's shapes is always missed.
-    PARTLY = auto()  # Only some hands of a case are missed.
-
-
 # A condition that accepts too much is one faulty branch, however many cases it affects.
-_CULPRITS = {
-    Cause.FALSE_FLUSH: Case(Category.FLUSH),
-    Cause.FALSE_STRAIGHT: Case(Category.STRAIGHT),
-    Cause.FALSE_STRAIGHT_FLUSH: Case(Category.STRAIGHT_FLUSH),
+CULPRITS = {
+    FaultKind.FALSE_FLUSH: Case(Category.FLUSH),
+    FaultKind.FALSE_STRAIGHT: Case(Category.STRAIGHT),
+    FaultKind.STRAIGHT_WRAPS: Case(Category.STRAIGHT),
+    FaultKind.STRAIGHT_BY_ITS_ENDS: Case(Category.STRAIGHT),
+    FaultKind.FALSE_STRAIGHT_FLUSH: Case(Category.STRAIGHT_FLUSH),
 }
+# K-A-2-3-4, Q-K-A-2-3 and J-Q-K-A-2, each sorted.
+_WRAPPED_STRAIGHTS = [[2, 3, 4, 13, 14], [2, 3, 12, 13, 14], [2, 11, 12, 13, 14]]
 
 
-class Group(NamedTuple):
-    cause: Cause
+class WrongHands(NamedTuple):
+    cause: FaultKind
     misses: list[Miss]
     cases: set[Case]  # Those whose points it costs.
-
-    @property
-    def culprit(self) -> Case | None:
-        """The case whose condition accepts these hands, if that is the mistake."""
-        return _CULPRITS.get(self.cause)
 
 
 def type_in(node: ast.AST) -> str | None:
@@ -71,7 +57,7 @@ def types_written(source: Source) -> dict[str, int]:
     return lines
 
 
-def group_by_cause(answers: Answers, source: Source) -> list[Group]:
+def group_by_cause(answers: Answers, source: Source, trials: Mapping[str, str]) -> list[WrongHands]:
     """Crashes come first, and then the groups that cost most."""
     misses, _, tried = answers
     if not misses:
@@ -87,7 +73,7 @@ def group_by_cause(answers: Answers, source: Source) -> list[Group]:
         overclaimed={miss.answer for miss in misses if miss.is_too_strong},
     )
     cause_of = {}  # Thousands of hands go wrong in the same few ways.
-    by_cause: dict[tuple[Cause, object], list[Miss]] = defaultdict(list)
+    by_cause: dict[tuple[FaultKind, object], list[Miss]] = defaultdict(list)
     for miss in misses:
         way = miss.case, miss.answer, miss.types_given, miss.problem
         if way not in cause_of:
@@ -96,12 +82,39 @@ def group_by_cause(answers: Answers, source: Source) -> list[Group]:
 
     groups = []
     for (cause, _), group in by_cause.items():
-        taken = Counter(miss.case for miss in group)
-        cases = set(taken)
-        if cause in _CULPRITS:
-            cases = {_CULPRITS[cause]} | {case for case in cases if taken[case] > tried[case] / 2}
-        groups.append(Group(cause, group, cases))
-    return sorted(groups, key=lambda group: (group.cause is not Cause.CRASH, -len(group.cases)))
+        cases = {miss.case for miss in group}
+        if cause is FaultKind.FALSE_STRAIGHT:
+            cause = _kind_of_false_straight(group)
+        if cause in CULPRITS:
+            taken = {miss.letters for miss in group}
+            cases = {case for case in cases if _is_mostly_taken(trials[case.name], taken)}
+            cases.add(CULPRITS[cause])
+        groups.append(WrongHands(cause, group, cases))
+    return sorted(groups, key=lambda group: (not group.misses[0].problem, -len(group.cases)))
+
+
+def _kind_of_false_straight(misses: list[Miss]) -> FaultKind:
+    hands = [sorted(PACK[letter][0] for letter in miss.letters) for miss in misses]
+    if all(ranks in _WRAPPED_STRAIGHTS for ranks in hands):
+        return FaultKind.STRAIGHT_WRAPS
+    if all(ranks[4] - ranks[0] == 4 for ranks in hands):
+        return FaultKind.STRAIGHT_BY_ITS_ENDS
+    return FaultKind.FALSE_STRAIGHT
+
+
+def _is_mostly_taken(trial: str, taken: set[str]) -> bool:
+    """Say whether more than half of all the hands of a case would be taken.
+
+    Hands that are nearly a flush are tried far more often than they are dealt. So each pattern of
+    suits is weighted by the number of ways to choose its suits.
+    """
+    by_pattern = defaultdict(list)
+    for hand in sorted_hands(trial):
+        suits = [PACK[letter][1] for letter in hand]
+        by_pattern[tuple(map(suits.index, suits))].append(hand in taken)
+    ways = {pattern: math.perm(4, len(set(pattern))) for pattern in by_pattern}
+    ways_taken = sum(ways[pattern] * sum(own) / len(own) for pattern, own in by_pattern.items())
+    return tidy(ways_taken) > sum(ways.values()) / 2
 
 
 class _Evidence(NamedTuple):
@@ -110,38 +123,38 @@ class _Evidence(NamedTuple):
     names_its_types: bool  # If not, it has some other way of giving them, such as bare numbers.
     overclaimed: set[str]  # The types that classify gave to at least one hand of a weaker type.
 
-    def cause(self, miss: Miss) -> tuple[Cause, object]:
+    def cause(self, miss: Miss) -> tuple[FaultKind, object]:
         """Return the kind of mistake, and whatever tells two of that kind apart."""
         answer = miss.answer
         if miss.problem:
-            return Cause.CRASH, miss.problem.stack[:1]
+            return FaultKind.CLASSIFY_CRASHES, miss.problem.stack[:1]
         if answer != "UNCLASSIFIED" and answer not in Category.__members__:
-            return Cause.NOT_A_TYPE, None
+            return FaultKind.NOT_A_TYPE, None
         if answer == "STRAIGHT_FLUSH" and not self.overclaimed & {"FLUSH", "STRAIGHT"}:
-            return Cause.FALSE_STRAIGHT_FLUSH, None
+            return FaultKind.FALSE_STRAIGHT_FLUSH, None
         if miss.is_false_flush:
-            return Cause.FALSE_FLUSH, None
+            return FaultKind.FALSE_FLUSH, None
         if miss.is_false_straight:
-            return Cause.FALSE_STRAIGHT, None
+            return FaultKind.FALSE_STRAIGHT, None
         if miss.is_too_strong:
-            return Cause.TOO_STRONG, answer
+            return FaultKind.TOO_STRONG, answer
         return self._why_missed(miss)
 
-    def _why_missed(self, miss: Miss) -> tuple[Cause, object]:
+    def _why_missed(self, miss: Miss) -> tuple[FaultKind, object]:
         """The hand was given a weaker type than its own, or none."""
         case, answer = miss.case, miss.answer
         if any(kind == case.type.name for _, kind in miss.types_given):
-            return (Cause.OVERWRITTEN if miss.line else Cause.NOT_STORED), None
+            return (FaultKind.OVERWRITTEN if miss.line else FaultKind.NOT_STORED), None
         if case.shape == ACE_LOW and Case(case.type) not in self.always_wrong:
-            return Cause.ACE_LOW, None
+            return FaultKind.NO_LOW_ACE, None
         if case not in self.always_wrong:
-            return Cause.PARTLY, case.type
+            return FaultKind.PARTLY, case.type
         if not all(
             other in self.always_wrong for other in CASES.values() if other.type == case.type
         ):
-            return (Cause.SHAPE, case.type) if case.shape else (Cause.NEVER, None)
+            return (FaultKind.SHAPE, case.type) if case.shape else (FaultKind.NEVER, None)
         if case.type.name not in self.written:
-            return (Cause.UNWRITTEN if self.names_its_types else Cause.NEVER), None
+            return (FaultKind.UNWRITTEN if self.names_its_types else FaultKind.NEVER), None
         if miss.line and miss.line < self.written[case.type.name] and len(miss.types_given) == 1:
-            return Cause.HIDDEN, answer
-        return Cause.NEVER, None
+            return FaultKind.HIDDEN, answer
+        return FaultKind.NEVER, None

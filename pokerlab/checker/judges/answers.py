@@ -1,10 +1,11 @@
 """Dividing a classifier's answers into right, wrong, and right except for one general mistake."""
 
+import functools
 from collections import Counter
-from enum import Enum, auto
 from typing import NamedTuple
 
 from pokerlab.assignment.cases import ACE_LOW, CASES, Case
+from pokerlab.checker.judges.faults import FaultKind
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import FIRST_OUTCOME, Answer, Problem, Trial
 from pokerlab.checker.trials import written
@@ -13,14 +14,6 @@ from pokerlab.ranking import Category
 _STRAIGHTS = ("STRAIGHT", "STRAIGHT_FLUSH")
 _FLUSHES = ("FLUSH", "STRAIGHT_FLUSH")
 _WITH_NO_LOW_ACE = {Category.STRAIGHT: "NO_PAIR", Category.STRAIGHT_FLUSH: "FLUSH"}
-
-
-class Habit(Enum):
-    """A general mistake, which makes a case fail even though its condition is right."""
-
-    UNSORTED = auto()  # It is right only if the cards are given in order.
-    RETURNED = auto()  # The type is returned, and not stored.
-    QUOTED = auto()  # The type's name is in quotes.
 
 
 class Miss(NamedTuple):
@@ -57,12 +50,20 @@ class Miss(NamedTuple):
 
 class Answers(NamedTuple):
     misses: list[Miss]
-    habitual: dict[Habit, list[Miss]]
+    habitual: dict[FaultKind, list[Miss]]
     tried: dict[Case, int]  # How many hands of each case.
 
     @property
     def all_wrong(self) -> list[Miss]:
         return [*self.misses, *(miss for group in self.habitual.values() for miss in group)]
+
+    @property
+    def overclaims(self) -> bool:
+        """Every hand with no pair is taken for something better."""
+        taken = [
+            one for one in self.misses if one.case.type == Category.NO_PAIR and one.is_too_strong
+        ]
+        return bool(taken) and len(taken) == self.tried[taken[0].case]
 
     @property
     def claimed(self) -> set[str]:
@@ -71,14 +72,14 @@ class Answers(NamedTuple):
         return {answer for (case, answer), count in counts.items() if count == self.tried[case]}
 
 
-def _interpret(outcome: Answer | Problem) -> tuple[Habit | None, str, str]:
+def _interpret(outcome: Answer | Problem) -> tuple[FaultKind | None, str, str]:
     """Return the habit in an answer, the type that it means, and what hand_type then held."""
     if isinstance(outcome, Problem):
         return None, "", outcome.name if outcome.kind == "error" else "no answer"
     how, name, shown = outcome.stored
     if name not in Category.__members__ and outcome.returned.name in Category.__members__:
-        return Habit.RETURNED, outcome.returned.name, shown
-    return Habit.QUOTED if how == "quoted" else None, name, shown
+        return FaultKind.RETURNED, outcome.returned.name, shown
+    return FaultKind.QUOTED if how == "quoted" else None, name, shown
 
 
 def classes_are_right(library: Seen) -> bool:
@@ -93,6 +94,7 @@ def classes_are_right(library: Seen) -> bool:
     return {*library.card.lt.shown, *library.card.eq.shown} <= {"True", "False"}
 
 
+@functools.lru_cache(4)  # It is slow, and is asked several times about one run.
 def analyse_answers(seen: Seen) -> Answers:
     answers = Answers([], {}, {})
     for name, letters in seen.job.trials.items():
@@ -109,9 +111,9 @@ def analyse_answers(seen: Seen) -> Answers:
             _add_misses(answers, trial, letters, right)
 
     # A flush test that leaves out one card depends on the order too, even if the code sorts.
-    by_order = answers.habitual.get(Habit.UNSORTED, [])
+    by_order = answers.habitual.get(FaultKind.UNSORTED, [])
     if by_order and all(miss.is_false_flush for miss in by_order):
-        answers.misses.extend(answers.habitual.pop(Habit.UNSORTED))
+        answers.misses.extend(answers.habitual.pop(FaultKind.UNSORTED))
     return answers
 
 
@@ -136,7 +138,7 @@ def _add_misses(answers: Answers, trial: Trial, letters: str, right: set[str]) -
         elif is_sorted or problem:
             answers.misses.append(miss)
         elif is_twin_right:
-            answers.habitual.setdefault(Habit.UNSORTED, []).append(miss)
+            answers.habitual.setdefault(FaultKind.UNSORTED, []).append(miss)
         else:
             # The sorted twin shows the cause without the effect of the order.
             twin = answers.misses[-1]
