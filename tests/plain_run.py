@@ -16,7 +16,7 @@ import traceback
 import unittest
 from collections import Counter
 
-from plain_values import LineCounter, Watcher
+from plain_values import LineCounter, Provenance, Watcher
 
 RANKS = {"J": 11, "Q": 12, "K": 13, "A": 14}
 SECONDS, SCRIPT_SECONDS = 0.3, 20  # Of processor time.
@@ -126,6 +126,10 @@ def run_script(first_seed):
     finally:
         types = Counter(map(type_of, counter.hands))
         seen["script"] = {"runs": counter.runs, "types": types, "output": printed.getvalue()}
+        seen["script"]["values"] = {line: list(facts) for line, facts in counter.values.items()}
+        seen["script"]["constants"] = {
+            name: repr(value) for name, value in vars(__import__("constants")).items()
+        }
 
 
 def main():
@@ -149,7 +153,11 @@ def main():
             __import__(file[:-3])
             with Watcher(file, lines) as watcher:
                 answer_to(question)
-            seen["traced"][question] = watcher.to_json()
+            import_afresh("constants")
+            __import__(file[:-3])
+            with Provenance(file) as provenance:
+                answer_to(question)
+            seen["traced"][question] = watcher.to_json() | provenance.to_json()
         for module in asked["tests"]:
             attempt(lambda module=module: run_tests(module, asked["with_pytest"]), 5)
         if asked["script"]:

@@ -9,12 +9,15 @@ import contextlib
 import copy
 import enum
 import os
+import re
 import sys
 from collections import Counter, defaultdict
 from types import SimpleNamespace
 
 SIGNS = {"Eq": "==", "NotEq": "!=", "Lt": "<", "LtE": "<=", "Gt": ">", "GtE": ">=", "In": "in"}
 SIGNS |= {"NotIn": "not in", "Is": "is", "IsNot": "is not"}
+MOST_RUNS_NOTED = 20
+NUMBER_OR_ODD_CARD = re.compile(r"Card\(-?\d+, '.'\)|-?\b\d+\b")
 FACES = {11: "J", 12: "Q", 13: "K", 14: "A"}
 
 
@@ -23,7 +26,8 @@ def text_of(value):
     if type(value).__name__ == "Card":
         stored = getattr(value, "__dict__", None) or {"rank": value.rank, "suit": value.suit}
         rank, suit = (next(v for k, v in stored.items() if n in k) for n in ("rank", "suit"))
-        return f"{FACES.get(rank, rank)}{suit}"
+        is_real = rank in range(2, 15)
+        return f"{FACES.get(rank, rank)}{suit}" if is_real else f"Card({rank!r}, {suit!r})"
     if isinstance(value, enum.Enum):
         return f"{type(value).__name__}.{value.name}"
     if isinstance(value, dict):
@@ -50,6 +54,24 @@ def statements_by_line(text):
     return found
 
 
+def variables_read(statement, frame, with_indexes=True):
+    """Yield the code and the value of each variable or attribute in a statement's heading."""
+    nodes = [value for name, value in ast.iter_fields(statement) if name not in ("body", "orelse")]
+    for node in nodes:
+        if isinstance(node, list):
+            nodes += node
+        elif isinstance(node, ast.Subscript) and not with_indexes:
+            nodes.append(node.value)
+        elif isinstance(node, ast.AST):
+            nodes += ast.iter_child_nodes(node)
+            code = ast.unparse(node)
+            if re.fullmatch(r"[a-z_]\w*(\.\w+)*", code) and isinstance(
+                node, ast.Name | ast.Attribute
+            ):
+                with contextlib.suppress(Exception):
+                    yield code, eval(code, {**frame.f_globals, **frame.f_locals})
+
+
 class Tracing:
     def __init__(self, file):
         self.file = file
@@ -74,6 +96,7 @@ class LineCounter(Tracing):
     def __init__(self, file):
         super().__init__(file)
         self.runs, self.hands, self._last = Counter(), [], {}
+        self.values = defaultdict(set)  # By line: such as "i was 3", for the first few runs.
 
     def on_call(self, frame, *_):
         if frame.f_code.co_name == "classify" and "self" in frame.f_locals:
@@ -87,8 +110,66 @@ class LineCounter(Tracing):
             statement = self.statements.get(frame.f_lineno, [None])[0]
             if statement and self._last.get(frame) is not statement:
                 self.runs[statement.lineno] += 1
+                if self.runs[statement.lineno] <= MOST_RUNS_NOTED:
+                    for code, value in variables_read(statement, frame):
+                        when = "the first time, " * (self.runs[statement.lineno] == 1)
+                        fact = f"{code} was {text_of(value)}"
+                        self.values[statement.lineno] |= {fact, when + fact}
             self._last[frame] = statement
         return self.on_event
+
+
+class Provenance(Tracing):
+    """Which lines put each number, or each card that is none of the 52, into a variable."""
+
+    def __init__(self, file):
+        super().__init__(file)
+        self.makers = defaultdict(set)  # For each number, the lines that made it.
+        self.reads = defaultdict(set)  # For each line, the numbers in the variables that it uses.
+        self.leaves = defaultdict(set)  # For each line, the new values of what it changed.
+        self._texts, self._lines, self._objects = {}, {}, {}
+        self._line = None
+
+    def on_event(self, frame, event, value):
+        if frame.f_code.co_name.startswith("<"):
+            return None
+        variables = {(frame, name): value for name, value in frame.f_locals.items()}
+        stored = getattr(frame.f_locals.get("self"), "__dict__", {})
+        variables |= {("self", name): value for name, value in stored.items()}
+        for one in variables.values():
+            inside = [one, *one] if isinstance(one, list) else [one]
+            self._objects |= {id(item): item for item in inside if not isinstance(item, int)}
+        # A variable is set by this frame's line. An object is changed by the line that ran last.
+        own_line = self._lines.get(frame, frame.f_back.f_lineno)
+        for key, one in variables.items():
+            self._note(key, one, own_line, is_an_object=False)
+        for key, one in self._objects.items():
+            self._note(key, one, self._line if key in self._texts else None, is_an_object=True)
+        if event == "line" and (statements := self.statements.get(frame.f_lineno)):
+            self._line = self._lines[frame] = statements[-1].lineno
+            for _, one in variables_read(statements[-1], frame, with_indexes=False):
+                self.reads[self._line].update(NUMBER_OR_ODD_CARD.findall(text_of(one)))
+        elif event == "return":
+            self._line = self._lines.get(frame.f_back)
+            self.makers_of(text_of(value), "", self._lines.get(frame))
+        return self.on_event
+
+    def _note(self, key, value, line, is_an_object):
+        old, text = self._texts.get(key, (None, "")), text_of(value)
+        self._texts[key] = id(value), text
+        is_new = text != old[1] and (is_an_object or id(value) != old[0])
+        if is_new and line:
+            self.leaves[line].add(text)
+            self.makers_of(text, old[1], line)
+
+    def makers_of(self, text, old_text, line):
+        for token in {*NUMBER_OR_ODD_CARD.findall(text)} - {*NUMBER_OR_ODD_CARD.findall(old_text)}:
+            if token not in self.reads[line] or token not in self.makers:
+                self.makers[token].add(line)
+
+    def to_json(self):
+        tables = {"makers": self.makers, "reads": self.reads, "leaves": self.leaves}
+        return {name: {key: list(one) for key, one in own.items()} for name, own in tables.items()}
 
 
 class Watcher(Tracing):

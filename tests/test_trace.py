@@ -5,7 +5,19 @@ import re
 import zipfile
 
 import pytest
-from corpus import CHAIN, NO_LOW_ACE, STRAIGHT, between, checked, edited, hand, lost, script
+from corpus import (
+    CHAIN,
+    NO_LOW_ACE,
+    STRAIGHT,
+    UNVALIDATED,
+    between,
+    checked,
+    draft,
+    edited,
+    hand,
+    lost,
+    script,
+)
 from support import run, under, write
 from truth import falsehoods, untrue
 
@@ -142,6 +154,77 @@ def test_a_draft_gets_the_lines_that_it_needs(name, part, patterns, public_data)
     assert any(has_in_order(rows_of(one), patterns) for one in report.parts[part].findings)
 
 
+LOW_ACE = "if self._cards[4].rank == 14:\n            "
+RANKS = "ranks = [card.rank for card in self._cards]\n        "
+IN_STEPS = "return all(ranks[i] + 1 == ranks[i + 1] for i in range(4))\n\n"
+# The body of _is_straight, and the code of a line that changed a value.
+CHANGES = {
+    "a rank": (
+        f"{LOW_ACE}self._cards[4].rank = 1\n        self._cards.sort()\n        {RANKS}",
+        "self._cards[4].rank = 1",
+    ),
+    "a rank, by another name": (
+        f"top = self._cards[-1]\n        {LOW_ACE}top.rank -= 13\n        self._cards.sort()"
+        f"\n        {RANKS}",
+        "top.rank -= 13",
+    ),
+    "the list": (
+        f"{LOW_ACE}self._cards.insert(0, self._cards.pop())\n        {RANKS}",
+        "self._cards.insert(0, self._cards.pop())",
+    ),
+    "the list, in a call": (
+        f"{LOW_ACE}list.reverse(self._cards)\n        {RANKS}",
+        "list.reverse(self._cards)",
+    ),
+    "a copy of the ranks": (
+        f"{RANKS}{LOW_ACE}ranks[4] = 1\n        ranks.sort()\n        ",
+        "ranks[4] = 1",
+    ),
+    "a copy of the ranks, in a helper": (
+        f"def lower(own):\n            own[4] = own[4] % 13\n            own.sort()"
+        f"\n        {RANKS}lower(ranks)\n        ",
+        "own[4] = own[4] % 13",
+    ),
+    "a copy of a copy": (
+        f"{RANKS}{LOW_ACE}ranks[-1] = 1\n        low = sorted(ranks)"
+        "\n        ranks = low\n        ",
+        "ranks[-1] = 1",
+    ),
+}
+
+
+@pytest.mark.sampled("a rank", "a copy of the ranks")
+@pytest.mark.parametrize("name", CHANGES)
+def test_no_value_comes_from_nowhere(name):
+    body, change = CHANGES[name]
+    straight = between("a, b, c, d, e = self._cards\n        four_in", "    def _check_cards")
+    files = edited(UNVALIDATED, hand(straight, body + IN_STEPS))
+    report = checked(files)
+    assert untrue(files, report) == []
+    assert change in [row.code for row in report.parts[2].findings[0].trace]
+
+
+@pytest.mark.slow
+def test_the_oracle_catches_a_value_from_nowhere(public_data):
+    files = draft(public_data, "rushed-07")
+    finding = checked(files).to_json()["parts"][2]["findings"][0]
+    assert falsehoods(files, [finding]) == []
+    finding["trace"] = [row for row in finding["trace"] if row["line"] != 27]
+    assert "comes from line 27" in falsehoods(files, [finding])[0]
+
+
+def test_a_hand_that_is_counted_before_it_is_classified(public_data):
+    (finding,) = checked(draft(public_data, "careful-07")).parts[4].findings
+    assert finding.line == 25
+    assert has_in_order(rows_of(finding), [r"^25 .*hand.hand_type was UNCLASSIFIED", "^26 "])
+
+
+def test_names_in_the_opposite_order_are_shown_where_they_are_printed(public_data):
+    (finding,) = checked(draft(public_data, "rushed-07")).parts[4].findings
+    assert finding.code.strip().startswith("print(names[i]")
+    assert "printed 'No Pair: 0'; i was 8" in finding.trace[-1].value
+
+
 def test_the_hand_has_nothing_that_suggests_another_cause():
     finding = checked(edited(hand("elif b == c:", "elif False:"))).parts[2].findings[0]
     ranks = [
@@ -210,7 +293,7 @@ SCRIPTS = {
         [script('    print("Straight Flush:', PRINTED_BACKWARDS)],
         4,
         "That is how many were",
-        r"zip\(names, counts\) its body ran 9 times",
+        r"print\(name, count\) printed 'No Pair \d+'; count was \d+",
     ),
 }
 

@@ -10,6 +10,7 @@ import tempfile
 import warnings
 from pathlib import Path
 
+from plain_values import NUMBER_OR_ODD_CARD, statements_by_line
 from support import ROOT, python, write
 
 # For each line of the checklist, hands that it vouches for, sorted.
@@ -35,13 +36,14 @@ CASES = {
     "ONE_PAIR w x y z z": ["2S 4S 5S JS JC"],
     "NO_PAIR v w x y z": ["2C 4D 7H 9S KC", "2H 5H 8H JH KS", "2S 3C QC KD AH"],
 }
+RANKS = {"J": 11, "Q": 12, "K": 13, "A": 14}
 CARD = r'Card\((\d+), "(.)"\)'
 COMPARED = re.compile(rf"{CARD} (\S+) {CARD} should be \w+; yours gave (.+?)\. ")
 ERROR = re.compile(r"(?<![\w`])(\w*Error)(?:: (.*))?")
 PLACE = re.compile(r"(\w+\.py), line (\d+): ")
 SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 SOME_CARDS = ["2C < 9D", "9D < 2C", "9C < 9D", "9C == 9D", "2C == 9D", "AC < 10D", "AC == JC"]
-COUNTED = re.compile(r"In one run, ([\d,]+) hands were (\w+), but .* printed ([\d,]+)")
+COUNTED = re.compile(r"In one run, ([\d,]+) hands? w\w+ (\w+), but .* printed ([\d,]+)")
 CLASSIFIED = re.compile(r"but it classifies ([\d,]+)\.|Hands classified before that: ([\d,]+)")
 SEEDS = (225, 3)  # For a real run of test3.py, as the manual gives them.
 ADDS_UP = re.compile(r"The nine counts add up to ([\d,]+)")
@@ -166,9 +168,15 @@ def false_values(finding, seen, files):
         yield "the trace has more than eight lines"
     for row in finding["trace"]:
         line, value = row["line"], row["value"]
-        pieces = [piece for piece in re.split(r" ?\.\.\.", row["code"]) if piece]
-        if not all(squeezed(piece) in squeezed(files[row["file"]]) for piece in pieces):
+        code = squeezed(row["code"].removesuffix("..."))
+        from_its_line = "\n".join(files[row["file"]].splitlines()[line - 1 :])
+        if code.rstrip(")") not in squeezed(from_its_line):
             yield f"{row['code']} is not the student's code"
+        if "this leaves " in value:
+            value, _, left = value.partition("this leaves ")
+            value = value.removesuffix("; ")
+            if not any(matches(left, one) for one in watched["leaves"].get(str(line), [])):
+                yield f"line {line} does not leave {left}"
         value, _, outcome = value.partition(", so ")
         value = value.removesuffix(" (enough for the `or`)")
         if outcome and not any(matches(outcome, one) for one in watched["outcomes"]):
@@ -189,6 +197,22 @@ def false_values(finding, seen, files):
             continue  # The answer, by name. It is checked as the finding's own.
         elif value != "the loop has no items":
             yield from false_facts(row, value, watched["facts"].get(str(line), []))
+
+
+def values_from_nowhere(finding, seen, files):
+    """Every value in a trace is in the hand, or comes from a line that the trace shows."""
+    question = question_of(finding)
+    watched, statements = seen["traced"][question], statements_by_line(files[finding["file"]])
+    ranks = {str(RANKS.get(rank, rank)) for rank in re.findall(r"(\d+|[JQKA])[CDHS]", question)}
+    shown = [statements[row["line"]][-1].lineno for row in finding["trace"]]
+    for row, line in zip(finding["trace"], shown, strict=True):
+        value = re.split(", so | when ", row["value"])[0]
+        for token in set(NUMBER_OR_ODD_CARD.findall(value)) - ranks:
+            is_written_there = re.search(rf"\b{re.escape(token)}\b", row["code"])
+            is_read = token in watched["reads"].get(str(line), []) and not is_written_there
+            makers = watched["makers"].get(token)
+            if is_read and makers and not set(makers) & set(shown):
+                yield f"line {row['line']}: {token} comes from line {makers[0]}, which is not shown"
 
 
 def false_facts(row, value, facts):
@@ -224,10 +248,20 @@ def false_figures(finding, script, files):
     ]
     bodies = {loop.lineno: loop.body[0].lineno for loop in loops}
     for row in finding.get("trace", []):
-        line = bodies[row["line"]] if row["value"].startswith("its body") else row["line"]
+        first, *facts = row["value"].split("; ")
+        line = bodies[row["line"]] if first.startswith("its body") else row["line"]
         times = script["runs"].get(str(line), 0)
-        if not row["value"].endswith("ran once" if times == 1 else f"ran {times:,} times"):
+        if first.startswith("printed "):
+            words = ast.literal_eval(first.removeprefix("printed ")).removesuffix("...")
+            if squeezed(words) not in squeezed(script["output"]):
+                yield f"{words} is not printed"
+        elif not first.endswith("ran once" if times == 1 else f"ran {times:,} times"):
             yield f"line {line} ran {times} times: {row['value']}"
+        for fact in facts:
+            # A type of hand is shown by its name.
+            fact = re.sub(r"[A-Z_]+$", lambda name: script["constants"].get(name[0], name[0]), fact)
+            if not any(matches(fact, one) for one in script["values"].get(str(line), [])):
+                yield f"line {line}: it is not so that {fact}"
 
 
 def falsehoods(files, findings, ticks=()):
@@ -263,6 +297,7 @@ def false_claims(files, claims, ticks, seen):
             found += false_crash(finding, seen)
         if "trace" in finding and question_of(finding):
             found += false_values(finding, seen, files)
+            found += values_from_nowhere(finding, seen, files)
         if finding.get("file") == "test3.py" and seen["script"]:
             found += false_figures(finding, seen["script"], files)
     for case in ticks:

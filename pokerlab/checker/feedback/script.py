@@ -156,25 +156,21 @@ def _first_bad_deal(script: ScriptSeen) -> str:
 def _wrong_numbers(fault: Fault, counts: PrintedCounts, lines: ScriptLines) -> Finding:
     wrong = [kind for kind in counts.wrong if counts.printed.get(kind)]
     kind = max(wrong, key=counts.actual.__getitem__)
+    hands = "1 hand was" if counts.actual[kind] == 1 else f"{counts.actual[kind]:,} hands were"
     numbers = sorted(counts.printed[kind])[-_MOST_NUMBERS:]
     message = (
-        f"In one run, {counts.actual[kind]:,} hands were {kind.name}, but beside that name the "
+        f"In one run, {hands} {kind.name}, but beside that name the "
         f"script printed {' and '.join(f'{number:,}' for number in numbers)}."
     )
-    if fault.kind is FaultKind.MISLABELLED:
+    is_mislabelled = fault.kind is FaultKind.MISLABELLED
+    if is_mislabelled:
         message += _owner_of(numbers, counts)
-        if others := [other for other in wrong if other != kind]:
-            message += f" Also wrong: {', '.join(NAMES[other] for other in others)}."
-        return lines.finding_on_types(message, [kind, *others[:1]])
-    if all(len(counts.printed.get(other, ())) == 1 for other in NAMES):
+        if others := [NAMES[other] for other in wrong if other != kind]:
+            message += f" Also wrong: {', '.join(others)}."
+    elif all(len(counts.printed.get(other, ())) == 1 for other in NAMES):
         total = sum(min(counts.printed[other]) for other in NAMES)
         message += f" The nine counts add up to {total:,}, for {counts.hands:,} hands classified."
-    return lines.finding(
-        message,
-        Purpose.CLASSIFIES,
-        Purpose.COUNTS,
-        Purpose.PRINTS_IN_A_LOOP,
-    )
+    return lines.finding_on_a_count(message, kind, numbers[-1], is_mislabelled)
 
 
 def _owner_of(numbers: list[int], counts: PrintedCounts) -> str:

@@ -36,19 +36,23 @@ def for_a_hand(run: Run, attribute: str, expected: str, is_too_strong: bool) -> 
     missed = list(_conditions_that_skipped(run, naming, classify))
     if not answer:
         return _for_no_answer(run, missed, [step for step in classify if step.node in naming])
-    if is_too_strong:
-        return _for_a_wrongly_taken_branch(run, answer, reached=[], missed=missed)
-
     reached = []
-    if any(list(run.guards(node)) for node in naming):
+    if not is_too_strong and any(list(run.guards(node)) for node in naming):
         # The right type may have been reached, and then overwritten or stored elsewhere.
         reached = [step for step in classify if step.node in naming and step not in answer]
-    else:
+    elif not is_too_strong:
         # The type comes from a table, or is a bare number, so any false condition may be the one.
         missed = _last_false_conditions(run, answer[0])
-    if missed:
-        return _for_a_missed_branch(run, answer, reached, missed)
-    return _for_a_wrongly_taken_branch(run, answer, reached, missed)
+
+    taken = list(_conditions_that_led_to(run, answer[0], only_true=True))
+    if missed and not is_too_strong:
+        # Start with the last condition that would have led to the right type.
+        first = [*map(Chosen, missed[-1:] + answer), *(Chosen(s, in_full=False) for s in taken)]
+        return _with_causes(run, first, [*missed[:-1], *reached])
+    # Start with the conditions that led to the answer.
+    if not (taken or reached):
+        taken = list(_conditions_that_led_to(run, answer[0]))
+    return _with_causes(run, list(map(Chosen, taken + answer + reached)), missed)
 
 
 def _for_no_answer(run: Run, missed: list[Step], reached: list[Step]) -> list[Chosen]:
@@ -56,29 +60,6 @@ def _for_no_answer(run: Run, missed: list[Step], reached: list[Step]) -> list[Ch
     ran = [step for step in run.calls[-1].statements if not isinstance(step.node, ast.FunctionDef)]
     ending = [step for last in ran[-1:] for step in [last, *_conditions_that_led_to(run, last)]]
     return _with_causes(run, list(map(Chosen, dict.fromkeys(ending + reached))), missed)
-
-
-def _for_a_missed_branch(
-    run: Run, answer: list[Step], reached: list[Step], missed: list[Step]
-) -> list[Chosen]:
-    """Start with the last condition that would have led to the right type."""
-    taken = [
-        guard for step in answer for guard in _conditions_that_led_to(run, step, only_true=True)
-    ]
-    first = [*map(Chosen, missed[-1:] + answer), *(Chosen(step, in_full=False) for step in taken)]
-    return _with_causes(run, first, [*missed[:-1], *reached])
-
-
-def _for_a_wrongly_taken_branch(
-    run: Run, answer: list[Step], reached: list[Step], missed: list[Step]
-) -> list[Chosen]:
-    """Start with the conditions that led to the answer."""
-    taken = [
-        guard for step in answer for guard in _conditions_that_led_to(run, step, only_true=True)
-    ]
-    if not (taken or reached):
-        taken = [guard for step in answer for guard in _conditions_that_led_to(run, step)]
-    return _with_causes(run, list(map(Chosen, taken + answer + reached)), missed)
 
 
 def for_a_comparison(run: Run) -> list[Chosen]:
@@ -152,19 +133,12 @@ def _result_of(run: Run, call: Step) -> Iterator[Step]:
 
 def _setters_of(run: Run, name: str, use: Step) -> Iterator[Step]:
     """Yield the statement that last set a variable, and what decided that it was that one."""
-    scope: ast.AST
-    if name.startswith("self."):
-        earlier, scope = (
-            [step for step in run.statements if step.order < use.order],
-            run.source.tree,
-        )
-    else:
-        earlier, scope = run.earlier_in_its_call(use), run.function_of(use.node)
-    setters = [step for step in earlier if name in variables_set_by(step.node)]
-    if setters:
+    is_shared = name.startswith("self.")
+    scope = run.source.tree if is_shared else run.function_of(use.node)
+    for last in run.setters(name, use)[-1:]:
         others = [node for node in ast.walk(scope) if name in variables_set_by(node)]
-        since = [step for step in earlier if step.order > setters[-1].order]
-        yield from _decided(run, setters[-1], others, since)
+        ran = run.statements if is_shared else run.earlier_in_its_call(use)
+        yield from _decided(run, last, others, [s for s in ran if last.order < s.order < use.order])
 
 
 def _decided(

@@ -1,10 +1,11 @@
 """One traced run, as a tree of the student's statements and expressions with their values."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from pokerlab.checker.probe.protocol import Evaluation
+from pokerlab.assignment.vocabulary import PACK
+from pokerlab.checker.probe.protocol import Evaluation, Traced
 from pokerlab.checker.probe.trees import Statement, changed_by, name_of, position_of
 from pokerlab.checker.source import Source
 
@@ -19,6 +20,8 @@ class Step:
     value: str
     truth: bool | None  # None if finding that out would have run the student's code.
     parent: "Step | None"
+    identity: int  # See Evaluation for these two.
+    changed: Mapping[int, str]
     # What was evaluated for it, in order. For a call, that includes the function's statements.
     inner: list["Step"] = field(default_factory=list)
     order: int = 0  # In which the steps finished.
@@ -46,20 +49,27 @@ class Step:
 
 
 class Run:
-    def __init__(self, source: Source, calls: Sequence[Evaluation]) -> None:
-        """`calls` are those that the checker made, such as of __init__ and then of classify."""
+    def __init__(self, source: Source, traced: Traced) -> None:
         self.source = source
+        self.ranks = {str(PACK[letter][0]) for letter in traced.letters}  # Of the cards dealt.
         self.parents = {c: node for node in source.nodes for c in ast.iter_child_nodes(node)}
         self._nodes = {
             position_of(n): n for n in source.nodes if isinstance(n, Statement | ast.expr)
         }
         self.steps: list[Step] = []
-        self.calls = [self._step(call, None) for call in calls]
+        self.calls = [self._step(call, None) for call in traced.calls]  # See Traced.
         self.statements = [step for step in self.steps if step.is_statement]
 
     def _step(self, evaluation: Evaluation, parent: Step | None) -> Step:
         node = self._nodes[evaluation.place] if parent else self.source.tree
-        step = Step(node, evaluation.value, evaluation.truth, parent)
+        step = Step(
+            node,
+            evaluation.value,
+            evaluation.truth,
+            parent,
+            evaluation.identity,
+            dict(evaluation.changed),
+        )
         step.inner = [self._step(inner, step) for inner in evaluation.inner]
         step.order = len(self.steps)
         self.steps.append(step)
@@ -73,6 +83,14 @@ class Run:
         statement = step.statement
         siblings = statement.parent.statements if statement.parent else []
         return [other for other in siblings if other.order < statement.order]
+
+    def setters(self, name: str, use: Step) -> list[Step]:
+        """List the statements that set or changed a variable before it was used."""
+        if name.startswith("self."):
+            earlier = [step for step in self.statements if step.order < use.order]
+        else:
+            earlier = self.earlier_in_its_call(use)
+        return [step for step in earlier if name in variables_set_by(step.node)]
 
     def function_of(self, node: ast.AST) -> ast.AST:
         while node in self.parents and not isinstance(node, ast.FunctionDef):

@@ -1,11 +1,12 @@
 """Writing the chosen statements of a traced run as lines of code, each with its value."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from pokerlab.checker import lexer
+from pokerlab.checker.feedback.origins import changes_to_the_cards, origins_of
 from pokerlab.checker.feedback.slicing import Chosen
 from pokerlab.checker.feedback.steps import (
     Run,
@@ -14,6 +15,7 @@ from pokerlab.checker.feedback.steps import (
     deciding_parts,
     generated_items,
     generator_variables,
+    variables_set_by,
 )
 from pokerlab.checker.findings import TraceLine
 from pokerlab.checker.probe.trees import name_of
@@ -21,6 +23,8 @@ from pokerlab.checker.probe.values import clipped
 from pokerlab.checker.source import Source, parsed
 
 MOST_LINES = 8
+_ESSENTIAL = 2  # Steps: the condition that decided the answer, and the answer.
+_MOST_ROWS = 5  # Of one step.
 _LONGEST_CODE = 110
 _MOST_ITEMS = 6  # Of a loop or a generator.
 _MOST_PARTS = 4  # Of one line of a condition.
@@ -49,17 +53,38 @@ class _Row(NamedTuple):
 
 
 def trace_of(run: Run, chosen: Sequence[Chosen]) -> tuple[TraceLine, ...]:
-    """Write as many of the steps as there is room for, in the order in which they ran."""
-    rows: list[_Row] = []
-    for place, (step, in_full) in enumerate(chosen):
-        shown = {(row.code, row.value) for row in rows}
-        new = [row for row in _rows(run, step, in_full) if (row.code, row.value) not in shown]
-        # A long first condition must leave room for the answer, which comes second.
-        room = MOST_LINES - len(rows) - (1 if place == 0 else 0)
-        if 0 < room < len(new):
-            new[room - 1] = new[room - 1]._replace(code=new[room - 1].code + _MORE)
-        rows += new[:room]
-    return tuple(TraceLine(run.source.name, *row[1:]) for row in sorted(rows))
+    """Write as many of the steps as there is room for, in the order in which they ran.
+
+    The deciding condition and the answer come first, and then any line that changed the cards.
+    Any other step is shown only if there is also room for the lines that its values come from.
+    """
+    until = chosen[0].step.order if chosen else 0
+    changes = [Chosen(step) for step in changes_to_the_cards(run, until)]
+    rows: dict[object, _Row] = {}  # A line that runs again with the same values is shown once.
+
+    def rows_of(steps: Iterable[Chosen]) -> dict[object, _Row]:
+        found = (row for step, in_full in steps for row in _limited(_rows(run, step, in_full)))
+        return {(row.code, row.value): row for row in found} | rows
+
+    def with_origins(one: Chosen) -> list[Chosen]:
+        return [one, *map(Chosen, origins_of(run, one.step))]
+
+    essential = chosen[:_ESSENTIAL]
+    for one in [*essential, *changes, *(step for own in essential for step in with_origins(own))]:
+        if len(more := rows_of([one])) <= MOST_LINES:
+            rows = more
+    for one in chosen[_ESSENTIAL:]:
+        if len(more := rows_of(with_origins(one))) <= MOST_LINES:
+            rows = more
+    return tuple(TraceLine(run.source.name, *row[1:]) for row in sorted(rows.values()))
+
+
+def _limited(rows: list[_Row]) -> list[_Row]:
+    """A long condition must leave room for other lines."""
+    if len(rows) <= _MOST_ROWS:
+        return rows
+    last = rows[_MOST_ROWS - 1]
+    return [*rows[: _MOST_ROWS - 1], last._replace(code=last.code + _MORE)]
 
 
 def code_of(statement: ast.stmt, source: Source) -> str:
@@ -127,6 +152,10 @@ def _simple_statement(run: Run, step: Step) -> list[_Row]:
     node, source = step.node, run.source
     assert isinstance(node, ast.stmt)
     row = _Row(step.order, node.lineno, code_of(node, source), step.value)
+    # A change that the statement's own value does not show, as to a card or through another name.
+    for changed in [one for one in step.changed.values() if one != step.value][:1]:
+        own = [step.value] if assigns_a_name(node) and variables_set_by(node) else []
+        return [row._replace(value="; ".join([*own, f"this leaves {changed}"]))]
     if not (value := step.of(getattr(node, "value", None))):
         return [row]
     if _is_a_condition(value.node) and (outcome := _outcome(run, step)):
@@ -184,13 +213,14 @@ def _in_brief(test: Step, source: Source) -> list[_Row]:
 
 
 def _condition(test: Step, source: Source, outcome: str) -> list[_Row]:
-    """Give a row for each line that has a part which settled the condition."""
+    """Give rows for the parts which settled the condition."""
     rows = []
-    for line, group in groupby(deciding_parts(test), lambda part: _expression(part).lineno):
-        parts = list(group)
+    for parts in _side_by_side(deciding_parts(test), source):
+        first, last = _expression(parts[0]), _expression(parts[-1])
         values = [_with_values(part, source, is_alone=len(parts) == 1) for part in parts]
         value = "; ".join(values[:_MOST_PARTS] + (["..."] if values[_MOST_PARTS:] else []))
-        rows.append(_Row(parts[-1].order, line, _code_of_parts(parts, source), value))
+        code = clipped(_between(first, last, source), _LONGEST_CODE)
+        rows.append(_Row(parts[-1].order, first.lineno, code, value))
     return [*rows[:-1], rows[-1]._replace(value=rows[-1].value + outcome)]
 
 
@@ -199,14 +229,12 @@ def _expression(step: Step) -> ast.expr:
     return step.node
 
 
-def _code_of_parts(parts: list[Step], source: Source) -> str:
-    """Quote the parts with what stands between them, if that is nothing but `and` or `or`."""
-    nodes = [_expression(part) for part in parts]
-    code = _between(nodes[0], nodes[-1], source)
-    are_neighbours = parts[0].parent and parts == parts[0].parent.operands[-len(parts) :]
-    if len(parts) > 1 and not (are_neighbours and isinstance(parsed(code), ast.Module)):
-        code = " ... ".join(_between(node, node, source) for node in nodes)
-    return clipped(code, _LONGEST_CODE)
+def _side_by_side(parts: list[Step], source: Source) -> Iterator[list[Step]]:
+    """Group the parts that can be quoted as one: only `and` or `or` stands between them."""
+    for _, group in groupby(parts, lambda part: (part.parent, _expression(part).lineno)):
+        own = list(group)
+        code = _between(_expression(own[0]), _expression(own[-1]), source)
+        yield from [own] if isinstance(parsed(code), ast.Module) else ([part] for part in own)
 
 
 def _with_values(part: Step, source: Source, is_alone: bool) -> str:

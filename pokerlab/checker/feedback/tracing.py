@@ -46,7 +46,7 @@ def _depends_on_earlier_hands(fault: Explained, answer_alone: str, source: Sourc
 
 
 def _with_trace(finding: Finding, traced: Traced, source: Source, library: Seen) -> Finding:
-    run = Run(source, traced.calls)
+    run = Run(source, traced)
     if finding.hand and library.hand:
         _name_the_answer(run, library.hand.attribute, traced.answer)
         types, expected = Category.__members__, finding.expected or ""

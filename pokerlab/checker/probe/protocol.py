@@ -265,6 +265,12 @@ class Origin(NamedTuple):
     outermost: int  # The line outside any function that was running when it was classified.
 
 
+class Printed(NamedTuple):
+    line: int
+    text: str
+    values: Sequence[str]  # Of the variables on that line, such as "i was 8".
+
+
 class ScriptSeen(NamedTuple):
     problems: Sequence[Problem]
     hands: Sequence[str]
@@ -273,7 +279,9 @@ class ScriptSeen(NamedTuple):
     counts_in_a_dict: bool
     # The rest is recorded only in a run as written.
     origins: Sequence[Origin] = ()
-    statements_run: Sequence[tuple[int, int, int]] = ()  # Line, column, and how many times.
+    # For each statement: its line and column, how often it ran, and its values the first time.
+    statements_run: Sequence[tuple[int, int, int, Sequence[str]]] = ()
+    printed: Sequence[Printed] = ()  # The calls of print() that named a type of hand.
 
 
 class Evaluation(NamedTuple):
@@ -283,10 +291,14 @@ class Evaluation(NamedTuple):
     value: str
     truth: bool | None
     inner: Sequence[Any]  # The Evaluations inside it, in order.
+    identity: int = 0  # If the value is a card or a collection, a number for that very object.
+    # For a statement, each such object that it changed: its number, and its new value.
+    changed: Sequence[tuple[int, str]] = ()
 
 
 class Traced(NamedTuple):
     subject: str  # From Job.to_trace.
+    letters: str  # Its cards.
     calls: Sequence[Evaluation]  # Of __init__ and classify, or of the comparison.
     answer: str  # What hand_type then held, in words.
 

@@ -8,7 +8,6 @@ Lines that the job skips are guarded.
 import ast
 import builtins
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -19,7 +18,6 @@ from .trees import is_a_docstring, name_of, own_lines, variables_assigned_in
 from .watch import Endless, last_line_of
 
 TYPES_GIVEN: list[tuple[int, str]] = []  # Each line that stored or returned a type of hand.
-TIMES_RUN: Counter[tuple[int, int]] = Counter()  # How often each statement ran, by line and column.
 REACHED: set[tuple[str, int]] = set()  # The file and line of each statement that has begun.
 _SKIPS: list[Sequence[Skip]] = []  # Of each file that is guarded.
 _ITERATIONS_IF_SKIPPED = 15  # Enough for a loop over the cards of a hand, or over the ranks.
@@ -117,11 +115,8 @@ def record_reached(file: str, node: ast.stmt) -> list[ast.stmt]:
 
 
 def count_statement(node: ast.stmt) -> list[ast.stmt]:
+    """probe/script.py supplies the function that this calls."""
     return _preceded_by(f"__ran__({node.lineno}, {node.col_offset})", node)
-
-
-def _ran(line: int, column: int) -> None:
-    TIMES_RUN[line, column] += 1
 
 
 def guard(skips: Sequence[Skip]) -> Change:
@@ -186,7 +181,6 @@ def install() -> None:
         __items__=_items,
         __while__=_while,
         __type_given__=TYPES_GIVEN.append,
-        __ran__=_ran,
         __reached__=REACHED.add,
         __value_if_skipped__=_value_if_skipped,
     )

@@ -1,23 +1,28 @@
 """Running test3.py as a script, and recording the hands that it classifies."""
 
+import ast
 import atexit
+import builtins
 import gc
 import itertools
+import re
 import sys
 import threading
+from collections import Counter
 from functools import partial
 from types import FrameType, ModuleType
 from typing import Any, NamedTuple
 
-from pokerlab.assignment.vocabulary import NOT_A_CARD, TYPES
+from pokerlab.assignment.vocabulary import NAMED, NOT_A_CARD, TYPES
 
-from . import rewriting, seeding, stubs
+from . import rewriting, seeding, stubs, values
 from .cards import Cards
 from .hands import Hands
 from .program import Program, Rewrite
-from .protocol import HANDS, SCRIPT_SECONDS, Origin, Problem, ScriptSeen
+from .protocol import HANDS, SCRIPT_SECONDS, Origin, Printed, Problem, ScriptSeen
 
 _TOO_MANY = 53  # Cards in one hand. Any more tell nothing new.
+_MOST_PRINTED = 20  # For one line.
 _NOWHERE = Origin(built=0, outermost=0)
 
 
@@ -51,7 +56,8 @@ class _Log:
 
     def _look_for_a_dict(self, frame: FrameType, event: str, _: object) -> None:
         """As each function ends, see whether it has a dict of numbers that add up to the hands."""
-        for value in frame.f_locals.values() if event == "return" else ():
+        is_ours = frame.f_globals.get("__package__") == __package__
+        for value in frame.f_locals.values() if event == "return" and not is_ours else ():
             if isinstance(value, dict) and len(value) <= len(TYPES):
                 total = sum(count for count in value.values() if type(count) is int)
                 self.counts_in_a_dict |= total == HANDS
@@ -80,13 +86,58 @@ def observe_as_written(program: Program, hands: Hands | None) -> None:
     log = _Log()
     if hands:
         _watch_hands(hands, log)
+    lines = _Lines(program, hands)
+    vars(builtins).update(__ran__=lines.ran, print=lines.print)
     counting = partial(rewriting.change_statements, change=rewriting.count_statement)
     problems = _run(program, counting)
     seen = _seen(program, problems, log)._replace(
         origins=[one.origin for one in log.in_order()],
-        statements_run=[(*place, times) for place, times in rewriting.TIMES_RUN.items()],
+        statements_run=[(*at, times, lines.first_values[at]) for at, times in lines.times.items()],
+        printed=lines.printed,
     )
     program.watch.report(seen)
+
+
+class _Lines:
+    """How often each of the script's statements runs, and the values that some of them have."""
+
+    def __init__(self, program: Program, hands: Hands | None) -> None:
+        self._file, self._hands, self._print = program.file("test3"), hands, print
+        self._tree = ast.parse(self._file.text)
+        self.times = Counter[tuple[int, int]]()  # By line and column.
+        self.first_values: dict[tuple[int, int], list[str]] = {}
+        self.printed: list[Printed] = []
+        self.printed_by = Counter[int]()  # How many of those each line has.
+
+    def ran(self, line: int, column: int) -> None:
+        self.times[line, column] += 1
+        if (line, column) not in self.first_values:
+            # A list of counts is still all zeros, so only single values tell anything.
+            self.first_values[line, column] = self._values(sys._getframe(1), line, with_lists=False)
+
+    def print(self, *items: object, **options: Any) -> None:
+        self._print(*items, **options)
+        frame = sys._getframe(1)
+        text = " ".join(str(item) for item in items if type(item) in (str, int, float))
+        is_own = frame.f_code.co_filename == self._file.name
+        # A line that prints each hand would take long to record, and is not the table of counts.
+        is_rare = self.printed_by[frame.f_lineno] < _MOST_PRINTED
+        if is_own and is_rare and re.search(NAMED, text.lower()):
+            self.printed_by[frame.f_lineno] += 1
+            self.printed.append(
+                Printed(frame.f_lineno, text, self._values(frame, frame.f_lineno, with_lists=True))
+            )
+
+    def _values(self, frame: FrameType, line: int, with_lists: bool) -> list[str]:
+        """Text is left out, since the output shows it."""
+        found = []
+        for name, value in values.on_line(frame, line, self._tree).items():
+            shown = values.shown(value, len(TYPES))
+            if self._hands and name.endswith(f".{self._hands.hand_type}"):
+                shown = self._hands.types.describe(value).shown
+            if "'" not in shown and (with_lists or values.contents(value) is None):
+                found.append(f"{name} was {shown}")
+        return found
 
 
 def _watch_hands(hands: Hands, log: _Log) -> None:

@@ -6,8 +6,9 @@ calls is part of `x`, so the records form a tree. The checker chooses from it wh
 
 import ast
 import builtins
+import itertools
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -21,6 +22,7 @@ from .trees import Position, changed_by, is_a_docstring, position_of
 MAX_EVALUATIONS = 20_000  # A longer run gets no trace.
 MAX_DEPTH = 100  # Nor does one with evaluations nested more deeply.
 _MOST_ITEMS = 15  # Enough for a tally with a place for each rank.
+_MOST_WATCHED = 40
 _HAND_SIZE = 5
 _CALL = (0, 0, 0, 0, False)  # The place of a call that the probe makes.
 _NO_VALUE = object()
@@ -28,11 +30,37 @@ _HAS_NO_VALUE = (ast.Starred, ast.Slice, ast.Yield, ast.YieldFrom, ast.Await)
 _TEXT = ("JoinedStr", "TemplateStr")  # Before Python 3.12, what is inside has no true place.
 
 
+class _Watched:
+    """The cards and collections that were used most recently, to see which line changes one."""
+
+    def __init__(self) -> None:
+        self._numbers = itertools.count(1)
+        # By id: its number, the object, and what it held. Holding the object keeps its id in use.
+        self._objects: dict[int, tuple[int, object, list[object]]] = {}
+
+    def number_of(self, value: object) -> int:
+        if (held := values.contents(value)) is None:
+            return 0
+        known = self._objects.pop(id(value), None) or (next(self._numbers), value, held)
+        self._objects[id(value)] = known
+        if len(self._objects) > _MOST_WATCHED:
+            del self._objects[next(iter(self._objects))]
+        return known[0]
+
+    def changes(self) -> Iterator[tuple[int, str]]:
+        for number, value, held in self._objects.values():
+            now = values.contents(value) or []
+            if list(map(id, now)) != list(map(id, held)):
+                held[:] = now
+                yield number, values.shown(value, _MOST_ITEMS)
+
+
 class _Recorder:
     def __init__(self) -> None:
         self._open: list[Evaluation] = []  # Those that have begun and not ended, outermost first.
         self._count = 0
         self.is_complete = True
+        self.watched = _Watched()
 
     def record(self, work: Callable[[], Any]) -> tuple[Any, Evaluation]:
         call = Evaluation(_CALL, "", None, [])
@@ -56,9 +84,12 @@ class _Recorder:
             while (ended := self._open.pop()).place != place:
                 pass
             if value is not _NO_VALUE:
-                ended = ended._replace(
-                    value=values.shown(value, _MOST_ITEMS), truth=values.truth(value)
-                )
+                shown, truth = values.shown(value, _MOST_ITEMS), values.truth(value)
+                identity = self.watched.number_of(value)
+                ended = ended._replace(value=shown, truth=truth, identity=identity)
+            is_a_statement = place[-1]
+            if is_a_statement:
+                ended = ended._replace(changed=list(self.watched.changes()))
             self._open[-1].inner.append(ended)  # type: ignore[attr-defined]
         return value
 
@@ -88,15 +119,18 @@ def trace(library: Library) -> None:
 
 
 def _hand(recorder: _Recorder, hands: Hands, letters: str) -> Traced:
-    hand, making = recorder.record(partial(hands.make, letters))
+    cards = [hands.cards.make[letter]() for letter in letters]
+    for card in cards:
+        recorder.watched.number_of(card)
+    hand, making = recorder.record(partial(hands.PokerHand, cards))
     _, classifying = recorder.record(getattr(hand, hands.classify))
-    return Traced(letters, [making, classifying], hands.answer_of(hand).shown)
+    return Traced(letters, letters, [making, classifying], hands.answer_of(hand).shown)
 
 
 def _comparison(recorder: _Recorder, cards: Cards, subject: str) -> Traced:
     left, right, name = cards.make[subject[0]](), cards.make[subject[1]](), subject[2:]
     answer, comparing = recorder.record(partial(getattr(operator, name), left, right))
-    return Traced(subject, [comparing], values.shown(answer))
+    return Traced(subject, subject[:2], [comparing], values.shown(answer))
 
 
 def _recorded(node: ast.stmt) -> list[ast.stmt]:
@@ -123,12 +157,14 @@ def _recorded(node: ast.stmt) -> list[ast.stmt]:
             node.body.append(
                 ast.copy_location(ast.Expr(_wrapped(node, _written(node, "None"))), node)
             )
-        case ast.Assign() | ast.AugAssign() | ast.AnnAssign() | ast.Expr() if node.value:
-            if not is_a_docstring(node):
-                place, changed = position_of(node), _what_is_changed(node)
+        case ast.Assign() | ast.AugAssign() | ast.AnnAssign() | ast.Expr() | ast.Delete():
+            if is_a_docstring(node):
+                return [node]
+            place, changed = position_of(node), _what_is_changed(node)
+            if not isinstance(node, ast.Delete) and node.value:
                 node.value = _visited(node.value)
-                before = rewriting.written_at(node, f"__begin__({place})")
-                return [before, node, rewriting.written_at(node, f"__end__({place}, {changed})")]
+            before = rewriting.written_at(node, f"__begin__({place})")
+            return [before, node, rewriting.written_at(node, f"__end__({place}, {changed})")]
     return [node]
 
 
@@ -154,6 +190,8 @@ def _recorded_case(case: ast.match_case) -> list[ast.match_case]:
 def _what_is_changed(node: ast.stmt) -> str:
     """Give the code of the variable whose value is worth showing after a statement, or ""."""
     targets = changed_by(node)
+    if isinstance(node, ast.Delete) or getattr(node, "value", None) is None:
+        return ""  # Its variable may have no value.
     if not targets or any(isinstance(n, ast.Call) for one in targets for n in ast.walk(one)):
         return ""
     # Show `a, b, c = cards` as the list that it came from.

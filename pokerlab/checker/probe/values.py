@@ -12,9 +12,11 @@ from typing import Any
 from pokerlab.assignment.vocabulary import LETTERS, spell
 
 # A memory address differs on each run. unittest may leave only its end, as in `[144 chars]d0>`.
-ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]+|(?<= chars\])[0-9A-Fa-f]+(?=>)")
+_ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]+|(?<= chars\])[0-9A-Fa-f]+(?=>)")
 _MOST_VALUES, _MOST_ITEMS, _MOST_NAMES = 3, 5, 12
 _LONGEST = 60  # Characters of one value.
+_LONGEST_PATH = 500
+SHORT_PATHS: dict[str, str] = {}  # Each of the probe's own folders, and what to call it.
 _DEEPEST = 2  # Lists within lists.
 _LARGEST = 10**9  # A larger number may be an address, or the time.
 _FIELD = re.compile(r"(?:_\w*__|_*|(?:card|my|the)_)(rank|suit)")
@@ -23,11 +25,19 @@ _BRACKETS: dict[type, str] = {list: "[]", tuple: "()", set: "{}", frozenset: "{}
 _PLAIN_FORMS: dict[type, type] = {Counter: dict, defaultdict: dict, OrderedDict: dict, deque: list}
 _PLAIN_FORMS |= dict.fromkeys(map(type, [{0: 0}.keys(), {0: 0}.values(), {0: 0}.items()]), list)
 _NOUNS = {int: "number", float: "number", str: "string", FunctionType: "function"}
+_SIMPLE = (type(None), bool, int, float, str)
 _MISSING = object()
 
 
 def clipped(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - 3]}..."
+
+
+def repeatable(text: str) -> str:
+    """Take out what differs from run to run: memory addresses, and the scratch folder's path."""
+    for path, short in SHORT_PATHS.items():
+        text = text.replace(repr(path)[1:-1], short).replace(path, short)
+    return _ADDRESS.sub("", text)
 
 
 def shown(value: Any, most_items: int = _MOST_ITEMS, depth: int = 0) -> str:
@@ -41,7 +51,7 @@ def shown(value: Any, most_items: int = _MOST_ITEMS, depth: int = 0) -> str:
     value = _PLAIN_FORMS[type(value)](value) if type(value) in _PLAIN_FORMS else value
     kind = type(value)
     if kind is str:
-        return repr(clipped(ADDRESS.sub("", value[: 2 * _LONGEST]), _LONGEST))
+        return repr(clipped(repeatable(value[:_LONGEST_PATH]), _LONGEST))
     if kind in (type(None), bool, range) or (kind in (int, float) and abs(value) < _LARGEST):
         return clipped(repr(value), _LONGEST)
     if issubclass(kind, Enum) and type(name := _stored(value).get("_name_")) is str:
@@ -53,18 +63,18 @@ def shown(value: Any, most_items: int = _MOST_ITEMS, depth: int = 0) -> str:
 
 def truth(value: object) -> bool | None:
     """Give None for an object whose truth only its own code could tell."""
-    is_built_in = type(value) in (
-        *_BRACKETS,
-        *_PLAIN_FORMS,
-        type(None),
-        bool,
-        int,
-        float,
-        str,
-        range,
-    )
+    is_built_in = type(value) in (*_BRACKETS, *_PLAIN_FORMS, *_SIMPLE, range)
     decides = any({"__bool__", "__len__"} & vars(kind).keys() for kind in type(value).__mro__)
     return bool(value) if is_built_in or not decides else None
+
+
+def contents(value: Any) -> list[object] | None:
+    """List what a card, or a collection that can be changed, holds. Give None for anything else."""
+    if type(value) in (dict, Counter, defaultdict, OrderedDict):
+        return [*value, *value.values()]
+    if type(value) in (list, set, deque):
+        return list(value)
+    return list(_stored(value).values()) if type(value) not in _SIMPLE and _card(value) else None
 
 
 def _collection(value: Any, most_items: int, depth: int) -> str:
@@ -130,14 +140,19 @@ def at_failure(error: BaseException, frame: FrameType, line: int, tree: ast.AST)
         constants = [name for name in frame.f_globals if name.isupper()]
         is_a_constant = (error.name or "").isupper() and len(error.name or "") > 1
         return _listed("The constants here are", constants if is_a_constant else [])
+    found = [f"`{name}` {described(value)}" for name, value in on_line(frame, line, tree).items()]
+    sentences = ["; ".join(found) + "."] if found else []
+    return sentences + attributes_of_owner(error)
+
+
+def on_line(frame: FrameType, line: int, tree: ast.AST) -> dict[str, object]:
+    """Give the first few variables that a line reads, if they hold data and are not constants."""
     found = {}
     for path in _paths_on(line, tree, frame):
         name, value = _look_up(path, frame)
-        is_data = type(value) in (*_BRACKETS, int, float, str, bool, type(None)) or _card(value)
-        if is_data and not name.isupper():
-            found[name] = f"`{name}` {described(value)}"
-    sentences = ["; ".join(list(found.values())[:_MOST_VALUES]) + "."] if found else []
-    return sentences + attributes_of_owner(error)
+        if (type(value) in (*_BRACKETS, *_SIMPLE) or _card(value)) and not name.isupper():
+            found[name] = value
+    return dict(islice(found.items(), _MOST_VALUES))
 
 
 def attributes_of_owner(error: BaseException) -> list[str]:
