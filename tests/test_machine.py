@@ -97,6 +97,9 @@ def test_no_room_for_a_scratch_folder(grade, isolate, monkeypatch):
     assert grade() == ("100", 1)
 
 
+DATABASE = (
+    "import sqlite3\nsqlite3.connect('db').execute('create table t as select zeroblob(999999)')"
+)
 LOG = "open('log', 'w').write('x' * 2**20)"
 
 
@@ -106,8 +109,9 @@ LOG = "open('log', 'w').write('x' * 2**20)"
         (8 << 10, []),
         (512 << 10, [card("", LOG)]),
         (512 << 10, [suite('self.assertEqual(type_of("4S 4H 5D 7C JS"), ONE_PAIR)', LOG)]),
+        (512 << 10, [card("", DATABASE)]),
     ],
-    ids=["as the files are copied", "on import", "in a test"],
+    ids=["as the files are copied", "on import", "in a test", "in SQLite"],
 )
 def test_a_disk_that_fills_within_the_students_limit(room, edits, monkeypatch):
     require("bubblewrap")

@@ -213,7 +213,7 @@ def started(code: str, kind: str | None = None) -> Iterator[Child]:
 @contextlib.contextmanager
 def _process(code: str, kind: str, stderr: int) -> Iterator["subprocess.Popen[bytes]"]:
     # -S leaves out site-packages, so that a score never depends on what is installed.
-    command = [python_files.EXECUTABLE, "-S", "-B", "-W", "ignore", "-c", code]
+    command = [python_files.EXECUTABLE, "-S", "-B", "-Xutf8", "-W", "ignore", "-c", code]
     options: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     options |= {"stderr": stderr, "start_new_session": True}
     if sys.platform == "win32":
@@ -249,15 +249,15 @@ def _process(code: str, kind: str, stderr: int) -> Iterator["subprocess.Popen[by
 
 
 def _environment(scratch: str) -> dict[str, str]:
-    """Return the child's environment, in which the home and temp folders are the scratch folder."""
+    """Return the child's environment, in which the temp folder is the scratch folder."""
     inherited = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME", "POKERLAB_DEBUG")
     env = {name: os.environ[name] for name in inherited if name in os.environ}
-    env |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), scratch)
+    env |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), scratch)
     env |= dict.fromkeys(("USER", "LOGNAME", "USERNAME"), "student")
     env["PYTHONTZPATH"] = python_files.TIME_ZONES  # The guard allows reading these folders.
     if "t" in getattr(sys, "abiflags", "") or "free-threading" in sys.version:
         env["PYTHON_GIL"] = "1"  # Threads then take turns, as on every other build.
-    return env | {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MALLOC_ARENA_MAX": "1"}
+    return env | {"PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1"}
 
 
 @functools.cache

@@ -1,6 +1,7 @@
 """The check and submit commands."""
 
 import json
+import re
 from argparse import Namespace
 from collections.abc import Callable, Collection
 from pathlib import Path
@@ -9,6 +10,7 @@ from pokerlab.assignment.settings import Assignment
 from pokerlab.assignment.starter import LAUNCHER
 from pokerlab.checker import check as checker
 from pokerlab.checker import roles
+from pokerlab.checker.archives import CLUTTER
 from pokerlab.checker.bundle import zipped
 from pokerlab.checker.findings import Report
 from pokerlab.checker.saving import save
@@ -16,7 +18,9 @@ from pokerlab.checker.source import Source
 from pokerlab.checker.submission import Submission, load
 from pokerlab.checker.text_report import WIDTH, render
 from pokerlab.cli.terminal import show, wants_colour, warn, width, working
-from pokerlab.text import printable
+from pokerlab.text import printable, some
+
+_NOT_DATA = re.compile(r"(?i)^\.|^assignment\.(md|html)$|\.(py|py\.txt|pyz|zip)$")
 
 
 def _text(report: Report, options: Namespace) -> str:
@@ -55,5 +59,13 @@ def submit(options: Namespace, assignment: Assignment) -> int:
         print(f"Warning: the zip is missing {', '.join(missing)}.")
     if extra := [name for name, _ in everything.values() if name not in (*names, LAUNCHER)]:
         print(printable(f"Left out, since none of your files imports it: {', '.join(extra)}."))
+    if others := _other_files(options.folder):
+        print(printable(f"Left out, since only .py files are submitted and run: {some(others)}."))
     print(printable(f"Hand in {path}. It scores {report.score}/{report.max_score}."))
     return int(report.score < report.max_score)
+
+
+def _other_files(folder: Path) -> list[str]:
+    """List the student's own files that are not code. The starter's and earlier zips are not."""
+    names = sorted(path.name for path in folder.iterdir() if path.is_file())
+    return [name for name in names if not (_NOT_DATA.search(name) or CLUTTER.fullmatch(name))]

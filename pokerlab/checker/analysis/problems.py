@@ -41,6 +41,8 @@ def may_work_elsewhere(problem: Problem) -> str | None:
         return f"{what} It was checked on {PYTHON}, and may work on another version."
     if problem.name == "ModuleNotFoundError":
         return f"{what} The checker has only the standard library of {PYTHON}."
+    if problem.name == "FileNotFoundError":
+        return f"{what} The checker runs only the .py files, in a folder that has nothing else."
     if problem.kind in ("process", "unsupported"):
         return what
     return None

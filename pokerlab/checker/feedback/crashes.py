@@ -34,6 +34,8 @@ _MEANINGS = {
     r"NameError: name '(\w+)'": r"Nothing named `\1` has been defined or imported at this point.",
     r"UnboundLocalError: .*?'(\w+)'": r"`\1` has no value here: no line that sets it has run.",
     r"ModuleNotFoundError": "You can import Python's own modules, and your files by their names.",
+    r"FileNotFoundError": "Only your .py files are submitted and run. Here, your other files and "
+    "folders do not exist.",
     r"RecursionError": "A function keeps calling itself.",
     r".*type object '(\w+)' has no attribute": r"`\1` is the class itself, not one of its objects.",
     r"TypeError: Deck.__init__\(\) takes 1 positional": "`Deck.__init__` takes no cards, since it "

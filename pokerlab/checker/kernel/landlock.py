@@ -1,7 +1,8 @@
 """Confining a thread, and every process that it starts, with Landlock. See landlock(7).
 
 Landlock covers files. It leaves UDP and Unix sockets open on most kernels, and a Unix socket can
-ask a desktop session to run any command, so a seccomp filter refuses new sockets of every kind.
+ask a desktop session to run any command, so a seccomp filter refuses the `socket` system call. It
+still allows `socketpair`, which asyncio needs.
 """
 
 import ctypes
@@ -54,8 +55,9 @@ def why_unavailable() -> str:
     """Return "" if this kernel has a Landlock that is good enough."""
     if _version() < _OLDEST_SAFE:
         return "it needs Linux 6.2 or newer, with Landlock enabled"
-    if os.uname().machine not in _PROCESSORS:
-        return "pokerlab supports it only on x86-64 and ARM64"
+    # A 32-bit Python makes other system calls, though the kernel still calls itself 64-bit.
+    if os.uname().machine not in _PROCESSORS or sys.maxsize < 2**32:
+        return "pokerlab supports it only with a 64-bit Python, on x86-64 and ARM64"
     return ""
 
 

@@ -47,6 +47,7 @@ class PythonFiles:
         # On Windows, sys.path also has the installation's top folder, which may hold anything.
         folders = {*sys.path} - {sys.prefix, sys.exec_prefix}
         folders |= {*os.environ.get("PYTHONTZPATH", "").split(os.pathsep), "/dev/urandom"}
+        self._import_folders = {_absolute(folder) for folder in sys.path}
         self._folders = [_absolute(folder) for folder in folders if folder]
 
     def __contains__(self, path: str) -> bool:
@@ -57,6 +58,10 @@ class PythonFiles:
         return self._has(_absolute(path), self._folders) and self._has(
             _real(path), [_real(folder) for folder in self._folders]
         )
+
+    def has_module(self, path: str) -> bool:
+        """An embeddable Python keeps its compiled modules in its top folder."""
+        return path in self or os.path.dirname(_absolute(path)) in self._import_folders
 
     @staticmethod
     def _has(path: str, folders: list[str]) -> bool:

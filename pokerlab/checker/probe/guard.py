@@ -106,7 +106,7 @@ class Guard:
             if event in checks and threading.get_ident() != self._exempt_thread:
                 checks[event](*arguments)
 
-        unaudited.install()
+        unaudited.install(self._may_see)
         sys.addaudithook(hook)
 
     def exempt_this_thread(self) -> None:
@@ -114,11 +114,20 @@ class Guard:
         self._exempt_thread = threading.get_ident()
 
     def _check_read(self, path: Any, *_: object) -> None:
-        if path is None or isinstance(path, int):  # The current folder, or an open file.
-            return
-        path = os.fsdecode(path)
-        if path not in self._python and path not in self.scratch:
+        if not self._may_see(path):
             raise PermissionError(_NO_READING)
+
+    def _may_see(self, path: Any) -> bool:
+        if path is None or isinstance(path, int):  # The current folder, or an open file.
+            return True
+        path = os.fsdecode(path)
+        is_exempt = threading.get_ident() == self._exempt_thread
+        return (
+            is_exempt
+            or path in self._python
+            or folders.is_null_device(path)
+            or path in self.scratch
+        )
 
     def _check_open(self, path: Any, mode: str | None, flags: int) -> None:
         if isinstance(path, int) or folders.is_null_device(path := os.fsdecode(path)):
@@ -159,7 +168,7 @@ class Guard:
             raise PermissionError("the checker does not let code leave its own folder")
 
     def _check_import(self, module: str, compiled_file: str | None, *_: object) -> None:
-        if compiled_file and compiled_file not in self._python:
+        if compiled_file and not self._python.has_module(compiled_file):
             _refuse("compiled modules except Python's own")
 
     def _check_database(self, name: Any) -> None:

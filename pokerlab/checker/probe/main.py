@@ -5,7 +5,7 @@ import signal
 import sys
 from typing import BinaryIO
 
-from . import rewriting, seeding, versions
+from . import ordinary, rewriting, seeding, versions
 from .library import Library
 from .program import Program
 from .protocol import (
@@ -26,8 +26,10 @@ from .watch import Watch
 
 def main(jobs: BinaryIO) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Windows, Ctrl-C reaches every process.
-    del sys.path[0]
+    # `-c` puts the current folder first, unless this Python has a ._pth file.
+    sys.path[:] = filter(None, sys.path)
     watch = Watch()
+    ordinary.install(watch)
     rewriting.install()
     seeding.install()
     seeding.reset()

@@ -8,6 +8,7 @@ import __future__
 
 import ast
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -26,9 +27,11 @@ from .protocol import (
     Place,
     Problem,
 )
+from .trees import bound_by, imports_by, name_of
 from .watch import Watch
 
 _DOT = "_project._folder"  # The package that an import with one or two dots is relative to.
+_LACKS_A_MODULE = re.compile(r"ModuleNotFoundError: No module named '\w+'$|ImportError: (?!cannot)")
 Rewrite = Callable[[ast.Module], None]
 
 
@@ -119,7 +122,8 @@ class Program:
             return self.watch.attempt(f"{key} {number}", work, seconds)
 
         problems: list[Problem] = []
-        for number, node in enumerate(self._tree(key, rewrite).body):
+        tree = self._tree(key, rewrite)
+        for number, node in enumerate(tree.body):
             problem = execute(number, node, with_hints="__future__" not in file.words)
             defines = isinstance(node, ast.FunctionDef | ast.ClassDef | ast.AnnAssign)
             if problem and problem.kind == "error" and defines:
@@ -127,7 +131,7 @@ class Program:
                 first, problem = problem, execute(number, node, with_hints=False)
                 if not (problem or problems):  # Python would not get past an earlier failure.
                     self.watch.report(BadHint(key, first))
-            if problem:
+            if problem and not _is_an_unused_part_of_python(node, problem, tree):
                 place = Place(file.name, node.lineno)
                 problems.append(problem._replace(stack=problem.stack or [place]))
                 if module.__name__ == "__main__" and self._ends_a_script(problem):
@@ -158,6 +162,15 @@ class Program:
             if job.records_lines:
                 rewriting.change_statements(tree, partial(rewriting.record_reached, file.name))
         return self._trees[key]
+
+
+def _is_an_unused_part_of_python(node: ast.stmt, problem: Problem, tree: ast.Module) -> bool:
+    """An editor may add `import turtle` by mistake, which some builds of Python cannot do."""
+    imports = imports_by(node)
+    is_pythons = all(path and path[0] in sys.stdlib_module_names for path, _ in imports)
+    names = {name for part in ast.walk(node) for name in bound_by(part)}
+    is_used = any(name_of(part) in names for part in ast.walk(tree))
+    return bool(imports and is_pythons and _LACKS_A_MODULE.match(problem.text) and not is_used)
 
 
 def _compiled(node: ast.stmt, file: File, with_hints: bool) -> CodeType:

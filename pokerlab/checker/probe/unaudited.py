@@ -1,6 +1,7 @@
 """Replacements for the standard library's functions that reach outside with no audit event."""
 
 import _imp
+import errno
 import os
 import sys
 import threading
@@ -9,6 +10,7 @@ from functools import partial
 from types import ModuleType
 from typing import Any, NoReturn
 
+_QUESTIONS = "exists lexists isdir isfile"  # In os.path. On Windows, they do not call os.stat.
 _SYSTEM_CALLS = "chroot mkfifo mknod memfd_create openpty posix_openpt pidfd_open"
 # By module, the functions that are always refused.
 _REFUSED = {
@@ -33,13 +35,31 @@ class _ThreadLock(threading.Semaphore):
         self.kind, self.maxvalue = kind, maxvalue
 
 
-def install() -> None:
+def install(may_see: Callable[[Any], bool]) -> None:
     """Change the modules that are already imported, and each compiled module as it is imported."""
     for module in list(sys.modules.values()):
         if isinstance(module, ModuleType):
             _replace_functions(module)
     for name in ("exec_builtin", "exec_dynamic"):
         setattr(_imp, name, partial(_execute_and_replace, getattr(_imp, name)))
+    # bubblewrap hides every outside path. They must look the same without it.
+    vars(os).update(stat=partial(_stat, os.stat, may_see))
+    for owner, name in [(os, "access"), *((os.path, name) for name in _QUESTIONS.split())]:
+        setattr(owner, name, partial(_ask, getattr(owner, name), may_see))
+
+
+def _stat(
+    stat: Callable[..., Any], may_see: Callable[[Any], bool], path: Any, **options: Any
+) -> Any:
+    if not may_see(path):
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), os.fspath(path))
+    return stat(path, **options)
+
+
+def _ask(
+    ask: Callable[..., bool], may_see: Callable[[Any], bool], path: Any, *more: Any, **options: Any
+) -> bool:
+    return may_see(path) and ask(path, *more, **options)
 
 
 def _execute_and_replace(execute: Callable[[ModuleType], int], module: ModuleType) -> int:

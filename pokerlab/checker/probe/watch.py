@@ -5,7 +5,6 @@ another and names that step in `stopped`, so that it is skipped and the rest sti
 """
 
 import ast
-import builtins
 import contextlib
 import errno
 import faulthandler
@@ -16,7 +15,7 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from types import FrameType
 from typing import NoReturn
 
@@ -24,7 +23,6 @@ from . import blame, python_says, system, values
 from .folders import Scratch
 from .guard import Guard, Refused
 from .protocol import (
-    MAX_DEPTH,
     STEP_SECONDS,
     WAIT_SECONDS,
     Failed,
@@ -38,7 +36,6 @@ from .protocol import (
 )
 from .screen import Screen
 
-SLEEP_SECONDS = 60
 _LONGEST_ERROR = 200  # Characters.
 _SAMPLES = 50  # The stack is sampled at each tick, and this many samples are kept.
 _FRAMES_WITH_VALUES = 3  # Values on a line further out say little about a crash.
@@ -46,6 +43,8 @@ _SAMPLE_DEPTH = 100  # Frames.
 _HUNG_SECONDS = 3  # Less than system.OPERATION_SECONDS.
 _SPARE_MEMORY = 8 << 20  # It is freed when memory runs out, so that this can be reported.
 _NO_ROOM = re.compile("can't start new thread|failed to map segment|Cannot allocate memory")
+_SQLITE_HAS_NO_ROOM = re.compile("disk is full|disk I/O error")
+_FILE_OF_A_MODULE = re.compile(r" \((?:/|[A-Za-z]:\\).*")  # At the end of an ImportError.
 _HEARTBEAT_SECONDS = 0.2
 _PROGRESS_SECONDS = 0.1  # Of processor time. Less than this is waiting.
 _TICK = 0.02
@@ -88,7 +87,8 @@ def last_line_of(error: BaseException) -> str:
         text = f"{type(error).__name__}: {error}".splitlines()[0].rstrip(": ")
     except Exception:
         text = type(error).__name__
-    return values.clipped(values.ADDRESS.sub("", text.partition(" (" + os.sep)[0]), _LONGEST_ERROR)
+    text = values.repeatable(_FILE_OF_A_MODULE.sub("", text))
+    return values.clipped(text, _LONGEST_ERROR)
 
 
 class Watch:
@@ -110,13 +110,7 @@ class Watch:
         self.screen = Screen()
 
         threading.stack_size(system.THREAD_STACK)
-        # Unlike in plain Python, pauses take no time and os.system does nothing.
-        vars(time).update(sleep=self._sleep)
-        vars(os).update(system=lambda command: 0)  # Beginners clear the screen this way.
-        set_limit = sys.setrecursionlimit
-        vars(sys).update(setrecursionlimit=lambda limit: set_limit(min(limit, MAX_DEPTH)))
         self._guard = Guard(Scratch(self.stack, self._stop_for_files))
-        vars(builtins).update(exit=sys.exit, quit=sys.exit)  # As the site module would have.
 
     def begin(self, job: Job) -> None:
         self.job, self.files = job, {file.name: file.text for file in job.files.values()}
@@ -226,9 +220,8 @@ class Watch:
         if isinstance(error, MemoryError) or is_short_of_memory:
             if not (stack and self._has_room()):  # Otherwise it was one huge request, on that line.
                 stack = blame.loop_of([*self._samples, sample], self._tree)
-            self._stop(Stopped(Problem("memory", "", stack, self.item)))
-        if isinstance(error, OSError):
-            self._stop_if_out_of_room(error)
+            self.stop_for("memory", stack)
+        self._stop_if_out_of_room(error)
         problem = Problem(_KINDS.get(type(error), "error"), text, stack)
         if with_values and problem.kind in ("error", "assertion"):
             suggestion, caret = python_says.hints(error, self.files)
@@ -236,16 +229,20 @@ class Watch:
             return problem._replace(values=sentences, suggestion=suggestion, caret=caret)
         return problem
 
-    def _stop_if_out_of_room(self, error: OSError) -> None:
-        is_full = error.errno == errno.ENOSPC and self._guard.scratch.could_hold_limit()
-        if is_full or error.errno == errno.EFBIG:
+    def _stop_if_out_of_room(self, error: BaseException) -> None:
+        """If the disk is full, and could have held all that is allowed, the code has filled it."""
+        number = error.errno if isinstance(error, OSError) else None
+        if type(error).__module__ == "sqlite3" and _SQLITE_HAS_NO_ROOM.search(str(error)):
+            number = errno.ENOSPC
+        is_filled = number == errno.ENOSPC and self._guard.scratch.could_hold_limit()
+        if is_filled or number == errno.EFBIG:
             self._stop_for_files()
-        if error.errno in _SHORTAGES:
-            self._stop(Failed(f"this machine is short of something: {error.strerror}"))
+        if number in _SHORTAGES:
+            self._stop(Failed(f"this machine is short of something: {os.strerror(number)}"))
 
     def _stop_for_files(self) -> NoReturn:
         with self._lock:
-            self._stop(Stopped(Problem("files", "", self._guard.scratch.main_writer(), self.item)))
+            self.stop_for("files", self._guard.scratch.main_writer())
 
     def _values(self, error: BaseException, frames: list[tuple[FrameType, int]]) -> list[str]:
         """Describe the values on the innermost line that has any."""
@@ -261,6 +258,9 @@ class Watch:
             return bool(bytes(self.job.memory // 3))
         except MemoryError:
             return False
+
+    def stop_for(self, kind: Kind, stack: Sequence[Place]) -> NoReturn:
+        self._stop(Stopped(Problem(kind, "", stack, self.item)))
 
     def _stop(self, message: Stopped | Failed) -> NoReturn:
         with self._lock:
@@ -301,21 +301,10 @@ class Watch:
                     is_printing = self.screen.printed - printed > _ENDLESS_OUTPUT
                     self._stop_in_a_loop("output" if is_printing else "time")
                 if idle_ticks * _TICK > WAIT_SECONDS:
-                    stack = blame.places(self._samples[-1])
-                    self._stop(Stopped(Problem("waiting", "", stack, self.item)))
+                    self.stop_for("waiting", blame.places(self._samples[-1]))
                 if time.monotonic() - last_heartbeat > _HEARTBEAT_SECONDS:
                     last_heartbeat = time.monotonic()
                     self._heartbeat()
 
     def _stop_in_a_loop(self, kind: Kind) -> NoReturn:
-        stack = blame.loop_of(list(self._samples), self._tree)
-        self._stop(Stopped(Problem(kind, "", stack, self.item)))
-
-    def _sleep(self, seconds: float) -> None:
-        """Return at once, unless the pause is so long that it counts as never ending."""
-        frame = sys._getframe(1)
-        if frame.f_code.co_filename not in self.files:
-            return _real_sleep(seconds)
-        if seconds > SLEEP_SECONDS:
-            self._stop(Stopped(Problem("waiting", "", self.stack(frame), self.item)))
-        _real_sleep(0)
+        self.stop_for(kind, blame.loop_of(list(self._samples), self._tree))
