@@ -68,6 +68,7 @@ def spell(cards: Sequence[tuple[int, str]]) -> str:
     )
 
 
+@functools.cache
 def right_answers(name: str, pairs: str, ace_is_lowest: bool) -> str:
     """Return T or F for each pair of cards: the answer that `lt` or `eq` should give."""
     ranks = [PACK[letter][0] for letter in pairs]

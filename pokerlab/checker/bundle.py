@@ -18,14 +18,19 @@ _UNCHECKED_HASH = (1).to_bytes(4, "little")  # The flags of a .pyc, as in PEP 55
 
 # This uses no new syntax, so that an old Python can run it and print the message.
 _MAIN = """\
+import gc
 import sys
 
 if sys.version_info < (3, 10):
     sys.exit("check.pyz needs Python 3.10 or newer; this is " + sys.version.split()[0])
 
+gc.set_threshold(50_000)  # A check is over so soon that collecting garbage only slows it.
+
 from pokerlab.cli.pyz import main
 
-sys.exit(main({settings!r}))
+status = main({settings!r})
+gc.freeze()
+sys.exit(status)
 """
 
 

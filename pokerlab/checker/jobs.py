@@ -10,7 +10,7 @@ from functools import partial
 from pokerlab.assignment.cases import CASES
 from pokerlab.assignment.settings import Assignment
 from pokerlab.assignment.starter import starter_text
-from pokerlab.checker import observer, roles, trials
+from pokerlab.checker import observer, roles, sandbox, trials
 from pokerlab.checker.judges.answers import classes_are_right
 from pokerlab.checker.judges.script import judge_script
 from pokerlab.checker.observer import Seen
@@ -132,6 +132,9 @@ class Runs:
         self.tasks = [LIBRARY, *(name for name in TESTS if name in assignment.points)]
         self._done: dict[object, Seen] = {}
         self._places = threading.Semaphore(AT_ONCE)
+        # This waits for another Python to start, so the files are read meanwhile.
+        self._finding_isolation = threading.Thread(target=sandbox.isolation, daemon=True)
+        self._finding_isolation.start()
 
     def for_scoring(self, sources: Sources, tasks: Iterable[str] | None = None) -> dict[str, Seen]:
         """Run these tasks, or all of them, with stubs where need be. Leave out any with no file."""
@@ -193,7 +196,10 @@ class Runs:
             except BaseException as error:
                 errors.append(error)
 
-        observer.prepare()
+        # Fill the caches that every job needs, so that the threads do not each do so.
+        observer.compiled_probe()
+        trials.every_kind()
+        self._finding_isolation.join()
         slowest_first = sorted(wanted, key=lambda pair: pair[1] not in _SLOW_TASKS)
         jobs = {
             _key(sources, task, as_written, records_lines): (sources, task)

@@ -27,7 +27,8 @@ _STRIKES_TO_BLAME = 2
 _SECONDS_TO_DETECT = {"died": system.OPERATION_SECONDS, "waiting": WAIT_SECONDS}
 
 _START = """
-import marshal, os, sys
+import gc, marshal, os, sys
+gc.set_threshold(50_000)  # Or it keeps scanning the modules, and the hands that test3 has dealt.
 from importlib.machinery import ModuleSpec
 jobs = open(os.dup(0), "rb")
 codes = marshal.loads(jobs.read(int(jobs.readline())))
@@ -150,7 +151,7 @@ class Seen:
 
 
 @functools.cache
-def _probe() -> bytes:
+def compiled_probe() -> bytes:
     """Compile the probe. It is sent through a pipe, so it needs no room on the disk."""
     probe = "pokerlab.checker.probe"
     files = (resources.files("pokerlab.checker") / "probe").iterdir()
@@ -161,12 +162,6 @@ def _probe() -> bytes:
         codes[name] = importlib.util.find_spec(name).loader.get_code(name)  # type: ignore[union-attr]
     data = marshal.dumps(codes)
     return b"%d\n%s" % (len(data), data)
-
-
-def prepare() -> None:
-    """Fill the caches that every job needs, so that the threads do not each do so."""
-    sandbox.isolation()
-    _probe()
 
 
 def _follow_job(
@@ -221,7 +216,7 @@ def observe(make_job: Callable[[], Job], memory: int) -> Seen:
     overrun, has_died = 0.0, False
     while overrun <= MAX_OVERRUN_SECONDS:
         with sandbox.started(_START) as child:
-            child.send(_probe())
+            child.send(compiled_probe())
             seen = seen or Seen(make_job())
             job = _rest_of_the_job(seen)._replace(memory=memory, dumps_traceback=has_died)
             step, problem = _follow_job(child, job, seen)

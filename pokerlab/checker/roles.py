@@ -92,4 +92,4 @@ def stem_of(source: Source) -> str:
 
 
 def _imports(importer: Source, source: Source) -> bool:
-    return importer.may_import(stem_of(source))
+    return stem_of(source) in importer.imported_words

@@ -128,8 +128,10 @@ class Source:
                     found.append(Import([], [token.text for token in row]))
         return found
 
-    def may_import(self, module: str) -> bool:
-        return any(module in one.path or module in one.names for one in self.imports)
+    @functools.cached_property
+    def imported_words(self) -> set[str]:
+        """Every word of the imports. Any of them may be a module."""
+        return {word for one in self.imports for word in (*one.path, *one.names)}
 
     def line_of(self, name: str) -> int | None:
         """Find where a function or a class is defined."""

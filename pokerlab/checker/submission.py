@@ -326,7 +326,7 @@ def _within_the_limit(helpers: dict[str, Entry], chosen: Collection[Entry]) -> d
     imported: list[str] = []
     for entry in importers:  # The list grows as it is read.
         source = Source(entry.name, _text(entry))
-        new = sorted(filter(source.may_import, helpers.keys() - set(imported)))
+        new = sorted(source.imported_words & helpers.keys() - set(imported))
         imported += new
         importers += [helpers[stem] for stem in new]
         if len(imported) > MAX_HELPERS:

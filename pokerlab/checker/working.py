@@ -87,7 +87,7 @@ def _right_comparisons(seen: Seen, or_by_chance: bool) -> set[tuple[str, int]]:
         return right
     for name in SYMBOLS:
         result = comparison_of(name, seen.card)
-        is_constant = len(set(result.answers.replace("N", "F"))) == 1
+        is_constant = len(set(result.answers)) == 1
         if or_by_chance or (result.defined and not is_constant):
             wrong = {pair.place for pair in wrong_pairs(name, seen.card, seen.job.pairs)}
             right |= {(name, place) for place in range(len(result.answers)) if place not in wrong}

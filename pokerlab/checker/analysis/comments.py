@@ -13,7 +13,7 @@ _LONGEST = 200  # Only this many characters of a line are examined.
 _MAX_HEADER = 100  # The most comments, and lines of each, in which to look for the header.
 _WORD = re.compile(r"[^\W\d_]+")
 # Thai, Chinese, Japanese and some other scripts put no spaces between their words.
-_UNSPACED_LETTER = re.compile("[\u0e00-\ud7ff]")
+_FIRST_UNSPACED, _LAST_UNSPACED = "\u0e00", "\ud7ff"
 _MIN_WORDS, _MIN_UNSPACED_LETTERS = 2, 4  # For a comment to count.
 _CODE = re.compile(
     r"(?:if|elif|for|while|def|class)\b.*[=(\[.].*:$|(?:from \w+ )?import [\w.*]+$"
@@ -122,7 +122,8 @@ def own_comments(text: str) -> int:
     def is_own(line: str, comment: Comment) -> bool:
         long_enough = (
             len(_WORD.findall(line)) >= _MIN_WORDS
-            or len(_UNSPACED_LETTER.findall(line)) >= _MIN_UNSPACED_LETTERS
+            or sum(_FIRST_UNSPACED <= letter <= _LAST_UNSPACED for letter in line)
+            >= _MIN_UNSPACED_LETTERS
         )
         in_header = (has_header and comment.in_first_block) or (comment.on_top and is_field(line))
         return (

@@ -24,5 +24,5 @@ def wrong_pairs(name: str, card: CardSeen, pairs: str) -> list[WrongPair]:
     return [
         WrongPair(place, pairs[2 * place], pairs[2 * place + 1])
         for place, answer in enumerate(actual)
-        if (answer == "T") != (expected[place] == "T")
+        if answer != expected[place]
     ]

@@ -41,19 +41,16 @@ def rounds(hands: Sequence[str]) -> list[set[str]]:
     return [set("".join(hands[start : start + HANDS_IN_A_ROUND])) for start in starts]
 
 
-def reuses_decks(hands: Sequence[str]) -> bool:
-    """Two shuffled decks share about 12 of their first 25 cards, and almost never none."""
-    dealt = rounds(hands)
-    return sum(one.isdisjoint(other) for one, other in pairwise(dealt)) > len(dealt) / 4
-
-
 @functools.lru_cache(4)  # It is slow, and is asked several times about one run.
 def is_dealt_in_rounds(hands: Sequence[str]) -> bool:
     """Say whether every new deck gave five hands of five cards."""
+    dealt = rounds(hands)
+    # Two shuffled decks share about 12 of their first 25 cards, and almost never none.
+    reuses_decks = sum(one.isdisjoint(other) for one, other in pairwise(dealt)) > len(dealt) / 4
     return (
-        all(len(hand) == HAND_SIZE for hand in hands)
-        and all(len(cards) == CARDS_IN_A_ROUND for cards in rounds(hands))
-        and not reuses_decks(hands)
+        set(map(len, hands)) == {HAND_SIZE}
+        and all(len(cards) == CARDS_IN_A_ROUND for cards in dealt)
+        and not reuses_decks
     )
 
 
@@ -62,6 +59,7 @@ def is_shuffled(hands: Sequence[str]) -> bool:
     return len(set(hands[:HANDS])) > len(hands[:HANDS]) / HANDS_IN_A_ROUND / 2
 
 
+@functools.lru_cache(4)
 def printed_counts(script: ScriptSeen) -> PrintedCounts:
     """A script that does the whole job twice is right to print the counts of the first time."""
     found = list(tables(script.output))

@@ -1,6 +1,7 @@
 """Recognising a classify() that counts ranks, when the handout asks it to compare neighbours."""
 
 import ast
+import functools
 from collections.abc import Iterator
 
 from pokerlab.checker.probe.trees import name_of
@@ -10,6 +11,7 @@ _COUNTERS = ("Counter", "groupby", "multimode", "count", "setdefault")
 _LOOPS = (ast.For, ast.comprehension)
 
 
+@functools.lru_cache(4)  # It is slow, and is asked several times about one file.
 def line_of_tally(source: Source, method: str) -> int | None:
     """Return the first line that counts ranks, in classify() or anything it calls, or None.
 

@@ -39,7 +39,8 @@ def _wrong_answer(name: str, fault: Fault, seen: Seen) -> Explained:
     assert seen.card
     result, wrong = comparison_of(name, seen.card), wrong_pairs(name, seen.card, seen.job.pairs)
     example = next((pair for pair in wrong if pair.left != pair.right), wrong[0])
-    got, is_true = result.shown[example.place], result.answers[example.place] == "T"
+    is_true = result.answers[example.place] == "T"
+    got = result.odd.get(example.left + example.right, str(is_true))
     if got == "None":
         hint = "A method that reaches its end without `return` gives None."
     elif got not in ("True", "False"):

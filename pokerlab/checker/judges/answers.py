@@ -91,7 +91,7 @@ def classes_are_right(library: Seen) -> bool:
         or analyse_answers(library).all_wrong
     ):
         return False
-    return {*library.card.lt.shown, *library.card.eq.shown} <= {"True", "False"}
+    return not (library.card.lt.odd or library.card.eq.odd)
 
 
 @functools.lru_cache(4)  # It is slow, and is asked several times about one run.

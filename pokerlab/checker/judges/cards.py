@@ -35,7 +35,7 @@ def _judge_comparison(method: str, card: CardSeen, pairs: str) -> FaultKind | No
         return FaultKind.NO_COMPARISON
     if result.problem:
         return FaultKind.COMPARISON_CRASHES
-    if all(result.answers[pair.place] == "N" for pair in wrong):
+    if all(result.odd.get(pair.left + pair.right) == "None" for pair in wrong):
         return FaultKind.COMPARISON_RETURNS_NOTHING
     if all(PACK[pair.left][1] != PACK[pair.right][1] for pair in wrong):
         return FaultKind.COMPARISON_USES_THE_SUIT

@@ -280,7 +280,7 @@ def circular_import(context: Context) -> Iterator[Change]:
             other = context.sources.get(".".join(path))
             defined = {name for part in ast.walk(node) for name in bound_by(part)}
             is_needed = "*" in names or used & defined
-            if other and other.may_import(context.module) and not is_needed:
+            if other and context.module in other.imported_words and not is_needed:
                 yield Change(*context.span(node), "")
 
 

@@ -94,18 +94,19 @@ class Cards:
     def _compare(self, name: str) -> Comparison:
         compare, pairs = getattr(operator, name), self.watch.job.pairs
         answers: list[str] = []
-        shown: list[str] = []
+        odd: dict[str, str] = {}
 
         def try_all() -> None:
             left, right = ({c: self.make[c]() for c in dict.fromkeys(pairs[n::2])} for n in (0, 1))
             for a, b in zip(pairs[::2], pairs[1::2], strict=True):
                 answer = compare(left[a], right[b])
-                answers.append("N" if answer is None else "T" if answer else "F")
-                shown.append(values.shown(answer))
+                if type(answer) is not bool:
+                    odd[a + b] = values.shown(answer)
+                answers.append("T" if answer else "F")
 
         problem = self.watch.attempt(f"Card {name}", try_all)
         defined = any(f"__{name}__" in vars(parent) for parent in self.Card.__mro__[:-1])
-        return Comparison(defined, "".join(answers), problem, shown)
+        return Comparison(defined, "".join(answers), problem, odd)
 
     def cards_attribute(self, owner: object) -> str | None:
         """Name the attribute in which a deck or a hand keeps its cards."""

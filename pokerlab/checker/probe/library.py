@@ -95,7 +95,7 @@ class Library:
         cards = Cards(self.program, card_class) if card_class else None
         init = cards.learn(deck_class) if cards else None
         if cards is None or (init and not self._may_stub("Card")):
-            untried = Comparison(defined=False, answers="", problem=None, shown=())
+            untried = Comparison(defined=False, answers="", problem=None, odd={})
             self.watch.report(CardSeen(bool(cards), init, False, lt=untried, eq=untried))
             return None
         if init:
@@ -119,7 +119,7 @@ class Library:
         """Say whether any was replaced."""
         is_replaced = False
         for name, related in {"lt": ("lt", "gt", "le", "ge"), "eq": ("eq", "ne")}.items():
-            answers = getattr(seen, name).answers.replace("N", "F")
+            answers = getattr(seen, name).answers
             is_wrong = answers != right_answers(name, self.job.pairs, seen.ace_is_lowest)
             if is_wrong and self._may_stub(f"__{name}__"):
                 is_replaced = True

@@ -166,9 +166,9 @@ class Stubbed(NamedTuple):
 
 class Comparison(NamedTuple):
     defined: bool
-    answers: str  # T, F or N (for None), for each pair until a problem.
+    answers: str  # T or F, for each pair until a problem.
     problem: Problem | None
-    shown: Sequence[str]  # Each answer, written as Python would print it.
+    odd: Mapping[str, str]  # By pair, each answer that is neither True nor False.
 
 
 class CardSeen(NamedTuple):
@@ -312,7 +312,7 @@ def encode(message: object) -> bytes:
             return value
         if isinstance(value, dict):
             return {key: plain(item) for key, item in value.items()}
-        items = [plain(item) for item in value]
+        items = [item if type(item) is str else plain(item) for item in value]
         return {"": [type(value).__name__, *items]} if hasattr(value, "_fields") else items
 
     return json.dumps(plain(message)).encode() + b"\n"

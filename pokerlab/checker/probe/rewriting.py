@@ -9,7 +9,8 @@ import ast
 import builtins
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from itertools import chain, compress, repeat
+from typing import Any, NoReturn
 
 from pokerlab.assignment.vocabulary import TYPES, type_named
 
@@ -64,15 +65,17 @@ def count_iterations(skips: Sequence[Skip], node: ast.stmt) -> list[ast.stmt]:
 
 def _items(items: Any) -> Any:
     """Stop a `for` loop that keeps adding to its own list. Other iterables are left alone."""
+    if type(items) is not list:
+        return items
+    # compress() lets each item through until the allowance is used up, at the speed of C.
+    return compress(items, chain(repeat(True, len(items) + MAX_ITERATIONS), _OUT_OF_ITERATIONS))
 
-    def counted() -> Iterator[Any]:
-        most = len(items) + MAX_ITERATIONS
-        for item in items:
-            if len(items) > most:
-                raise Endless("this loop keeps adding to the list that it loops over")
-            yield item
 
-    return counted() if type(items) is list else items
+def _stop_the_loop() -> NoReturn:
+    raise Endless("this loop keeps adding to the list that it loops over")
+
+
+_OUT_OF_ITERATIONS: Iterator[bool] = iter(_stop_the_loop, None)
 
 
 def _while(most: int) -> Callable[..., bool]:

@@ -3,7 +3,6 @@
 import ast
 import atexit
 import builtins
-import gc
 import itertools
 import re
 import sys
@@ -178,7 +177,6 @@ def _letters(cards: Cards, held: list[Any]) -> str:
 
 
 def _run(program: Program, rewrite: Rewrite | None = None) -> list[Problem]:
-    gc.set_threshold(50_000)  # Or the collector keeps scanning the hands in the log.
     program.watch.screen.read()
     seeding.reset(program.watch.job.seed)
     sys.argv = ["test3.py"]
