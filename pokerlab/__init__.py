@@ -18,7 +18,7 @@ from pokerlab.hand import Hand
 from pokerlab.notation import parse_cards
 from pokerlab.ranking import Category
 
-__version__ = "0.5.0"
+__version__ = "0.6.0"
 
 __all__ = [
     "Card",

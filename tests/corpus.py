@@ -192,7 +192,7 @@ MISTAKES = {
         {"pokerhand": 8.75},
         "local variable",
     ),
-    "the caller's list": ([hand(COPY, "self._cards = the_array")], {"pokerhand": 1}, "a copy"),
+    "the caller's list": ([hand(COPY, "self._cards = the_array")], {"pokerhand": 1}, "Copy it"),
     "a list shared by the class": (
         [
             hand(COPY, "self._cards.extend(the_array)"),

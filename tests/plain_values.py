@@ -113,8 +113,9 @@ class LineCounter(Tracing):
                 if self.runs[statement.lineno] <= MOST_RUNS_NOTED:
                     for code, value in variables_read(statement, frame):
                         when = "the first time, " * (self.runs[statement.lineno] == 1)
-                        fact = f"{code} was {text_of(value)}"
-                        self.values[statement.lineno] |= {fact, when + fact}
+                        with contextlib.suppress(StopIteration):  # A card that lacks its suit.
+                            fact = f"{code} was {text_of(value)}"
+                            self.values[statement.lineno] |= {fact, when + fact}
             self._last[frame] = statement
         return self.on_event
 
@@ -131,7 +132,8 @@ class Provenance(Tracing):
         self._line = None
 
     def on_event(self, frame, event, value):
-        if frame.f_code.co_name.startswith("<"):
+        is_a_new_card = frame.f_code.co_name == "__init__" and self.file == "card.py"
+        if frame.f_code.co_name.startswith("<") or is_a_new_card:
             return None
         variables = {(frame, name): value for name, value in frame.f_locals.items()}
         stored = getattr(frame.f_locals.get("self"), "__dict__", {})

@@ -99,16 +99,14 @@ def test_the_handouts_examples_print_what_they_say():
 def test_step_fours_other_tests_and_names_are_looked_at_for_nothing():
     files = edited(
         suite(re.compile(r"    def test_(straight|flush).*\n.*\n"), ""),
-        suite("two_pair_xxyyz", "two_pair_xyzzz"),
         suite(
             "def test_no_pair", "def test_a(self): pass\n    def test_a(self): pass\n    def test_a"
         ),
     )
     report = checked(files)
-    hidden, shape, missing = report.parts[3].findings
-    assert report.score == 100 and {shape.kind, missing.kind} == {Kind.NOTE}
+    hidden, missing = report.parts[3].findings
+    assert report.score == 100 and missing.kind == Kind.NOTE
     assert "The same goes for test_a at line" in hidden.message
-    assert "shape x y z z z, but its hand, once sorted, is x x y y z" in shape.message
     assert "STRAIGHT_FLUSH, FLUSH, STRAIGHT." in missing.message
 
 

@@ -16,7 +16,6 @@ from slip_corpus import deck
 from slip_trial import SUBMISSIONS
 
 from pokerlab.checker.feedback import collect, failures, hints, tracing
-from pokerlab.checker.jobs import Runs
 from pokerlab.checker.mistakes.edits import Edit
 from pokerlab.checker.scoring import repair
 
@@ -154,11 +153,11 @@ def test_a_dict_with_no_key_for_a_rare_type_is_found_however_it_is_made(empty):
     ("owner", "name", "findings_left"),
     [
         (tracing, "_with_trace", [1, 1]),
-        (Runs, "traced", [1, 1]),
+        (tracing, "with_traces", [1, 1]),
         (hints, "explain", [1, 1]),
         (collect, "_by_part", [0, 0]),
     ],
-    ids=["_with_trace", "traced", "explain", "_by_part"],
+    ids=["_with_trace", "with_traces", "explain", "_by_part"],
 )
 def test_a_fault_in_the_feedback_costs_a_detail_and_no_points(
     owner, name, findings_left, monkeypatch

@@ -83,9 +83,9 @@ class Test(unittest.TestCase):
 
 PYTEST = """import pytest
 
-@pytest.fixture(params=[1, 2, pytest.param(3, id="three")])
-def number(request):
-    return request.param
+@pytest.fixture
+def number():
+    return 3
 
 @pytest.fixture
 def doubled(number):
@@ -109,7 +109,7 @@ def test_skipped():
 
 @pytest.mark.skipif(False, reason="never")
 def test_not_skipped():
-    assert 0.1 + 0.2 == pytest.approx(0.4)
+    assert 0.1 + 0.2 == 0.4
 
 def test_raises():
     with pytest.raises(ValueError, match="literal") as caught:
@@ -148,11 +148,13 @@ def test_the_runner_agrees_with_pytest(tmp_path):
     folder = write(tmp_path, {"test2a.py": PYTEST})
     out = python("-m", "pytest", "-v", "-p", "no:xdist", "test2a.py", cwd=folder).stdout
     real = re.findall(r"(?m)^test2a.py::(.*?)(?:\[.*\])? (PASSED|FAILED|ERROR|SKIPPED)", out)
-    seen = Runs(Assignment()).as_written({"test2a": Source("test2a.py", PYTEST)}, ["test2a"])
-    tests, failures, *_ = seen["test2a"].suite
+    seen = Runs(Assignment()).one(
+        {"test2a": Source("test2a.py", PYTEST)}, "test2a", as_written=True
+    )
+    tests, failures, *_ = seen.suite
     failed = {failure.test for failure in failures}
     ours = [("::".join(t.split("[")[0].split(".")[1:]), t in failed) for t in tests]
-    assert len(real) == 16
+    assert len(real) == 14
     assert sorted(ours) == sorted((name, result in ("FAILED", "ERROR")) for name, result in real)
 
 

@@ -17,7 +17,7 @@ from corpus import (
     suite,
 )
 from slip_corpus import AS_PYTHON_RUNS_IT, OWN_NAMES, SLIPS, everywhere
-from slip_trial import SUBMISSIONS, edits_shown, shortcomings, visible_slips
+from slip_trial import edits_shown, shortcomings, visible_slips
 from support import VOICES, python, write
 from truth import untrue
 
@@ -143,14 +143,12 @@ def test_types_with_names_and_numbers_of_their_own_are_not_called_wrong():
     assert report.provisional and not any(finding.hand for finding in findings(report))
 
 
-@pytest.mark.sampled("the root files")
-@pytest.mark.parametrize("voice", ["the root files", "textbook", "pytest_style"])
-def test_a_counterexample_can_be_pasted(voice, tmp_path):
-    files = dict(SUBMISSIONS[voice])
+def test_a_counterexample_can_be_pasted(tmp_path):
+    files = edited()
     files["pokerhand.py"] = re.sub(r"\b14\b", "-14 * 3", files["pokerhand.py"])
-    text = render(checked(files), width=60)
+    text = render(checked(files), width=72)
     assert (
-        max(map(len, text.splitlines())) <= 60
+        max(map(len, text.splitlines())) <= 72
         and "[x] FLUSH" in text
         and "[ ] STRAIGHT ace low" in text
     )

@@ -37,7 +37,9 @@ def test_a_deduction_has_its_kind_and_plain_words(name):
     report = checked(edited(*MISTAKES[name][0]))
     for part in report.to_json()["parts"]:
         assert all(re.fullmatch("[a-z_]+", one["kind"]) for one in part["deductions"])
-    assert not JARGON.search(text_of(report))
+        said = [one["reason"] for one in part["deductions"]]
+        said += [one["message"] for one in part["findings"]]
+        assert not JARGON.search(" ".join(said))
 
 
 def test_one_mistake_has_one_title_in_the_finding_and_in_the_deduction():

@@ -15,7 +15,7 @@ from collections.abc import Sequence
 
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import working
-from pokerlab.checker.jobs import Runs, task_of
+from pokerlab.checker.jobs import Request, Runs, task_of
 from pokerlab.checker.judges.tasks import faults_in
 from pokerlab.checker.mistakes import statements
 from pokerlab.checker.mistakes.edits import Edit
@@ -37,13 +37,10 @@ def is_an_improvement(
     if sources[edit.module].error or edited[edit.module].error:
         return improves_the_syntax(edit, sources)
 
-    def run(program: Sources) -> Seen:
-        return (runs.as_written if as_written else runs.for_scoring)(program, [task])[task]
-
     def loss(program: Sources) -> float:
-        return loss_of(faults_in(program, run(program)), Assignment())
+        return loss_of(faults_in(program, runs.one(program, task, as_written)), Assignment())
 
-    before, after = run(sources), run(edited)
+    before, after = runs.run([Request(one, task, as_written) for one in (sources, edited)])
     if _only_fails_again(edit, sources, after):
         return False
     if working.breaks_something(sources, before, edited, after):
@@ -51,7 +48,9 @@ def is_an_improvement(
     is_progress = loss(edited) < loss(sources)
     if loss(edited) == loss(sources) and after.problems() != before.problems():
         tied = [version for version in versions if loss(version) == loss(edited)]
-        is_progress = _gets_further(edited, tied, after, runs)
+        requests = [Request(one, task, as_written, records_lines=True) for one in (*tied, edited)]
+        *old, new = map(_milestones, [*tied, edited], runs.run(requests))
+        is_progress = not new <= set().union(*old)
     # As written, the test files wait until the classes work.
     has_dependants = task == LIBRARY and not as_written
     return is_progress and not (has_dependants and _harms_a_test_file(sources, edited, runs))
@@ -74,23 +73,16 @@ def _only_fails_again(edit: Edit, sources: Sources, after: Seen) -> bool:
     return bool(changed) and changed <= working.failing_places(after)
 
 
-def _gets_further(edited: Sources, earlier: list[Sources], after: Seen, runs: Runs) -> bool:
-    programs = [*earlier, edited]
-    seen = runs.with_lines_reached(programs, after.job.task, after.job.as_written)
-    *old, new = map(_milestones, programs, seen)
-    return not new <= set().union(*old)
-
-
 def _milestones(sources: Sources, seen: Seen) -> set[tuple[Place, str]]:
     """List the student's statements that began to run, and those that never failed."""
     crashes = (problem for problem in seen.problems() if problem.kind != "assertion")
     failing = {place for problem in crashes for place in problem.stack}
-    found = set()
+    reached, found = set(seen.reached.places if seen.reached else ()), set()
     for source in sources.values():
         failing.update(Place(source.name, skip.line) for skip in source.skips)
         for statement in source.statements:
             places = [Place(source.name, line) for line in statement.lines]
-            if statement.line in source.hoisted or seen.reached.isdisjoint(places):
+            if statement.line in source.hoisted or reached.isdisjoint(places):
                 continue
             found.add((places[0], "began"))
             if failing.isdisjoint(places):

@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from pokerlab.assignment.cases import CASES
 from pokerlab.assignment.settings import Assignment
@@ -15,10 +16,11 @@ from pokerlab.checker.judges.answers import classes_are_right
 from pokerlab.checker.judges.script import judge_script
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe import system
-from pokerlab.checker.probe.protocol import HANDS, LIBRARY, TESTS, TRACE, File, Job, Traced
+from pokerlab.checker.probe.protocol import HANDS, LIBRARY, TESTS, File, Job
 from pokerlab.checker.source import Source, Sources
 from pokerlab.ranking import Category
 
+LIBRARY_ROLES = ("constants", "card", "deck", "pokerhand")  # Each may use those before it.
 AT_ONCE = 3  # Probes. With more, their memory would pass the limit.
 _SLOW_TASKS = (LIBRARY, "test3")
 # For a real run of test3.py. With each of these, and with the next number, the handout's way of
@@ -59,6 +61,10 @@ HAND_FAULTS = {
     for name, case in CASES.items()
     if case.needs_a_test
 }
+_FAULTS: Mapping[str, Mapping[str, Sequence[bool | str]]] = {
+    "test2a": CARD_FAULTS,
+    "test2b": HAND_FAULTS,
+}
 
 
 def task_of(module: str) -> str:
@@ -68,9 +74,8 @@ def task_of(module: str) -> str:
 @functools.cache
 def _schedule(with_straight_flush: bool) -> str:
     """Choose the type of each hand that test3 classifies, as digits."""
-    types = "".join(str(kind.value) * count for kind, count in _SCHEDULED.items())
-    if not with_straight_flush:
-        types = types.replace(str(Category.STRAIGHT_FLUSH.value), "")
+    kinds = [kind for kind in _SCHEDULED if with_straight_flush or kind != Category.STRAIGHT_FLUSH]
+    types = "".join(str(kind.value) * _SCHEDULED[kind] for kind in kinds)
     digits = list(types.ljust(HANDS, str(Category.NO_PAIR.value)))
     random.Random(0).shuffle(digits)
     return "".join(digits)
@@ -83,40 +88,44 @@ def _file(source: Source, as_written: bool) -> File:
     return File(source.name, text, source.code, sorted(source.words), source.skips, source.hoisted)
 
 
-def _job(
-    task: str, sources: Sources, assignment: Assignment, as_written: bool, records_lines: bool
-) -> Job:
+class Request(NamedTuple):
+    """A run of one task, on one version of the program. Job explains the fields."""
+
+    sources: Sources
+    task: str
+    as_written: bool = False
+    records_lines: bool = False  # That slows a run down.
+    to_trace: tuple[str, ...] = ()
+
+    @property
+    def key(self) -> object:
+        """Another test file makes no difference to the run."""
+        used = (
+            module for module in sorted(self.sources) if task_of(module) in (LIBRARY, self.task)
+        )
+        return *self[1:], *((module, self.sources[module]) for module in used)
+
+
+def _job(request: Request, assignment: Assignment) -> Job:
+    sources, task, as_written, records_lines, to_trace = request
     own_modules = (module for module in sources if module not in sys.stdlib_module_names)
-    faults: Mapping[str, Mapping[str, Sequence[bool | str]]]
-    faults = {"test2a": CARD_FAULTS, "test2b": HAND_FAULTS}
-    library = ("constants", "card", "deck", "pokerhand")
     return Job(
         task,
         files={module: _file(sources[module], as_written) for module in own_modules},
-        modules_by_role={role: roles.module_for_role(role, sources) for role in library},
+        modules_by_role={role: roles.module_for_role(role, sources) for role in LIBRARY_ROLES},
         packages=roles.packages(sources),
         starter={module: starter_text(f"{module}.py") for module in ("card", "deck")},
         pairs=trials.EVERY_PAIR if task == LIBRARY else trials.SOME_PAIRS,
         trials=trials.every_kind() if task == LIBRARY else trials.sample(),
-        faults=faults.get(task, {}),
+        faults=_FAULTS.get(task, {}),
         schedule=_schedule(with_straight_flush=True) if task == "test3" else "",
         seed=_SEED_WITH_EVERY_TYPE,
         stopped={},
         ace_low=assignment.ace_low == "required",
         as_written=as_written,
         records_lines=records_lines,
+        to_trace=to_trace,
     )
-
-
-def _observe(make_job: Callable[[], Job], sources: Sources, memory: int) -> Seen:
-    """Most real runs deal no straight flush. A dict of counts may then have no key for one."""
-    seen = observer.observe(make_job, memory)
-    if not (seen.script and seen.script.counts_in_a_dict):
-        return seen
-    schedule = _schedule(with_straight_flush=False)
-    job = seen.job._replace(schedule=schedule, seed=_SEED_WITH_NO_STRAIGHT_FLUSH)
-    again = observer.observe(lambda: job, memory)
-    return again if any(judge_script(sources["test3"], again)) else seen
 
 
 class Runs:
@@ -139,88 +148,63 @@ class Runs:
     def for_scoring(self, sources: Sources, tasks: Iterable[str] | None = None) -> dict[str, Seen]:
         """Run these tasks, or all of them, with stubs where need be. Leave out any with no file."""
         wanted = [t for t in (self.tasks if tasks is None else tasks) if t in (LIBRARY, *sources)]
-        self.prepare([(sources, task) for task in wanted])
-        return {task: self._done[_key(sources, task, as_written=False)] for task in wanted}
+        return dict(zip(wanted, self.run([Request(sources, task) for task in wanted]), strict=True))
 
-    def as_written(self, sources: Sources, tasks: Sequence[str]) -> dict[str, Seen]:
-        """Run these tasks on the files exactly as they are."""
-        found = {task: seen for task in tasks if (seen := self._scored_without_help(sources, task))}
-        self.prepare([(sources, task) for task in tasks if task not in found], as_written=True)
-        return {t: found.get(t) or self._done[_key(sources, t, as_written=True)] for t in tasks}
+    def one(self, sources: Sources, task: str, as_written: bool = False) -> Seen:
+        return self.run([Request(sources, task, as_written)])[0]
 
-    def with_lines_reached(
-        self, versions: Sequence[Sources], task: str, as_written: bool
-    ) -> list[Seen]:
-        """Run a task on each version of a program, and record its lines. That slows a run down."""
-        self.prepare([(sources, task) for sources in versions], as_written, records_lines=True)
-        return [self._done[_key(one, task, as_written, records_lines=True)] for one in versions]
+    def run(self, requests: Sequence[Request]) -> list[Seen]:
+        """Run whichever of these have not been run yet, side by side."""
+        requests = [self._cheapest_form(request) for request in requests]
+        new = {request.key: request for request in requests if request.key not in self._done}
+        errors: dict[object, BaseException] = {}
 
-    def already_scored(self, sources: Sources, task: str) -> Seen | None:
-        return self._done.get(_key(sources, task, as_written=False))
-
-    def _scored_without_help(self, sources: Sources, task: str) -> Seen | None:
-        """Find a scoring run that needed no help, and so did just what a run as written would."""
-        seen, library = self.already_scored(sources, task), self.already_scored(sources, LIBRARY)
-        if not (seen and library) or seen.stubs or seen.has_pasted_class or task == "test3":
-            return None
-        if task == LIBRARY or (classes_are_right(library) and not seen.problems()):
-            return seen
-        return None
-
-    def traced(self, sources: Sources, subjects: Sequence[str]) -> dict[str, Traced]:
-        """Run the files as they are on a few hands or pairs of cards, and record every value."""
-        job = _job(TRACE, sources, self.assignment, as_written=True, records_lines=False)
-        return observer.observe(lambda: job._replace(to_trace=subjects), system.MEMORY).traced
-
-    def prepare(
-        self,
-        wanted: Sequence[tuple[Sources, str]],
-        as_written: bool = False,
-        records_lines: bool = False,
-    ) -> None:
-        """Run tasks, each on its own version of the program, side by side."""
-        errors: list[BaseException] = []
-        need_more_memory: list[object] = []
-
-        def observe(key: object, memory: int) -> None:
-            sources, task = jobs[key]
-            job = partial(_job, task, sources, self.assignment, as_written, records_lines)
-            self._done[key] = _observe(job, sources, memory)
-
-        def run(key: object) -> None:
+        def run_one(request: Request) -> None:
             try:
                 with self._places:
-                    observe(key, system.SHARED_MEMORY)
-            except observer.NeedsMoreMemory:
-                need_more_memory.append(key)
+                    self._observe(request, system.SHARED_MEMORY)
             except BaseException as error:
-                errors.append(error)
+                errors[request.key] = error
 
         # Fill the caches that every job needs, so that the threads do not each do so.
         observer.compiled_probe()
         trials.every_kind()
         self._finding_isolation.join()
-        slowest_first = sorted(wanted, key=lambda pair: pair[1] not in _SLOW_TASKS)
-        jobs = {
-            _key(sources, task, as_written, records_lines): (sources, task)
-            for sources, task in slowest_first
-        }
+        slowest_first = sorted(new.values(), key=lambda request: request.task not in _SLOW_TASKS)
         threads = [
-            threading.Thread(target=run, args=[key], daemon=True)
-            for key in jobs
-            if key not in self._done
+            threading.Thread(target=run_one, args=[one], daemon=True) for one in slowest_first
         ]
         for thread in threads:
             thread.start()
         for thread in threads:
             while thread.is_alive():
                 thread.join(0.2)  # An endless wait cannot be interrupted on Windows.
-        if errors:
-            raise errors[0]
-        for key in need_more_memory:
-            observe(key, system.MEMORY)
+        for key, error in errors.items():
+            if not isinstance(error, observer.NeedsMoreMemory):
+                raise error
+            self._observe(new[key], system.MEMORY)
+        return [self._done[request.key] for request in requests]
 
+    def already_scored(self, sources: Sources, task: str) -> Seen | None:
+        return self._done.get(Request(sources, task).key)
 
-def _key(sources: Sources, task: str, as_written: bool, records_lines: bool = False) -> object:
-    used = (module for module in sorted(sources) if task_of(module) in (LIBRARY, task))
-    return task, as_written, records_lines, *((module, sources[module]) for module in used)
+    def _cheapest_form(self, request: Request) -> Request:
+        """A scoring run that needed no help did just what a run as written would do."""
+        sources, task, as_written, records_lines, _ = request
+        seen, library = self.already_scored(sources, task), self.already_scored(sources, LIBRARY)
+        if not (as_written and seen and library) or records_lines or task == "test3":
+            return request
+        is_plain = task == LIBRARY or (classes_are_right(library) and not seen.problems())
+        needed_help = seen.stubs or seen.pasted
+        return Request(sources, task) if is_plain and not needed_help else request
+
+    def _observe(self, request: Request, memory: int) -> None:
+        seen = observer.observe(partial(_job, request, self.assignment), memory)
+        # Most real runs deal no straight flush. A dict of counts may then have no key for one.
+        if seen.script and seen.script.counts_in_a_dict:
+            schedule = _schedule(with_straight_flush=False)
+            job = seen.job._replace(schedule=schedule, seed=_SEED_WITH_NO_STRAIGHT_FLUSH)
+            again = observer.observe(lambda: job, memory)
+            if any(judge_script(request.sources["test3"], again)):
+                seen = again
+        self._done[request.key] = seen

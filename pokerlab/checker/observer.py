@@ -52,6 +52,19 @@ class NeedsMoreMemory(Exception):
     """The job needs more memory than it may have while other jobs run."""
 
 
+# The field of Seen that holds each message of which a job has only one.
+_FIELDS: dict[type, str] = {
+    said.Pasted: "pasted",
+    said.ConstantsSeen: "constants",
+    said.CardSeen: "card",
+    said.DeckSeen: "deck",
+    said.HandSeen: "hand",
+    said.SuiteSeen: "suite",
+    said.ScriptSeen: "script",
+    said.LinesReached: "reached",
+}
+
+
 @dataclass(eq=False)
 class Seen:
     """Everything that the probe reported during one job."""
@@ -60,8 +73,8 @@ class Seen:
     imports: dict[str, list[Problem]] = field(default_factory=dict)
     own_names: dict[str, said.OwnName] = field(default_factory=dict)  # By the handout's name.
     bad_hints: dict[str, Problem] = field(default_factory=dict)  # The first, by module.
-    stubs: list[str] = field(default_factory=list)
-    has_pasted_class: bool = False
+    stubs: set[str] = field(default_factory=set)
+    pasted: said.Pasted | None = None
     constants: said.ConstantsSeen | None = None
     card: said.CardSeen | None = None
     deck: said.DeckSeen | None = None
@@ -71,7 +84,7 @@ class Seen:
     detected: set[str] = field(default_factory=set)
     script: said.ScriptSeen | None = None
     traced: dict[str, said.Traced] = field(default_factory=dict)  # By subject.
-    reached: set[said.Place] = field(default_factory=set)  # See LinesReached.
+    reached: said.LinesReached | None = None
     stopped: dict[str, Problem] = field(default_factory=dict)  # By step.
     cut_short: Problem | None = None  # Why the job never got to its end.
 
@@ -83,43 +96,22 @@ class Seen:
                 self.bad_hints.setdefault(module, problem)
             case said.OwnName():
                 self.own_names.setdefault(message.usual, message)
-            case said.Stubbed(what) if what not in self.stubs:
-                self.stubs.append(what)
-            case said.ConstantsSeen():
-                self.constants = message
-            case said.CardSeen():
-                self.card = message
-            case said.DeckSeen():
-                self.deck = message
-            case said.HandSeen():
-                self.hand = message
+            case said.Stubbed(what):
+                self.stubs.add(what)
             case said.Trial():
                 self.trials[message.case] = message
-            case said.SuiteSeen():
-                self.suite = message
             case said.Detected(case):
                 self.detected.add(case)
-            case said.ScriptSeen():
-                self.script = message
-            case said.Pasted():
-                self.has_pasted_class = True
-            case said.LinesReached(places):
-                self.reached.update(places)
             case said.Traced():
                 self.traced[message.subject] = message
+            case _ if type(message) in _FIELDS:
+                setattr(self, _FIELDS[type(message)], message)
 
     def stopped_tests(self) -> dict[str, Problem]:
         """Give each test that had to be stopped, by its id."""
         prefix = f"{said.TEST_STEP}{self.job.task}."
         stopped = {step: one for step, one in self.stopped.items() if step.startswith(prefix)}
         return {step.removeprefix(said.TEST_STEP): one for step, one in stopped.items()}
-
-    def test_problems(self) -> list[Problem]:
-        """List what went wrong in importing the files, or in running the test file itself."""
-        found = [problem for problems in self.imports.values() for problem in problems]
-        found += [failure.problem for failure in self.suite.failures] if self.suite else []
-        found += self.script.problems if self.script else []
-        return [*found, *self.stopped_tests().values()]
 
     def problems(self) -> list[Problem]:
         """List everything that crashed or failed, the earliest first."""

@@ -133,11 +133,18 @@ class Source:
         """Every word of the imports. Any of them may be a module."""
         return {word for one in self.imports for word in (*one.path, *one.names)}
 
-    def line_of(self, name: str) -> int | None:
-        """Find where a function or a class is defined."""
+    def definition_of(self, name: str) -> ast.FunctionDef | ast.ClassDef | None:
+        """Find a function or a class. Of two with one name, the later hides the earlier."""
         kinds = (ast.FunctionDef, ast.ClassDef)
         found = (node for node in self.nodes if isinstance(node, kinds) and node.name == name)
-        return max((node.lineno for node in found), default=None)
+        return max(found, key=lambda node: node.lineno, default=None)
+
+    def line_of(self, name: str) -> int | None:
+        return getattr(self.definition_of(name), "lineno", None)
+
+    def methods_of(self, class_name: str) -> dict[str, ast.FunctionDef]:
+        body = getattr(self.definition_of(class_name), "body", [])
+        return {node.name: node for node in body if isinstance(node, ast.FunctionDef)}
 
     def statement_at(self, line: int) -> ast.stmt | None:
         """Find the statement, or the heading, that a line is part of."""

@@ -11,7 +11,7 @@ from pokerlab.checker.jobs import Runs
 from pokerlab.checker.judges.answers import analyse_answers, classes_are_right
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY
-from pokerlab.checker.source import Sources
+from pokerlab.checker.source import Source, Sources
 from pokerlab.ranking import Category
 
 # An unfinished program may pass its tests too, but it has fewer of them, and they name fewer types.
@@ -20,14 +20,13 @@ _MANY_TESTS, _MANY_TYPES = 10, 4
 
 class Unsupported(NamedTuple):
     names: Sequence[str] = ()  # The parts in which the checker saw nothing work.
-    passing_files: Sequence[str] = ()  # The student's test files which show that they do work.
+    evidence: str = ""  # That they do work.
 
-    @property
-    def evidence(self) -> str:
-        if not self.names:
-            return ""
-        files = " and ".join(self.passing_files)
-        return f"The tests in {files} pass, but the checker cannot work out how to call your code"
+
+def _shown_by(test_files: Sequence[Source], parts: Sequence[str]) -> Unsupported:
+    files = " and ".join(source.name for source in test_files)
+    evidence = f"The tests in {files} pass, but the checker cannot work out how to call your code"
+    return Unsupported(parts, evidence) if test_files else Unsupported()
 
 
 def unsupported_parts(sources: Sources, runs: Runs) -> Unsupported:
@@ -41,9 +40,8 @@ def unsupported_parts(sources: Sources, runs: Runs) -> Unsupported:
         return Unsupported()
 
     def if_tests_pass(task: str, parts: Sequence[str]) -> Unsupported:
-        if task in seen and _passes(task, sources, runs):
-            return Unsupported(parts, [sources[task].name])
-        return Unsupported()
+        passes = task in seen and _passes(task, sources, runs)
+        return _shown_by([sources[task]], parts) if passes else Unsupported()
 
     if "card" in sources and not (card and card.found and not card.init):
         found = if_tests_pass("test2b" if "test2b" in seen else "test2a", WRITTEN)
@@ -62,14 +60,16 @@ def _tests_that_stubs_break(sources: Sources, runs: Runs) -> Unsupported:
     if not (failing and classes_are_right(seen[LIBRARY])):
         return Unsupported()
     passing = [task for task in failing if _passes(task, sources, runs)]
-    return Unsupported(passing, [sources[task].name for task in passing])
+    return _shown_by([sources[task] for task in passing], passing)
 
 
 def _passes(task: str, sources: Sources, runs: Runs) -> bool:
     """Say whether a file has real tests, which all pass as the program is written."""
-    run = runs.as_written(sources, [task])[task]
+    run = runs.one(sources, task, as_written=True)
     code = sources[task].code.lower()
-    if run.test_problems() or not run.suite or not run.suite.tests or "assert" not in code:
+    if not (run.suite and run.suite.tests and "assert" in code):
+        return False
+    if run.suite.failures or run.stopped_tests() or any(run.imports.values()):
         return False
     types = {found.lastgroup for found in re.finditer(NAMED, code)}
     has_many_tests = max(len(run.suite.tests), code.count("assert")) >= _MANY_TESTS

@@ -25,21 +25,6 @@ def _wrapped(text: str, width: int, first: str = "", rest: str = "") -> list[str
     )
 
 
-def _as_code(code: str, width: int) -> list[str]:
-    """Break a test only where it stays good Python."""
-    indent, lines = " " * 8, []
-    for statement in [code] if len(indent + code) <= width else code.split("; "):
-        held = statement.replace(" ", "\0").replace("),\0", "), ")
-        lines += textwrap.wrap(
-            held,
-            width,
-            initial_indent=indent,
-            subsequent_indent=indent + "    ",
-            break_long_words=False,
-        )
-    return [line.replace("\0", " ") for line in lines]
-
-
 def _margin(line: int | None) -> str:
     return f"{line or ''} | ".rjust(_MARGIN)
 
@@ -84,7 +69,7 @@ def _lines(finding: Finding, width: int) -> Iterator[str]:
     yield from _trace(finding.trace, width)
     if finding.paste:
         yield "    To see it, add this to a test in test2b.py:"
-        yield from _as_code(printable(finding.paste), width)
+        yield f"        {printable(finding.paste)}"
 
 
 def paragraphs(findings: Sequence[Finding], width: int = WIDTH) -> str:

@@ -7,7 +7,6 @@ from functools import partial
 from typing import NamedTuple
 
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker import roles
 from pokerlab.checker.analysis.problems import describe
 from pokerlab.checker.feedback import examples, hands, library, loading, presentation
 from pokerlab.checker.feedback.crashes import crash
@@ -16,18 +15,12 @@ from pokerlab.checker.feedback.failures import or_else
 from pokerlab.checker.feedback.presentation import Placed
 from pokerlab.checker.feedback.unit_tests import explain_unit_tests
 from pokerlab.checker.findings import Finding, Kind
-from pokerlab.checker.jobs import Runs
+from pokerlab.checker.jobs import Request, Runs
 from pokerlab.checker.judges.script import judge_script
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY, TESTS
 from pokerlab.checker.source import Sources, is_begun, part_of
 
-# The classes that must work before a test file can show any fault of its own.
-_NEEDS = {
-    "test2a": ("card",),
-    "test2b": ("card", "constants", "pokerhand"),
-    "test3": ("card", "constants", "deck", "pokerhand"),
-}
 Explain = Callable[[Sources, Seen], list[Explained]]
 
 
@@ -40,7 +33,7 @@ class Feedback(NamedTuple):
 
 def feedback_on(sources: Sources, runs: Runs) -> Feedback:
     assignment = runs.assignment
-    classes = runs.as_written(sources, [LIBRARY])[LIBRARY]
+    classes = runs.one(sources, LIBRARY, as_written=True)
     explain = partial(library.library_faults, assignment=assignment)
     class_faults = _faults_of(LIBRARY, sources, runs, explain)
     if any(fault.to_trace for fault in class_faults):
@@ -56,7 +49,7 @@ def feedback_on(sources: Sources, runs: Runs) -> Feedback:
     placed += presentation.findings(sources, [classes, *test_runs], assignment)
     is_blocked = library.blocking_file("pokerhand", sources, classes, class_faults, assignment)
     return Feedback(
-        _by_part(examples.completed(placed, sources, classes, assignment), assignment),
+        _by_part(examples.completed(placed, sources, assignment), assignment),
         checklist={} if is_blocked else hands.checklist(sources, classes),
         stops=any(fault.stops for fault in faults),
         review=_reasons_to_review(faults),
@@ -96,7 +89,7 @@ def _check_test_files(
     for task in (task for task in runs.tasks if task in TESTS and task in sources):
         if fault := loading.before_running(task, sources):
             faults.append(fault)
-        elif file := _awaited_file(task, sources, classes, class_faults, runs):
+        elif file := library.blocking_file(task, sources, classes, class_faults, runs.assignment):
             faults.append(waiting(task, file))
             is_loadable = not library.load_faults(sources, classes, runs.assignment)
             has_stopped = any(fault.stops for fault in class_faults)
@@ -104,18 +97,17 @@ def _check_test_files(
                 faults[-1] = _with_any_crash(faults[-1], sources, runs)
         elif not (task == "test3" and _is_a_faultless_script(sources, runs)):
             ready.append(task)
-    seen = runs.as_written(sources, ready)
+    seen = runs.run([Request(sources, task, as_written=True) for task in ready])
     for task in ready:
         faults += _faults_of(task, sources, runs, partial(_test_file_faults, class_faults))
-    return faults, list(seen.values())
+    return faults, seen
 
 
 def _with_any_crash(waits: Explained, sources: Sources, runs: Runs) -> Explained:
     """A class that gives wrong answers may make the script crash, as the student will see."""
     if not is_begun("test3", sources):
         return waits
-    seen = runs.as_written(sources, ["test3"])["test3"]
-    for fault in judge_script(sources["test3"], seen):
+    for fault in judge_script(sources["test3"], runs.one(sources, "test3", as_written=True)):
         if fault.problem and crash("test3", fault).stops:
             words = f"For now, it stops at {fault.place}: {describe(fault.problem)}."
             words = f"{words} {fault.problem.suggestion}".strip()
@@ -127,7 +119,7 @@ def _with_any_crash(waits: Explained, sources: Sources, runs: Runs) -> Explained
 
 def _faults_of(task: str, sources: Sources, runs: Runs, explain: Explain) -> list[Explained]:
     def faults_in(program: Sources) -> list[Explained]:
-        return or_else(lambda: explain(program, runs.as_written(program, [task])[task]), [])
+        return or_else(lambda: explain(program, runs.one(program, task, as_written=True)), [])
 
     faults = faults_in(sources)
     if not any(fault.needs_fixing for fault in faults):
@@ -142,25 +134,17 @@ def _test_file_faults(
     class_faults: list[Explained], sources: Sources, seen: Seen
 ) -> list[Explained]:
     task = seen.job.task
-    if seen.has_pasted_class:  # The probe cannot see what the file does with its own copy.
+    if seen.pasted:  # The probe cannot see what the file does with its own copy.
         return []
     if task == "test3":
         from pokerlab.checker.feedback.script import explain_script
 
         return explain_script(sources[task], seen)
-    faulty = [one.module for one in class_faults if one.needs_fixing and one.module in _NEEDS[task]]
+    faulty = [
+        one.module for one in class_faults if one.needs_fixing and one.module in library.NEEDS[task]
+    ]
     faulty_file = library.file_of(faulty[0], sources, seen) if faulty else ""
     return explain_unit_tests(sources[task], seen, faulty_file)
-
-
-def _awaited_file(
-    task: str, sources: Sources, classes: Seen, class_faults: list[Explained], runs: Runs
-) -> str:
-    """Name the file whose fault keeps a test file from being tried, if there is one."""
-    unloadable = library.load_faults(sources, classes, runs.assignment)
-    blocked = [module for module in roles.needed(sources, [task]) if module in unloadable]
-    blocked += [one.module for one in class_faults if one.blocks and one.module in _NEEDS[task]]
-    return library.file_of(blocked[0], sources, classes) if blocked else ""
 
 
 def _is_a_faultless_script(sources: Sources, runs: Runs) -> bool:

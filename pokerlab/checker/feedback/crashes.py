@@ -137,9 +137,7 @@ def _use_of_no_result(source: Source) -> str:
 
 def _where_it_is_set(class_name: str, attribute: str, source: Source) -> str:
     """Point to the method that would have given an object the attribute that it lacks."""
-    classes = (n for n in source.nodes if isinstance(n, ast.ClassDef) and n.name == class_name)
-    methods = (n for owner in classes for n in owner.body if isinstance(n, ast.FunctionDef))
-    for method in methods:
+    for method in source.methods_of(class_name).values():
         for node in ast.walk(method):
             match node:
                 case ast.Attribute(ast.Name("self"), name, ast.Store()) if name == attribute:

@@ -1,6 +1,5 @@
 """Completing a finding: the student's own line, Python's warnings, and a test to paste."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -8,13 +7,14 @@ from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import roles
 from pokerlab.checker.feedback.presentation import Placed
 from pokerlab.checker.findings import Finding, Kind
-from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.values import clipped
 from pokerlab.checker.source import LONGEST_LINE, Source, Sources, part_of
 
+_FROM_THE_STARTER = ("def type_of ( text", "from constants import *", "TestCase")
+
 
 def completed(
-    placed: Sequence[Placed], sources: Sources, library: Seen, assignment: Assignment
+    placed: Sequence[Placed], sources: Sources, assignment: Assignment
 ) -> Iterator[Placed]:
     placed = list(placed)
     for module in roles.needed(sources, assignment.files):
@@ -25,7 +25,7 @@ def completed(
         lines = by_name.get(finding.file or "", [])
         if finding.line and finding.line <= len(lines):
             finding = replace(finding, code=clipped(lines[finding.line - 1], LONGEST_LINE))
-        yield part, replace(finding, paste=_as_a_test(finding, sources, library))
+        yield part, replace(finding, paste=_as_a_test(finding, sources))
 
 
 def _add_warning(placed: list[Placed], part: str, source: Source, line: int, words: str) -> None:
@@ -42,43 +42,10 @@ def _add_warning(placed: list[Placed], part: str, source: Source, line: int, wor
     placed.append((part, Finding("Python warns", warning, kind=Kind.NOTE).at(source.name, line)))
 
 
-def _as_a_test(finding: Finding, sources: Sources, library: Seen) -> str | None:
-    """Write a counterexample in the manner of the student's test2b.py."""
-    tests = sources["test2b"].code.replace(" . ", ".") if "test2b" in sources else ""
-    if (
-        not finding.hand
-        or finding.kind not in (Kind.WRONG, Kind.GAP)
-        or not library.hand
-        or any(own.module == "card" for own in library.own_names.values())
-    ):
-        return None
-    imports = sources["test2b"].imports if "test2b" in sources else []
-    has_every_name = any(
-        names == ["*"] or (path, names) == (["constants"], []) for path, names in imports
-    )
-    if str(finding.expected) not in tests and not has_every_name:
-        return None  # The name might not be defined there.
-    prefix = re.search(r"\b(\w+\.)(?:FULL_HOUSE|FOUR_OF_A_KIND|ONE_PAIR)\b", tests)
-    expected = f"{prefix[1] if prefix else ''}{finding.expected}"
-    if expected.endswith("TWO_PAIR") and "TWO_PAIRS" in tests:
-        expected += "S"
-
-    def check(got: str) -> str:
-        is_pytest = "def test" in tests and "TestCase" not in tests
-        return (
-            f"assert {got} == {expected}" if is_pytest else f"self.assertEqual({got}, {expected})"
-        )
-
-    if "def type_of ( text" in tests:
-        return check(f'type_of("{finding.hand}")')
-    module = {
-        name: found[1] if (found := re.search(rf"\b(\w+\.){name} \(", tests)) else ""
-        for name in ("Card", "PokerHand")
-    }
-    ranks = {"J": "11", "Q": "12", "K": "13", "A": "14"}
-    cards = ", ".join(
-        f'{module["Card"]}Card({ranks.get(w[:-1], w[:-1])}, "{w[-1]}")'
-        for w in finding.hand.split()
-    )
-    make = f"hand = {module['PokerHand']}{library.hand.name}([{cards}])"
-    return f"{make}; hand.{library.hand.method}(); {check(f'hand.{library.hand.attribute}')}"
+def _as_a_test(finding: Finding, sources: Sources) -> str | None:
+    """Write a counterexample as a line for test2b.py, if that still has the starter's helper."""
+    tests = sources["test2b"].code if "test2b" in sources else ""
+    is_like_the_starter = all(code in tests for code in _FROM_THE_STARTER)
+    if finding.hand and finding.kind in (Kind.WRONG, Kind.GAP) and is_like_the_starter:
+        return f'self.assertEqual(type_of("{finding.hand}"), {finding.expected})'
+    return None

@@ -21,7 +21,7 @@ from pokerlab.checker.judges.hands import judge_hand
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import HandSeen
 from pokerlab.checker.probe.trees import name_of
-from pokerlab.checker.source import Source, Sources
+from pokerlab.checker.source import Sources
 from pokerlab.ranking import Category
 
 _MODULE = "pokerhand"
@@ -132,7 +132,7 @@ def _wrong_answer(fault: Fault, hand: HandSeen) -> Explained:
 
 def _fault_of_a_new_hand(fault: Fault, hand: HandSeen) -> Explained:
     line = fault.source.line_of(hand.name)
-    init = _own_init(fault.source, line)
+    init = fault.source.methods_of(hand.name).get("__init__")
     match fault.kind:
         case FaultKind.NO_HAND if init or (hand.init and hand.init.stack):
             before = "PokerHand(cards) should make a hand from a list of five cards, but it fails."
@@ -163,14 +163,6 @@ def _fault_of_a_new_hand(fault: Fault, hand: HandSeen) -> Explained:
             line = _last_use(init, "__init__" if hand.copy == "whole deck" else "_cards") or line
     blocks = fault.kind is FaultKind.LOSES_THE_CARDS
     return Explained(_MODULE, finding_on(fault, message, line), blocks)
-
-
-def _own_init(source: Source, heading: int | None) -> ast.FunctionDef | None:
-    for node in source.nodes:
-        if isinstance(node, ast.ClassDef) and node.lineno == heading:
-            methods = {one.name: one for one in node.body if isinstance(one, ast.FunctionDef)}
-            return methods.get("__init__")
-    return None
 
 
 def _last_use(function: ast.FunctionDef | None, name: str) -> int | None:

@@ -1,4 +1,4 @@
-"""The findings on the files that the tests import. Each waits for those that it depends on."""
+"""The findings on the files that the tests import, and which file has to wait for which."""
 
 from functools import partial
 
@@ -7,21 +7,29 @@ from pokerlab.checker import roles
 from pokerlab.checker.feedback import cards, hands, loading
 from pokerlab.checker.feedback.explained import Explained, waiting
 from pokerlab.checker.feedback.wording import worded
-from pokerlab.checker.jobs import task_of
+from pokerlab.checker.jobs import LIBRARY_ROLES, task_of
 from pokerlab.checker.judges.cards import judge_card, judge_constants, judge_deck
 from pokerlab.checker.judges.hands import judge_hand
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY
 from pokerlab.checker.source import Sources
 
-# In the order in which they are checked, each with what must work first.
-_NEEDS = {"constants": (), "card": (), "deck": ("card",), "pokerhand": ("card", "constants")}
+# What must work before a file can show any fault of its own.
+NEEDS = {
+    "constants": (),
+    "card": (),
+    "deck": ("card",),
+    "pokerhand": ("card", "constants"),
+    "test2a": ("card",),
+    "test2b": ("card", "constants", "pokerhand"),
+    "test3": LIBRARY_ROLES,
+}
 
 
 def library_faults(sources: Sources, seen: Seen, assignment: Assignment) -> list[Explained]:
     unloadable = load_faults(sources, seen, assignment)
     faults = list(unloadable.values())
-    for role in _NEEDS:
+    for role in LIBRARY_ROLES:
         source = sources.get(seen.job.modules_by_role[role])
         if source is None or role in unloadable:
             continue
@@ -44,28 +52,24 @@ def load_faults(sources: Sources, seen: Seen, assignment: Assignment) -> dict[st
     modules = [m for m in roles.needed(sources, assignment.files) if task_of(m) == LIBRARY]
     found = {m: fault for m in modules if (fault := loading.before_running(m, sources))}
     for module in seen.imports:  # Each comes after the files that it imports.
-        is_hidden = not found.keys().isdisjoint(roles.needed(sources, [module]))
-        if module not in modules or is_hidden:
-            continue
-        if fault := loading.on_import(module, sources[module], seen):
+        is_shown = module in modules and found.keys().isdisjoint(roles.needed(sources, [module]))
+        if is_shown and (fault := loading.on_import(module, sources[module], seen)):
             found[module] = fault
     return found
 
 
 def blocking_file(
-    role: str, sources: Sources, seen: Seen, faults: list[Explained], assignment: Assignment
+    role: str, sources: Sources, library: Seen, faults: list[Explained], assignment: Assignment
 ) -> str:
-    """Name the file that has to be fixed before a class can be tried, if there is one."""
-    modules_by_role, needs = seen.job.modules_by_role, _NEEDS[role]
-    unloadable = load_faults(sources, seen, assignment)
-    used = roles.needed(
-        sources, [modules_by_role[role], *(modules_by_role[need] for need in needs)]
-    )
+    """Name the file that has to be fixed before a class or a test file can be tried, if any."""
+    homes, needs = library.job.modules_by_role, NEEDS[role]
+    used = roles.needed(sources, [homes.get(one, one) for one in (role, *needs)])
+    unloadable = load_faults(sources, library, assignment)
     blocked = [module for module in used if module in unloadable]
     blocked += [fault.module for fault in faults if fault.blocks and fault.module in needs]
-    if "card" in needs and modules_by_role["card"] not in sources:
+    if "card" in needs and homes["card"] not in sources:
         blocked.append("card")
-    return file_of(blocked[0], sources, seen) if blocked else ""
+    return file_of(blocked[0], sources, library) if blocked else ""
 
 
 def file_of(module: str, sources: Sources, seen: Seen) -> str:

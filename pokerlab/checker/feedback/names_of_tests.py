@@ -1,13 +1,9 @@
-"""Tests that never run because of their name or place, or whose name does not fit their hand."""
+"""Tests that never run, because of their name or their place."""
 
 import ast
-import re
-from collections import defaultdict
 from collections.abc import Iterable
 
-from pokerlab.assignment.cases import CASES
-from pokerlab.checker.findings import Finding, Kind
-from pokerlab.checker.probe.protocol import SuiteSeen
+from pokerlab.checker.findings import Finding
 from pokerlab.checker.probe.trees import name_of
 from pokerlab.checker.source import Source
 from pokerlab.text import some
@@ -77,29 +73,3 @@ def _misnamed(source: Source) -> list[_Definition]:
         if not (method.decorator_list or method.name.startswith(_RUN_BY_NAME))
         and any("assert" in name_of(node) for node in ast.walk(method))
     ]
-
-
-def wrong_shapes(source: Source, suite: SuiteSeen) -> list[Finding]:
-    """Find each test, such as test_two_pair_xxyyz, whose hands all have another shape."""
-    shapes_tried = defaultdict(list)
-    for case, tests in suite.touched.items():
-        for test in tests:
-            if CASES[case].needs_a_test:
-                shapes_tried[test.rpartition(".")[2]].append(CASES[case].shape)
-    findings = []
-    for test, shapes in shapes_tried.items():
-        named = re.search(r"(?<![a-z])[v-z](?:_?[v-z]){4}(?![a-z])", test.lower())
-        if named and _pattern(named[0]) not in map(_pattern, shapes):
-            message = (
-                f"{test} is named for the shape {' '.join(named[0].replace('_', ''))}, but its "
-                f"hand, once sorted, is {shapes[0]}. The name costs no points."
-            )
-            found = Finding("Test named for another shape", message, kind=Kind.NOTE)
-            findings.append(found.at(source.name, source.line_of(test)))
-    return sorted(findings, key=lambda finding: finding.line or 0)
-
-
-def _pattern(shape: str) -> list[int]:
-    """The same for shapes that differ only in their letters."""
-    letters = re.findall("[a-z]", shape)
-    return [letters.index(letter) for letter in letters]

@@ -130,8 +130,8 @@ def _total(fault: Fault, script: ScriptSeen, lines: ScriptLines) -> Finding:
         f"classifies {count:,}."
     )
     # The line outside any function, and so the call, that each hand was classified under.
-    first, extra = (script.origins[place].outermost for place in (0, min(HANDS, count - 1)))
-    if count > HANDS and first != extra and script.origins[HANDS - 1].outermost == first:
+    first, extra = (script.origins[place] for place in (0, min(HANDS, count - 1)))
+    if count > HANDS and first != extra and script.origins[HANDS - 1] == first:
         message += f" Line {first} has already classified {HANDS:,} when this line does more."
         return finding_on(fault, message, extra)
     return lines.finding(message, Purpose.LOOPS, Purpose.CLASSIFIES)
@@ -140,13 +140,11 @@ def _total(fault: Fault, script: ScriptSeen, lines: ScriptLines) -> Finding:
 def _first_bad_deal(script: ScriptSeen) -> str:
     for number, hand in enumerate(script.hands, 1):
         if len(hand) != HAND_SIZE or len(set(hand)) != HAND_SIZE:
-            built_at = script.origins[number - 1].built
-            which = f"hand {number:,}, made at line {built_at}," if built_at else f"hand {number:,}"
             if NOT_A_CARD in hand:
-                return f"In one run, {which} held something that is not a card."
+                return f"In one run, hand {number:,} held something that is not a card."
             cards = f": {written(hand)}" if len(hand) <= _MOST_CARDS else ""
             fault = f"{len(hand)} cards" if len(hand) != HAND_SIZE else "the same card twice"
-            return f"In one run, {which} had {fault}{cards}."
+            return f"In one run, hand {number:,} had {fault}{cards}."
     for number, cards_dealt in enumerate(dealing.rounds(script.hands), 1):
         if len(cards_dealt) != CARDS_IN_A_ROUND:
             return f"In one run, round {number:,} had only {len(cards_dealt)} different cards."

@@ -9,9 +9,9 @@ from pokerlab.checker.feedback.failures import or_else
 from pokerlab.checker.feedback.steps import Run, variables_set_by
 from pokerlab.checker.feedback.trace_lines import trace_of
 from pokerlab.checker.findings import Finding
-from pokerlab.checker.jobs import Runs
+from pokerlab.checker.jobs import Request, Runs
 from pokerlab.checker.observer import Seen
-from pokerlab.checker.probe.protocol import Traced
+from pokerlab.checker.probe.protocol import TRACE, Traced
 from pokerlab.checker.probe.trees import Statement, located
 from pokerlab.checker.source import Source, Sources
 from pokerlab.ranking import Category
@@ -20,7 +20,8 @@ from pokerlab.ranking import Category
 def with_traces(
     faults: list[Explained], sources: Sources, library: Seen, runs: Runs
 ) -> list[Explained]:
-    traced = runs.traced(sources, [fault.to_trace for fault in faults if fault.to_trace])
+    subjects = tuple(fault.to_trace for fault in faults if fault.to_trace)
+    traced = runs.run([Request(sources, TRACE, as_written=True, to_trace=subjects)])[0].traced
     completed = []
     for fault in faults:
         if found := traced.get(fault.to_trace):

@@ -49,8 +49,7 @@ def explain_unit_tests(source: Source, seen: Seen, faulty_file: str) -> list[Exp
     shown = [fault for fault in faults if is_coverage_known or fault.kind not in _OF_COVERAGE]
     found += worded(module, shown, partial(_explain, seen))
     if suite and is_coverage_known and module == "test2b":
-        notes = [*names_of_tests.wrong_shapes(source, suite), *_untested_types(source, suite)]
-        found += [Explained(module, note) for note in notes]
+        found += [Explained(module, note) for note in _untested_types(source, suite)]
     return found + ([waiting(module, faulty_file)] if own != failures else [])
 
 

@@ -1,6 +1,7 @@
 """Grouping the hands that a classifier gets wrong by the mistake behind them."""
 
 import ast
+import functools
 import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping
@@ -59,26 +60,10 @@ def types_written(source: Source) -> dict[str, int]:
 
 def group_by_cause(answers: Answers, source: Source, trials: Mapping[str, str]) -> list[WrongHands]:
     """Crashes come first, and then the groups that cost most."""
-    misses, _, tried = answers
-    if not misses:
-        return []
-    wrong = Counter(miss.case for miss in misses)
-    always_wrong = {case for case in wrong if wrong[case] == tried[case]}
-    written = types_written(source)
-    given = {case.type.name for case in tried.keys() - always_wrong}
-    evidence = _Evidence(
-        always_wrong,
-        written,
-        names_its_types=bool(written) and given <= written.keys(),
-        overclaimed={miss.answer for miss in misses if miss.is_too_strong},
-    )
-    cause_of = {}  # Thousands of hands go wrong in the same few ways.
+    cause_of = functools.cache(_Evidence(answers, source).cause)  # Thousands go wrong alike.
     by_cause: dict[tuple[FaultKind, object], list[Miss]] = defaultdict(list)
-    for miss in misses:
-        way = miss.case, miss.answer, miss.types_given, miss.problem
-        if way not in cause_of:
-            cause_of[way] = evidence.cause(miss)
-        by_cause[cause_of[way]].append(miss)
+    for miss in answers.misses:
+        by_cause[cause_of(miss._replace(letters=""))].append(miss)
 
     groups = []
     for (cause, _), group in by_cause.items():
@@ -117,11 +102,17 @@ def _is_mostly_taken(trial: str, taken: set[str]) -> bool:
     return tidy(ways_taken) > sum(ways.values()) / 2
 
 
-class _Evidence(NamedTuple):
-    always_wrong: set[Case]  # None of their hands is right.
-    written: dict[str, int]
-    names_its_types: bool  # If not, it has some other way of giving them, such as bare numbers.
-    overclaimed: set[str]  # The types that classify gave to at least one hand of a weaker type.
+class _Evidence:
+    def __init__(self, answers: Answers, source: Source) -> None:
+        misses, _, tried = answers
+        wrong = Counter(miss.case for miss in misses)
+        self.always_wrong = {case for case in wrong if wrong[case] == tried[case]}
+        self.written = types_written(source) if misses else {}
+        given = {case.type.name for case in tried.keys() - self.always_wrong}
+        # If not, it has some other way of giving them, such as bare numbers.
+        self.names_its_types = bool(self.written) and given <= self.written.keys()
+        # The types that classify gave to at least one hand of a weaker type.
+        self.overclaimed = {miss.answer for miss in misses if miss.is_too_strong}
 
     def cause(self, miss: Miss) -> tuple[FaultKind, object]:
         """Return the kind of mistake, and whatever tells two of that kind apart."""

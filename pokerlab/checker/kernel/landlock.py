@@ -11,8 +11,8 @@ import functools
 import os
 import struct
 import sys
-import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from subprocess import Popen
 
@@ -65,23 +65,15 @@ def start_confined(
     start: Callable[[], "Popen[bytes]"], scratch: str, changes_user: bool
 ) -> "Popen[bytes]":
     """Start a process from a short-lived, confined thread, whose restrictions it inherits."""
-    outcome: list[Popen[bytes] | Exception] = []
 
-    def confine_and_start() -> None:
-        try:
-            _confine_this_thread(scratch)
-            if not changes_user:  # Changing user needs the capabilities, and then drops them.
-                _drop_capabilities()
-            outcome.append(start())
-        except Exception as error:
-            outcome.append(error)
+    def confine_and_start() -> "Popen[bytes]":
+        _confine_this_thread(scratch)
+        if not changes_user:  # Changing user needs the capabilities, and then drops them.
+            _drop_capabilities()
+        return start()
 
-    thread = threading.Thread(target=confine_and_start)
-    thread.start()
-    thread.join()
-    if isinstance(outcome[0], Exception):
-        raise outcome[0]
-    return outcome[0]
+    with ThreadPoolExecutor(max_workers=1) as pool:
+        return pool.submit(confine_and_start).result()
 
 
 def _confine_this_thread(scratch: str) -> None:

@@ -258,13 +258,6 @@ class Detected(NamedTuple):
     case: str  # Some test fails whenever this case is given a wrong answer.
 
 
-class Origin(NamedTuple):
-    """Where in test3.py a hand came from. A line is 0 if it is not known."""
-
-    built: int
-    outermost: int  # The line outside any function that was running when it was classified.
-
-
 class Printed(NamedTuple):
     line: int
     text: str
@@ -278,7 +271,7 @@ class ScriptSeen(NamedTuple):
     output: str
     counts_in_a_dict: bool
     # The rest is recorded only in a run as written.
-    origins: Sequence[Origin] = ()
+    origins: Sequence[int] = ()  # For each hand, the line outside any function that was running.
     # For each statement: its line and column, how often it ran, and its values the first time.
     statements_run: Sequence[tuple[int, int, int, Sequence[str]]] = ()
     printed: Sequence[Printed] = ()  # The calls of print() that named a type of hand.

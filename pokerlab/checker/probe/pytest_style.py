@@ -14,7 +14,9 @@ from typing import Any, NamedTuple, NoReturn
 from .watch import Unsupported
 
 Table = list[dict[str, Any]]  # Each row has arguments for one run.
-_PYTESTS_OWN_FIXTURES = re.compile(r"cap\w+|tmp_?(path|dir)\w*|monkeypatch|rec\w+|mocker|subtests")
+_PYTESTS_OWN_FIXTURES = re.compile(
+    r"cap\w+|tmp_?(path|dir)\w*|monkeypatch|rec\w+|mocker|subtests|request"
+)
 
 
 def _unsupported(name: str) -> NoReturn:
@@ -22,7 +24,9 @@ def _unsupported(name: str) -> NoReturn:
 
 
 def __getattr__(name: str) -> NoReturn:
-    if re.fullmatch(r"[A-Z][a-z]+[A-Z]\w+|Config|warns|xfail|importorskip|exit|hook\w+", name):
+    if re.fullmatch(
+        r"[A-Z][a-z]+[A-Z]\w+|Config|approx|warns|xfail|importorskip|exit|hook\w+", name
+    ):
         _unsupported(name)
     raise AttributeError(f"module 'pytest' has no attribute {name!r}")
 
@@ -34,7 +38,7 @@ def _allow_only(options: dict[str, Any], *harmless: str) -> None:
 
 
 class _Partial(SimpleNamespace):
-    """An object that pytest gives to a test, with only some of its attributes."""
+    """What `pytest.raises` gives, with only some of its attributes."""
 
     def __getattr__(self, name: str) -> NoReturn:
         if name.startswith("__"):
@@ -90,7 +94,7 @@ def param(*values: object, **options: Any) -> _Row:
 
 
 def fixture(function: Any = None, **options: Any) -> Any:
-    _allow_only(options, "scope", "params", "autouse", "ids")
+    _allow_only(options, "scope", "autouse")
     if function is None:
         return lambda function: fixture(function, **options)
     function.fixture = options
@@ -111,14 +115,6 @@ def _raising(expected: Any, match: str) -> Iterator[_Partial]:
         assert re.search(match, str(error)), f"{match!r} is not in the message"
     else:
         fail(f"{expected} was not raised")
-
-
-def approx(expected: float, rel: float = 1e-6, abs: float = 1e-12) -> object:
-    if not isinstance(expected, int | float):
-        _unsupported("approx of several numbers")
-    margin = max(rel * expected, -rel * expected, abs)
-    near = {"__eq__": lambda _, other: expected - margin <= other <= expected + margin}
-    return type("approx", (), near)()
 
 
 def fail(reason: str = "") -> NoReturn:
@@ -164,8 +160,7 @@ class Function(unittest.TestCase):
 
         def call(function: Any) -> Any:
             bound = getattr(owner, function.__name__, function)
-            request = _Partial(param=made.get(f"{function.__name__} param"))
-            return bound(*(request if n == "request" else value(n) for n in _parameters(function)))
+            return bound(*map(value, _parameters(function)))
 
         def value(name: str) -> Any:
             if name not in made:
@@ -224,13 +219,12 @@ def _tests_among(members: dict[str, Any]) -> Iterator[tuple[str, FunctionType]]:
 
 
 def _runs_of(path: str, test: Any, group: Any, names: dict[str, Any]) -> Iterator[Function]:
-    """Yield a run of the test for each combination of its parameters and its fixtures' params."""
+    """Yield a run of the test for each combination of its parameters."""
     tables: list[Table] = [*getattr(test, "tables", []), *getattr(group, "tables", [])]
     supplied = {name for table in tables for row in table for name in row}
     wanted = [name for name in _parameters(test) if name not in supplied]
     if "pytest" not in names and not all(_is_fixture(name, names) for name in wanted):
         return  # A helper that the tests call, such as test_hand(cards, expected).
-    tables += _fixture_tables(wanted, supplied, names)
     for number, rows in enumerate(itertools.product(*tables)):
         row = {key: value for piece in rows for key, value in piece.items()}
         yield Function(f"{path}[{number}]" if tables else path, test, group, row, names)
@@ -238,19 +232,3 @@ def _runs_of(path: str, test: Any, group: Any, names: dict[str, Any]) -> Iterato
 
 def _is_fixture(name: str, names: dict[str, Any]) -> bool:
     return _options(names.get(name)) is not None or bool(_PYTESTS_OWN_FIXTURES.match(name))
-
-
-def _fixture_tables(wanted: list[str], supplied: set[str], names: dict[str, Any]) -> list[Table]:
-    """Return a table for each fixture with `params` that a test uses, directly or indirectly."""
-    automatic = [name for name, value in names.items() if (_options(value) or {}).get("autouse")]
-    used = wanted + automatic
-    tables = []
-    for name in used:  # The list grows as fixtures ask for other fixtures.
-        options = _options(names.get(name))
-        if options is None:
-            continue
-        used += [other for other in _parameters(names[name]) if other not in (*used, *supplied)]
-        if "params" in options:
-            values = [_values_of(row, alone=True)[0] for row in options["params"]]
-            tables.append([{f"{name} param": value} for value in values])
-    return tables

@@ -18,11 +18,10 @@ from . import rewriting, seeding, stubs, values
 from .cards import Cards
 from .hands import Hands
 from .program import Program, Rewrite
-from .protocol import HANDS, SCRIPT_SECONDS, Origin, Printed, Problem, ScriptSeen
+from .protocol import HANDS, SCRIPT_SECONDS, Printed, Problem, ScriptSeen
 
 _TOO_MANY = 53  # Cards in one hand. Any more tell nothing new.
 _MOST_PRINTED = 20  # For one line.
-_NOWHERE = Origin(built=0, outermost=0)
 
 
 class _Dealt(NamedTuple):
@@ -30,7 +29,7 @@ class _Dealt(NamedTuple):
     letters: str
     thread: int
     type: str
-    origin: Origin
+    origin: int  # See ScriptSeen.
 
 
 class _Log:
@@ -45,7 +44,7 @@ class _Log:
         latest = self._latest.get(id(hand))
         return latest if latest and latest.letters == letters else None
 
-    def add(self, hand: object, letters: str, kind: str, origin: Origin = _NOWHERE) -> _Dealt:
+    def add(self, hand: object, letters: str, kind: str, origin: int = 0) -> _Dealt:
         dealt = _Dealt(hand, letters, threading.get_ident(), kind, origin)
         self._latest[id(hand)] = dealt
         self._dealt.append(dealt)
@@ -140,36 +139,20 @@ class _Lines:
 
 
 def _watch_hands(hands: Hands, log: _Log) -> None:
-    """Record where each hand is made, and what the student's own classify says of it."""
+    """Record what the student's own classify says of each hand."""
     file = hands.cards.program.file("test3").name
-    own_init, own_classify = hands.PokerHand.__init__, getattr(hands.PokerHand, hands.classify)
-    built_at: dict[int, int] = {}
-
-    def init(hand: object, *arguments: object, **named: object) -> None:
-        built_at[id(hand)] = _running_lines(file)[0]
-        own_init(hand, *arguments, **named)
+    own_classify = getattr(hands.PokerHand, hands.classify)
 
     def classify(hand: object, *arguments: object, **named: object) -> object:
         letters = _letters(hands.cards, hands.held(hand))
         result = own_classify(hand, *arguments, **named)
         if not log.find(hand, letters):
-            origin = Origin(built_at.get(id(hand), 0), _running_lines(file)[-1])
-            log.add(hand, letters, hands.answer_of(hand).name or "UNCLASSIFIED", origin)
+            stack = reversed(hands.watch.stack(sys._getframe()))
+            outermost = next((place.line for place in stack if place.file == file), 0)
+            log.add(hand, letters, hands.answer_of(hand).name or "UNCLASSIFIED", outermost)
         return result
 
-    stubs.put(hands.PokerHand, "__init__", init)
     stubs.put(hands.PokerHand, hands.classify, classify)
-
-
-def _running_lines(file: str) -> list[int]:
-    """List the file's lines that are running, the innermost first, or give [0]."""
-    frame: FrameType | None = sys._getframe()
-    lines = []
-    while frame:
-        if frame.f_code.co_filename == file:
-            lines.append(frame.f_lineno)
-        frame = frame.f_back
-    return lines or [0]
 
 
 def _letters(cards: Cards, held: list[Any]) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from pokerlab.checker import roles
-from pokerlab.checker.jobs import Runs
+from pokerlab.checker.jobs import Request, Runs
 from pokerlab.checker.judges.answers import analyse_answers
 from pokerlab.checker.judges.faults import Fault, FaultKind
 from pokerlab.checker.judges.tasks import faults_in
@@ -87,7 +87,7 @@ class ForATask:
 
     def _for_lost_points(self, sources: Sources) -> Iterator[Edit]:
         """Yield the named mistakes. Then, for each crash, yield other spellings and the skips."""
-        seen = self.runs.for_scoring(sources, [self.task])[self.task]
+        seen = self.runs.one(sources, self.task)
         # A misspelled import comes first, or it would be taken for a missing one.
         for failed in seen.imports.values():
             if failed and failed[0].name in ("ModuleNotFoundError", "ImportError"):
@@ -115,9 +115,8 @@ class ForATask:
 
         def harm(edit: Edit) -> tuple[bool, float]:
             edited = edit.apply(sources)
-            seen = self.runs.for_scoring(edited, [self.task])[self.task]
-            overclaims = self.task == LIBRARY and analyse_answers(seen).overclaims
+            overclaims = analyse_answers(self.runs.one(edited, self.task)).overclaims
             return overclaims, usual_loss(edited, self.task, self.runs)
 
-        self.runs.prepare([(edit.apply(sources), self.task) for edit in skips])
+        self.runs.run([Request(edit.apply(sources), self.task) for edit in skips])
         return sorted(skips, key=harm)
