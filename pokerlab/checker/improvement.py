@@ -5,7 +5,7 @@ An edit is an improvement if it makes progress, and breaks nothing that worked. 
 1. in a file with a syntax error: fewer lines, or else fewer faults of syntax;
 2. fewer points lost;
 3. the same points lost, and some statement gets further than it has in any version so far. It is
-   reached for the first time, or runs to its end for the first time.
+   reached for the first time, or is got past for the first time.
 
 The first two cannot go below zero, and the third can happen only twice for each statement. So no
 series of edits makes progress for ever.
@@ -45,15 +45,16 @@ def is_an_improvement(
         return False
     if working.breaks_something(sources, before, edited, after):
         return False
-    is_progress = loss(edited) < loss(sources)
-    if loss(edited) == loss(sources) and after.problems() != before.problems():
-        tied = [version for version in versions if loss(version) == loss(edited)]
-        requests = [Request(one, task, as_written, records_lines=True) for one in (*tied, edited)]
-        *old, new = map(_milestones, [*tied, edited], runs.run(requests))
-        is_progress = not new <= set().union(*old)
-    # As written, the test files wait until the classes work.
-    has_dependants = task == LIBRARY and not as_written
-    return is_progress and not (has_dependants and _harms_a_test_file(sources, edited, runs))
+    tied = [version for version in versions if loss(version) == loss(sources)]
+    if loss(edited) < loss(sources):
+        # The test files are tried only now, for this edit and for those that led up to it. As
+        # written, they wait until the classes work.
+        return as_written or task != LIBRARY or not _harms_a_test_file(tied[0], edited, runs)
+    if loss(edited) > loss(sources) or after.problems() == before.problems():
+        return False
+    requests = [Request(one, task, as_written, records_lines=True) for one in (*tied, edited)]
+    *old, new = map(_milestones, [*tied, edited], runs.run(requests))
+    return not new <= set().union(*old)
 
 
 def improves_the_syntax(edit: Edit, sources: Sources) -> bool:
@@ -74,12 +75,11 @@ def _only_fails_again(edit: Edit, sources: Sources, after: Seen) -> bool:
 
 
 def _milestones(sources: Sources, seen: Seen) -> set[tuple[Place, str]]:
-    """List the student's statements that began to run, and those that never failed."""
+    """List the student's statements that began to run, and those that the run always got past."""
     crashes = (problem for problem in seen.problems() if problem.kind != "assertion")
     failing = {place for problem in crashes for place in problem.stack}
     reached, found = set(seen.reached.places if seen.reached else ()), set()
     for source in sources.values():
-        failing.update(Place(source.name, skip.line) for skip in source.skips)
         for statement in source.statements:
             places = [Place(source.name, line) for line in statement.lines]
             if statement.line in source.hoisted or reached.isdisjoint(places):

@@ -13,6 +13,7 @@ from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.judges.faults import Fault, FaultKind
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.trees import name_of
+from pokerlab.checker.trials import written
 
 _EXAMPLES = {"lt": 'Card(2, "S") < Card(9, "C")', "eq": 'Card(9, "C") == Card(9, "S")'}
 
@@ -51,11 +52,17 @@ def _wrong_answer(name: str, fault: Fault, seen: Seen) -> Explained:
         hint = "It goes wrong only when the ranks are equal."
     else:
         hint = f"It is wrong for {len(wrong):,} of the {len(result.answers):,} pairs of cards."
-    left, right = ('Card({}, "{}")'.format(*PACK[card]) for card in (example.left, example.right))
+    left, right = (_as_code(card, seen) for card in (example.left, example.right))
     message = f"{left} {SYMBOLS[name]} {right} should be {not is_true}; yours gave {got}. {hint}"
     line = fault.source.line_of(fault.names[0]) or fault.source.line_of("Card")
     subject = f"{example.left}{example.right}{name}"
     return Explained("card", finding_on(fault, message, line), blocks=True, to_trace=subject)
+
+
+def _as_code(letter: str, seen: Seen) -> str:
+    """A Card that takes other arguments cannot be made as the handout's is, so only name it."""
+    is_usual = all(own.module != "card" for own in seen.own_names.values())
+    return 'Card({}, "{}")'.format(*PACK[letter]) if is_usual else written(letter)
 
 
 def explain_deck(seen: Seen, fault: Fault) -> Explained:

@@ -32,7 +32,8 @@ _TOPICS = {
 # What Python says, and what that means here. Each must be true whenever Python says it.
 _MEANINGS = {
     r"NameError: name '(\w+)'": r"Nothing named `\1` has been defined or imported at this point.",
-    r"UnboundLocalError: .*?'(\w+)'": r"`\1` has no value here: no line that sets it has run.",
+    r"UnboundLocalError: .*?'(\w+)'": r"`\1` has no value here: no line of this function "
+    r"has set it. To change a variable that is outside the function, first write `global \1`.",
     r"ModuleNotFoundError": "You can import Python's own modules, and your files by their names.",
     r"FileNotFoundError": "Only your .py files are submitted and run. Here, your other files and "
     "folders do not exist.",

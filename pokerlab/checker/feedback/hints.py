@@ -59,6 +59,8 @@ def _unsorted(source: Source) -> str:
         match node:
             case ast.Expr(ast.Call(ast.Name("sorted"))):
                 advice = f"sorted() returns a new list, and line {node.lineno} does not keep it."
+            case ast.Expr(ast.Call(ast.Attribute(attr="sort"))):
+                advice = f"Line {node.lineno} sorts. Check what runs before it, and what it sorts."
     return f"The same cards come out right when they are given in order of rank. {advice}"
 
 

@@ -79,7 +79,8 @@ def _explain(seen: Seen, fault: Fault) -> Explained | None:
                 f"No count is printed beside the name for: {', '.join(fault.names)}. Print a line "
                 "like `Full House: 14` for each."
             )
-            finding = finding_on(fault, message)
+            first = next(kind for kind in NAMES if NAMES[kind] == fault.names[0])
+            finding = lines.finding_on_the_output(message, first)
         case _:
             finding = _wrong_numbers(fault, dealing.printed_counts(script), lines)
     return Explained(_MODULE, finding)

@@ -11,7 +11,7 @@ from pokerlab.checker.findings import Finding, TraceLine
 from pokerlab.checker.judges.causes import type_in
 from pokerlab.checker.judges.faults import Fault
 from pokerlab.checker.probe.protocol import ScriptSeen
-from pokerlab.checker.probe.trees import name_of, own_lines
+from pokerlab.checker.probe.trees import changed_by, name_of, own_lines
 from pokerlab.checker.probe.values import clipped
 from pokerlab.ranking import Category
 
@@ -59,7 +59,14 @@ class ScriptLines:
     ) -> Finding:
         """Trace the lines that count a type, and the one that printed this number for it."""
         tests = [one for one in self._statements if isinstance(one, ast.If) and _names(one, kind)]
-        counting = [test.body[0] for test in tests] or self._lines_for(Purpose.COUNTS)
+        # With a variable for each type, a line under another type's test may add to this one.
+        counters = {ast.unparse(one) for test in tests for one in changed_by(test.body[0])}
+        adding = [
+            one for one in self._statements if counters & {*map(ast.unparse, changed_by(one))}
+        ]
+        counting = [one for one in adding if self.times(one) != 1] or self._lines_for(
+            Purpose.COUNTS
+        )
         chosen = {*tests, *counting}
         if not is_mislabelled:
             loops = [one for one in self._statements if _is_a_loop_around(one, counting)]
@@ -78,10 +85,13 @@ class ScriptLines:
         file, line = self.source.name, line or trace[-1].line
         return Finding(self.topic, message, file=file, line=line, trace=trace)
 
-    def _printing_of(self, kind: Category, number: int) -> Iterator[TraceLine]:
+    def finding_on_the_output(self, message: str, kind: Category) -> Finding:
+        return self._with_trace(message, list(self._printing_of(kind, None))[:1])
+
+    def _printing_of(self, kind: Category, number: int | None) -> Iterator[TraceLine]:
         for line, text, values in self._script.printed:
             statement, words = self.source.statement_at(line), " ".join(text.split())
-            has_the_number = re.search(rf"\b({number}|{number:,})\b", text)
+            has_the_number = number is None or re.search(rf"\b({number}|{number:,})\b", text)
             if statement and has_the_number and _mentions(text, kind):
                 value = "; ".join([f"printed {clipped(words, _LONGEST_PRINTED)!r}", *values])
                 yield TraceLine(self.source.name, line, code_of(statement, self.source), value)

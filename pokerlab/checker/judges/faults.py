@@ -80,7 +80,7 @@ class FaultKind(Enum):
     UNDEFINED_IN_A_TEST = "An extra test uses an undefined name"
 
     # test3.py
-    SCRIPT_CRASHES = "The script stops before it has classified its hands"
+    SCRIPT_CRASHES = "The script crashes, or never ends"
     SCRIPT_UNFINISHED = "The script does not reach its end"
     NO_HANDS = "The script classifies no hands"
     INVENTED_COUNTS = "The script prints counts, but never calls classify()"

@@ -62,7 +62,7 @@ def _judge_printing(source: Source, script: ScriptSeen) -> Iterator[Fault]:
     if wrong := [kind for kind in counts.wrong if counts.printed.get(kind)]:
         numbers = set().union(*counts.printed.values())
         elsewhere = [kind for kind in wrong if counts.actual[kind] in numbers]
-        is_mixed_up = len(elsewhere) > len(wrong) / 2
+        is_mixed_up = len(elsewhere) > max(1, len(wrong) / 2)  # One may be a coincidence.
         fault = FaultKind.MISLABELLED if is_mixed_up else FaultKind.WRONG_COUNTS
         yield Fault(fault, _PART, source, [NAMES[kind] for kind in wrong])
     if unprinted:

@@ -128,7 +128,7 @@ class Library:
         return is_replaced
 
     def hands(self, cards: Cards) -> Hands | None:
-        """Give None if no hand can be made."""
+        """Give None if no hand of five cards can be made."""
         deck_class = self._class("deck")
         self._examine_deck(cards, deck_class)
         if not (hand_class := self._class("pokerhand")):
@@ -142,7 +142,7 @@ class Library:
             endless = hand.init is not None and hand.init.kind != "error"
             stubs.hand_init(hands, call_original=not endless)
             hands.learn()
-        elif hand.init:
+        elif hand.init or hand.is_useless:
             return None
         return hands
 

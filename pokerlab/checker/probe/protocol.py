@@ -17,6 +17,7 @@ STEP_SECONDS = 2.0
 SCRIPT_SECONDS = 6.0
 WAIT_SECONDS = 4
 MAX_ITERATIONS = 30_000  # Of one `while` loop. The assignment needs 10,000 at most.
+MAX_HANDS = 10 * HANDS  # That one run of test3.py may classify.
 MAX_IDLE_ITERATIONS = 1_000  # Of a loop such as `while i < 5`, while i stays the same.
 MAX_DEPTH = 15_000  # Of calls, however far a program raises Python's limit.
 FIRST_OUTCOME = ord("A")

@@ -18,7 +18,8 @@ from . import rewriting, seeding, stubs, values
 from .cards import Cards
 from .hands import Hands
 from .program import Program, Rewrite
-from .protocol import HANDS, SCRIPT_SECONDS, Printed, Problem, ScriptSeen
+from .protocol import HANDS, MAX_HANDS, SCRIPT_SECONDS, Printed, Problem, ScriptSeen
+from .watch import Endless
 
 _TOO_MANY = 53  # Cards in one hand. Any more tell nothing new.
 _MOST_PRINTED = 20  # For one line.
@@ -50,6 +51,10 @@ class _Log:
         self._dealt.append(dealt)
         if len(self._dealt) == HANDS:
             sys.setprofile(self._look_for_a_dict)
+        elif len(self._dealt) == HANDS + 1:
+            sys.setprofile(None)
+        elif len(self._dealt) > MAX_HANDS:
+            raise Endless(f"the script has classified {MAX_HANDS:,} hands, and has still not ended")
         return dealt
 
     def _look_for_a_dict(self, frame: FrameType, event: str, _: object) -> None:
@@ -140,16 +145,16 @@ class _Lines:
 
 def _watch_hands(hands: Hands, log: _Log) -> None:
     """Record what the student's own classify says of each hand."""
-    file = hands.cards.program.file("test3").name
     own_classify = getattr(hands.PokerHand, hands.classify)
 
     def classify(hand: object, *arguments: object, **named: object) -> object:
         letters = _letters(hands.cards, hands.held(hand))
         result = own_classify(hand, *arguments, **named)
         if not log.find(hand, letters):
-            stack = reversed(hands.watch.stack(sys._getframe()))
-            outermost = next((place.line for place in stack if place.file == file), 0)
-            log.add(hand, letters, hands.answer_of(hand).name or "UNCLASSIFIED", outermost)
+            frame = sys._getframe()
+            while frame.f_back and frame.f_code.co_name != "<module>":
+                frame = frame.f_back
+            log.add(hand, letters, hands.answer_of(hand).name or "UNCLASSIFIED", frame.f_lineno)
         return result
 
     stubs.put(hands.PokerHand, hands.classify, classify)

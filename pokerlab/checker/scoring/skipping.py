@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from pokerlab.assignment.rubric import REQUIRED
 from pokerlab.checker.analysis.problems import UNDEFINED, describe
 from pokerlab.checker.judges.faults import Fault
 from pokerlab.checker.lexer import Statement
@@ -21,6 +22,7 @@ from pokerlab.checker.probe.trees import (
 )
 from pokerlab.checker.source import Source, Sources
 
+_HAS_NO_CASES = set(REQUIRED) - {"pokerhand"}
 # One parameter of a function with its default, or one base of a class.
 _PARAMETER = re.compile(r"[(,]\s*(\*{0,2}[^\W\d][\w.]*)(\s*=[^,():]+)?")
 
@@ -48,7 +50,9 @@ def of_a_crash(sources: Sources, crash: Fault) -> Iterator[Edit]:
         return  # In a scoring run, a test goes on past a failing line anyway.
     # Each line that had a syntax error is skipped in its own way, though all crash alike.
     same_error = "" if always or PLACEHOLDER in problem.text else problem.text
-    skips = [Skip(node.lineno, *way, always, same_error) for way in _ways_to_skip(node, function)]
+    skips = [
+        Skip(node.lineno, *way, always, same_error) for way in _ways_to_skip(node, function, module)
+    ]
     if module == "test3" and not always:
         # Later rounds may fail too, or go on with old cards. So try ending the outermost loop.
         loops = _loops_running(problem, source)
@@ -71,10 +75,12 @@ def _depends_on_a_skip(problem: Problem, source: Source) -> bool:
     return bool(source.skips and undefined and undefined["name"] in assigned)
 
 
-def _ways_to_skip(node: ast.stmt, function: ast.FunctionDef | None) -> list[_Way]:
+def _ways_to_skip(node: ast.stmt, function: ast.FunctionDef | None, module: str) -> list[_Way]:
     ways = [_Way(value=None)]
     if isinstance(node, ast.If | ast.Return):
         ways = [_Way(value=False), _Way(value=True)]
+    elif module in _HAS_NO_CASES:  # A guess at True or False could not give a right answer.
+        return ways
     elif variables_assigned_in(node):
         ways += [_Way(value=False), _Way(value=True)]
     if function and returns_a_value(function) and not isinstance(node, ast.Return):

@@ -17,6 +17,7 @@ from pokerlab.checker.lexer import Statement
 from pokerlab.checker.mistakes import search, statements
 from pokerlab.checker.mistakes.edits import Change, Edit, new_lines
 from pokerlab.checker.mistakes.names import (
+    ATTRIBUTES,
     HANDOUT_NAMES,
     MODULES,
     close_matches,
@@ -92,7 +93,7 @@ def respellings(task: str, sources: Sources, problem: Problem) -> Iterator[Edit]
     if undefined["attribute"]:
         known = names.attributes
         # The misspelling may be in the name of the method that would have set it.
-        for method in sorted(names.functions - set(CALLED_AUTOMATICALLY)):
+        for method in sorted(names.functions - ATTRIBUTES):
             pairs += [(method, right) for right in close_matches(method, CALLED_AUTOMATICALLY)[:1]]
     else:
         known = {*MODULES, *keyword.kwlist, *sources}.union(*map(names.visible, sources))
