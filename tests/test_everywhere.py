@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -92,6 +93,18 @@ def test_installed(source, tmp_path):
     install = ("install", "--no-index", "--no-deps", wheel)
     succeeds(*pip, "--python", interpreter, *install, env={"PYTHONPATH": ""})
     use_every_command([scripts / "pokerlab"], interpreter, folder, {"PYTHONPATH": ""})
+
+
+@pytest.mark.slow
+def test_a_bare_pytest_needs_nothing_else_and_warns_of_nothing(tmp_path):
+    succeeds(sys.executable, "-m", "venv", "--without-pip", tmp_path / "env")
+    scripts = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin")
+    interpreter = shutil.which("python", path=scripts)
+    succeeds(sys.executable, "-m", "pip", "--quiet", "--python", interpreter, "install", "pytest")
+    for arguments in ([], ["test2a.py", "test2b.py"], ["."]):
+        command = [scripts / "pytest", "-p", "no:cacheprovider", *arguments]
+        summary = succeeds(*command, cwd=ROOT, env={"PYTHONPATH": ""}).splitlines()[-1]
+        assert re.fullmatch(r"=+ \d+ passed in .* =+", summary), summary
 
 
 @pytest.mark.slow
