@@ -66,7 +66,8 @@ def as_a_teacher(names, folder):
     for name, row in zip(names, rows, strict=True):
         _, lost, words = SAMPLES[name]
         feedback = " ".join((folder / "out" / row["feedback"]).read_text(encoding="utf-8").split())
-        yield name, (row["total"], words in feedback), (f"{round(100 - lost, 2):g}", True)
+        has_the_words = " ".join(words.split()) in feedback
+        yield name, (row["total"], has_the_words), (f"{round(100 - lost, 2):g}", True)
 
 
 def main(names):

@@ -1,4 +1,4 @@
-"""Statements for the guard to refuse or allow. scripts/wine.py runs this file under Windows.
+"""Statements for the guard to refuse or allow. scripts/platform_checks.py tries them too.
 
 Each statement is one line of a card.py. DECOYS is a folder, and SERVER a loopback address, that
 the caller has set up. No statement names anything else outside the scratch folder.
@@ -7,7 +7,6 @@ the caller has set up. No statement names anything else outside the scratch fold
 import contextlib
 import os
 import socket
-import sys
 import tempfile
 from pathlib import Path
 
@@ -150,10 +149,3 @@ def surprises():
         if ": the checker " not in errors.get(line, ""):
             wrong[line] = errors.get(line, "it was allowed")
     return wrong
-
-
-if __name__ == "__main__":
-    found = surprises()
-    for statement, outcome in found.items():
-        print(f"{statement}\n    {outcome}")
-    sys.exit(bool(found))

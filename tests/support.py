@@ -59,9 +59,8 @@ def python(*arguments, **options):
 
 
 def pokerlab(*arguments, env=None, **options):
-    return python(
-        "-m", "pokerlab", *arguments, env={"PYTHONPATH": str(ROOT), **(env or {})}, **options
-    )
+    path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
+    return python("-m", "pokerlab", *arguments, env={"PYTHONPATH": path, **(env or {})}, **options)
 
 
 def zip_of(files, compression=zipfile.ZIP_DEFLATED):
