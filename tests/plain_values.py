@@ -113,7 +113,7 @@ class LineCounter(Tracing):
                 if self.runs[statement.lineno] <= MOST_RUNS_NOTED:
                     for code, value in variables_read(statement, frame):
                         when = "the first time, " * (self.runs[statement.lineno] == 1)
-                        with contextlib.suppress(StopIteration):  # A card that lacks its suit.
+                        with contextlib.suppress(RuntimeError):  # A card that lacks its suit.
                             fact = f"{code} was {text_of(value)}"
                             self.values[statement.lineno] |= {fact, when + fact}
             self._last[frame] = statement

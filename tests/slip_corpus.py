@@ -136,7 +136,7 @@ from card import Card
 def nine():
     yield Card(9, "C")  # A middle card
 
-@pytest.mark.parametrize("rank, less", [(10, True), pytest.param(2, False, id="low")])
+@pytest.mark.parametrize("rank, less", [(10, True), (2, False)])
 def test_less(nine, rank, less):
     assert (nine < Card(rank, "D")) == less
 

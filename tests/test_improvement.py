@@ -15,7 +15,7 @@ from corpus import NO_LOW_ACE, NO_SHUFFLE, SORT, card, checked, edited, hand, lo
 from slip_corpus import deck
 from slip_trial import SUBMISSIONS
 
-from pokerlab.checker.feedback import collect, failures, hints, tracing
+from pokerlab.checker.feedback import collect, failures, hints, presentation, tracing
 from pokerlab.checker.mistakes.edits import Edit
 from pokerlab.checker.scoring import repair
 
@@ -155,9 +155,10 @@ def test_a_dict_with_no_key_for_a_rare_type_is_found_however_it_is_made(empty):
         (tracing, "_with_trace", [1, 1]),
         (tracing, "with_traces", [1, 1]),
         (hints, "explain", [1, 1]),
+        (presentation, "findings", [1, 1]),
         (collect, "_by_part", [0, 0]),
     ],
-    ids=["_with_trace", "with_traces", "explain", "_by_part"],
+    ids=["_with_trace", "with_traces", "explain", "findings", "_by_part"],
 )
 def test_a_fault_in_the_feedback_costs_a_detail_and_no_points(
     owner, name, findings_left, monkeypatch
@@ -168,4 +169,34 @@ def test_a_fault_in_the_feedback_costs_a_detail_and_no_points(
     report = checked(files)
     assert lost(report) == {"pokerhand": 3.2, "test3": 2}
     assert [len(part.findings) for part in report.parts if part.deductions] == findings_left
-    assert not any(finding.trace for finding in report.parts[2].findings)
+    has_a_trace = any(finding.trace for finding in report.parts[2].findings)
+    assert has_a_trace == (owner is presentation)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["submission.py", "comments.py"])
+def test_a_file_that_is_named_like_a_part(name):
+    assert lost(checked(edited(NO_LOW_ACE) | {name: "x ="})) == {"pokerhand": 3.2}
+
+
+@pytest.mark.slow
+def test_a_slip_in_a_helper_that_only_the_script_uses():
+    files = edited(script("import math", "import math, util\nutil.f()"))
+    assert lost(checked(files | {"util.py": "def f()\n    pass\n"})) == {"test3": 1}
+
+
+@pytest.mark.slow
+def test_a_syntax_error_does_not_hide_uneven_indentation():
+    text = (
+        "class Card:\n  def __init__(self, rank, suit){}\n      self.rank, self.suit = rank, suit\n"
+    )
+    text += "  def other(self):\n      pass\nSUITS = list('CDHS')\n"
+    broken, fixed = (checked(edited(card(None, text.format(end)))).score for end in ("", ":"))
+    assert broken <= fixed
+
+
+@pytest.mark.slow
+def test_a_case_that_is_lost_is_not_also_charged_for_a_habit():
+    branch = "d == e:  # x x y z z\n            self.hand_type = TWO_PAIR"
+    files = edited(hand(branch, 'd == e and a.rank > 5:\n            self.hand_type = "TWO_PAIR"'))
+    assert lost(checked(files)) == {"pokerhand": 1.6}

@@ -190,7 +190,7 @@ STUCK = {
         cost=2.5,
     ),
     "a function with a parameter is never called": Row(
-        [script("count_hands(options.decks)", "[1] * 10")], "(?s)`count_hands` never ran.*def count"
+        [script("count_hands(options.decks)", "[1] * 10")], "no hand is classified"
     ),
     "tests that all get the last hand": Row([suite(None, IN_A_LOOP)], "only 2C 3D 4H 5S 6C"),
     "assertTrue in a helper": Row(
@@ -207,7 +207,7 @@ STUCK = {
         "ONE_PAIR",
     ),
     "a comment of one word": Row(
-        [a_card(f"# Constructor\n{DATACLASS}"), card("  # The four suits", "")], "of one word"
+        [a_card(f"# Constructor\n{DATACLASS}"), card("  # The four suits", "")], "two words or more"
     ),
     "&& between calls that are not there": Row(
         [hand("self._is_straight() and self._is_flush():", "p() && q():")],

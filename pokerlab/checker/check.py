@@ -17,7 +17,7 @@ from pokerlab.checker.submission import Submission
 
 # Why a part can have full marks although there is something to fix in it.
 _WHY_FULL_MARKS = {
-    **dict.fromkeys(POINTS, "No points lost: it passes with correct versions of the other files"),
+    **dict.fromkeys(POINTS, "No points lost: scoring got past this, or charged it to another file"),
     **dict.fromkeys(UNIT_TESTS, "No points lost: every case has a working test"),
     "comments": "No points lost until the code in that file earns some",
     "indentation": "No points lost: that line is charged in its own part",

@@ -7,8 +7,9 @@ An edit is an improvement if it makes progress, and breaks nothing that worked. 
 3. the same points lost, and some statement gets further than it has in any version so far. It is
    reached for the first time, or is got past for the first time.
 
-The first two cannot go below zero, and the third can happen only twice for each statement. So no
-series of edits makes progress for ever.
+The first two have only finitely many values, and the third can happen only twice for each of the
+student's statements. So no series of edits makes progress for ever. An edit has not got anywhere if
+every line that it changes still crashes.
 """
 
 from collections.abc import Sequence
@@ -45,15 +46,15 @@ def is_an_improvement(
         return False
     if working.breaks_something(sources, before, edited, after):
         return False
-    tied = [version for version in versions if loss(version) == loss(sources)]
+    same_loss = [version for version in versions if loss(version) == loss(sources)]
     if loss(edited) < loss(sources):
-        # The test files are tried only now, for this edit and for those that led up to it. As
-        # written, they wait until the classes work.
-        return as_written or task != LIBRARY or not _harms_a_test_file(tied[0], edited, runs)
+        # The test files are tried only now, against the version before the edits that gained
+        # nothing. As written, they wait until the classes work.
+        return as_written or task != LIBRARY or not _harms_a_test_file(same_loss[0], edited, runs)
     if loss(edited) > loss(sources) or after.problems() == before.problems():
         return False
-    requests = [Request(one, task, as_written, records_lines=True) for one in (*tied, edited)]
-    *old, new = map(_milestones, [*tied, edited], runs.run(requests))
+    requests = [Request(one, task, as_written, records_lines=True) for one in (*same_loss, edited)]
+    *old, new = map(_milestones, [*same_loss, edited], runs.run(requests))
     return not new <= set().union(*old)
 
 

@@ -41,7 +41,7 @@ _SCHEDULED = {
 }
 
 # For each case that needs a test, the wrong answers that the test must notice.
-CARD_FAULTS = {
+_WRONG_COMPARISONS = {
     "lt True": [False],
     "lt False": [True],
     "eq True": [False],
@@ -56,14 +56,14 @@ _FALLS_TO = {  # What a missing branch would answer instead.
     "ONE_PAIR": "NO_PAIR",
     "NO_PAIR": "ONE_PAIR",
 }
-HAND_FAULTS = {
+_WRONG_TYPES = {
     name: [_FALLS_TO[case.type.name], "STRAIGHT_FLUSH"]
     for name, case in CASES.items()
     if case.needs_a_test
 }
-_FAULTS: Mapping[str, Mapping[str, Sequence[bool | str]]] = {
-    "test2a": CARD_FAULTS,
-    "test2b": HAND_FAULTS,
+_WRONG_ANSWERS: Mapping[str, Mapping[str, Sequence[bool | str]]] = {
+    "test2a": _WRONG_COMPARISONS,
+    "test2b": _WRONG_TYPES,
 }
 
 
@@ -117,7 +117,7 @@ def _job(request: Request, assignment: Assignment) -> Job:
         starter={module: starter_text(f"{module}.py") for module in ("card", "deck")},
         pairs=trials.EVERY_PAIR if task == LIBRARY else trials.SOME_PAIRS,
         trials=trials.every_kind() if task == LIBRARY else trials.sample(),
-        faults=_FAULTS.get(task, {}),
+        wrong_answers=_WRONG_ANSWERS.get(task, {}),
         schedule=_schedule(with_straight_flush=True) if task == "test3" else "",
         seed=_SEED_WITH_EVERY_TYPE,
         stopped={},
@@ -140,7 +140,7 @@ class Runs:
         self.assignment, self.tell = assignment, tell
         self.tasks = [LIBRARY, *(name for name in TESTS if name in assignment.points)]
         self._done: dict[object, Seen] = {}
-        self._places = threading.Semaphore(AT_ONCE)
+        self._slots = threading.Semaphore(AT_ONCE)
         # This waits for another Python to start, so the files are read meanwhile.
         self._finding_isolation = threading.Thread(target=sandbox.isolation, daemon=True)
         self._finding_isolation.start()
@@ -155,13 +155,13 @@ class Runs:
 
     def run(self, requests: Sequence[Request]) -> list[Seen]:
         """Run whichever of these have not been run yet, side by side."""
-        requests = [self._cheapest_form(request) for request in requests]
+        requests = [self._or_the_scoring_run(request) for request in requests]
         new = {request.key: request for request in requests if request.key not in self._done}
         errors: dict[object, BaseException] = {}
 
         def run_one(request: Request) -> None:
             try:
-                with self._places:
+                with self._slots:
                     self._observe(request, system.SHARED_MEMORY)
             except BaseException as error:
                 errors[request.key] = error
@@ -188,7 +188,7 @@ class Runs:
     def already_scored(self, sources: Sources, task: str) -> Seen | None:
         return self._done.get(Request(sources, task).key)
 
-    def _cheapest_form(self, request: Request) -> Request:
+    def _or_the_scoring_run(self, request: Request) -> Request:
         """A scoring run that needed no help did just what a run as written would do."""
         sources, task, as_written, records_lines, _ = request
         seen, library = self.already_scored(sources, task), self.already_scored(sources, LIBRARY)

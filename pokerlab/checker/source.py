@@ -19,6 +19,7 @@ from pokerlab.checker.probe.trees import Import, imports_by, own_lines
 from pokerlab.text import decode
 
 LONGEST_LINE = 300  # Characters that a report shows of one.
+_EMPTY_COLLECTIONS = ("list()", "dict()", "set()")
 _MOST_WARNINGS = 3
 _COMPILED_AS = "<student>"
 warnings.filterwarnings("ignore", module=_COMPILED_AS)
@@ -85,7 +86,10 @@ class Source:
         Whatever searches a student's code searches this, so that spacing cannot matter, and nor can
         an unused variable: that is left out too. An indented line starts with one space.
         """
-        uses = Counter(re.findall(r"\w+", self.text))
+        code = (
+            token.text for token in lexer.tokens(self.text) if token.kind == "name" or token.fields
+        )
+        uses = Counter(re.findall(r"\w+", " ".join(code)))
         return "\n".join(
             " " * bool(lexer.indent_of(self.text, row[0])) + " ".join(token.text for token in row)
             for row in lexer.rows(self.text)
@@ -165,7 +169,7 @@ def _has_no_effect(row: list[str], uses: Mapping[str, int]) -> bool:
     match row:
         case [only]:
             return only.endswith(('"""', "'''"))
-        case [name, "=", *value] if "(" not in value:
+        case [name, "=", *value] if "(" not in value or "".join(value) in _EMPTY_COLLECTIONS:
             return uses[name] == 1 and not type_named(name)
     return False
 
@@ -181,8 +185,9 @@ def part_of(module: str) -> str:
 
 
 def is_begun(module: str, sources: Sources) -> bool:
-    """Say whether one of the seven files has code other than the starter's."""
-    return module in sources and sources[module].code not in ("", starter(module).code)
+    """Say whether a file that the student writes has code other than the starter's."""
+    is_there = module in WRITTEN and module in sources
+    return is_there and sources[module].code not in ("", starter(module).code)
 
 
 def is_still_the_starter(part: str, sources: Sources) -> bool:

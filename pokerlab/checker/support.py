@@ -87,4 +87,4 @@ def _gives_no_known_type(library: Seen) -> bool:
 
 
 def _loses_cases_to_failures(run: Seen) -> bool:
-    return bool(run.suite and run.suite.failures) and len(run.detected) < len(run.job.faults)
+    return bool(run.suite and run.suite.failures) and len(run.detected) < len(run.job.wrong_answers)

@@ -22,21 +22,32 @@ from pokerlab.frequencies import NAMES
 
 _NOT_FAILURES_OF_THE_LINE = ("assertion", "input", "exit")
 
-_NOT_SEEN = {FaultKind.NO_FILE, FaultKind.NO_CLASS, FaultKind.CUT_SHORT, FaultKind.UNSUPPORTED}
-_NO_HAND = {*_NOT_SEEN, FaultKind.NO_HAND}
-_NO_HANDS = {*_NOT_SEEN, FaultKind.SCRIPT_CRASHES, FaultKind.NO_HANDS, FaultKind.INVENTED_COUNTS}
+_NOT_SEEN = {
+    FaultKind.SYNTAX_ERROR,
+    FaultKind.NO_FILE,
+    FaultKind.NO_CLASS,
+    FaultKind.CUT_SHORT,
+    FaultKind.UNSUPPORTED,
+}
+_CANNOT_MAKE_A_HAND = {*_NOT_SEEN, FaultKind.NO_HAND}
+_CLASSIFIES_NOTHING = {
+    *_NOT_SEEN,
+    FaultKind.SCRIPT_CRASHES,
+    FaultKind.NO_HANDS,
+    FaultKind.INVENTED_COUNTS,
+}
 # Each thing that a program can do: its part, and the faults that show or hide that it cannot.
 _ABILITIES = {
     "makes a card": ("card", {*_NOT_SEEN, FaultKind.UNUSABLE_CARD}),
     "deals from a deck": ("submission", {FaultKind.UNTRIED, FaultKind.BROKEN_DECK}),
-    "makes a hand": ("pokerhand", _NO_HAND),
-    "keeps the cards": ("pokerhand", {*_NO_HAND, FaultKind.LOSES_THE_CARDS}),
-    "starts unclassified": ("pokerhand", {*_NO_HAND, FaultKind.NOT_UNCLASSIFIED}),
-    "classifies hands": ("test3", _NO_HANDS),
-    "classifies all hands": ("test3", {*_NO_HANDS, FaultKind.WRONG_TOTAL}),
+    "makes a hand": ("pokerhand", _CANNOT_MAKE_A_HAND),
+    "keeps the cards": ("pokerhand", {*_CANNOT_MAKE_A_HAND, FaultKind.LOSES_THE_CARDS}),
+    "starts unclassified": ("pokerhand", {*_CANNOT_MAKE_A_HAND, FaultKind.NOT_UNCLASSIFIED}),
+    "classifies hands": ("test3", _CLASSIFIES_NOTHING),
+    "classifies all hands": ("test3", {*_CLASSIFIES_NOTHING, FaultKind.WRONG_TOTAL}),
     # With the wrong number of hands, these two may hold by chance.
-    "deals in rounds": ("test3", {*_NO_HANDS, FaultKind.WRONG_TOTAL, FaultKind.BAD_DEAL}),
-    "shuffles": ("test3", {*_NO_HANDS, FaultKind.WRONG_TOTAL, FaultKind.NOT_SHUFFLED}),
+    "deals in rounds": ("test3", {*_CLASSIFIES_NOTHING, FaultKind.WRONG_TOTAL, FaultKind.BAD_DEAL}),
+    "shuffles": ("test3", {*_CLASSIFIES_NOTHING, FaultKind.WRONG_TOTAL, FaultKind.NOT_SHUFFLED}),
 }
 
 

@@ -106,14 +106,6 @@ def line_of_label(text: str, field: str) -> int | None:
     return next((number for number, line in lines if LABELS[field].search(line[:_LONGEST])), None)
 
 
-def lone_words(text: str) -> list[int]:
-    """List the line numbers of one-word comments, which are too short to earn credit."""
-    found = (comment for comment in comments_in(text) if not comment.in_first_block)
-    return [
-        comment.line for comment in found if re.fullmatch(r"[A-Za-z]+\W*", " ".join(comment.lines))
-    ]
-
-
 def own_comments(text: str) -> int:
     """Count the student's comments, except the header, the starter's, and commented-out code."""
     found = comments_in(text)

@@ -15,8 +15,6 @@ from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.trees import name_of
 from pokerlab.checker.trials import written
 
-_EXAMPLES = {"lt": 'Card(2, "S") < Card(9, "C")', "eq": 'Card(9, "C") == Card(9, "S")'}
-
 
 def explain_card(seen: Seen, fault: Fault) -> Explained:
     if fault.kind is FaultKind.UNUSABLE_CARD:
@@ -32,7 +30,7 @@ def explain_card(seen: Seen, fault: Fault) -> Explained:
         fault.source.line_of("Card"),
         "Write one inside the class, which compares the two ranks.",
     )
-    message = f"Card has no {method} method, so {_EXAMPLES[name]} is not True. {why}"
+    message = f"Card has no {method} method, which Python calls for {SYMBOLS[name]}. {why}"
     return Explained("card", finding_on(fault, message, line, Kind.GAP), blocks=True)
 
 

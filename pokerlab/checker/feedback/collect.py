@@ -46,27 +46,17 @@ def feedback_on(sources: Sources, runs: Runs) -> Feedback:
     faults = class_faults + test_faults
 
     placed = [(part_of(fault.module), fault.finding) for fault in faults]
-    placed += presentation.findings(sources, [classes, *test_runs], assignment)
+    placed += or_else(
+        lambda: [*presentation.findings(sources, [classes, *test_runs], assignment)], []
+    )
+    placed = or_else(lambda: [*examples.completed(placed, sources, assignment)], placed)
     is_blocked = library.blocking_file("pokerhand", sources, classes, class_faults, assignment)
     return Feedback(
-        _by_part(examples.completed(placed, sources, assignment), assignment),
+        _by_part(placed, assignment),
         checklist={} if is_blocked else hands.checklist(sources, classes),
         stops=any(fault.stops for fault in faults),
-        review=_reasons_to_review(faults),
+        review=[fault.finding.message for fault in faults if fault.is_for_review],
     )
-
-
-def _reasons_to_review(faults: list[Explained]) -> list[str]:
-    """Give each mistake once, however many files have it."""
-    by_topic = defaultdict(list)
-    for fault in faults:
-        if fault.is_for_review:
-            by_topic[fault.finding.topic].append(fault.finding)
-    reasons = []
-    for first, *others in by_topic.values():
-        places = "; ".join(other.place for other in others)
-        reasons.append(f"{first.message} The same goes for {places}." if others else first.message)
-    return reasons
 
 
 def _by_part(placed: Iterable[Placed], assignment: Assignment) -> dict[str, list[Finding]]:
@@ -118,16 +108,16 @@ def _with_any_crash(waits: Explained, sources: Sources, runs: Runs) -> Explained
 
 
 def _faults_of(task: str, sources: Sources, runs: Runs, explain: Explain) -> list[Explained]:
-    def faults_in(program: Sources) -> list[Explained]:
+    def explain_run(program: Sources) -> list[Explained]:
         return or_else(lambda: explain(program, runs.one(program, task, as_written=True)), [])
 
-    faults = faults_in(sources)
+    faults = explain_run(sources)
     if not any(fault.needs_fixing for fault in faults):
         return faults
     # Imported here, so that a right submission does not pay for loading the table of mistakes.
     from pokerlab.checker.feedback.slips import with_slips
 
-    return or_else(lambda: with_slips(task, sources, runs, faults_in), faults)
+    return or_else(lambda: with_slips(task, sources, runs, explain_run), faults)
 
 
 def _test_file_faults(

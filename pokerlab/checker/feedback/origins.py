@@ -31,7 +31,7 @@ def changes_to_the_cards(run: Run, until: int) -> list[Step]:
 
 
 def origins_of(run: Run, statement: Step) -> list[Step]:
-    """List the lines that computed the values which a statement uses, and which are not dealt."""
+    """List the lines that computed a statement's values, other than the ranks of this hand."""
     found = [statement]
     for step in found:
         for operand in step.operands:

@@ -1,6 +1,5 @@
 """The words for faults of files as a whole: their names, headers, comments and indentation."""
 
-import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -8,13 +7,12 @@ from dataclasses import replace
 from pokerlab.assignment.rubric import WRITTEN
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.analysis import style
-from pokerlab.checker.analysis.comments import lone_words
 from pokerlab.checker.feedback.explained import finding_on
 from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.judges import presentation
 from pokerlab.checker.judges.faults import Fault, FaultKind
 from pokerlab.checker.observer import Seen
-from pokerlab.checker.source import Source, Sources, is_begun, starter
+from pokerlab.checker.source import Source, Sources, is_begun
 from pokerlab.text import listed
 
 Placed = tuple[str, Finding]  # A finding, and the part that it belongs to.
@@ -46,14 +44,14 @@ def _explain(fault: Fault) -> Iterator[Placed]:
                 yield part, replace(finding, message=f"There is no {file}.")
         case FaultKind.OWN_NAME:
             usual, own = fault.names
-            message = f"The handout has {usual}; your program has {own}. The checker used yours."
+            message = f"The handout has {usual}; your program has {own}."
             place = file if fault.line else None
             finding = Finding(title, message, kind=Kind.OWN_NAME, file=place, line=fault.line)
-        case FaultKind.UNEVEN_INDENTATION:
+        case FaultKind.UNEVEN_INDENTATION if not fault.source.error:
             finding = finding_on(fault, _uneven(fault.source), kind=Kind.STYLE)
         case FaultKind.FEW_FILES:
             finding = Finding(title, f"{title} ({len(fault.names)} so far).", kind=Kind.LATER)
-        case _:  # One finding covers all the files that have it.
+        case _:  # A syntax error hides it, or one finding covers all the files that have it.
             return
     yield fault.part, finding
 
@@ -73,27 +71,15 @@ def _headers(faults: Sequence[Fault]) -> Iterator[Finding]:
 
 
 def _too_few_comments(faults: Sequence[Fault]) -> Finding:
-    short = {fault.names[0]: fault.source for fault in faults}
-    lines = {module: _place_for_a_comment(module, source) for module, source in short.items()}
     needs = [
-        f"{style.comments_lacking(module, source)} more in {source.name} (try line {lines[module]})"
-        for module, source in short.items()
+        f"{style.comments_lacking(fault.names[0], fault.source)} more in {fault.source.name}"
+        for fault in faults
     ]
-    message = f"Write comments of your own, on what the code does or why: {', '.join(needs)}."
-    words = [(source.name, line) for source in short.values() for line in lone_words(source.text)]
-    for name, line in words[:1]:
-        message += f" A comment of one word, as at line {line} of {name}, is not counted."
-    first = next(iter(short))
-    file, line = short[first].name, lines[first]
-    return Finding("Too few comments", message, kind=Kind.STYLE, file=file, line=line)
-
-
-def _place_for_a_comment(module: str, source: Source) -> int:
-    """Find the first block that the student wrote, which is never in the header."""
-    starter_lines = {line.strip() for line in starter(module).lines}
-    blocks = [n.lineno for n in source.nodes if isinstance(n, ast.FunctionDef | ast.For | ast.If)]
-    own = [line for line in blocks if source.lines[line - 1].strip() not in starter_lines]
-    return min(own or blocks or [source.statements[-1].line])
+    message = (
+        f"Write comments of your own, on what the code does or why: {', '.join(needs)}. A comment "
+        "counts if it is below the header, and has two words or more."
+    )
+    return Finding(faults[0].kind.value, message, kind=Kind.STYLE, file=faults[0].source.name)
 
 
 def _uneven(source: Source) -> str:

@@ -1,6 +1,5 @@
 """The words for faults of test3.py, with figures from one real run of it."""
 
-import ast
 from collections import Counter
 from dataclasses import replace
 from functools import partial
@@ -17,7 +16,6 @@ from pokerlab.checker.judges.faults import Fault, FaultKind
 from pokerlab.checker.judges.script import judge_script
 from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import HANDS, ScriptSeen
-from pokerlab.checker.probe.trees import name_of
 from pokerlab.checker.source import Source
 from pokerlab.checker.trials import written
 from pokerlab.frequencies import NAMES
@@ -48,7 +46,10 @@ def _explain(seen: Seen, fault: Fault) -> Explained | None:
         case FaultKind.SCRIPT_CRASHES | FaultKind.SCRIPT_UNFINISHED:
             return _crash(fault, script, lines)
         case FaultKind.NO_HANDS | FaultKind.INVENTED_COUNTS:
-            finding = _nothing_classified(fault, lines)
+            file = fault.source.name
+            message = f"When {file} runs, no hand is classified. It should classify {HANDS:,}."
+            trace = lines.trace(Purpose.LOOPS, Purpose.MAKES_A_HAND, Purpose.CLASSIFIES)
+            finding = Finding(fault.kind.value, message, kind=Kind.GAP, file=file, trace=trace)
         case FaultKind.WRONG_TOTAL:
             finding = _total(fault, script, lines)
         case FaultKind.BAD_DEAL:
@@ -104,24 +105,6 @@ def _crash(fault: Fault, script: ScriptSeen, lines: ScriptLines) -> Explained:
     found = crashes.crash(_MODULE, fault, after=after)
     trace = lines.trace(Purpose.MAKES_A_DECK, Purpose.STARTS_A_LIST, Purpose.MAKES_A_HAND)
     return found._replace(finding=replace(found.finding, trace=trace))
-
-
-def _nothing_classified(fault: Fault, lines: ScriptLines) -> Finding:
-    source = fault.source
-    message = f"When {source.name} runs, no hand is classified. It should classify {HANDS:,}."
-    trace = lines.trace(Purpose.LOOPS, Purpose.MAKES_A_HAND, Purpose.CLASSIFIES)
-    found = Finding(fault.kind.value, message, kind=Kind.GAP, file=source.name, trace=trace)
-    functions = (node for node in source.nodes if isinstance(node, ast.FunctionDef))
-    idle = [function for function in functions if not any(map(lines.times, function.body))]
-    uses = {function: {*map(name_of, ast.walk(function))} for function in idle}
-    # Go out from the one that classifies, to whichever should have been called first.
-    chain = [function for function in idle if "classify" in uses[function]][:1]
-    for inner in chain:
-        chain += [other for other in idle if inner.name in uses[other] and other not in chain][:1]
-    if not chain:
-        return found
-    message = f"`{chain[-1].name}` never ran. {message}"
-    return replace(found, message=message, trace=()).at(source.name, chain[-1].lineno)
 
 
 def _total(fault: Fault, script: ScriptSeen, lines: ScriptLines) -> Finding:

@@ -8,10 +8,9 @@ from enum import Enum, auto
 from pokerlab.assignment.vocabulary import NAMED
 from pokerlab.checker.feedback.trace_lines import MOST_LINES, code_of
 from pokerlab.checker.findings import Finding, TraceLine
-from pokerlab.checker.judges.causes import type_in
 from pokerlab.checker.judges.faults import Fault
 from pokerlab.checker.probe.protocol import ScriptSeen
-from pokerlab.checker.probe.trees import changed_by, name_of, own_lines
+from pokerlab.checker.probe.trees import changed_by, name_of, own_lines, type_in
 from pokerlab.checker.probe.values import clipped
 from pokerlab.ranking import Category
 

@@ -16,8 +16,7 @@ from pokerlab.checker.feedback.steps import (
     variable_in,
     variables_set_by,
 )
-from pokerlab.checker.judges.causes import type_in
-from pokerlab.checker.probe.trees import name_of
+from pokerlab.checker.probe.trees import name_of, type_in
 
 _MOST_GUESSED_CONDITIONS = 3
 

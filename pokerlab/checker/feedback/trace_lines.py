@@ -62,7 +62,7 @@ def trace_of(run: Run, chosen: Sequence[Chosen]) -> tuple[TraceLine, ...]:
     changes = [Chosen(step) for step in changes_to_the_cards(run, until)]
     rows: dict[object, _Row] = {}  # A line that runs again with the same values is shown once.
 
-    def rows_of(steps: Iterable[Chosen]) -> dict[object, _Row]:
+    def rows_with(steps: Iterable[Chosen]) -> dict[object, _Row]:
         found = (row for step, in_full in steps for row in _limited(_rows(run, step, in_full)))
         return {(row.code, row.value): row for row in found} | rows
 
@@ -70,11 +70,12 @@ def trace_of(run: Run, chosen: Sequence[Chosen]) -> tuple[TraceLine, ...]:
         return [one, *map(Chosen, origins_of(run, one.step))]
 
     essential = chosen[:_ESSENTIAL]
-    for one in [*essential, *changes, *(step for own in essential for step in with_origins(own))]:
-        if len(more := rows_of([one])) <= MOST_LINES:
+    their_origins = [origin for one in essential for origin in with_origins(one)]
+    for one in [*essential, *changes, *their_origins]:
+        if len(more := rows_with([one])) <= MOST_LINES:
             rows = more
     for one in chosen[_ESSENTIAL:]:
-        if len(more := rows_of(with_origins(one))) <= MOST_LINES:
+        if len(more := rows_with(with_origins(one))) <= MOST_LINES:
             rows = more
     return tuple(TraceLine(run.source.name, *row[1:]) for row in sorted(rows.values()))
 

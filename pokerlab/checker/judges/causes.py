@@ -9,15 +9,13 @@ from typing import NamedTuple
 
 from pokerlab.assignment.cases import ACE_LOW, CASES, Case
 from pokerlab.assignment.rubric import tidy
-from pokerlab.assignment.vocabulary import PACK, type_named
+from pokerlab.assignment.vocabulary import PACK
 from pokerlab.checker.judges.answers import Answers, Miss
 from pokerlab.checker.judges.faults import FaultKind
+from pokerlab.checker.probe.trees import type_in
 from pokerlab.checker.source import Source
 from pokerlab.checker.trials import sorted_hands
 from pokerlab.ranking import Category
-
-_LONGEST_TYPE_NAME = 40
-
 
 # A condition that accepts too much is one faulty branch, however many cases it affects.
 CULPRITS = {
@@ -35,18 +33,6 @@ class WrongHands(NamedTuple):
     cause: FaultKind
     misses: list[Miss]
     cases: set[Case]  # Those whose points it costs.
-
-
-def type_in(node: ast.AST) -> str | None:
-    """Give the type of hand that a name, an attribute or a string stands for, if it does."""
-    match node:
-        case ast.Name(word, ast.Load()) | ast.Attribute(_, word, ast.Load()) if word.isupper():
-            kind = type_named(word)
-        case ast.Constant(str(text)):
-            kind = type_named(text[:_LONGEST_TYPE_NAME])
-        case _:
-            return None
-    return kind if kind in Category.__members__ else None
 
 
 def types_written(source: Source) -> dict[str, int]:

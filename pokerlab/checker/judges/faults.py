@@ -17,6 +17,7 @@ class FaultKind(Enum):
     # Any file
     NO_FILE = "A file is missing"
     NOT_BEGUN = "Not begun"
+    SYNTAX_ERROR = "The file has a syntax error"
     NO_CLASS = "A class is missing"
     IMPORT_FAILS = "Importing the file fails"
     IMPORT_INTERRUPTED = "A line outside the classes does not finish"

@@ -65,7 +65,7 @@ def _judge_cases(
         wrong_answers.append(fault)
     untried = sorted(left - {case.name for case in answers.tried})
     for kind, misses in answers.habitual.items():
-        affected = {miss.case.name for miss in misses} & left or {misses[0].case.name}
+        affected = {miss.case.name for miss in misses} & left
         yield Fault(kind, _PART, source, sorted(affected), misses=misses)
     yield from wrong_answers
     if untried and any(miss.problem for miss in answers.misses):

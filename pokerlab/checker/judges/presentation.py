@@ -49,7 +49,7 @@ def judge_comments(sources: Sources, assignment: Assignment) -> Iterator[Fault]:
 
 def judge_indentation(sources: Sources, assignment: Assignment) -> Iterator[Fault]:
     for source in style.begun_files(sources, assignment).values():
-        if not source.error and (block := style.uneven_block(source)):
+        if block := style.uneven_block(source):
             yield Fault(FaultKind.UNEVEN_INDENTATION, "indentation", source, at=block.line)
     yield from _judge_amount("indentation", sources, assignment)
 

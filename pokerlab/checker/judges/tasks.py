@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pokerlab.assignment.rubric import WRITTEN
 from pokerlab.checker.judges.cards import judge_card, judge_constants, judge_deck
-from pokerlab.checker.judges.faults import Fault
+from pokerlab.checker.judges.faults import Fault, FaultKind
 from pokerlab.checker.judges.hands import judge_hand
 from pokerlab.checker.judges.running import judge_import, no_file
 from pokerlab.checker.judges.script import judge_script
@@ -27,10 +27,12 @@ def _judge_classes(sources: Sources, seen: Seen) -> Iterator[Fault]:
         home = seen.job.modules_by_role[part]
         if home not in sources:
             yield no_file(part, part)
-            continue
-        if part in (home, "pokerhand"):  # Otherwise another part pays for that file.
-            yield from judge_import(part, sources[home], seen.imports.get(home, []))
-        yield from judge(sources[home], seen)
+        elif sources[home].error:
+            yield Fault(FaultKind.SYNTAX_ERROR, part, sources[home])
+        else:
+            if part in (home, "pokerhand"):  # Otherwise another part pays for that file.
+                yield from judge_import(part, sources[home], seen.imports.get(home, []))
+            yield from judge(sources[home], seen)
 
 
 def _judge_other_files(sources: Sources, seen: Seen) -> Iterator[Fault]:

@@ -27,7 +27,7 @@ def judge_unit_tests(source: Source, seen: Seen) -> Iterator[Fault]:
         yield Fault(FaultKind.TEST_FAILS, part, source, [test], problem, subject=subject)
 
     covered = covered_cases(seen)
-    missing = [case for case in seen.job.faults if case not in covered]
+    missing = [case for case in seen.job.wrong_answers if case not in covered]
     if missing and any(problem.kind == "unsupported" for problem in seen.problems()):
         yield Fault(FaultKind.UNSUPPORTED, part, source)
     if suite.unguarded and suite.unguarded.file == source.name:

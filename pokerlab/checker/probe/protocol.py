@@ -94,7 +94,7 @@ class Job(NamedTuple):
     starter: Mapping[str, str]  # The starter's card and deck, for a missing class.
     pairs: str  # Cards to compare, two letters each.
     trials: Mapping[str, str]  # For each case, hands to classify, five letters each.
-    faults: Mapping[str, Sequence[bool | str]]  # For each case, wrong answers to try on the tests.
+    wrong_answers: Mapping[str, Sequence[bool | str]]  # For each case, those to try on the tests.
     schedule: str  # The type of each hand that test3 classifies, a digit each.
     seed: int  # Of the random numbers that test3 gets.
     stopped: Mapping[str, Problem]  # Steps that ended an earlier process, and are skipped.

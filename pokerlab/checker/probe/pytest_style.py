@@ -9,7 +9,7 @@ import re
 import unittest
 from collections.abc import Callable, Iterator, Sequence
 from types import FunctionType, GeneratorType, ModuleType, SimpleNamespace
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 
 from .watch import Unsupported
 
@@ -25,7 +25,7 @@ def _unsupported(name: str) -> NoReturn:
 
 def __getattr__(name: str) -> NoReturn:
     if re.fullmatch(
-        r"[A-Z][a-z]+[A-Z]\w+|Config|approx|warns|xfail|importorskip|exit|hook\w+", name
+        r"[A-Z][a-z]+[A-Z]\w+|Config|approx|param|warns|xfail|importorskip|exit|hook\w+", name
     ):
         _unsupported(name)
     raise AttributeError(f"module 'pytest' has no attribute {name!r}")
@@ -46,17 +46,6 @@ class _Partial(SimpleNamespace):
         _unsupported(name)
 
 
-class _Row(NamedTuple):
-    values: Sequence[Any]
-
-
-def _values_of(row: Any, alone: bool) -> Any:
-    """Return the values in one row of parameters. If `alone`, the row is a single bare value."""
-    if isinstance(row, _Row):
-        return row.values
-    return [row] if alone else row
-
-
 class _Marks:
     """pytest.mark. Marks that do not affect how a test runs are accepted and ignored."""
 
@@ -64,7 +53,7 @@ class _Marks:
         _allow_only(options, "ids")
         names = re.findall(r"\w+", argnames) if isinstance(argnames, str) else list(argnames)
         alone = isinstance(argnames, str) and len(names) == 1
-        rows = [_values_of(row, alone) for row in argvalues]
+        rows = [[row] if alone else row for row in argvalues]
 
         def mark(test: Any) -> Any:
             table = [dict(zip(names, row, strict=True)) for row in rows]
@@ -86,11 +75,6 @@ class _Marks:
 
 
 mark = _Marks()
-
-
-def param(*values: object, **options: Any) -> _Row:
-    _allow_only(options, "id")
-    return _Row(values)
 
 
 def fixture(function: Any = None, **options: Any) -> Any:

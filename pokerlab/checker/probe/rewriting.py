@@ -12,10 +12,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, compress, repeat
 from typing import Any, NoReturn
 
-from pokerlab.assignment.vocabulary import TYPES, type_named
-
 from .protocol import MAX_IDLE_ITERATIONS, MAX_ITERATIONS, Skip
-from .trees import is_a_docstring, name_of, own_lines, variables_assigned_in
+from .trees import is_a_docstring, own_lines, type_in, variables_assigned_in
 from .watch import Endless, last_line_of
 
 TYPES_GIVEN: list[tuple[int, str]] = []  # Each line that stored or returned a type of hand.
@@ -98,13 +96,8 @@ def _while(most: int) -> Callable[..., bool]:
 
 
 def record_types(node: ast.stmt) -> list[ast.stmt]:
-    match node:
-        case ast.Assign(value=value) | ast.Return(value=value):
-            word = name_of(value or node)
-            text = value.value if isinstance(value, ast.Constant) else None
-            kind = type_named(text if isinstance(text, str) else word if word.isupper() else "")
-            if kind in TYPES[1:]:
-                return [written_at(node, f"__type_given__(({node.lineno}, {kind!r}))"), node]
+    if isinstance(node, ast.Assign | ast.Return) and (kind := type_in(node.value or node)):
+        return _preceded_by(f"__type_given__(({node.lineno}, {kind!r}))", node)
     return [node]
 
 

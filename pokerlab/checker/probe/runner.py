@@ -186,7 +186,7 @@ class Suite(unittest.TestResult):
         names = [test.id() for test in self.tests]
         touched = {case: sorted(tests) for case, tests in self.touched.items()}
         self.watch.report(SuiteSeen(names, self.found, touched, self.unguarded, self.tried))
-        for case, answers in self.watch.job.faults.items():
+        for case, answers in self.watch.job.wrong_answers.items():
             if case in touched and all(self._fails_with(case, wrong) for wrong in answers):
                 self.watch.report(Detected(case))
 

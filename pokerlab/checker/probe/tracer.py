@@ -142,7 +142,6 @@ def _recorded(node: ast.stmt) -> list[ast.stmt]:
             )
         case ast.If() | ast.While():
             truth = _written(node.test, "True if ... else False")
-            assert isinstance(truth, ast.IfExp)
             truth.test = _visited(node.test)
             node.test = _wrapped(node, truth)
         case ast.For():
@@ -173,14 +172,10 @@ def _recorded_case(case: ast.match_case) -> list[ast.match_case]:
     pattern = case.pattern
     place = position_of(case)
 
-    def recording(guard: str) -> ast.match_case:
-        new: ast.match_case = rewriting.written_at(
-            pattern, f"match 0:\n case _ if {guard}: pass"
-        ).cases[0]
-        return new
+    def recording(guard: str) -> Any:
+        return rewriting.written_at(pattern, f"match 0:\n case _ if {guard}: pass").cases[0]
 
     matched = recording(f"... and __end__({place}, True)").guard
-    assert isinstance(matched, ast.BoolOp)
     if case.guard:
         matched.values[0] = _visited(case.guard)
     case.guard = matched
@@ -199,7 +194,7 @@ def _what_is_changed(node: ast.stmt) -> str:
 
 
 class _Wrapper(ast.NodeTransformer):
-    def visit(self, node: ast.AST) -> ast.AST:
+    def visit(self, node: ast.AST) -> Any:
         if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
             return node
         if isinstance(node, ast.Call):
@@ -219,19 +214,14 @@ class _Wrapper(ast.NodeTransformer):
             keyword.value = _visited(keyword.value)
 
 
-def _visited(node: ast.expr) -> ast.expr:
-    new = _Wrapper().visit(node)
-    assert isinstance(new, ast.expr)
-    return new
+_visited = _Wrapper().visit
 
 
-def _written(node: ast.stmt | ast.expr, code: str) -> ast.expr:
-    value: ast.expr = rewriting.written_at(node, f"({code})").value
-    return value
+def _written(node: ast.AST, code: str) -> Any:
+    return rewriting.written_at(node, f"({code})").value
 
 
-def _wrapped(node: ast.stmt | ast.expr, value: ast.expr) -> ast.expr:
+def _wrapped(node: ast.stmt | ast.expr, value: ast.expr) -> Any:
     call = _written(node, f"__end__(__begin__({position_of(node)}))")
-    assert isinstance(call, ast.Call)
     call.args.append(value)
     return call

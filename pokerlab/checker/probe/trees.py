@@ -4,9 +4,12 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pokerlab.assignment.vocabulary import TYPES, type_named
+
 Statement = ast.stmt | ast.match_case  # A `case` is treated like an `if`.
 # The first line and column, the last line and column, and whether the node is a statement.
 Position = tuple[int, int, int, int, bool]
+_LONGEST_TYPE_NAME = 40
 CALLED_AUTOMATICALLY = ("__init__", "setUp", "setUpClass")
 
 
@@ -31,6 +34,18 @@ def own_lines(node: ast.stmt) -> range:
     body = getattr(node, "body", None)
     last = max(node.lineno, body[0].lineno - 1) if body else node.end_lineno or node.lineno
     return range(node.lineno, last + 1)
+
+
+def type_in(node: ast.AST) -> str | None:
+    """Give the type of hand that a name, an attribute or a string stands for, if it does."""
+    match node:
+        case ast.Name(word, ast.Load()) | ast.Attribute(_, word, ast.Load()) if word.isupper():
+            kind = type_named(word)
+        case ast.Constant(str(text)):
+            kind = type_named(text[:_LONGEST_TYPE_NAME])
+        case _:
+            return None
+    return kind if kind in TYPES[1:] else None
 
 
 def is_a_docstring(node: ast.stmt) -> bool:

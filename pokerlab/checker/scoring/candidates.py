@@ -16,7 +16,7 @@ from pokerlab.checker.scoring import skipping, small_repairs
 from pokerlab.checker.scoring.prices import usual_loss
 from pokerlab.checker.source import Source, Sources, is_begun
 
-# These limits only save time. They are counts, so that the same files always get the same score.
+# These limits are counts and not times, so that the same files always get the same score.
 MAX_SYNTAX_ERRORS = 100  # A file with more is skipped whole.
 MAX_TRIES = 40  # Edits that are tried for one task, whether they are made or not.
 

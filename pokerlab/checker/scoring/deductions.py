@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from pokerlab.assignment.rubric import STARTERS_SHARE, Score, tidy
+from pokerlab.assignment.rubric import STARTERS_SHARE, WRITTEN, Score, tidy
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import roles
 from pokerlab.checker.findings import Deduction
@@ -49,8 +49,8 @@ def score(written: Sources, runs: Runs, may_repair: bool = True) -> Scored:
     from pokerlab.checker.scoring.repair import repair
 
     repaired = _scored(written, *repair(written, runs), runs)
-    points = runs.assignment.points
-    surely_lost = sum(points[part] for part in points if part in written and written[part].error)
+    unusable = [part for part in WRITTEN if part in written and written[part].error]
+    surely_lost = sum(runs.assignment.points.get(part, 0) for part in unusable)
     if repaired.loss <= surely_lost:  # So the files as they stand need not be run.
         return repaired
     as_they_stand = _scored(written, written, [], runs)._replace(review=repaired.review)
@@ -102,7 +102,7 @@ def _slips(
             lines.update([edit.line, *edit.lines])
     skips = [edit for edit in distinct if edit.is_a_skip]
     if skips and any(one.kind in NEEDS_A_STUB and one.source.name == source.name for one in faults):
-        # The stub already costs a slip, and skipping this line may be why it was needed.
+        # The first skip is free if the file already pays for a stub, which it may have caused.
         distinct.remove(skips[0])
     found = []
     for edit in distinct:
@@ -114,8 +114,8 @@ def _slips(
 
 def _loss_without_repairs(module: str, written: Sources, sources: Sources, runs: Runs) -> float:
     """How many more points are lost if this one file is left as the student wrote it."""
-    if written[module].error and module == part_of(module):
-        return math.inf  # The whole part.
+    if written[module].error and module not in ("deck", "constants"):
+        return math.inf  # Nothing that needs it can run, and it has no stub.
 
     def loss(program: Sources) -> float:
         return loss_of(faults_of_task(program, task_of(module), runs), runs.assignment)

@@ -44,7 +44,7 @@ _POINTS = {
     FaultKind.INCOMPLETE_HEADER: rubric.FILE_FAULT_PRICE,
 }
 _WHOLE_PART = (
-    *(FaultKind.NO_CLASS, FaultKind.UNSUPPORTED, FaultKind.NO_COMMENTS),
+    *(FaultKind.SYNTAX_ERROR, FaultKind.NO_CLASS, FaultKind.UNSUPPORTED, FaultKind.NO_COMMENTS),
     *(FaultKind.SCRIPT_CRASHES, FaultKind.NO_HANDS, FaultKind.INVENTED_COUNTS),
 )
 _HABITS = (FaultKind.UNSORTED, FaultKind.RETURNED, FaultKind.QUOTED)

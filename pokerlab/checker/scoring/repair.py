@@ -3,7 +3,8 @@
 candidates.py proposes edits, the repairs before the skips. The loop makes the first one that is an
 improvement, and asks again. It ends because each improvement makes progress, by a measure that
 cannot fall for ever: fewer faults of syntax, fewer points lost, or fewer statements that have never
-been got past. improvement.py has that rule.
+been got past. improvement.py has that rule. To save time, candidates.py also limits how many
+edits it proposes.
 """
 
 from collections.abc import Callable, Iterable, Sequence

@@ -5,7 +5,6 @@ import keyword
 import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
-from typing import NamedTuple
 
 from pokerlab.assignment.rubric import REQUIRED
 from pokerlab.checker.analysis.problems import UNDEFINED, describe
@@ -25,13 +24,6 @@ from pokerlab.checker.source import Source, Sources
 _HAS_NO_CASES = set(REQUIRED) - {"pokerhand"}
 # One parameter of a function with its default, or one base of a class.
 _PARAMETER = re.compile(r"[(,]\s*(\*{0,2}[^\W\d][\w.]*)(\s*=[^,():]+)?")
-
-
-class _Way(NamedTuple):
-    """One way to skip a statement. Skip explains the fields."""
-
-    value: bool | None
-    returns: bool = False
 
 
 def of_a_crash(sources: Sources, crash: Fault) -> Iterator[Edit]:
@@ -75,16 +67,19 @@ def _depends_on_a_skip(problem: Problem, source: Source) -> bool:
     return bool(source.skips and undefined and undefined["name"] in assigned)
 
 
-def _ways_to_skip(node: ast.stmt, function: ast.FunctionDef | None, module: str) -> list[_Way]:
-    ways = [_Way(value=None)]
+def _ways_to_skip(
+    node: ast.stmt, function: ast.FunctionDef | None, module: str
+) -> list[tuple[bool | None, bool]]:
+    """List the pairs of `value` and `returns` for a Skip."""
+    ways: list[tuple[bool | None, bool]] = [(None, False)]
     if isinstance(node, ast.If | ast.Return):
-        ways = [_Way(value=False), _Way(value=True)]
+        ways = [(False, False), (True, False)]
     elif module in _HAS_NO_CASES:  # A guess at True or False could not give a right answer.
         return ways
     elif variables_assigned_in(node):
-        ways += [_Way(value=False), _Way(value=True)]
+        ways += [(False, False), (True, False)]
     if function and returns_a_value(function) and not isinstance(node, ast.Return):
-        ways += [_Way(value=False, returns=True), _Way(value=True, returns=True)]
+        ways += [(False, True), (True, True)]
     return ways
 
 
