@@ -6,9 +6,12 @@ import time
 
 import pytest
 from classroom import room_fixture  # noqa: F401
-from test_gradebooks import (
+from sample_class import (
+    ANN,
     BLACKBOARD,
+    BO,
     CANVAS,
+    HEADER,
     MOODLE,
     ON_BLACKBOARD,
     ON_MOODLE,
@@ -16,7 +19,6 @@ from test_gradebooks import (
     fresh,
     uploaded,
 )
-from test_term import ANN, BO, HEADER
 
 ANN_LATER = "sampleann_4242_9100_"
 HOUR = 60 * 60

@@ -2,9 +2,20 @@
 
 import pytest
 from classroom import room_fixture, work  # noqa: F401
+from sample_class import (
+    ANN,
+    BO,
+    CANVAS,
+    CY,
+    HEADER,
+    MOODLE,
+    ON_MOODLE,
+    export,
+    filled,
+    fresh,
+    uploaded,
+)
 from support import VOICES
-from test_gradebooks import CANVAS, MOODLE, ON_MOODLE, export, filled, fresh, uploaded
-from test_term import ANN, BO, CY, HEADER
 
 PAIRS = ["4243,with,4242,\n", "4242,with,4243,\n", "4242,same as,4242,\n4242,same as,4243,\n"]
 BO_LATER = "samplebo_4243_9100_"

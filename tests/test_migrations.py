@@ -6,8 +6,8 @@ import zipfile
 
 import pytest
 from classroom import Classroom, room_fixture, work  # noqa: F401
+from sample_class import HEADER
 from support import ROOT, write
-from test_term import HEADER
 
 
 @pytest.fixture

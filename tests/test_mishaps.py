@@ -8,11 +8,13 @@ from pathlib import Path
 
 import pytest
 from classroom import room_fixture, work  # noqa: F401
-from support import write
-from test_gradebooks import (
+from sample_class import (
+    ANN,
     BLACKBOARD,
+    BO,
     BRIGHTSPACE,
     CANVAS,
+    HEADER,
     ON_BLACKBOARD,
     ON_BRIGHTSPACE,
     export,
@@ -20,7 +22,7 @@ from test_gradebooks import (
     fresh,
     uploaded,
 )
-from test_term import ANN, BO, HEADER
+from support import write
 
 BO_LATE = "samplebo_LATE_4243_9100_"
 

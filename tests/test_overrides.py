@@ -2,8 +2,7 @@
 
 import pytest
 from classroom import room_fixture, work  # noqa: F401
-from test_gradebooks import CANVAS, export, filled, fresh, uploaded
-from test_term import ANN, BO, CY, HEADER
+from sample_class import ANN, BO, CANVAS, CY, HEADER, export, filled, fresh, uploaded
 
 
 def test_overrides_reach_every_output_and_last(room):

@@ -7,8 +7,8 @@ import pytest
 from browsers import FOCUS_SHOWS, ROWS, browser_fixture, visit_fixture  # noqa: F401
 from classroom import room_fixture, work  # noqa: F401
 from pypdf import PdfReader
+from sample_class import CANVAS, export
 from support import VOICES
-from test_gradebooks import CANVAS, export
 
 from pokerlab.assignment.rubric import POINTS
 

@@ -7,9 +7,8 @@ import sys
 
 import pytest
 from classroom import room_fixture, work  # noqa: F401
+from sample_class import ANN, BO, CANVAS, CY, HEADER, MOODLE, ON_MOODLE, filled, fresh, uploaded
 from support import ROOT, SOLUTION, VOICES, pokerlab, under, write, zip_of
-from test_gradebooks import CANVAS, MOODLE, ON_MOODLE, filled, fresh, uploaded
-from test_term import ANN, BO, CY, HEADER
 
 
 def a_class(count, what, first_file=9000):

@@ -4,10 +4,8 @@ from itertools import count
 
 import pytest
 from classroom import handed_in, room_fixture, work  # noqa: F401
+from sample_class import ANN, BO, CY, HEADER
 from support import write, zip_of
-
-ANN, BO, CY = "sampleann_4242_9001_", "samplebo_4243_9002_", "samplecy_LATE_4244_9003_"
-HEADER = "id,part,score,comment\n"
 
 
 def test_a_later_download_adds_to_the_class(room):

@@ -37,8 +37,8 @@ from pretend_sites import (
     Moodle,
     rounded,
 )
+from sample_class import HEADER
 from support import SOLUTION, under, zip_of
-from test_term import HEADER
 
 STUDENTS = st.sampled_from(list(NAMES))
 SOME_FILES = st.sets(st.sampled_from(list(SOLUTION)), min_size=1)
