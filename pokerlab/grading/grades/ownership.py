@@ -176,10 +176,11 @@ def _separate(student: Student) -> Suggestion:
 
 
 def notes(student: Student) -> Iterator[str]:
-    has_work_on_the_site = any(attempt.submission.files for attempt in student.group.on_the_site)
-    if student.matched_by_name and has_work_on_the_site:
-        folder = student.matched_by_name[-1]
+    """A folder may have joined the student's work on the site only because of its name."""
+    with_files = [attempt for attempt in student.group.attempts if attempt.submission.files]
+    folders = [attempt for attempt in with_files if attempt.submission.site == PLAIN]
+    if folders and folders != with_files:
         yield (
-            f"The folder {folder.submission.owner.name} in {folder.download.title} matches this "
-            "student's name or id, so it counts as one of their attempts."
+            f"The folder {folders[-1].submission.owner.name} in {folders[-1].download.title} "
+            "counts as one of their attempts."
         )

@@ -142,7 +142,6 @@ def _student(person: Person, members: Sequence[Person], group: Group, index: Peo
         group_label=_label(_representative(members), index),
         partners=[partner.entry.who for partner in partners],
         submissions=[attempt.submission for attempt in Group(_sent_by(person)).attempts],
-        matched_by_name=[one for folder in person.matched_by_name for one in folder.attempts],
         gave_work_to=_label(person.gave_work_to[0], index) if person.gave_work_to else "",
         own_rows=person.rows,
         partners_rows=[row for partner in partners for row in partner.rows],

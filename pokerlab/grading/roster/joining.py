@@ -17,7 +17,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pokerlab.grading.roster.entries import Entry
 from pokerlab.grading.roster.lookup import People, Person, only_match, preferring_students
 from pokerlab.grading.roster.overrides import DROP, SAME_AS, WITH, Override
-from pokerlab.grading.roster.same_as import receivers_by_sender
+from pokerlab.grading.roster.same_as import apply_same_as
 from pokerlab.grading.sites.site import PLAIN, GradebookRow
 
 _Receivers = Mapping[Person, Sequence[Person]]  # By sender. Only `same as` senders are in it.
@@ -26,24 +26,35 @@ _Receivers = Mapping[Person, Sequence[Person]]  # By sender. Only `same as` send
 def groups_of(entries: Sequence[Entry], rows: Sequence[Override]) -> list[list[Person]]:
     """Sort everyone into groups, most of them of one. Raise ValueError if a row fits nobody."""
     candidates = [Person(entry) for entry in entries]
-    receivers = receivers_by_sender(candidates, [row for row in rows if row.part == SAME_AS])
+    receivers = apply_same_as([row for row in rows if row.part == SAME_AS], candidates)
     identities = _identities(candidates, receivers)
     people = [person for person in candidates if identities.get(person) is person]
     by_row = {one.entry.gradebook_row: one for one in people if one.entry.gradebook_row}
 
-    # Each link is a list of people who belong in one group.
-    links = [_give_work(candidate, receivers, identities, by_row) for candidate in candidates]
+    links = []  # Each is a list of people who belong in one group.
+    for sender in candidates:
+        owners = list(dict.fromkeys(identities[one] for one in receivers.get(sender, [sender])))
+        _give_work(sender, owners, identities.get(sender))
+        own_row = sender.entry.gradebook_row or sender.entry.team_members_row
+        if sender in receivers and own_row:
+            by_row[own_row].gave_work_to = owners
+        links.append(owners)
+
     index = People(people)
-    links += [_partners(row, index) for row in rows if row.part == WITH]
+    for row in rows:
+        if row.part == WITH:
+            one, other = _partners(row, index)
+            one.rows.append(row)
+            links.append([one, other])
     groups = _connected(people, links)
-    return _absorb_teams(groups, _teams(people, rows, index), by_row)
+    _absorb_teams(groups, _teams(people, rows, index), by_row)
+    return [group for group in groups if group]
 
 
 def _identities(candidates: Sequence[Person], receivers: _Receivers) -> dict[Person, Person]:
     """Map each candidate to the person that it is, which is usually itself.
 
-    A candidate is left out if it has no gradebook row and has given all its work away. A folder
-    that is matched only by its name is also added to that student's `matched_by_name`, for a note.
+    A candidate is left out if it has no gradebook row and has given all its work away.
     """
     identities: dict[Person, Person] = {}
     first_with_row: dict[GradebookRow, Person] = {}
@@ -59,32 +70,18 @@ def _identities(candidates: Sequence[Person], receivers: _Receivers) -> dict[Per
         owner = folder.entry.owner
         matches = {identities[student] for student in students.find(owner.id or owner.name)}
         if len(matches) == 1:
-            identities[folder] = student = matches.pop()
-            if not owner.id and folder not in receivers:
-                student.matched_by_name.append(folder.entry)
+            identities[folder] = matches.pop()
     return identities
 
 
-def _give_work(
-    sender: Person,
-    receivers: _Receivers,
-    identities: Mapping[Person, Person],
-    by_row: Mapping[GradebookRow, Person],
-) -> list[Person]:
-    """Give one candidate's work, and its names, to their owners. Return the owners of the work."""
-    owners = list(dict.fromkeys(identities[one] for one in receivers.get(sender, [sender])))
+def _give_work(sender: Person, owners: Sequence[Person], identity: Person | None) -> None:
+    """Give one candidate's work to its owners, and its names to the person that it is."""
     for owner in owners:
         owner.work.append(sender.entry)
-
-    if sender in identities:
-        _merge(sender, into=identities[sender])
+    if identity:
+        _merge(sender, into=identity)
     elif len(owners) == 1:  # It is only another name for that student, as a repository's is.
         _merge(sender, into=owners[0])
-
-    row = sender.entry.gradebook_row or sender.entry.team_members_row
-    if row and sender in receivers:
-        by_row[row].gave_work_to = owners
-    return owners
 
 
 def _merge(candidate: Person, into: Person) -> None:
@@ -94,14 +91,13 @@ def _merge(candidate: Person, into: Person) -> None:
         into.rows += candidate.rows
 
 
-def _partners(row: Override, index: People) -> list[Person]:
-    """Return the two people whom a `with` row joins, and add the row to the first one's rows."""
+def _partners(row: Override, index: People) -> tuple[Person, Person]:
+    """Return the two people whom a `with` row joins."""
     one = only_match(row, preferring_students(index.named_in(row)))
     other = only_match(row, preferring_students(index.find(row.text)), row.text)
     if one is other:
         raise row.error(f"both names mean {one.entry.who}. Is there a `same as` row to delete?")
-    one.rows.append(row)
-    return [one, other]
+    return one, other
 
 
 def _connected(people: Sequence[Person], links: Iterable[Sequence[Person]]) -> list[list[Person]]:
@@ -124,7 +120,7 @@ def _teams(people: Sequence[Person], rows: Sequence[Override], index: People) ->
 
 def _absorb_teams(
     groups: list[list[Person]], teams: Iterable[Person], by_row: Mapping[GradebookRow, Person]
-) -> list[list[Person]]:
+) -> None:
     """If the member whose id a team has is in a group, the team is just a name for that group."""
     group_of = {person: group for group in groups for person in group}
     for team in teams:
@@ -135,4 +131,3 @@ def _absorb_teams(
             _merge(team, into=member)
             member.work += team.work
             group_of[team].remove(team)
-    return [group for group in groups if group]

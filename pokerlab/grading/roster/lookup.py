@@ -17,7 +17,6 @@ class Person:
     entry: Entry  # The entry that supplies their name, id and gradebook row.
     aliases: list[Entry] = field(default_factory=list)  # Other entries that mean only them.
     work: list[Entry] = field(default_factory=list)  # The entries whose attempts count for them.
-    matched_by_name: list[Entry] = field(default_factory=list)  # Folders that have their name.
     gave_work_to: list["Person"] = field(default_factory=list)
     rows: list[Override] = field(default_factory=list)
 

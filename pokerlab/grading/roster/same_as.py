@@ -10,13 +10,8 @@ from pokerlab.grading.sites.site import PLAIN
 _Gifts = Mapping[Person, Mapping[Person, Override]]  # By sender and receiver: the row.
 
 
-def receivers_by_sender(
-    people: Sequence[Person], rows: Iterable[Override]
-) -> dict[Person, list[Person]]:
-    """For each sender that a row names, list who ends up with that sender's work.
-
-    Each row is also added to its receiver's rows.
-    """
+def apply_same_as(rows: Iterable[Override], people: Sequence[Person]) -> dict[Person, list[Person]]:
+    """Add each row to its receiver's rows. Return who ends up with each named sender's work."""
     index = People(people)
     gifts: dict[Person, dict[Person, Override]] = defaultdict(dict)
     for row in rows:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from pokerlab.grading.downloads.submissions import Submission
 from pokerlab.grading.roster.entries import Unmatched, who
-from pokerlab.grading.roster.groups import Attempt, Group
+from pokerlab.grading.roster.groups import Group
 from pokerlab.grading.roster.overrides import ATTEMPT, Override
 from pokerlab.grading.sites.site import GradebookRow
 
@@ -24,7 +24,6 @@ class Student:
     group_label: str  # The label of one member, for a row that applies to the whole group.
     partners: Sequence[str]
     submissions: Sequence[Submission]  # Those that they sent themselves, the oldest first.
-    matched_by_name: Sequence[Attempt]  # Folders that are theirs only because of their name.
     gave_work_to: str  # The label of the student to whom a `same as` row gives their work.
     own_rows: Sequence[Override]
     partners_rows: Sequence[Override]
