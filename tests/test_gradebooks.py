@@ -68,14 +68,16 @@ IMPORTS = {
 def test_the_upload_has_only_the_required_columns_and_the_rows_that_change(
     room, prefixes, text, expected, encoding, ending
 ):
-    def saved(table):
+    def saved(table, encoding):
         return table.replace("\n", ending).encode(encoding)
 
-    original = saved(export(text, "", "100"))
+    original = saved(export(text, "", "100"), encoding)
     book = room.file("my export.xls", original)
     status, printed = room.grade(dict(zip(prefixes, (3.5, 0), strict=True)), "--gradebook", book)
     assert status == 0, printed
-    assert (room.out / "upload" / book.name).read_bytes() == saved(expected)
+    if text in (CANVAS, EUROPEAN, MOODLE, GERMAN):  # Their importers read UTF-8.
+        encoding = "utf-8"
+    assert (room.out / "upload" / book.name).read_bytes() == saved(expected, encoding)
     assert book.read_bytes() == original
     assert "Submitted nothing (1):" in printed and "Cy" in printed and "Test" not in printed
     assert any("Sámple" in name and "Bo" in name for name in room.column("student").values())
@@ -278,3 +280,40 @@ def test_blackboards_feedback_fits_a_short_row_and_spares_the_teachers_words(roo
     filled(room, dict.fromkeys(ON_BLACKBOARD, 0), text)
     _, ann, bo = csv.reader(io.StringIO(room.text("upload/with-feedback/export.csv")))
     assert (len(ann), ann[-1]) == (6, "HTML") and bo[4].endswith("See me")
+
+
+def saved_again(text, separator):
+    """As a spreadsheet in another language saves it: no needless quotes, and decimal commas."""
+    table = io.StringIO()
+    rows = csv.reader(io.StringIO(export(text)))
+    csv.writer(table, delimiter=separator).writerows(rows)
+    return table.getvalue().replace(".00", ",00").encode("cp1252")
+
+
+@pytest.mark.parametrize(
+    ("prefix", "text", "separator", "row"),
+    [
+        (ON_CANVAS[1], CANVAS, "\t", '"Sámple, Bo",4243,CS 101,96.5'),
+        (ON_CANVAS[1], CANVAS, ";", "Sámple, Bo;4243;CS 101;96,5"),
+        (ON_MOODLE[1], MOODLE, ";", "Participant 56,96.5,"),
+    ],
+    ids=["canvas with tabs", "canvas with semicolons", "moodle with semicolons"],
+)
+def test_an_export_that_was_saved_again_gives_an_upload_that_the_site_reads(
+    room, prefix, text, separator, row
+):
+    room.grade({prefix: 3.5}, "--gradebook", room.file("export.csv", saved_again(text, separator)))
+    assert room.text("upload/export.csv").splitlines()[1].startswith(row)
+
+
+@pytest.mark.parametrize("label", ["Total Pts: up to ", "Totaal aantal punten: maximaal "])
+def test_a_calculated_blackboard_column_is_refused(room, label):
+    text = BLACKBOARD.replace("Total Pts: ", label)
+    status, printed = room.grade({ON_BLACKBOARD[0]: 0}, *fresh(room, text))
+    assert status == 2 and "calculated from other columns" in printed
+
+
+def test_brightspaces_end_of_line_column_is_kept_under_any_heading(room):
+    text = BRIGHTSPACE.replace("End-of-Line Indicator", "Indicateur de fin de ligne")
+    filled(room, {ON_BRIGHTSPACE[0]: 4}, text)
+    assert room.text("upload/export.csv").endswith("fin de ligne\n#20067930,#asample,96,#\n")

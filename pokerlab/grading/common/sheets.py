@@ -58,13 +58,12 @@ class Sheet:
         return "".join(lines).encode(self.encoding)
 
     def _written(self, row: Row, column: int, new_text: str | None) -> str:
+        text = row[column] if new_text is None else new_text
         # A spreadsheet may have left off the empty cells at the end of a row.
-        old_text = row.raw[column] if column < len(row.raw) else ""
-        if new_text is None:
-            return old_text
-        if old_text.startswith('"') or re.search(f'["\r\n{self.separator}]', new_text):
-            return '"' + new_text.replace('"', '""') + '"'
-        return new_text
+        was_quoted = column < len(row.raw) and row.raw[column].startswith('"')
+        if was_quoted or re.search(f'["\r\n{self.separator}]', text):
+            return '"' + text.replace('"', '""') + '"'
+        return text
 
 
 def read_bytes(path: Path) -> bytes:

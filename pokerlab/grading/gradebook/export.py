@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cached_property
 
@@ -89,10 +89,21 @@ class Gradebook:
             changes.update((other_cells or {}).get(row, {}))
             rows.append((row.source, changes))
             columns.update(changes)
-        return self.sheet.extract(sorted(columns), rows)
+        return self._sheet_to_import.extract(sorted(columns), rows)
+
+    @cached_property
+    def _sheet_to_import(self) -> Sheet:
+        """A spreadsheet may have saved the export again, in a form that the site cannot read."""
+        sheet, separators = self.sheet, self.site.separators
+        if not separators:
+            return sheet
+        separator = sheet.separator if sheet.separator in separators else separators[0]
+        return replace(sheet, encoding="utf-8", separator=separator)
 
     @cached_property
     def _decimal_point(self) -> str:
+        if self._sheet_to_import.separator != self.sheet.separator:
+            return "."  # The export's decimal commas may be the spreadsheet's too.
         cells = (cell for row in self.sheet.rows for cell in row.cells)
         points = (found[1] for cell in cells if (found := re.fullmatch(r"\d+([.,])\d\d?", cell)))
         return next(points, "," if self.sheet.separator == ";" else ".")

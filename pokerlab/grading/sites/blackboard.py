@@ -18,7 +18,7 @@ from pokerlab.grading.sites.site import (
 )
 from pokerlab.text import decode
 
-_HEADING = r"(?s)(.*) \[[^\[\]]*?(\d(?:[\d.,]*\d)?) ?([^\[\]\d]*)\] ?\|\d+"
+_HEADING = r"(?s)(.*) \[([^\[\]]*?)(\d(?:[\d.,]*\d)?) ?([^\[\]\d]*)\] ?\|\d+"
 _USUAL_USERNAME_COLUMN = 2
 
 
@@ -44,11 +44,13 @@ def _read_export(sheet: Sheet) -> Contents:
     ]
     columns = {}
     for n, found in headings_like(_HEADING, sheet.header.cells).items():
-        title, maximum, display = found.groups()
+        title, label, maximum, display = found.groups()
         # Blackboard reads an upload in the form that the column displays, so only a score is safe.
         in_per_cent = display == "Percentage" and maximum != "100"
         problem = ""
-        if in_per_cent or re.search("Letter|Text|Complete", display):
+        if re.search(r":\W*\w", label):  # As in "Total Pts: up to 100".
+            problem = "it is calculated from other columns, so Blackboard takes no upload for it"
+        elif in_per_cent or re.search("Letter|Text|Complete", display):
             problem = (
                 f"it is displayed as {display}. In Edit Column Information, set its Primary "
                 "Display to Score, and export again"

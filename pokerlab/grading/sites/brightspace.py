@@ -33,7 +33,10 @@ def _read_export(sheet: Sheet) -> Contents:
 
 
 def _required_columns(sheet: Sheet) -> list[int | None]:
-    return [sheet.column(name) for name in ("OrgDefinedId", "Username", "End-of-Line Indicator")]
+    # The end-of-line column is told by its cells, since its heading may be translated.
+    last = len(sheet.header.cells) - 1
+    end = last if any(row[last] == "#" for row in sheet.rows) else None
+    return [*map(sheet.column, ("OrgDefinedId", "Username", "End-of-Line Indicator")), end]
 
 
 def _read_names(items: list[Item]) -> dict[Item, Owner]:

@@ -161,4 +161,5 @@ CANVAS = Site(
     placeholder="-|N/A",  # Not assigned to them, or anonymous and not yet posted.
     has_teams=True,
     team_has_members_id=True,
+    separators=",;",
 )

@@ -98,4 +98,5 @@ MOODLE = Site(
     rounds_to_whole=True,
     has_teams=True,
     skips_over_maximum=True,
+    separators=",",
 )
