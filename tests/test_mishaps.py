@@ -158,7 +158,7 @@ def test_a_comment_with_commas_and_no_quotes(room, comment):
 
 
 def failing(code):
-    def fail(*_):
+    def fail(*_, **__):
         raise OSError(code, os.strerror(code))
 
     return fail
@@ -179,3 +179,30 @@ def test_a_disk_that_cannot_lock(room, monkeypatch, code):
     monkeypatch.setattr("fcntl.flock", failing(code))
     status, printed = room.grade()
     assert status == 2 and f"{room.out}: cannot lock" in printed and os.strerror(code) in printed
+
+
+def test_a_read_only_folder_is_not_blamed_on_its_disk(room, monkeypatch):
+    room.grade({ANN: 0})
+    real_open = Path.open
+
+    def open_for_reading_only(path, mode="r", *args, **options):
+        """Permissions would not stop root, whom the tests may run as."""
+        opener = real_open if mode.startswith("r") else failing(errno.EACCES)
+        return opener(path, mode, *args, **options)
+
+    monkeypatch.setattr(Path, "open", open_for_reading_only)
+    monkeypatch.setattr("filelock.FileLock.acquire", failing(errno.EACCES))
+    status, printed = room.grade()
+    assert status == 2 and "cannot write to this folder" in printed and "disk" not in printed
+
+
+@pytest.mark.parametrize("error", [AssertionError, ZeroDivisionError, StopIteration, MemoryError])
+def test_a_check_that_fails_in_any_way_costs_nobody_else_their_grade(room, monkeypatch, error):
+    def check(submission, assignment):
+        if b"Fail" in submission.files["card"][1]:
+            raise error
+        return room.check(submission, assignment)
+
+    monkeypatch.setattr("pokerlab.grading.grades.checking.check", check)
+    assert filled(room, {ANN: work(note="Fail"), BO: 4}, CANVAS) == ("", "96")
+    assert error.__name__ in room.column("review")["4242"] and not room.column("total")["4242"]

@@ -294,3 +294,10 @@ def test_a_total_replaces_an_earlier_regrade_unasked(room):
 def test_adjust_applies_on_top_of_a_total(room):
     room.override(HEADER + "4242,total,50,\n4242,adjust,-5,\n")
     assert filled(room, {ANN: 10}, CANVAS) == ("45", "")
+
+
+def test_a_part_whose_name_could_be_a_formula_stays_text_in_the_rows_to_mark(room):
+    room.grade({ANN: 4}, "--settings", room.file("s.toml", "[by_hand]\n'=1+1' = 10\n"))
+    assert ",'=1+1,," in room.text("to-mark.csv")
+    room.override(room.text("to-mark.csv").replace("=1+1,,", "=1+1,7,"))
+    assert room.grade()[0] == 0 and room.column("total") == {"4242": "103"}

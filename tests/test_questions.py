@@ -161,6 +161,7 @@ def test_parts_marked_by_hand_come_as_a_block_to_fill_in(room):
     settings = room.file("s.toml", "[by_hand]\ndesign = 10")
     status, printed = room.grade(a_class(30, lambda n: 0), "--settings", settings)
     assert status == 1 and "Questions (1)" in printed and rows_on_a_screen(printed) <= 24
+    assert printed.startswith("Graded 30 of 30 students.") and "not final: 30." in printed
     block = room.text("to-mark.csv")
     assert "sample7x (1007),design,,\n" in block and block.partition("\n")[2] in room.text(
         "report.html"

@@ -38,12 +38,12 @@ def summary(run: Run, out: Path) -> list[str]:
 
 def _opening(run: Run) -> Iterator[str]:
     grades = run.results.grades
-    graded = [one for one in grades if one.total is not None]
+    graded = [one for one in grades if one.report or one.total is not None]
     sentences = [f"Graded {len(graded)} of {len(grades)} students."]
     if run.reused:
         sentences.append(f"{run.reused} used a saved result for the same files.")
     if held := sum(one.is_held for one in graded):
-        sentences.append(f"Totals held by a question: {held}.")
+        sentences.append(f"Held by a question, so not final: {held}.")
     yield " ".join(sentences)
     yield from run.input_notes
 

@@ -31,6 +31,7 @@ def locked(out: Path) -> Iterator["Store"]:
     is_new = not out.exists()
     with _explained(out, "cannot write to this folder"):
         store.home.mkdir(parents=True, exist_ok=True)
+        (store.home / "lock").open("ab").close()  # Or the disk's locks would get the blame.
     # The library's fallback would take a lock file left by a killed run for a run in progress.
     lock = filelock.FileLock(store.home / "lock", fallback_to_soft=False)
     with _explained(out, "cannot lock this folder; use one on a local disk"):

@@ -113,6 +113,8 @@ class Checker:
             result, was_saved = self.store.cached(key, compute, read)
         except (ValueError, OSError) as error:
             return _Result(failure=str(error))
+        except Exception as error:  # A fault in the checker must not cost the class its grades.
+            return _Result(failure=f"the checker failed ({error!r}). Please report this.")
         return replace(result, was_saved=was_saved)
 
     def _missing(self, files: Files) -> list[str]:

@@ -91,7 +91,7 @@ def header(by_id: bool = True) -> str:
 
 def row_to_paste(label: str, part: str, score: object = "") -> str:
     text = io.StringIO()
-    csv.writer(text, lineterminator="").writerow([sheets.as_cell(label), part, score, ""])
+    csv.writer(text, lineterminator="").writerow([*map(sheets.as_cell, (label, part)), score, ""])
     return text.getvalue()
 
 

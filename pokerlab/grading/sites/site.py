@@ -88,7 +88,7 @@ class Site:
     has_teams: bool = False  # A team submits under its own name, with a number that a student has.
     team_has_members_id: bool = False  # If not, a team's feedback could reach someone outside it.
     skips_over_maximum: bool = False  # Its importer ignores a grade above the maximum.
-    # If its importer expects UTF-8: the separators that it reads. Other sites get the export's form.
+    # If its importer expects UTF-8: the separators that it reads. Others get the export's form.
     separators: str = ""
     # For a site that takes no feedback files: the cells that carry a student's feedback.
     feedback_cells: Callable[[Sheet, Row, str], dict[int, str]] | None = None
