@@ -9,7 +9,7 @@ import zipfile
 import pytest
 from support import SOLUTION, write, zip_of
 
-from pokerlab.assignment.rubric import tidy
+from pokerlab.assignment.rubric import REQUIRED, tidy
 from pokerlab.checker.findings import Finding, Part, Report
 from pokerlab.grading.folder import store
 
@@ -39,7 +39,9 @@ class Classroom:
 
     def check(self, submission, assignment):
         self.checks += 1
-        text = b"".join(content for _, content in submission.files.values()).decode()
+        # Like the real one, it runs no other file unless the assignment's files are not there.
+        files = [submission.files[name] for name in REQUIRED if name in submission.files]
+        text = b"".join(content for _, content in files or submission.files.values()).decode()
         if "crash the checker" in text:
             raise OSError("the machine is out of breath")
         said = re.search(r"lost = ([\d.]+)", text)

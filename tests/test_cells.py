@@ -1,7 +1,6 @@
-"""The merge of each gradebook cell, the export that it uses, and the answers to a conflict."""
+"""The merge of each gradebook cell, and the export that it uses."""
 
 import os
-import re
 import time
 
 import pytest
@@ -36,7 +35,7 @@ def afresh(room, *cells, text=CANVAS, students=()):
         ("", "", 0, "90"),  # The upload was never imported.
         ("N/A", "-", 0, "90"),
         ("", "96.00", 1, ""),  # Bo's cell shows that it was, so somebody cleared Ann's.
-        ("97", "96.00", 1, ""),
+        ("97", "96.00", 1, ""),  # Both the site and the total have changed.
         ("89", "96.00", 1, ""),
         ("0.00", "96.00", 1, ""),
         ("INC", "96.00", 1, ""),
@@ -75,7 +74,7 @@ def test_a_change_that_is_taken_back_stays_in_the_upload_until_the_next_export(r
     assert afresh(room, "96.00")[0] == 0 and not room.upload()
 
 
-def test_a_grade_that_was_kept_becomes_the_base(room):
+def test_a_total_that_the_site_has_already_becomes_the_base(room):
     filled(room, {ANN: 4}, CANVAS)
     room.override(HEADER + "4242,total,80,")
     assert afresh(room, "80")[0] == 0 and not room.upload()
@@ -141,46 +140,12 @@ def test_the_upload_is_not_taken_for_an_export(room):
     assert status == 2 and "for the site to import" in printed
 
 
-@pytest.mark.parametrize("row", ["4242,reviewed,,", "4242,total,96,"])
-def test_an_answer_replaces_the_sites_grade_for_one_export(room, row):
-    afresh(room, "0.00", students=[{ANN: 4}])
-    room.override(HEADER + row)
-    for _ in range(2):
-        assert room.grade()[0] == 0 and uploaded(room) == ("96", "")
-    status, printed = afresh(room, "0.00")
-    assert status == 1 and not room.upload() and ("old answer" in printed) == ("reviewed" in row)
-
-
-@pytest.mark.parametrize(("cell", "grade"), [("0.00", "96"), ("50", "")])
-def test_an_answer_may_come_with_a_new_export_that_has_the_same_conflict(room, cell, grade):
-    afresh(room, "0.00", students=[{ANN: 4}])
-    room.override(HEADER + "4242,reviewed,,")
-    afresh(room, cell)
-    assert uploaded(room) == (grade, "")
-
-
-def test_an_answer_ends_when_the_files_change(room):
-    export = fresh(room, CANVAS, "99")
-    room.grade({ANN: 4}, *export)
-    room.override(HEADER + "4242,reviewed,,")
-    assert room.grade()[0] == 0 and room.grade({ANN_LATER: 2}, *export)[0] == 1
-
-
-def test_an_answer_to_another_question_does_not_replace_the_sites_grade(room):
-    afresh(room, "98", students=[{ANN: {"card.py": ""}}])
-    room.override(rows := HEADER + "4242,reviewed,,\n")
-    status, printed = room.grade()
-    assert status == 1 and "The site has 98" in printed and not room.upload()
-    room.override(rows + "4242,reviewed,,\n")
-    assert room.grade()[0] == 0 and uploaded(room) == ("65", "")
-
-
 @pytest.mark.parametrize(
     ("prefix", "text", "row"),
     [
         (ANN, CANVAS.replace("@", "EX"), ""),
         (ON_MOODLE[0], MOODLE.replace("Yes", "No"), ""),
-        (ON_MOODLE[0], MOODLE, "Ann Sample,adjust,10,\n"),
+        (ON_MOODLE[0], MOODLE, "Ann Sample,bonus,10,\n"),
     ],
     ids=["excused", "locked", "over the maximum"],
 )
@@ -190,43 +155,6 @@ def test_a_cell_that_cannot_be_imported_is_asked_about_once(room, prefix, text, 
     room.override(f"{HEADER}{row}Ann Sample,reviewed,,")
     for _ in range(2):
         assert afresh(room, text=text)[0] == 0 and not room.upload()
-
-
-@pytest.mark.parametrize(
-    "rows",
-    [
-        "",
-        "4242,adjust,-10%,Late\n",
-        "4242,total,70,\n",
-        "4242,total,70,\n4242,adjust,-2,\n",
-        "4242,pokerhand,1,\n4242,reviewed,,\n",
-    ],
-)
-@pytest.mark.parametrize("theirs", ["88", "102", "0"])
-@pytest.mark.parametrize("out_of", [100, 20])
-def test_each_suggested_row_gives_the_grade_that_it_says(room, rows, theirs, out_of):
-    text = CANVAS.replace("100.00,(", f"{out_of},(")
-    room.override(HEADER + rows)
-    (ours, _), our_total = filled(room, {ANN: 4}, text, "--scale"), room.column("total")["4242"]
-    afresh(room, f"{int(theirs) * out_of / 100:g}", text=text)
-    pattern = r"(?:`([^`]*)`|change the score on line 2 to ([\d.]+)) \(gives ([\d.]+)\)"
-    review = room.column("review")["4242"]
-    keep, replace = re.findall(pattern, review)
-    assert (keep[2], replace[2]) == (theirs, our_total)
-    for (row, score, total), cell in [(keep, ""), (replace, ours)]:
-        room.override(HEADER + rows)
-        room.grade()
-        kept = "" if f"and then add `{row}`" in review else rows
-        room.override(HEADER + (kept + row if row else rows.replace("70", score)))
-        assert room.grade()[0] == 0 and room.column("total")["4242"] == total
-        assert uploaded(room) == (cell, "")
-
-
-def test_keeping_the_sites_grade_under_a_penalty_needs_no_total_over_the_maximum(room):
-    room.override(HEADER + "4242,adjust,-10%,Late\n")
-    filled(room, {ANN: 4}, CANVAS)
-    afresh(room, "95")
-    assert "delete line 2, and then add `4242,total,95,`" in room.column("review")["4242"]
 
 
 def test_a_regrade_that_new_work_has_passed_suggests_both_grades(room):
@@ -240,7 +168,7 @@ def test_a_regrade_that_new_work_has_passed_suggests_both_grades(room):
     "header", ["student,id,total,comment", "comment,score,part,id", "id,part,score"]
 )
 def test_a_suggested_row_is_read_under_any_header(room, header):
-    room.override(f"{header}\n4242,adjust,6,Bonus\n4243,reviewed,,\n")
+    room.override(f"{header}\n4242,adjust,+6,Bonus\n4243,reviewed,,\n")
     assert room.grade({ANN: 4, BO: 0})[0] == 0 and room.column("total")["4242"] == "102"
 
 
@@ -255,8 +183,8 @@ def test_a_suggested_row_is_read_under_any_header(room, header):
 )
 def test_blackboards_placeholders(room, cell, grade):
     filled(room, {ON_BLACKBOARD[0]: 8.75}, BLACKBOARD)
-    later = {ON_BLACKBOARD[0].replace("09-24", "09-25"): 1}
-    assert afresh(room, cell, text=BLACKBOARD, students=[later])[0] == (0 if grade else 1)
+    room.override(HEADER + "asample,total,99,")
+    assert afresh(room, cell, text=BLACKBOARD)[0] == (0 if grade else 1)
     assert uploaded(room) == (grade, "")
 
 
@@ -273,7 +201,7 @@ def test_a_grade_is_compared_at_the_exports_decimals(room, maximum, cell, status
 
 def test_a_grade_as_someone_typed_it_is_no_rounding(room):
     filled(room, {ON_BLACKBOARD[0]: 8.75}, BLACKBOARD)
-    assert afresh(room, "91.3", text=BLACKBOARD)[0] == 1
+    assert "The site has 91.3 for our 91.25" in afresh(room, "91.3", text=BLACKBOARD)[1]
 
 
 def test_adjust_on_a_scaled_column_says_whose_points_it_is_in(room):
@@ -293,18 +221,8 @@ def test_students_with_one_cause_share_a_question_and_a_block_of_rows(room):
     room.override(HEADER + "4242,adjust,-10,\n4243,adjust,-10,\n")
     room.grade()
     printed = afresh(room, "96", "96")[1]
-    assert "Questions (1)" in printed and "add:\n4242,reviewed,,\n4243,reviewed,,\n" in printed
-    assert "(4243): To keep the site's, delete line 3 (gives 96)." in printed
-
-
-def test_a_row_stays_old_while_its_student_is_dropped(room):
-    room.override(rows := HEADER + "4242,total,80,\n")
-    filled(room, {ANN: 4}, CANVAS)
-    afresh(room, "95")
-    room.override(rows + "4242,drop,,")
-    room.grade()
-    room.override(rows)
-    assert room.grade()[0] == 1 and not room.upload()
+    assert "Questions (1)" in printed and "add:\n4242,keep,,\n4243,keep,,\n" in printed
+    assert printed.count("The site has 96, and this folder has 86.") == 1
 
 
 def test_each_column_has_its_own_history(room):
@@ -313,13 +231,3 @@ def test_each_column_has_its_own_history(room):
     afresh(room, "96.00", text=CANVAS.replace("7.50", "96.00"))
     assert room.grade("--column", "Project 40")[0] == 1 and not room.upload()
     assert room.grade("--column", "Project 4")[0] == 0 and uploaded(room) == ("90", "")
-
-
-def test_a_grade_that_was_kept_is_asked_about_when_new_work_comes(room):
-    room.override(rows := HEADER + "4242,adjust,-10%,Late\n")
-    filled(room, {ANN: 30}, CANVAS)
-    (row,) = re.findall(r"`(4242,total.*?)`", afresh(room, "80")[1])
-    room.override(rows + row)
-    assert room.grade()[0] == 0 and room.column("total") == {"4242": "80"}
-    status, printed = afresh(room, "80", students=[{ANN_LATER: 0}])
-    assert status == 1 and "delete line 3 (gives 90)" in printed

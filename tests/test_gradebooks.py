@@ -145,8 +145,8 @@ def test_it_never_guesses(room, students, text, words):
 
 def test_mail_under_an_exact_name_is_that_students_with_a_note_if_it_replaces_work(room):
     filled(room, {ON_CANVAS[0]: {"p.rar": ""}, ON_CANVAS[1]: 3}, CANVAS)
-    mail = room.download({"Ann Sample/": 4, "bsample/": 2}, "mail.zip")
-    assert room.grade(mail, *fresh(room))[0] == 0 and uploaded(room) == ("96", "98")
+    mail = room.download({"Ann Sample/": 4, "bsample/": work(3, "Mailed")}, "mail.zip")
+    assert room.grade(mail, *fresh(room))[0] == 0 and uploaded(room) == ("96", "97")
     notes = room.column("notes")
     assert notes["4242"] == "" and "counts as one of their attempts" in notes["4243"]
 

@@ -157,10 +157,9 @@ def test_a_grade_on_the_site_is_told_when_its_work_is_given_away(room):
     filled(room, {ANN: 4}, CANVAS)
     room.override(HEADER + "4242,same as,4243,\n")
     printed = room.grade("--gradebook", room.file("export.csv", export(CANVAS, "96")))[1]
-    assert "work to someone else" in printed
+    assert "gives their work to Sámple, Bo" in printed and "clear it on the site" in printed
     room.override(HEADER + "4242,same as,4243,\n4242,reviewed,,\n")
-    status, printed = room.grade()
-    assert status == 1 and "clear it on the site" in printed
+    assert room.grade()[0] == 0
 
 
 def test_a_fresh_worksheet_says_which_partners_work_is_newer(room):
@@ -190,7 +189,7 @@ def test_a_former_partner_with_no_work_of_their_own_is_asked_about(room):
     filled(room, {ANN: 9}, CANVAS)
     room.override(HEADER)
     status, printed = room.grade()
-    assert status == 1 and "(4243): An upload had a grade for this student" in printed
+    assert status == 1 and "An upload had 91 for this student" in printed
 
 
 def test_a_late_attempt_by_one_partner_is_refused_for_both(room):
@@ -199,12 +198,9 @@ def test_a_late_attempt_by_one_partner_is_refused_for_both(room):
     assert "an earlier attempt" in room.text("feedback/sampleann_4242.txt")
 
 
-def test_the_row_for_a_groups_question_does_not_answer_one_members_conflict(room):
+def test_a_groups_question_is_offered_to_a_member_who_has_it(room):
     room.override(rows := HEADER + PAIRS[0] + "4243,total,50,\n")
-    filled(room, {ANN: 9}, CANVAS)
-    room.grade(
-        {"sampleann_LATE_4242_9100_": work(9, "unsure: Look.")}, *fresh(room, CANVAS, "91", "0")
-    )
+    filled(room, {ANN: work(9, "unsure: Look.")}, CANVAS)
     assert "`4242,reviewed,,`" in room.column("review")["4242"]
     room.override(rows + "4242,reviewed,,")
-    assert room.grade()[0] == 1 and not room.upload() and not room.column("review")["4242"]
+    assert room.grade()[0] == 0 and uploaded(room) == ("91", "50")

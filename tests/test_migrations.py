@@ -29,10 +29,10 @@ def test_a_format_1_folder_opens_whole(old_room):
         assert {name: room.text(name) for name in edited} == edited
     assert (rows["4243"]["late"], rows["4243"]["download"]) == ("late", "earlier")
     assert rows["4245"]["student"] == "sample\u3000dee" and "edited" in rows["4245"]["review"]
-    assert "fell from 100 to 98" in rows["4242"]["notes"] and "p.rar" in rows["4244"]["review"]
+    assert "lowers the score" in rows["4242"]["review"] and "p.rar" in rows["4244"]["review"]
     assert "ace also counts low" in room.text(rows["4243"]["feedback"])
     assert "98/100" in room.text("feedback/sampleann_4242.txt")
-    assert json.loads(room.text(".pokerlab/class.json"))["format"] == 5
+    assert json.loads(room.text(".pokerlab/class.json"))["format"] == 6
 
 
 def test_a_total_typed_in_for_unread_work_stands_and_an_average_is_no_student(old_room):
@@ -100,7 +100,8 @@ def test_format_2_knows_its_own_grades_on_the_site(second_room):
     fresh = room.text("upload/export.csv").replace("7.50,100,", "7.50,77,")
     room.grade("--gradebook", room.file("fresh.csv", fresh))
     review = room.column("review")
-    assert "site has 77" in review["4242"] and "Held" not in review["4244"]
+    assert "site has 77 for our 100" in room.column("notes")["4242"]
+    assert "Held" not in review["4242"] + review["4244"]
 
 
 def test_older_work_that_format_2_had_seen_does_not_come_back(second_room):
@@ -171,7 +172,7 @@ def test_a_format_4_folder_opens_whole(fourth_room):
     assert room.text("overrides.csv") == rows and room.column("late")["4244"] == "late"
     assert "No. 2 is forgotten already" in room.grade("--forget", "2")[1]
     assert "  4. submissions.zip" in room.grade({"samplegus_4248_9200_": 0})[1]
-    assert json.loads(room.text(".pokerlab/class.json"))["format"] == 5
+    assert json.loads(room.text(".pokerlab/class.json"))["format"] == 6
 
 
 @pytest.mark.parametrize(("flo", "cells"), [("96.8", {"4247": "100"}), ("50", {})])

@@ -41,7 +41,7 @@ def test_a_run_that_stops_at_a_mistyped_row_keeps_what_it_was_given(room):
     status, printed = room.grade({BO_LATE: 0}, *fresh(room, CANVAS, "0"))
     assert status == 2 and "is kept" in printed and not list(room.out.glob("upload/*"))
     room.override(HEADER + "4243,adjust,-10%,Late")
-    assert room.grade()[0] == 1 and uploaded(room) == ("", "90")
+    assert room.grade()[0] == 0 and uploaded(room) == ("", "90")
 
 
 def test_a_run_that_stops_at_a_bad_export_says_that_it_kept_nothing(room):
@@ -54,13 +54,13 @@ def test_a_run_that_stops_at_a_bad_export_says_that_it_kept_nothing(room):
 def test_a_zero_for_copying_after_an_automatic_zero(room):
     room.grade({ANN: 0}, *fresh(room, CANVAS, "", "0.00"))
     assert room.grade({BO_LATE: 1}, *fresh(room, CANVAS, "100.00", "0.00"))[0] == 1
-    room.override(HEADER + "4243,reviewed,,")
+    room.override(HEADER + "4243,replace,,")
     assert room.grade()[0] == 0 and uploaded(room) == ("", "99")
     for _ in range(2):
         assert room.grade(*fresh(room, CANVAS, "100.00", "0.00"))[0] == 1 and not room.upload()
 
 
-@pytest.mark.parametrize("copied_rows", ["", "4242,reviewed,,", "4242,total,96,"])
+@pytest.mark.parametrize("copied_rows", ["", "4242,replace,,", "4242,total,96,"])
 def test_an_assistants_new_folder_raises_no_penalty(room, copied_rows):
     room.override(HEADER + copied_rows)
     assert room.grade({ANN: 4, BO: 4}, *fresh(room, CANVAS, "86.40", "96.00"))[0] == 1
@@ -97,9 +97,9 @@ def test_a_wrong_digit_that_joins_two_students_with_work_of_their_own(room, labe
 @pytest.mark.parametrize("folder", ["4242", "Ann Sample", "sample_ann"])
 @pytest.mark.parametrize(("signed", "grade"), [("Bo Sámple", ""), ("Ann Sample", "99")])
 def test_mailed_work_that_is_saved_under_another_students_name(room, folder, signed, grade):
-    filled(room, {ANN: work(9, "Name: Ann Sample")}, CANVAS)
+    room.grade({ANN: work(9, "Name: Ann Sample")})
     mail = room.download({f"{folder}/": work(1, f"Name: {signed}")}, "mail.zip")
-    room.grade(mail, *fresh(room, CANVAS, "91"))
+    room.grade(mail, *fresh(room))
     assert uploaded(room)[0] == grade
 
 

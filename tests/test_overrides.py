@@ -1,5 +1,7 @@
 """What a teacher says in overrides.csv."""
 
+from dataclasses import replace
+
 import pytest
 from classroom import room_fixture, work  # noqa: F401
 from sample_class import ANN, BO, CANVAS, CY, HEADER, export, filled, fresh, uploaded
@@ -51,6 +53,11 @@ def test_overrides_as_spreadsheets_save_them(room, content):
         ("4242,card,-1,", "from 0 to 5"),
         ("4242,card,nan,", "not 'nan'"),
         ("4242,card,,Good", "not ''"),
+        ("4242,bonus,-3,", "such as 3 or 10%"),
+        ("4242,adjust,lots,", "such as -10%, -5 or +3"),
+        ("4242,adjust,-2000000,", "such as -10%"),
+        ("4242,keep,90,", "takes no score"),
+        ("4242,with,,Friends", "needs the other student"),
         ("4242,attempt,0,", "from 1 up"),
         ("4242,attempt,1.5,", "from 1 up"),
         ("4242,style,1,", "no part 'style'"),
@@ -78,7 +85,7 @@ def test_an_override_is_asked_about_when_the_files_change_until_it_is_edited(roo
     for _ in range(2):  # The override was written before this download came.
         room.grade({ANN: 1, BO: 9})
         review = room.column("review")
-        assert "changed since you set" in review["4242"] and review["4243"] == ""
+        assert "changed since you wrote" in review["4242"] and review["4243"] == ""
     assert room.column("total")["4242"] == "95"
     room.override(HEADER + "4242,total,95,Seen again\n")
     assert room.grade({ANN: 1})[0] == 0
@@ -94,20 +101,16 @@ def test_a_provisional_score_is_no_grade_until_a_person_gives_one(room):
     )
     room.override(HEADER + "4242,pokerhand,34,\n")
     room.grade(download)
-    assert room.column("total")["4242"] == "" and "you mark test3" in room.column("review")["4242"]
+    assert (
+        room.column("total")["4242"] == ""
+        and "Still to mark: test3." in room.column("review")["4242"]
+    )
     for rows in ("4242,pokerhand,34,\n4242,test3,10,\n", "4242,total,99,\n"):
         room.override(HEADER + rows)
         room.grade(download)
         assert (room.column("total")["4242"], room.column("review")["4242"]) == ("99", "")
         told = room.text("feedback/sampleann_4242.txt") + room.text("students/sampleann_4242.html")
         assert " yet" not in told and "pokerhand  0/35" not in told and "Score: 99/100" in told
-
-
-@pytest.mark.parametrize(("lost", "status"), [(4, 1), (0, 0)])
-def test_two_versions_of_a_file_are_a_question_unless_the_score_is_full(room, lost, status):
-    result, printed = room.grade({"ann/": work(lost) | {"card (1).py": "x = 2"}, "bo/": 0})
-    assert result == status
-    assert printed.count("Several versions of card.py; card.py was used, not card (1).py.") == 1
 
 
 def test_a_row_with_no_id_of_its_own_is_named_by_its_feedback_file(room):
@@ -123,8 +126,11 @@ def test_a_row_with_no_id_of_its_own_is_named_by_its_feedback_file(room):
     ("rows", "totals"),
     [
         ("4242,adjust,-10%,Late\n", ("81", "90")),
-        ("4242,adjust,3,\n4242,adjust,-10%,\n", ("84", "93")),
+        ("4242,bonus,3,\n4242,adjust,-10%,\n", ("84", "93")),
         ("4242,adjust,+5,\n", ("95", "105")),
+        ("4242,adjust,'+5,\n", ("95", "105")),
+        ("4242,Bonus,10%,\n", ("99", "110")),
+        ("4242,adjust,0,\n", ("90", "100")),
         ("4242,adjust,-95,\n", ("0", "5")),
     ],
 )
@@ -171,13 +177,13 @@ def test_work_that_comes_for_someone_who_was_given_a_zero(room):
     room.override(HEADER + "4243,total,0,\n")
     filled(room, {ANN: 0}, CANVAS)
     status, printed = room.grade(room.download({"Bo Sámple/": 2}, "mail.zip"), *fresh(room))
-    assert status == 1 and "changed since you set" in printed
+    assert status == 1 and "changed since you wrote" in printed
     room.override(HEADER)
     assert room.grade()[0] == 0 and uploaded(room) == ("100", "98")
 
 
 def test_same_as(room):
-    filled(room, {ANN: 9}, CANVAS)
+    room.grade({ANN: 9})
     mail = room.download({"ann-fixed/": 1, "lab-7-bo/": 2}, "mail.zip")
     printed = room.grade(mail, *fresh(room))[1]
     assert "\nlab-7-bo,same as,,\n" in printed and len(room.rows()) == 3
@@ -219,20 +225,6 @@ def changed_on_the_site(room, ann):
     return room.grade("--gradebook", room.file("export.csv", export(CANVAS, ann)))
 
 
-@pytest.mark.parametrize("row", ["4242,reviewed,,", "4242,total,96,", "4242,adjust,0,"])
-@pytest.mark.parametrize("theirs", ["97", "INC", "105"])
-def test_a_row_never_answers_for_a_later_change_on_the_site(room, row, theirs):
-    filled(room, {ANN: 4}, CANVAS)
-    room.override(HEADER + row)
-    if "total" in row:
-        room.grade()
-    status, printed = changed_on_the_site(room, theirs)
-    assert status == 1 and uploaded(room) == ("", "")
-    assert ("`4242,total," in printed) == ("total" not in row and theirs != "INC")
-    room.override(f"{HEADER}{row}\n4242,reviewed,,")
-    assert room.grade()[0] == 0 and uploaded(room) == ("96", "")
-
-
 def test_a_review_does_not_hide_that_a_later_export_has_no_row_for_them(room):
     room.override(HEADER + "ann,reviewed,,")
     room.grade({"ann/": 0, "Bo Sámple/": 0})
@@ -243,7 +235,7 @@ def test_a_member_who_submits_for_the_group(room):
     room.override(HEADER + "4242,same as,4243,\n")
     printed = room.grade({ANN: 4}, "--gradebook", room.file("export.csv", export(CANVAS)))[1]
     assert room.column("total") == {"4243": "96"} and "Sample, Ann (4242)" in printed
-    room.override(HEADER + "4242,same as,4242,\n4242,same as,4243,\n4242,adjust,1,\n")
+    room.override(HEADER + "4242,same as,4242,\n4242,same as,4243,\n4242,adjust,+1,\n")
     assert room.grade()[0] == 0 and room.column("total") == {"4242": "97", "4243": "96"}
     assert "<b>same as</b> 4243" in room.text("report.html")
 
@@ -253,7 +245,7 @@ def test_each_new_row_is_about_the_files_that_were_last_shown(room):
     room.override(HEADER + "4242,total,75,\n4243,total,75,\n")
     room.grade({"sampleann_4242_9100_": 0, BO: 0})
     review = room.column("review")
-    assert "changed since you set" in review["4242"] and review["4243"] == ""
+    assert "changed since you wrote" in review["4242"] and review["4243"] == ""
 
 
 def test_a_repeated_adjust_stops_the_run(room):
@@ -284,13 +276,6 @@ def test_a_regrade_stands_unasked_if_new_files_leave_that_part_as_it_was(room):
     assert room.column("total")["4242"] == "95" and "line 2" in room.column("notes")["4242"]
 
 
-def test_a_total_replaces_an_earlier_regrade_unasked(room):
-    room.override(rows := HEADER + "4242,pokerhand,30,\n")
-    room.grade({ANN: 9})
-    room.override(rows + "4242,total,0,\n")
-    assert room.grade()[0] == 0 and room.column("total")["4242"] == "0"
-
-
 def test_adjust_applies_on_top_of_a_total(room):
     room.override(HEADER + "4242,total,50,\n4242,adjust,-5,\n")
     assert filled(room, {ANN: 10}, CANVAS) == ("45", "")
@@ -301,3 +286,84 @@ def test_a_part_whose_name_could_be_a_formula_stays_text_in_the_rows_to_mark(roo
     assert ",'=1+1,," in room.text("to-mark.csv")
     room.override(room.text("to-mark.csv").replace("=1+1,,", "=1+1,7,"))
     assert room.grade()[0] == 0 and room.column("total") == {"4242": "103"}
+
+
+@pytest.mark.parametrize(("change", "less", "more"), [("10%", "86.4", "105.6"), ("3", "93", "99")])
+def test_an_adjust_with_no_sign_is_held_until_it_has_one(room, change, less, more):
+    room.override(rows := f"{HEADER}4242,adjust,{change},Two days late\n")
+    assert filled(room, {ANN: 4}, CANVAS) == ("", "") and room.column("total") == {"4242": "96"}
+    assert "changed the total" not in room.text("feedback/sampleann_4242.txt")
+    room.override(rows + "4242,reviewed,,")
+    status, printed = room.grade()
+    assert status == 1 and f"Line 2 has {change}," in printed
+    assert f"line 2 to -{change} (gives {less})" in printed
+    assert f"change adjust on line 2 to bonus (gives {more})" in printed
+    for old, new, total in [(change, f"-{change}", less), ("adjust", "bonus", more)]:
+        room.override(rows.replace(old, new))
+        assert room.grade()[0] == 0 and uploaded(room) == (total, "")
+
+
+def test_a_part_that_is_called_bonus_is_still_that_part(room):
+    room.override(HEADER + "4242,bonus,3,\n4242,adjust,2,\n")
+    printed = room.grade({ANN: 4}, "--settings", room.file("s.toml", "[by_hand]\nbonus = 5"))[1]
+    assert room.column("bonus") == {"4242": "3"} and "line 3 to +2 (gives 101)" in printed
+
+
+@pytest.mark.parametrize("row", ["4242,total,90,", "4242,card,4,"])
+def test_another_rubric_with_the_same_maximum_beneath_a_row(room, monkeypatch, row):
+    """The stub checker is made to charge `slip` times 4 on card.py."""
+    real = room.check
+
+    def check(submission, assignment):
+        card, *others = (report := real(submission, assignment)).parts
+        return replace(report, parts=[replace(card, score=5 - 4 * assignment.slip), *others])
+
+    monkeypatch.setattr("pokerlab.grading.grades.checking.check", check)
+    room.grade({ANN: 4})
+    room.override(rows := HEADER + row + "\n")
+    for slip in (0.5, 0.75):  # An answer about one rubric is not about the next.
+        settings = room.file("s.toml", f"slip = {slip}")
+        assert room.grade("--settings", settings)[0] == 1
+        assert "the checker now gives" in room.column("review")["4242"]
+        room.override(rows := rows + "4242,reviewed,,\n")
+        assert room.grade()[0] == 0
+    assert "old answer" in room.grade("--settings", room.file("s.toml", "slip = 1"))[1]
+
+
+def test_new_settings_that_leave_a_score_alone_ask_nothing(room):
+    room.override(HEADER + "4242,pokerhand,30,\n4243,total,50,\n")
+    room.grade({ANN: 9, BO: 9})
+    assert room.grade("--settings", room.file("s.toml", "title = 'Poker'"))[0] == 0
+
+
+def test_new_work_that_earns_what_a_regrade_gave_asks_nothing(room):
+    room.override(HEADER + "4242,pokerhand,30,\n")
+    room.grade({ANN: 9})
+    assert room.grade({"sampleann_4242_9100_": 5})[0] == 0
+
+
+@pytest.mark.parametrize(("total", "status"), [(0, 1), (95, 0)])
+def test_a_part_under_a_total_is_asked_about_whichever_came_first(room, total, status):
+    room.override(rows := HEADER + "4242,pokerhand,30,\n")
+    room.grade({ANN: 9})
+    room.override(rows := f"{rows}4242,total,{total},\n")
+    assert room.grade()[0] == status
+    room.override(rows + "4242,reviewed,,")
+    assert room.grade()[0] == 0 and room.column("total") == {"4242": str(total)}
+
+
+def test_a_total_may_not_pass_the_maximum_even_to_match_the_site(room):
+    room.override(HEADER + "4242,total,105,")
+    status, printed = room.grade({ANN: 4}, *fresh(room, CANVAS, "105"))
+    assert status == 2 and "from 0 to 100" in printed
+
+
+def test_the_checkers_doubt_is_answered_by_that_parts_row_and_not_by_a_total(room):
+    settings = room.file("s.toml", "[by_hand]\ndesign = 10")
+    printed = room.grade({ANN: work(20, "unsure: Look.")}, "--settings", settings)[1]
+    assert ",total," not in printed and ",card," not in printed
+    assert "(4242),pokerhand,,`" in printed and "(4242),design,,`" in printed
+    for rows, question in [("4242,design,7,", "Look."), ("4242,pokerhand,30,", "mark: design")]:
+        room.override(HEADER + rows)
+        status, printed = room.grade()
+        assert status == 1 and "Questions (1)" in printed and question in printed

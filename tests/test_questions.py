@@ -7,7 +7,7 @@ import sys
 
 import pytest
 from classroom import room_fixture, work  # noqa: F401
-from sample_class import ANN, BO, CANVAS, CY, HEADER, MOODLE, ON_MOODLE, filled, fresh, uploaded
+from sample_class import ANN, BO, CANVAS, CY, HEADER, filled, fresh, uploaded
 from support import ROOT, SOLUTION, VOICES, pokerlab, under, write, zip_of
 
 
@@ -45,53 +45,6 @@ def test_another_assignments_download_is_one_question(room, files):
     assert status == 1 and "Questions (1)" in printed and not room.feedback_zip()
     assert printed.count("--forget 2") == 1 and rows_on_a_screen(printed) <= 24
     assert room.grade("--forget", 2)[0] == 0
-
-
-LATE = "sampleann_LATE_4242_9100_"
-
-
-@pytest.mark.parametrize(("row", "total"), [("4242,reviewed,,", "99"), ("4242,attempt,1,", "91")])
-def test_a_late_attempt_that_changes_the_score_is_held(room, row, total):
-    room.grade({ANN: work(9, "topic: Early")})
-    status, printed = room.grade({LATE: work(1, "topic: Later")}, *fresh(room))
-    assert status == 1 and f"`{row}` (gives {total})" in printed and not room.upload()
-    room.override(HEADER + row)
-    assert room.grade()[0] == 0 and uploaded(room) == (total, "")
-    is_refused = "attempt" in row
-    assert ("Early" in room.text("feedback/sampleann_4242.txt")) == is_refused
-    assert room.column("late")["4242"] == ("" if is_refused else "late")
-    # A refusal also covers later attempts. An acceptance does not.
-    assert room.grade({"sampleann_LATE_4242_9200_": 0})[0] == (0 if is_refused else 1)
-
-
-def test_a_second_late_attempt_does_not_hide_the_first(room):
-    for students in ({ANN: 9}, {LATE: 1}, {"sampleann_LATE_4242_9200_": work(1, "Again")}):
-        status, printed = room.grade(students)
-    assert status == 1 and "`4242,attempt,1,` (gives 91)" in printed
-
-
-def test_moodles_worksheet_says_which_attempt_was_late(room):
-    on_time = MOODLE.replace(" - 2 hours late", "")
-    assert filled(room, {ON_MOODLE[1]: 9}, on_time) == ("", "91")
-    for note in ("Second", "Third"):
-        assert filled(room, {ON_MOODLE[1]: work(1, note)}, MOODLE) == ("", "")
-        assert "`56,attempt,1,` (gives 91)" in room.column("review")["56"]
-
-
-@pytest.mark.parametrize(
-    "later", [{LATE: work(9, "The same score")}, {"sampleann_4242_9100_": 20}, {CY: 0}]
-)
-def test_other_later_work_asks_nothing(room, later):
-    room.grade({ANN: 9})
-    assert room.grade(later)[0] == 0
-
-
-def test_an_attempt_row_that_names_no_attempt_or_another_one_is_asked_about(room):
-    room.override(HEADER + "4242,attempt,2,")
-    assert "no such attempt" in room.grade({ANN: 9})[1]
-    room.override(HEADER + "4242,attempt,1,")
-    assert room.grade({LATE: 1})[0] == 0
-    assert "renumbered" in room.grade({"sampleann_4242_8000_": 30})[1]
 
 
 def test_the_checkers_doubt_holds_the_grade(room):
@@ -232,15 +185,6 @@ def test_going_back_to_earlier_files_is_asked_about_even_after_a_review(room):
     assert room.grade()[0] == 0
     status, printed = room.grade({"ann/": 0, "cy/": 1})
     assert status == 1 and "`ann,attempt,1,` (gives 100)" in printed
-
-
-def test_a_review_that_would_answer_a_second_question_says_so_and_has_its_own_block(room):
-    room.override(HEADER + "".join(f"{1000 + n},pokerhand,31,\n" for n in range(3)))
-    room.grade(a_class(3, lambda n: 5))
-    later = a_class(3, lambda n: work(1, "" if n else "unsure: Look."), first_file=9500)
-    block = "To keep your score, add:\n1001,reviewed,,\n1002,reviewed,,\n"
-    assert block in room.grade(later)[1]
-    assert "keep your score, and accept their other questions too" in room.column("review")["1000"]
 
 
 def test_feedback_tells_a_total_before_the_change_to_it(room):

@@ -54,8 +54,10 @@ def test_one_file_sent_again_keeps_the_others_whichever_downloads_are_named(room
     for downloads in ([first, late], [late], [first], []):
         assert room.grade(*downloads)[0] == 0 and room.column("total")["4242"] == "96"
         note = room.column("notes")["4242"]
-        assert "card.py from late.zip (no. 2); and constants.py, deck.py, pokerhand.py" in note
-        assert "test3.py from submissions.zip (no. 1)" in note
+        assert "attempt 1 of 2, since no later one has them: constants.py, deck.py, poker" in note
+        assert "card.py" not in note and note in " ".join(
+            room.text("feedback/sampleann_4242.txt").split()
+        )
     assert room.text("submissions/sampleann_4242/card.py") == "new = 1"
 
 
@@ -64,7 +66,7 @@ def test_a_download_given_by_mistake_can_be_forgotten(room):
     room.grade(right)
     expected = room.outputs()
     room.grade(room.download({"ann/": 30, "cy/": 30}, "project3.zip"))
-    assert "score fell from 100 to 70" in room.grade(right)[1]
+    assert "lowers the score" in room.grade(right)[1]
     status, printed = room.grade("--forget", "project3.zip")
     assert (
         status == 0 and "ann: new files, from 70 to 100" in printed and "graded (1): cy" in printed
@@ -156,7 +158,7 @@ def test_names_stay_as_they_are_spelled(room):
 
 
 @pytest.mark.parametrize(
-    ("content", "words"), [("{", "is damaged"), ('{"format": 6}', "needs a newer pokerlab")]
+    ("content", "words"), [("{", "is damaged"), ('{"format": 7}', "needs a newer pokerlab")]
 )
 def test_a_memory_that_cannot_be_read_is_left_alone(room, content, words):
     room.grade({ANN: 0})

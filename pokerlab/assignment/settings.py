@@ -1,10 +1,11 @@
 """The assignment as one frozen value, and the file in which a teacher changes it."""
 
+import hashlib
 import json
 import re
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
@@ -15,10 +16,12 @@ from pokerlab.text import decode, printable
 MAX_BYTES = 64 << 10
 MAX_POINTS = 1_000_000
 MAX_TITLE = 60
+_MARK_LENGTH = 8
 # The other columns of grades.csv, and the other words of overrides.csv.
 _RESERVED = (
     *("student", "id", "total", "late", "review", "feedback", "submitted", "download", "override"),
     *("part", "score", "adjust", "comment", "reviewed", "attempt", "same as", "with", "drop"),
+    *("keep", "replace"),
 )
 _UNDECODABLE = "\ufffd"  # What `decode` gives for a byte that is not valid.
 _CHOICES = {"ace_low": ("required", "either"), "cases": ("advised", "required")}
@@ -61,6 +64,11 @@ class Assignment:
     @property
     def zip_name(self) -> str:
         return ("".join(filter(str.isalnum, self.title.lower())) or "project") + ".zip"
+
+    @property
+    def mark(self) -> str:
+        """A short digest that tells these settings from others. The notes make no difference."""
+        return hashlib.sha256(replace(self, notes="").to_json().encode()).hexdigest()[:_MARK_LENGTH]
 
     @property
     def point(self) -> float:

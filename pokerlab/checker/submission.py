@@ -6,7 +6,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pokerlab.assignment.rubric import REQUIRED, WRITTEN
@@ -24,6 +24,7 @@ MAX_SOURCE = 256 << 10
 MAX_HELPERS = 50
 MAX_ZIPS = 50
 _MAX_SEARCHED = 10 * MAX_HELPERS  # Modules to read when looking for a renamed assignment file.
+_MAX_LEFT_OUT = 100  # Files that an attempt records, beside those that are taken.
 _MAX_NAMED = 5  # File names to list in one message.
 _LONGEST_NAME = 100  # Only this many characters at the end of a file name are examined.
 
@@ -41,6 +42,8 @@ _ENVIRONMENT = {"bin", "scripts", "lib", "lib64", "include", "share", "etc", "py
 class Submission:
     files: dict[str, tuple[str, bytes]]  # For each module: the student's file name, and its bytes.
     warnings: list[str]  # About how the files were chosen.
+    # For an attempt only: the files that were left out, by path. Only Python files have their text.
+    left_out: dict[str, str] = field(default_factory=dict)
 
 
 def module_of(name: str) -> str | None:
@@ -66,8 +69,14 @@ def load(path: Path, wanted: Collection[str] = REQUIRED) -> Submission:
             raise ValueError(f"{path}: {error}") from None
 
 
-def gather(entries: Iterable[Entry], wanted: Collection[str] = REQUIRED) -> Submission:
-    """Choose the files to grade. Raise ValueError if there are none, or a limit is exceeded."""
+def gather(
+    entries: Iterable[Entry], wanted: Collection[str] = REQUIRED, is_attempt: bool = False
+) -> Submission:
+    """Choose the files to grade. Raise ValueError if there are none, or a limit is exceeded.
+
+    An attempt may be graded together with a student's other attempts. So the files that it leaves
+    out are listed for the caller to judge, and not warned about.
+    """
     unread: list[tuple[Entry, str]] = []
     with contextlib.ExitStack() as stack:
         found = _prefer_outside_venv(list(_unpacked(entries, stack, Counter(), unread, depth=0)))
@@ -77,15 +86,19 @@ def gather(entries: Iterable[Entry], wanted: Collection[str] = REQUIRED) -> Subm
         helpers = _helpers(others, chosen.values(), search=incomplete)
         files = {name: (entry.name, _source(entry)) for name, entry in (chosen | helpers).items()}
 
-        warnings = [
-            reason
+        unopened = {
+            entry: reason
             for entry, reason in unread
             if incomplete or not _can_be_ignored(entry, chosen.values())
-        ]
+        }
+        warnings = list(unopened.values())
         if not files:
             raise ValueError(" ".join(warnings) or _nothing_to_grade(found))
-        warnings += _warnings_on_versions(chosen, versions)
-        warnings += _warnings_on_files_from_zips(chosen.values())
+        from_zips = list(_warnings_on_files_from_zips(chosen.values()))
+        if is_attempt:
+            left_out = _left_out([*unopened, *found], [*chosen.values(), *helpers.values()])
+            return Submission(files, warnings + from_zips, left_out)
+        warnings += [*_warnings_on_versions(chosen, versions), *from_zips]
         if "pokerhand" not in chosen:
             warnings += _warnings_on_ambiguous_pokerhand(helpers.values())
         if incomplete:
@@ -93,6 +106,21 @@ def gather(entries: Iterable[Entry], wanted: Collection[str] = REQUIRED) -> Subm
                 _still_missing(files, wanted), others, helpers.values()
             )
     return Submission(files, warnings)
+
+
+def _left_out(entries: Iterable[Entry], taken: Collection[Entry]) -> dict[str, str]:
+    """List the entries that are not copies of those taken, the likeliest to matter first."""
+    rest = sorted(
+        (entry for entry in entries if entry not in taken),
+        key=lambda entry: (not _is_python(entry), not module_of(entry.name), len(entry.path)),
+    )
+    texts = {"/".join(e.path): _text(e) if _is_python(e) else "" for e in rest[:_MAX_LEFT_OUT]}
+    copies = {_text(entry) for entry in taken if texts} - {""}
+    return {path: text for path, text in texts.items() if text not in copies}
+
+
+def _is_python(entry: Entry) -> bool:
+    return bool(entry.open and (PYTHON.search(entry.name) or module_of(entry.name)))
 
 
 def _prefer_outside_venv(found: list[Entry]) -> list[Entry]:

@@ -70,7 +70,7 @@ def _question(cause: Cause, most: int) -> Iterator[str]:
     who = some([student.who for student in cause.students], _MIN_NAMES)
     opening = f"  {who}: {cause.text}" if who else f"  {cause.text}"
     advice = {in_words(question.suggestions) for _, question in cause.asked}
-    if len(advice) == 1 and len({question.detail for _, question in cause.asked}) == 1:
+    if len(advice) == 1 and not any(cause.rest_of(question) for _, question in cause.asked):
         yield f"{opening} {advice.pop()}".rstrip()
     elif len(cause.asked) > most // 2:  # Each student takes a line, and a row to paste.
         yield f"{opening} The report has each one's details, and the rows to paste."
@@ -81,14 +81,13 @@ def _question(cause: Cause, most: int) -> Iterator[str]:
 
 def _details_and_blocks(cause: Cause) -> Iterator[str]:
     for student, question in cause.asked:
-        detail = "" if cause.shared_detail else question.detail
+        detail = cause.rest_of(question)
         edits = in_words([suggestion for suggestion in question.suggestions if suggestion.edit])
-        if student and (detail or edits):
-            yield f"    {student.who}: {f'{detail} {edits}'.strip()}"
-    for goal, suggestions in cause.blocks.items():
-        blank = suggestions[0].blank
+        if text := f"{detail} {edits}".strip():
+            yield f"    {student.who}: {text}" if student else f"    {text}"
+    for (goal, blank), rows in cause.blocks.items():
         yield f"    To {goal}, add these and fill in {blank}:" if blank else f"    To {goal}, add:"
-        yield from (suggestion.row for suggestion in suggestions)
+        yield from rows
 
 
 def _routine(run: Run, most: int) -> Iterator[str]:

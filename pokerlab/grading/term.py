@@ -7,22 +7,23 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from pokerlab.assignment.rubric import Score
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import sandbox
 from pokerlab.grading.folder.inputs import Given, Inputs, take_in
 from pokerlab.grading.folder.memory import Memory
 from pokerlab.grading.folder.store import UPLOAD, Store, locked
-from pokerlab.grading.grades import cells
-from pokerlab.grading.grades.answers import Answers, read_answers
+from pokerlab.grading.grades.answers import Answers
 from pokerlab.grading.grades.changes import PreviousRun, changes
 from pokerlab.grading.grades.checking import Checked, Checker
 from pokerlab.grading.grades.results import Results, work_out
+from pokerlab.grading.grades.rows import check_totals
+from pokerlab.grading.grades.totals import Scores
 from pokerlab.grading.migrations.opening import migrate
 from pokerlab.grading.report import outputs
 from pokerlab.grading.report.run import Run
 from pokerlab.grading.roster import overrides_file
 from pokerlab.grading.roster.building import Roster, build_roster
+from pokerlab.grading.roster.overrides import Override
 from pokerlab.grading.roster.students import Student
 from pokerlab.grading.similarity import copies
 
@@ -52,18 +53,26 @@ def grade_class(request: Request) -> Iterator[Run]:
             memory.no_sandbox = True
         now = time.time()
         inputs = _remember_given(request.given, memory, store, now)
-        roster, answers = _read_overrides(request.given, inputs, memory, store)
+        roster, rows = _read_overrides(request.given, inputs, memory, store)
 
         checker = Checker(store, inputs.assignment)
         with contextlib.closing(checker.check_all(roster.students, request.jobs)) as finished:
             checked = dict(request.show_progress(finished, len(roster.students)))
-        results = work_out(inputs, roster, answers, checked)
+        scores = {
+            one: Scores(one, checked[one].report if one in checked else None, inputs.assignment)
+            for one in [*roster.students, *roster.absent]
+        }
+        answers = Answers(rows, scores.values(), memory)
+        results = work_out(inputs, roster, scores, checked, answers)
 
         is_current = bool(memory.export and memory.export.is_current(now))
-        answered = {one.student: one.answered for one in [*results.grades, *results.absent]}
-        memory.row_contexts = answers.to_save(answered, is_current)
-        if is_current:
-            _record_upload(results, inputs)
+        for one in [*results.grades, *results.absent]:
+            answers.finish(one.student, one.answered, one in results.settled, is_current)
+        memory.row_contexts = answers.contexts
+        if is_current and inputs.book:
+            inputs.history.record(
+                dict(results.settled.values()), inputs.book, memory.next_number - 1
+            )
         shown = results.as_last_run()
         if memory != before or shown != memory.reported:
             memory.revision += 1
@@ -103,33 +112,22 @@ def _remember_given(given: Given, memory: Memory, store: Store, now: float) -> I
 
 def _read_overrides(
     given: Given, inputs: Inputs, memory: Memory, store: Store
-) -> tuple[Roster, Answers]:
+) -> tuple[Roster, list[Override]]:
     try:
         rows = overrides_file.read(store.out, inputs.assignment)
-        roster = build_roster(inputs.downloads, inputs.book, rows)
-        cells.check_totals(roster.students, inputs.assignment, inputs.book, memory.row_contexts)
+        roster = build_roster(inputs.downloads, inputs.book, inputs.history, rows)
+        check_totals(rows, inputs.assignment, memory.row_contexts)
     except ValueError as error:
         if given != Given():
             advice = "What this run was given is kept, so fix that and run with just --out."
             raise _with_advice(error, advice) from None
         raise
-    students = [*roster.students, *roster.absent]
-    return roster, read_answers(rows, students, inputs.assignment, memory)
+    return roster, rows
 
 
 def _with_advice(error: ValueError | OSError, advice: str) -> ValueError:
     text = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) else str(error)
     return ValueError(f"{text} {advice}" if text.endswith((".", "?")) else f"{text}. {advice}")
-
-
-def _record_upload(results: Results, inputs: Inputs) -> None:
-    upload: dict[str, Score] = {}
-    agreed: dict[str, Score] = {}
-    changing = set(results.upload)
-    for one in results.grades:
-        if one.student.gradebook_row and one.cell is not None:
-            (upload if one in changing else agreed)[one.student.gradebook_row.id] = one.cell
-    inputs.history.record(upload, agreed)
 
 
 def _describe(

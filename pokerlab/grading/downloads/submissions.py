@@ -37,6 +37,8 @@ class Submission:
     unread: str = ""  # Why it has no files.
     file_warnings: list[str] = field(default_factory=list)  # The wrong files may have been chosen.
     owner_warnings: list[str] = field(default_factory=list)  # It may be someone else's work.
+    # The digest of each file that is not in `files`, by its path. It is "" unless that is Python.
+    left_out: Mapping[str, str] = field(default_factory=dict)
     # The rest are set only by the migrations from formats 1 and 2.
     stem: str = ""  # The file name that its owner's outputs already have.
     report: dict[str, Any] | None = None  # The saved report, if the files were not kept.
@@ -133,8 +135,9 @@ def _read_files(
 ) -> Submission:
     submission = Submission(found.site, found.owner, found.section, owner_warnings=found.warnings)
     try:
-        chosen = gather(found.entries, wanted)
+        chosen = gather(found.entries, wanted, is_attempt=True)
     except (ValueError, OSError) as error:
         return replace(submission, unread=str(error))
     files = {module: [name, keep(data)] for module, (name, data) in chosen.files.items()}
-    return replace(submission, files=files, file_warnings=chosen.warnings)
+    left_out = {path: text and keep(text.encode()) for path, text in chosen.left_out.items()}
+    return replace(submission, files=files, file_warnings=chosen.warnings, left_out=left_out)

@@ -36,6 +36,7 @@ def add(path: Path, site: str | None, wanted: Collection[str], memory: Memory, s
     new = read(lambda names: site or sites.get(names))
     for place, saved in enumerate(memory.downloads):
         if is_same(saved, new):
+            saved.content = new.content  # This reading may record more than the first one did.
             is_last = saved is memory.downloads[-1]
             return "" if is_last else f"{new.name} was given before, and stays no. {saved.number}."
         has_another_site = saved.names == new.names and saved.site != new.site

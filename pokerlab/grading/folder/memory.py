@@ -1,4 +1,4 @@
-"""The contents of .pokerlab/class.json, in stored format 5. The field names are its keys."""
+"""The contents of .pokerlab/class.json, in stored format 6. The field names are its keys."""
 
 import time
 from collections.abc import Mapping
@@ -9,7 +9,7 @@ from pokerlab.assignment.rubric import Score
 from pokerlab.assignment.settings import Assignment
 from pokerlab.grading.gradebook.history import History
 
-FORMAT = 5
+FORMAT = 6
 EXPORT_LIFETIME_HOURS = 2
 _NANOSECONDS = 10**9  # In a second.
 
@@ -58,8 +58,11 @@ class RowContext:
     """What the teacher was looking at when they wrote a row of overrides.csv."""
 
     version: str  # The version of the student's files.
+    settings: str = ""  # The mark of the settings.
     out_of: str = ""  # The points of the part that the row sets.
-    revision: int = 0  # The folder's revision when the row was first read.
+    checker_score: Score | None = None  # For that part.
+    total: Score | None = None
+    cell: str | None = None  # The site's.
     # The keys of the questions that the student had. None, until the end of the run, means that
     # no earlier run had shown the student.
     asked: list[str] | None = None
@@ -73,7 +76,9 @@ class Shown:
     who: str
     total: Score | None
     version: str
-    asked: list[str]  # The keys of their questions.
+    asked: list[str] = field(default_factory=list)  # The keys of their questions.
+    cell: str | None = None  # The site's. None if they had no gradebook row.
+    checker_scores: dict[str, Score] = field(default_factory=dict)  # By part, and for the total.
 
 
 @dataclass

@@ -11,6 +11,7 @@ from pokerlab.assignment.settings import Assignment
 from pokerlab.grading.common import sheets
 from pokerlab.grading.common.people import Directory
 from pokerlab.grading.common.sheets import Sheet
+from pokerlab.grading.gradebook.merge import Cell
 from pokerlab.grading.sites import SITES
 from pokerlab.grading.sites.site import ClassList, Column, GradebookRow, Site
 from pokerlab.text import some, words_of
@@ -46,10 +47,13 @@ class Gradebook:
     def number(self, row: GradebookRow) -> Score | None:
         return sheets.number_in(self.text(row))
 
-    def cell(self, row: GradebookRow) -> Decimal | str:
-        """Return a student's cell as `merge` takes it: a number if it is one, or else its text."""
-        number = self.number(row)
-        return self.text(row) if number is None else self.rounded(number)
+    def cell(self, row: GradebookRow) -> Cell:
+        return self.as_cell(self.text(row))
+
+    def as_cell(self, text: str) -> Cell:
+        """Return a cell as `merge` takes it: a number if it is one, or else its text."""
+        number = sheets.number_in(text)
+        return text if number is None else self.rounded(number)
 
     def is_excused(self, row: GradebookRow) -> bool:
         return bool(re.fullmatch(self.site.excused, self.text(row), re.IGNORECASE))

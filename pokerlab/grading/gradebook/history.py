@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from pokerlab.assignment.rubric import Score
 from pokerlab.grading.gradebook.export import Gradebook
+from pokerlab.grading.sites.site import GradebookRow
 
 
 @dataclass
@@ -21,35 +22,48 @@ class History:
     # From the runs since then:
     uploads: list[dict[str, Score]] = field(default_factory=list)  # What was new in each upload.
     agreed: dict[str, Score] = field(default_factory=dict)  # Totals that the export has already.
+    # From every run:
+    ours: dict[str, list[Score]] = field(default_factory=dict)  # Each grade that we have had.
+    replaced: dict[str, str] = field(default_factory=dict)  # The cell that we last wrote over.
+    # The number of the latest download at the time of each student's first grade.
+    first_graded_after: dict[str, int] = field(default_factory=dict)
 
-    @property
-    def written(self) -> dict[str, Score]:
-        """The last grade that each student has had in an upload since the latest export."""
-        return {student: grade for upload in self.uploads for student, grade in upload.items()}
+    def written(self, student: str) -> Score | None:
+        """Return the last grade that a student has had in an upload since the latest export."""
+        return next((one[student] for one in reversed(self.uploads) if student in one), None)
 
-    def record(self, upload: Mapping[str, Score], agreed: Mapping[str, Score]) -> None:
-        """Remember a run's upload, and the totals that needed no upload."""
-        written = self.written
-        new = {student: grade for student, grade in upload.items() if grade != written.get(student)}
+    def needs_upload(self, row: GradebookRow, grade: Score, book: Gradebook) -> bool:
+        """An upload that was written since the export may have been imported, or may not."""
+        return book.cell(row) != book.rounded(grade) or self.written(row.id) is not None
+
+    def record(self, grades: Mapping[GradebookRow, Score], book: Gradebook, download: int) -> None:
+        """Remember the grades that a run has settled. `download` is the latest one's number."""
+        new, self.agreed = {}, {}
+        for row, grade in grades.items():
+            self.ours[row.id] = sorted({*self.ours.get(row.id, ()), grade})
+            self.first_graded_after.setdefault(row.id, download)
+            if not self.needs_upload(row, grade, book):
+                self.agreed[row.id] = grade
+            elif grade != self.written(row.id):
+                new[row.id], self.replaced[row.id] = grade, book.text(row)
         if new:
             self.uploads.append(new)
-        self.agreed = dict(agreed)
 
     def start_export(self, identity: str, book: Gradebook) -> None:
         """Move on to a new export: everything written so far becomes the base of its merges."""
         on_site = {row.id: book.cell(row) for row in book.students.rows}
-
-        def is_on_site(student: str, grade: Score) -> bool:
-            return on_site.get(student) == book.rounded(grade)
-
-        self.bases |= self.written | self.agreed
         filled = {*self.filled, *self.agreed}
-        filled.update(student for student in self.bases if is_on_site(student, self.bases[student]))
         # Each upload also has the rows of those before it. So if one of its new grades is on the
         # site, all of those rows were imported.
         included: set[str] = set()
         for upload in self.uploads:
+            self.bases |= upload
             included.update(upload)
-            if any(is_on_site(student, grade) for student, grade in upload.items()):
+            if any(
+                on_site.get(student) == book.rounded(grade) for student, grade in upload.items()
+            ):
                 filled |= included
+        self.bases |= self.agreed
+        # The site may change a grade as it is imported, so any grade shows that a cell was filled.
+        filled.update(student for student in self.bases if on_site.get(student, "") != "")
         self.export, self.filled, self.uploads, self.agreed = identity, sorted(filled), [], {}

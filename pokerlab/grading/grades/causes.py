@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from pokerlab.grading.grades.questions import Question, Suggestion
+from pokerlab.grading.grades.questions import Question, Topic
 from pokerlab.grading.roster.students import Student
 
 Asked = tuple[Student | None, Question]  # None for a question about no particular student.
@@ -13,6 +13,7 @@ Asked = tuple[Student | None, Question]  # None for a question about no particul
 
 @dataclass(frozen=True)
 class Cause:
+    topic: Topic
     asked: Sequence[Asked]
 
     @property
@@ -23,34 +24,33 @@ class Cause:
     def is_of_several(self) -> bool:
         return len(self.asked) > 1
 
-    @property
-    def wording(self) -> str:
-        return self.asked[0][1].cause
-
-    @property
-    def shared_detail(self) -> str:
-        """The detail, if it is the same for everyone."""
-        details = {question.detail for _, question in self.asked}
-        return details.pop() if len(details) == 1 else ""
+    @cached_property
+    def _shared_details(self) -> list[str]:
+        first, *others = (question.details for _, question in self.asked)
+        return [detail for detail in first if all(detail in details for details in others)]
 
     @property
     def text(self) -> str:
-        return f"{self.wording} {self.shared_detail}".strip()
+        """What is the same for every student."""
+        return " ".join([self.topic.sentence, *self._shared_details])
+
+    def rest_of(self, question: Question) -> str:
+        """Return what one student's question adds to that text."""
+        return " ".join(detail for detail in question.details if detail not in self._shared_details)
 
     @cached_property
-    def blocks(self) -> dict[str, list[Suggestion]]:
-        """The rows that can be pasted together, by goal. A row that partners share comes once."""
-        found: dict[str, dict[str, Suggestion]] = defaultdict(dict)
-        for _, question in self.asked:
-            for suggestion in question.suggestions:
-                if suggestion.row:
-                    found[suggestion.goal].setdefault(suggestion.row, suggestion)
-        return {goal: list(by_row.values()) for goal, by_row in found.items()}
+    def blocks(self) -> dict[tuple[str, str], dict[str, None]]:
+        """The rows that can be pasted together, each once, by their goal and what to fill in."""
+        found: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+        for suggestion in (one for _, question in self.asked for one in question.suggestions):
+            if suggestion.rows:
+                found[suggestion.goal, suggestion.blank] |= dict.fromkeys(suggestion.rows)
+        return found
 
 
 def by_cause(asked: Iterable[Asked]) -> list[Cause]:
     """Put the causes that concern the most students first."""
     found = defaultdict(list)
     for student, question in asked:
-        found[question.cause].append((student, question))
-    return [Cause(alike) for alike in sorted(found.values(), key=len, reverse=True)]
+        found[question.topic].append((student, question))
+    return sorted((Cause(*item) for item in found.items()), key=lambda cause: -len(cause.asked))

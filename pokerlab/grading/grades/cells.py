@@ -1,139 +1,148 @@
 """Whether a student's total can go in their cell of the gradebook, and the question if not."""
 
-from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 
-from pokerlab.assignment.rubric import Score, tidy
-from pokerlab.assignment.settings import Assignment
-from pokerlab.grading.folder.memory import RowContext
+from pokerlab.assignment.rubric import Score
 from pokerlab.grading.gradebook.export import Gradebook
 from pokerlab.grading.gradebook.history import History
 from pokerlab.grading.gradebook.merge import Outcome, merge
 from pokerlab.grading.grades import suggestions
+from pokerlab.grading.grades.answers import Answers
 from pokerlab.grading.grades.questions import Question, Suggestion, Topic
 from pokerlab.grading.grades.totals import Scores
-from pokerlab.grading.roster import overrides
-from pokerlab.grading.roster.overrides import TOTAL
+from pokerlab.grading.roster.overrides import ADJUST, KEEP, REPLACE, TOTAL, Override, lines_of
 from pokerlab.grading.roster.students import Student
 from pokerlab.grading.sites.site import GradebookRow
+
+
+@dataclass(frozen=True)
+class Decision:
+    """What happens to one student's cell."""
+
+    grade: Score | None = None  # What it should have. None if it is to be left alone.
+    question: Question | None = None
+    note: str = ""
+    stands: bool = False  # The site's own grade stands, though it differs from the total.
+    is_kept: bool = False  # It stands because of a `keep` row.
 
 
 class Cells:
     """The assignment's column of the gradebook, and what the folder has written for it."""
 
-    def __init__(self, book: Gradebook, history: History) -> None:
-        self.book = book
-        self._bases, self._filled = history.bases, set(history.filled)
-        self._written = history.written
+    def __init__(self, book: Gradebook, history: History, answers: Answers) -> None:
+        self._book, self._history, self._answers = book, history, answers
+        self._filled = set(history.filled)
 
-    def obstacle(self, row: GradebookRow, total: Score) -> str:
-        """Say why this total is never imported, whatever the teacher answers, or return ""."""
-        book = self.book
-        if book.is_excused(row):
-            return "the student is excused"
-        if row.locked:
-            return "the site says that it cannot be changed"
-        if book.site.skips_over_maximum and book.maximum and book.scaled(total) > book.maximum:
-            return f"{book.site.name} takes no grade over the maximum"
-        return ""
+    def decide(self, scores: Scores) -> Decision:
+        row, book = scores.student.gradebook_row, self._book
+        if row is None:
+            return Decision(note="The grade is not in the upload, since no gradebook row matches.")
+        if scores.total is None:
+            return Decision()
+        grade = book.scaled(scores.total)
+        outcome = self._merge(row, grade)
+        if outcome is Outcome.UNCHANGED:
+            return Decision(grade)
 
-    def is_on_the_site(self, row: GradebookRow, grade: Score) -> bool:
-        return self.book.cell(row) == self.book.rounded(grade)
+        answer = self._answers.to_conflict(scores.student)
+        if answer:
+            context = self._answers.contexts[answer.key]
+            if answer.part == KEEP and context.total == scores.total:
+                return self._kept(scores, row, answer, outcome)
+            if answer.part == REPLACE and context.export in ("", self._answers.export):
+                # A grade on the site is replaced only if the teacher has seen it.
+                if context.cell == str(book.cell(row)):
+                    outcome = Outcome.UPDATED
+                elif outcome is Outcome.STANDS:
+                    outcome = Outcome.CONFLICT
 
-    def needs_upload(self, row: GradebookRow, grade: Score) -> bool:
-        """An upload that was written since the export may have been imported, or may not."""
-        return not self.is_on_the_site(row, grade) or row.id in self._written
+        if outcome is Outcome.STANDS:
+            note = f"The site has {book.text(row)} for our {grade}. Only it changed, so it stands."
+            return Decision(note=note, stands=True)
+        if blocked := self._blocked(scores, row, grade):
+            return Decision(question=blocked, note=f"{blocked.text} The cell is left as it is.")
+        if outcome is Outcome.CONFLICT:
+            return Decision(question=self._conflict(scores, row, grade, answer))
+        return Decision(grade)
 
-    def question(self, scores: Scores) -> Question | None:
-        row, total, book = scores.student.gradebook_row, scores.total, self.book
-        if row is None or total is None:
-            return None
-        base = self._bases.get(row.id)
-        outcome = merge(
+    def _merge(self, row: GradebookRow, grade: Score) -> Outcome:
+        book, history = self._book, self._history
+        base = history.bases.get(row.id)
+        ours = map(book.rounded, history.ours.get(row.id, ()))
+        return merge(
             site=book.cell(row),
             base=None if base is None else book.rounded(base),
-            total=book.rounded(book.scaled(total)),
+            total=book.rounded(grade),
+            earlier=[*ours, book.as_cell(history.replaced.get(row.id, ""))],
             was_filled=row.id in self._filled,
         )
-        if outcome is Outcome.UNCHANGED:
-            return None
-        if obstacle := self.obstacle(row, total):
-            return self._cannot_import(scores, obstacle)
-        return self._conflict(scores, row, total) if outcome is Outcome.CONFLICT else None
 
-    def _cannot_import(self, scores: Scores, obstacle: str) -> Question:
-        cause = f"The grade cannot be imported: {obstacle}."
-        suggested = [suggestions.leave(scores.student, "leave the site's cell as it is")]
-        out_of = scores.assignment.out_of
-        if (scores.total or 0) > out_of:
-            goal = "give the maximum"
-            suggested += suggestions.reach_total(
-                scores, goal, out_of, lambda total: total == out_of
-            )
-        return Question(
-            Topic.GRADEBOOK, cause, f"The total is {scores.total}.", suggested, "blocked"
+    def _kept(
+        self, scores: Scores, row: GradebookRow, keep: Override, outcome: Outcome
+    ) -> Decision:
+        theirs = self._book.text(row) or "no grade"
+        note = (
+            f"The export has {theirs}, and the `keep` on line {keep.line} leaves that cell alone."
         )
+        question = None
+        if outcome is Outcome.FILLED:
+            detail = f"The site has no grade for the `keep` on line {keep.line} to keep."
+            suggested = [
+                suggestions.delete(scores, "fill the cell", [keep]),
+                suggestions.leave(scores.student, "leave it empty"),
+            ]
+            question = Question(Topic.NO_EFFECT, [detail], suggested, keep.key)
+        return Decision(question=question, note=note, stands=True, is_kept=True)
 
-    def _conflict(self, scores: Scores, row: GradebookRow, total: Score) -> Question:
-        book, base = self.book, self._bases.get(row.id)
-        if not book.text(row):
-            cause = "The grade was cleared on the site after an upload had filled it."
-        elif base is None:
-            cause = "The site has a grade that did not come from this folder."
+    def _blocked(self, scores: Scores, row: GradebookRow, grade: Score) -> Question | None:
+        """Ask about a grade that is never imported, whatever the teacher answers."""
+        book, student = self._book, scores.student
+        suggested = [suggestions.leave(student, "leave the site's cell as it is")]
+        if book.is_excused(row):
+            reason = "The student is excused."
+        elif row.locked:
+            reason = "The site says that it cannot be changed."
+        elif book.site.skips_over_maximum and book.maximum and grade > book.maximum:
+            reason = f"{book.site.name} takes no grade over the maximum."
+            rows = [*student.rows_for(TOTAL), *student.rows_for(ADJUST)]
+            suggested.append(Suggestion("give less", edit=f"change {lines_of(rows)}"))
         else:
-            cause = (
-                "The site does not have this folder's last grade: it was changed there, or the "
-                "last upload was not imported."
-            )
-        detail = (
-            f"The site has {book.text(row) or 'no grade'}; this folder has {book.scaled(total)}"
-        )
-        if book.factor != 1:
-            detail += f", for a total of {total}"
-        if base is not None and base != book.scaled(total):
-            detail += f", and last had {base}"
-        suggested = [*self._ways_to_keep(scores, row), suggestions.accept(scores, "replace it")]
-        return Question(Topic.CONFLICT, cause, f"{detail}.", suggested, str(book.cell(row)))
+            return None
+        return Question(Topic.BLOCKED, [reason, f"The total is {scores.total}."], suggested)
 
-    def _ways_to_keep(self, scores: Scores, row: GradebookRow) -> list[Suggestion]:
-        def matches_the_site(total: Score) -> bool:
-            return self.is_on_the_site(row, self.book.scaled(total))
-
-        ways = []
-        if (grade := self.book.number(row)) is not None:
-            total = tidy(round(grade / self.book.factor, 2))
-            ways = suggestions.reach_total(scores, "keep the site's", total, matches_the_site)
-        return ways or [suggestions.drop(scores.student, "keep the site's, and stop grading them")]
+    def _conflict(
+        self, scores: Scores, row: GradebookRow, grade: Score, old_answer: Override | None
+    ) -> Question:
+        book, base = self._book, self._history.bases.get(row.id)
+        theirs = book.text(row) or "no grade"
+        details = [f"The site has {theirs}, and this folder has {grade}."]
+        if not book.text(row):
+            details.append("The cell was cleared after an upload had filled it.")
+        elif base is None:
+            details.append("The site's grade did not come from this folder.")
+        else:
+            details.append(f"This folder's last grade was {base}.")
+            details.append("The site changed it, or that upload was not imported.")
+        if old_answer:
+            details.append(f"Line {old_answer.line} does not answer this, so it needs a new row.")
+        suggested = [
+            suggestions.answer(scores.student, "keep the site's", KEEP, book.number(row)),
+            suggestions.answer(scores.student, "replace it", REPLACE, grade),
+        ]
+        return Question(Topic.CONFLICT, details, suggested)
 
     def question_for_absent(self, student: Student) -> Question | None:
         """Ask if one of our grades may be on the site for a student who now has no work."""
         row = student.gradebook_row
         assert row
-        base = self._bases.get(row.id)
-        if row.id in self._written:
-            grade = self._written[row.id]
-        elif base is not None and self.is_on_the_site(row, base):
-            grade = base
-        else:
+        grade = self._history.written(row.id)
+        if grade is None and self._book.text(row):
+            grade = self._history.bases.get(row.id)
+        if grade is None:
             return None
-        cause = (
-            "An upload had a grade for this student, who now has no work. If you imported it, "
-            "clear it on the site and export again."
-        )
+        details = [
+            f"An upload had {grade} for this student.",
+            "If you imported it, clear it on the site and export again.",
+        ]
         suggested = [suggestions.leave(student, "leave it")]
-        return Question(Topic.GRADEBOOK, cause, f"It was {grade}.", suggested, str(grade))
-
-
-def check_totals(
-    students: Iterable[Student],
-    assignment: Assignment,
-    book: Gradebook | None,
-    contexts: Mapping[str, RowContext],
-) -> None:
-    """Refuse a new total above the maximum as mistyped, unless it keeps the site's grade."""
-    for student in students:
-        for row in student.rows_for(TOTAL):
-            is_new = row.key not in contexts or contexts[row.key].out_of != row.out_of(assignment)
-            if is_new and row.score > assignment.out_of:
-                total, cell = Scores(student, None, assignment).total or 0, student.gradebook_row
-                if not (book and cell and book.cell(cell) == book.rounded(book.scaled(total))):
-                    raise row.error(overrides.out_of_range(TOTAL, row.value, assignment))
+        return Question(Topic.NO_WORK, details, suggested, str(grade))

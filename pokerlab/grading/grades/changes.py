@@ -2,19 +2,27 @@
 
 from collections.abc import Sequence
 
+from pokerlab.assignment.settings import Assignment
 from pokerlab.grading.folder.memory import LastRun, Shown
+from pokerlab.grading.grades.totals import Scores, checker_scores
 from pokerlab.grading.roster.groups import version_of
 from pokerlab.grading.roster.students import Student
 from pokerlab.text import some
+
+
+def as_shown(scores: Scores, asked: Sequence[str] = (), cell: str | None = None) -> Shown:
+    student, checked = scores.student, checker_scores(scores.report)
+    return Shown(student.who, scores.total, student.group.version, list(asked), cell, checked)
 
 
 class PreviousRun:
     """Finds today's students in the last run, where they may have had other file names."""
 
     def __init__(self, saved: LastRun | None) -> None:
-        saved = saved or LastRun("", {}, {}, [])
+        saved = saved or LastRun(Assignment().to_json(), {}, {}, [])
         self.settings, self.students = saved.settings, saved.students
         self.absent, self.downloads = saved.absent, saved.downloads
+        self.mark = Assignment.from_json(saved.settings).mark
         self._stem_by_who = {shown.who: stem for stem, shown in self.students.items()}
 
     def stems_of(self, student: Student) -> list[str]:

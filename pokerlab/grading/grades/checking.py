@@ -5,24 +5,34 @@ import sys
 from collections import defaultdict
 from collections.abc import Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, NamedTuple
 
 from pokerlab.assignment.rubric import tidy
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker import roles, sandbox
+from pokerlab.checker import sandbox
 from pokerlab.checker.bundle import package_files
 from pokerlab.checker.check import check
 from pokerlab.checker.findings import Report
-from pokerlab.checker.source import Source
 from pokerlab.checker.submission import Submission
 from pokerlab.grading.common.hashing import digest
 from pokerlab.grading.downloads.submissions import Files
 from pokerlab.grading.folder.store import Store
-from pokerlab.grading.roster.groups import Group, files_of
+from pokerlab.grading.grades import unused
+from pokerlab.grading.grades.unused import UnusedFile
+from pokerlab.grading.roster.groups import Group, Sources, files_of
 from pokerlab.grading.roster.headers import Headers
 from pokerlab.grading.roster.students import Student
 from pokerlab.grading.similarity import copies
+
+_MAX_OTHER_VERSIONS = 5  # That are checked, for one group.
+
+
+class OtherVersion(NamedTuple):
+    """Unused files, and the report on the work with them in place of the graded ones."""
+
+    files: Sequence[UnusedFile]
+    report: Report | None  # None if it was not checked, or could not be.
 
 
 @dataclass(frozen=True)
@@ -33,13 +43,21 @@ class Checked:
     reports: Sequence[Report | None]
     headers: Sequence[Headers]  # Those of each attempt's own files.
     failure: str = ""  # Why there is no final report.
-    missing: Sequence[str] = ()  # The required modules that no attempt has.
     isolation: str = ""  # The isolation under which the final report was made.
     was_saved: bool = False  # The final report is from an earlier check of the same files.
+    missing: Sequence[str] = ()  # The required modules that no attempt has.
+    graded: Sources = field(default_factory=dict)  # Only the files that the checker ran.
+    unused: Sequence[UnusedFile] = ()
+    other_versions: Sequence[OtherVersion] = ()
+    ignores_newest: bool = False  # No file of the newest attempt was graded.
 
     @property
     def report(self) -> Report | None:
         return self.reports[-1] if self.reports else None
+
+    @property
+    def leaves_work_out(self) -> bool:
+        return self.ignores_newest or bool(self.other_versions)
 
     @property
     def newest_headers(self) -> Headers:
@@ -92,9 +110,36 @@ class Checker:
                 result = _Result(failure=submission.unread)
             reports.append(result.report)
             headers.append(copies.summarize(submission.files, self.store).headers)
-        missing = self._missing(group.files)
-        return Checked(
-            reports, headers, result.failure, missing, result.isolation, result.was_saved
+        checked = Checked(reports, headers, result.failure, result.isolation, result.was_saved)
+        if result.isolation:  # Files were checked.
+            with contextlib.suppress(ValueError):  # A saved file is damaged, which its page says.
+                return self._with_use_of_files(checked, group)
+        return checked
+
+    def _with_use_of_files(self, checked: Checked, group: Group) -> Checked:
+        def compute() -> object:
+            return unused.modules_in_use(group.files, self.assignment.files, self.store)
+
+        key = self._version, "modules", sorted(group.files.items())
+        modules, _ = self.store.cached(key, compute, dict)
+        graded = {module: group.sources[module] for module in modules.values()}
+        files = unused.unused_files(group, graded, self.store)
+        versions = []
+        for number, version in enumerate(unused.other_versions(files)):
+            report = None
+            if number < _MAX_OTHER_VERSIONS and all(file.digest for file in version):
+                instead = {
+                    one.version_of: [group.files[one.version_of][0], one.digest] for one in version
+                }
+                report = self._check_files({**group.files, **instead}).report
+            versions.append(OtherVersion(version, report))
+        return replace(
+            checked,
+            missing=[module for module in self.assignment.files if module not in modules],
+            graded=graded,
+            unused=files,
+            other_versions=versions,
+            ignores_newest=group.attempts[-1] not in graded.values(),
         )
 
     def _check_files(self, files: Files) -> _Result:
@@ -116,16 +161,6 @@ class Checker:
         except Exception as error:  # A fault in the checker must not cost the class its grades.
             return _Result(failure=f"the checker failed ({error!r}). Please report this.")
         return replace(result, was_saved=was_saved)
-
-    def _missing(self, files: Files) -> list[str]:
-        """List the required modules that are not there, even under a name of the student's own."""
-        present = set(files)
-        if not files or present.issuperset(self.assignment.files):
-            return []
-        with contextlib.suppress(ValueError):  # A saved file is damaged, which its page says.
-            saved = self.store.files(files).items()
-            present = set(roles.assign({module: Source.read(*file) for module, file in saved}))
-        return [module for module in self.assignment.files if module not in present]
 
     def _scaled(self, report: Report) -> Report:
         """Scale a migrated report to the settings, since there are no files to check again."""

@@ -12,7 +12,7 @@ from pokerlab.grading.grades.questions import Question, Suggestion, Topic
 from pokerlab.grading.grades.totals import Scores
 from pokerlab.grading.roster.groups import Group, Sender
 from pokerlab.grading.roster.headers import Headers, author, mentions
-from pokerlab.grading.roster.overrides import SAME_AS, WITH, lines_of, row_to_paste
+from pokerlab.grading.roster.overrides import DROP, SAME_AS, TOTAL, WITH, lines_of, row_to_paste
 from pokerlab.grading.roster.students import Student
 from pokerlab.grading.sites.site import PLAIN
 from pokerlab.text import some, words_of
@@ -26,24 +26,23 @@ def questions(
     book: Gradebook | None,
     namesakes: tuple[Student, Student] | None,
     named_absent: Sequence[Student],
-) -> Iterator[Question]:
+) -> Iterator[Question | None]:
     """`named_absent` are the classmates in this work's headers who have submitted nothing."""
     student = scores.student
     if book and not student.gradebook_row:
         yield _no_gradebook_row(student, book, named_absent)
     elif not book and _has_no_owner(student):
-        cause = "The name of this work does not say whose it is."
-        yield Question(Topic.OWNER, cause, "", [suggestions.give_away(student)])
+        detail = "Its name is not a student's."
+        yield Question(Topic.OWNER, [detail], [suggestions.give_away(student)])
     if namesakes:
         yield _namesakes(student, *namesakes)
     attempts = student.group.attempts
-    for warning in dict.fromkeys(
-        text for one in attempts for text in one.submission.owner_warnings
-    ):
-        yield Question(Topic.OWNER, warning, "", [suggestions.accept(scores)])
+    warnings = dict.fromkeys(text for one in attempts for text in one.submission.owner_warnings)
+    if warnings and not student.rows_for(TOTAL):
+        yield Question(Topic.OWNER, list(warnings), [suggestions.accept(scores)])
     if len(attempts) > 1:
         signatures = _senders_signed_differently(scores, checked)
-        yield from filter(None, [signatures or _folder_signed_differently(scores, checked)])
+        yield signatures or _folder_signed_differently(scores, checked)
 
 
 def _has_no_owner(student: Student) -> bool:
@@ -57,11 +56,11 @@ def _has_no_owner(student: Student) -> bool:
 def _no_gradebook_row(student: Student, book: Gradebook, named: Sequence[Student]) -> Question:
     has_names = any(row.name for row in book.students.rows)
     if book.site.matches_by_name and not has_names:
-        cause = (
+        detail = (
             f"{book.name} has no names, and {book.site.name} submissions are matched by name. "
             "Export it again with Last Name and First Name ticked."
         )
-        return Question(Topic.NO_ROW, cause)
+        return Question(Topic.NO_ROW, [detail])
 
     unmatched = student.unmatched
     team_row = unmatched.row_with_its_number if unmatched else None
@@ -70,7 +69,9 @@ def _no_gradebook_row(student: Student, book: Gradebook, named: Sequence[Student
         others = {one.label: one.who for one in named if one.gradebook_row is not team_row}
         guesses = {team_row.id: team_row.name} | others
     goal = "give it to the likely owner"
-    suggested = [Suggestion(goal, row_to_paste(student.label, SAME_AS, label)) for label in guesses]
+    suggested = [
+        Suggestion(goal, [row_to_paste(student.label, SAME_AS, label)]) for label in guesses
+    ]
     suggested = suggested or [suggestions.give_away(student)]
 
     details = [f"In {book.name}, {unmatched.reason}."] if unmatched else []
@@ -78,20 +79,18 @@ def _no_gradebook_row(student: Student, book: Gradebook, named: Sequence[Student
         details.append(f"It is likely to be the work of {some(list(guesses.values()))}.")
     if team_row:
         details.append("Give it to one member, and join each other member to that one by `with`.")
-    cause = "No gradebook row matches this work."
-    suggested.append(suggestions.drop(student, "leave it out"))
-    return Question(Topic.NO_ROW, cause, " ".join(details), suggested)
+    suggested.append(suggestions.answer(student, "leave it out", DROP))
+    return Question(Topic.NO_ROW, details, suggested)
 
 
 def _namesakes(student: Student, first: Student, second: Student) -> Question:
     # Both are offered the same `same as` row, since one in each direction would make a circle.
     suggested = [
         suggestions.leave(student, "keep them as two students"),
-        Suggestion("make them one student", row_to_paste(second.label, SAME_AS, first.label)),
+        Suggestion("make them one student", [row_to_paste(second.label, SAME_AS, first.label)]),
     ]
     other = second if student is first else first
-    cause = "Two students have the same name or id."
-    return Question(Topic.NAMESAKE, cause, f"The other is {other.who}.", suggested)
+    return Question(Topic.OWNER, [f"{other.who} has the same name or id."], suggested, "namesake")
 
 
 def _are_different_names(one: str, other: str) -> bool:
@@ -108,13 +107,12 @@ def _folder_signed_differently(scores: Scores, checked: Checked) -> Question | N
             continue
         first = first_names.setdefault(attempt.submission.owner.key, name)
         if _are_different_names(first, name):
-            cause = "Two people may share this folder's name."
             detail = (
-                f"One submission is signed {first}, and another {name}. If they are two students, "
-                f"--forget {attempt.download.number}, rename the folder, and give it again."
+                f"One submission is signed {first}, and another {name}. If two students share the "
+                f"folder's name, --forget {attempt.download.number}, rename it, and give it again."
             )
             suggested = [suggestions.accept_for_group(scores)]
-            return Question(Topic.SIGNATURES, cause, detail, suggested, "folder", is_shared=True)
+            return Question(Topic.SIGNATURES, [detail], suggested, "folder")
     return None
 
 
@@ -153,7 +151,6 @@ def _senders_signed_differently(scores: Scores, checked: Checked) -> Question | 
     for one, other in combinations(_signed_work(student.group, checked), 2):
         names_both = one.names(other) or other.names(one)
         if not names_both and _are_different_names(one.signature, other.signature):
-            cause = "Submissions that are graded as one are signed by different people."
             detail = (
                 f"The work of {one.sender.who} is signed {one.signature}, and that of "
                 f"{other.sender.who} is signed {other.signature}."
@@ -162,7 +159,7 @@ def _senders_signed_differently(scores: Scores, checked: Checked) -> Question | 
                 _separate(student),
                 suggestions.accept_for_group(scores, "keep them as one"),
             ]
-            return Question(Topic.SIGNATURES, cause, detail, suggested, is_shared=True)
+            return Question(Topic.SIGNATURES, [detail], suggested)
     return None
 
 

@@ -13,42 +13,45 @@ from pokerlab.assignment.rubric import Score
 
 
 class Topic(Enum):
-    """The names are stored in class.json. The values are shown in the report's filter."""
+    """The cause of a question: its label in the report's filter, and the sentence that opens it.
+
+    The names are stored in class.json.
+    """
 
     # Whose work is it?
-    OWNER = "whose work it is"
-    NAMESAKE = "two with one name"
-    NO_ROW = "no gradebook row"
-    SIGNATURES = "signed by different people"
-    PARTNER = "possible partner"
+    OWNER = "whose work it is", "It is not certain whose work this is."
+    NO_ROW = "no gradebook row", "No gradebook row matches this work."
+    SIGNATURES = "different signatures", "Work that is graded as one is signed by different people."
+    NO_WORK = "no work", "There is no work to grade, but a grade may be due or may be on the site."
     # What should be graded, and is the score right?
-    NO_GRADE = "no grade"
-    MISSING_FILES = "missing files"
-    WHICH_FILES = "which files"
-    UNREADABLE = "newest attempt not read"
-    WHICH_ATTEMPT = "which attempt"
-    LATE = "late attempt"
-    CHECKER = "the checker is unsure"
-    DRAFT = "draft"
-    # Do the teacher's rows still mean what they did?
-    OLD_OVERRIDE = "files changed since an override"
-    CHANGED_POINTS = "points changed since an override"
-    NO_EFFECT = "row with no effect"
+    NOT_CHECKED = "not checked", "Not graded, as the work could not be checked."
+    UNMARKED = "parts to mark", "No grade until every part has a score."
+    MISSING_FILES = "missing files", "A required file is missing."
+    WHICH_FILES = "which files", "Check that the right files were graded."
+    ATTEMPT = "which attempt", "A later attempt lowers the score, or changes it and is late."
+    CHECKER = "the checker is unsure", "The checker is not sure of this score."
+    DRAFT = "draft", "The site has this work as a draft, and not as submitted."
+    # Do the teacher's rows do what they mean?
+    OUTDATED_ROW = "outdated row", "The work or the settings have changed since you wrote a row."
+    NO_EFFECT = "row with no effect", "A row of overrides.csv has no effect."
+    NO_SIGN = "adjust with no sign", "An `adjust` with no sign could be a penalty or a bonus."
     # Can the grade go in the gradebook?
-    CONFLICT = "conflict with the site"
-    GRADEBOOK = "gradebook"
+    CONFLICT = "conflict with the site", "The site's grade is in conflict with this folder's."
+    BLOCKED = "cannot be imported", "The grade cannot be imported."
+
+    def __init__(self, label: str, sentence: str) -> None:
+        self.label, self.sentence = label, sentence
 
 
 @dataclass(frozen=True)
 class Suggestion:
-    """A row to add, or else an edit to the rows that are there."""
+    """Rows to add, or else an edit to the rows that are there."""
 
     goal: str  # It follows the word "to", and is the same for every student who is offered it.
-    row: str = ""
+    rows: Sequence[str] = ()
     edit: str = ""
     total: Score | None = None  # The student's total afterwards, if that is known.
     blank: str = ""  # What the teacher has to fill in.
-    part: str = ""  # The `part` of the row that it adds or edits.
     has_comment: bool = False  # The row that it edits has a comment, which may become untrue.
 
     @property
@@ -61,7 +64,7 @@ class Suggestion:
 
     @property
     def action(self) -> str:
-        return (f"add `{self.row}`" if self.row else self.edit) + self.outcome
+        return (self.edit or f"add `{'` and `'.join(self.rows)}`") + self.outcome
 
 
 def in_words(suggestions: Sequence[Suggestion]) -> str:
@@ -74,11 +77,9 @@ def in_words(suggestions: Sequence[Suggestion]) -> str:
 @dataclass(frozen=True)
 class Question:
     topic: Topic
-    cause: str  # In the same words for every student who has this question.
-    detail: str = ""  # What is particular to this student.
+    details: Sequence[str] = ()  # Sentences. One that every student has is shown only once.
     suggestions: Sequence[Suggestion] = ()
     facts: str = ""  # If these change, an earlier answer no longer applies.
-    is_shared: bool = False  # It is about a group's work, so any member's row answers it.
 
     @property
     def key(self) -> str:
@@ -86,7 +87,7 @@ class Question:
 
     @property
     def text(self) -> str:
-        return f"{self.cause} {self.detail}".strip()
+        return " ".join([self.topic.sentence, *self.details])
 
     def __str__(self) -> str:
         return f"{self.text} {in_words(self.suggestions)}".strip()

@@ -5,24 +5,27 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from pokerlab.assignment.rubric import Score
 from pokerlab.assignment.settings import Assignment
 from pokerlab.grading.downloads.submissions import Download
 from pokerlab.grading.folder.inputs import Inputs
-from pokerlab.grading.folder.memory import LastRun, Shown
+from pokerlab.grading.folder.memory import LastRun
 from pokerlab.grading.gradebook.export import Gradebook
-from pokerlab.grading.grades import ownership, suggestions
+from pokerlab.grading.gradebook.history import History
+from pokerlab.grading.grades import ownership, rows, suggestions, work
 from pokerlab.grading.grades.answers import Answers
 from pokerlab.grading.grades.causes import Asked, Cause, by_cause
-from pokerlab.grading.grades.cells import Cells
+from pokerlab.grading.grades.cells import Cells, Decision
+from pokerlab.grading.grades.changes import as_shown
 from pokerlab.grading.grades.checking import Checked
-from pokerlab.grading.grades.grade import Grade, ask, grade
+from pokerlab.grading.grades.grade import Grade, grade
 from pokerlab.grading.grades.questions import Question, Topic
 from pokerlab.grading.grades.totals import Scores
 from pokerlab.grading.roster.building import Roster
-from pokerlab.grading.roster.groups import Group
 from pokerlab.grading.roster.headers import classmates_named
-from pokerlab.grading.roster.overrides import FILE_NAME, lines_of
+from pokerlab.grading.roster.overrides import lines_of
 from pokerlab.grading.roster.students import Student
+from pokerlab.grading.sites.site import GradebookRow
 from pokerlab.text import some, words_of
 
 
@@ -31,11 +34,29 @@ class Results:
     assignment: Assignment
     downloads: Sequence[Download]
     book: Gradebook | None
+    history: History  # Of the book's column.
     grades: Sequence[Grade]  # Sorted by name.
     absent: Sequence[Grade]  # The students in the gradebook who have no work, and so no total.
-    upload: Sequence[Grade]  # The grades whose cells have to change.
     questions: Sequence[Question]  # Those that are about no particular student.
     notes: Sequence[str]  # Likewise.
+
+    @cached_property
+    def settled(self) -> dict[Grade, tuple[GradebookRow, Score]]:
+        """Each cell that should have a grade of ours, with that grade."""
+        return {
+            one: (one.student.gradebook_row, one.cell.grade)
+            for one in self.grades
+            if one.student.gradebook_row and one.cell.grade is not None
+        }
+
+    @cached_property
+    def upload(self) -> dict[Grade, tuple[GradebookRow, Score]]:
+        """Those of them that have to change."""
+        return {
+            one: cell
+            for one, cell in self.settled.items()
+            if self.book and self.history.needs_upload(*cell, self.book)
+        }
 
     @cached_property
     def causes(self) -> list[Cause]:
@@ -61,50 +82,54 @@ class Results:
         return names
 
     def as_last_run(self) -> LastRun:
-        # Any member's row may answer a question that was shown for only one of them.
-        shared: dict[Group, set[str]] = defaultdict(set)
-        for one in self.grades:
-            shared[one.student.group] |= {q.key for q in one.questions if q.is_shared}
         students, absent = {}, {}
         for one in self.grades:
-            student = one.student
-            asked = sorted({question.key for question in one.questions} | shared[student.group])
-            students[student.stem] = Shown(student.who, one.total, student.group.version, asked)
+            row = one.student.gradebook_row
+            cell = str(self.book.cell(row)) if self.book and row else None
+            students[one.student.stem] = as_shown(one.scores, one.asked, cell)
         for one in self.absent:
-            if row := one.student.gradebook_row:
-                absent[row.id] = [question.key for question in one.questions]
+            assert one.student.gradebook_row
+            absent[one.student.gradebook_row.id] = one.asked
         numbers = [download.number for download in self.downloads]
         return LastRun(self.assignment.to_json(), students, absent, numbers)
 
 
 def work_out(
-    inputs: Inputs, roster: Roster, answers: Answers, checked: Mapping[Student, Checked]
+    inputs: Inputs,
+    roster: Roster,
+    everyone: Mapping[Student, Scores],
+    checked: Mapping[Student, Checked],
+    answers: Answers,
 ) -> Results:
     book = inputs.book
-    cells = Cells(book, inputs.history) if book and not book.mismatch else None
+    cells = Cells(book, inputs.history, answers) if book and not book.mismatch else None
     named_absent = _absent_named_in_headers(roster, checked)
 
     grades = []
     for student in roster.students:
-        scores = Scores(student, checked[student].report, inputs.assignment)
-        about_ownership = ownership.questions(
-            scores, checked[student], book, roster.namesakes.get(student), named_absent[student]
-        )
-        grades.append(grade(scores, checked[student], list(about_ownership), answers, cells))
+        scores, found = everyone[student], checked[student]
+        namesakes = roster.namesakes.get(student)
+        questions = [
+            *ownership.questions(scores, found, book, namesakes, named_absent[student]),
+            *work.questions(scores, found),
+            *rows.questions(scores, found, answers.contexts),
+        ]
+        notes = [
+            *ownership.notes(student),
+            *work.notes(scores, found),
+            *rows.notes(scores, answers.contexts),
+        ]
+        cell = cells.decide(scores) if cells else Decision()
+        grades.append(grade(scores, found, questions, notes, cell, answers))
     grades.sort(key=lambda one: (words_of(one.student.who), one.student.who, one.student.stem))
 
-    upload = []
-    for one in grades:
-        row = one.student.gradebook_row
-        if cells and row and one.cell is not None and cells.needs_upload(row, one.cell):
-            upload.append(one)
     return Results(
         assignment=inputs.assignment,
         downloads=inputs.downloads,
         book=book,
+        history=inputs.history,
         grades=grades,
-        absent=list(_absent(roster, grades, named_absent, inputs.assignment, answers, cells)),
-        upload=upload,
+        absent=list(_absent(roster, grades, named_absent, everyone, answers, cells)),
         questions=list(_class_questions(roster, book)),
         notes=[
             f"{name}, in {where}, belongs to no student." for name, where in roster.strays.items()
@@ -114,11 +139,10 @@ def work_out(
 
 def _class_questions(roster: Roster, book: Gradebook | None) -> Iterator[Question]:
     if book and book.mismatch:
-        yield Question(Topic.GRADEBOOK, f"No grades were written for import. {book.mismatch}")
+        yield Question(Topic.BLOCKED, ["No grades were written for import.", book.mismatch])
     if roster.unmatched_drops:
-        cause = "A `drop` row has no effect, because it names nobody."
-        detail = f"Correct or delete {lines_of(roster.unmatched_drops)} of {FILE_NAME}."
-        yield Question(Topic.NO_EFFECT, cause, detail)
+        detail = f"A `drop` names nobody. Correct or delete {lines_of(roster.unmatched_drops)}."
+        yield Question(Topic.NO_EFFECT, [detail])
 
 
 def _absent_named_in_headers(
@@ -140,7 +164,7 @@ def _absent(
     roster: Roster,
     grades: Sequence[Grade],
     named_absent: Mapping[Student, Sequence[Student]],
-    assignment: Assignment,
+    everyone: Mapping[Student, Scores],
     answers: Answers,
     cells: Cells | None,
 ) -> Iterator[Grade]:
@@ -151,12 +175,11 @@ def _absent(
         for classmate in named_absent[one.student]:
             named_by[classmate].append(one)
     for student in roster.absent:
-        stages = [
+        questions = [
             _possible_partner(student, by_label.get(student.gave_work_to), named_by[student]),
             cells.question_for_absent(student) if cells else None,
         ]
-        questions, answered = ask(student, answers, [[one] for one in stages if one])
-        yield Grade(Scores(student, None, assignment), questions=questions, answered=answered)
+        yield grade(everyone[student], Checked([], []), questions, [], Decision(), answers)
 
 
 def _possible_partner(
@@ -165,16 +188,14 @@ def _possible_partner(
     """Ask about a student with no work, if other work may be theirs too."""
     if receiver:  # `11,same as,12` is easily written to mean "12 too".
         partner = receiver
-        cause = "A `same as` row moves this student's work to someone else, so they have none."
-        detail = f"The work now counts for {receiver.student.who}."
+        detail = f"A `same as` row gives their work to {receiver.student.who}."
     elif named_by:
         partner = named_by[0]
-        cause = "This student submitted nothing, but a classmate's header names them."
-        detail = f"See the work of {some([one.student.who for one in named_by])}."
+        detail = f"They are named in the work of {some([one.student.who for one in named_by])}."
     else:
         return None
     suggested = [
         suggestions.join(partner.scores, "grade them together", student),
         suggestions.leave(student, "leave them with no work"),
     ]
-    return Question(Topic.PARTNER, cause, detail, suggested)
+    return Question(Topic.NO_WORK, [detail], suggested)

@@ -1,18 +1,18 @@
 """Changes to overrides.csv to suggest for one student, each with the total that it would give."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from pokerlab.assignment.rubric import Score, tidy
+from pokerlab.assignment.rubric import Score
 from pokerlab.checker.findings import Report
 from pokerlab.grading.grades.questions import Suggestion
 from pokerlab.grading.grades.totals import Scores
 from pokerlab.grading.roster.overrides import (
     ADJUST,
     ATTEMPT,
+    BONUS,
     COMMENT,
-    DROP,
     REVIEWED,
     SAME_AS,
     TOTAL,
@@ -29,35 +29,37 @@ _SAMPLE_PERCENTAGE = -10
 def _edit_rows(
     goal: str, edit: str, rows: Sequence[Override], total: Score | None = None
 ) -> Suggestion:
-    has_comment = any(row.comment for row in rows)
-    return Suggestion(goal, edit=edit, total=total, part=rows[0].part, has_comment=has_comment)
+    return Suggestion(goal, edit=edit, total=total, has_comment=any(row.comment for row in rows))
 
 
 def accept(scores: Scores, goal: str = "accept it") -> Suggestion:
-    row = row_to_paste(scores.student.label, REVIEWED)
-    return Suggestion(goal, row, total=scores.total, part=REVIEWED)
+    return answer(scores.student, goal, REVIEWED, scores.total)
 
 
 def accept_for_group(scores: Scores, goal: str = "accept it") -> Suggestion:
     """Every member is offered the same row, since one row answers for all of them."""
-    return replace(accept(scores, goal), row=row_to_paste(scores.student.group_label, REVIEWED))
+    return Suggestion(
+        goal, [row_to_paste(scores.student.group_label, REVIEWED)], total=scores.total
+    )
 
 
 def leave(student: Student, goal: str) -> Suggestion:
     """Suggest `reviewed` where it puts no total in the gradebook."""
-    return Suggestion(goal, row_to_paste(student.label, REVIEWED), part=REVIEWED)
+    return answer(student, goal, REVIEWED)
 
 
-def drop(student: Student, goal: str) -> Suggestion:
-    return Suggestion(goal, row_to_paste(student.label, DROP))
+def answer(student: Student, goal: str, word: str, total: Score | None = None) -> Suggestion:
+    """Suggest a row that takes no score."""
+    return Suggestion(goal, [row_to_paste(student.label, word)], total=total)
 
 
-def go_back(scores: Scores, goal: str, number: int, report: Report | None) -> Suggestion:
+def go_back(scores: Scores, number: int, report: Report | None) -> Suggestion:
     """Suggest counting the attempts only up to this one, which had this report."""
     student, total = scores.student, replace(scores, report=report).total
+    goal = f"grade attempt {number}"
     if rows := [row for row in [*student.own_rows, *student.partners_rows] if row.part == ATTEMPT]:
         return _edit_rows(goal, f"change {lines_of(rows)} to attempt {number}", rows, total)
-    return Suggestion(goal, row_to_paste(student.group_label, ATTEMPT, number), total=total)
+    return Suggestion(goal, [row_to_paste(student.group_label, ATTEMPT, number)], total=total)
 
 
 def blank(scores: Scores, goal: str, part: str) -> Suggestion:
@@ -67,13 +69,9 @@ def blank(scores: Scores, goal: str, part: str) -> Suggestion:
         return _edit_rows(goal, f"change the score on {lines_of(rows)}", rows)
     label = student.who if student.label == student.id else student.label
     what = "the score"
-    if part == TOTAL and (adjusts := student.rows_for(ADJUST)):
-        what += f" before the `adjust` on {lines_of(adjusts)}"
-    return Suggestion(goal, row_to_paste(label, part), blank=what, part=part)
-
-
-def own_total(scores: Scores) -> Suggestion:
-    return blank(scores, "give your own total", TOTAL)
+    if part == TOTAL:
+        what = f"the score for all the parts, out of {scores.assignment.out_of} before any `adjust`"
+    return Suggestion(goal, [row_to_paste(label, part)], blank=what)
 
 
 def set_score(scores: Scores, goal: str, part: str, score: Score) -> Suggestion:
@@ -81,7 +79,20 @@ def set_score(scores: Scores, goal: str, part: str, score: Score) -> Suggestion:
     total = total_after(scores, rows, [Override(0, id="", student="", part=part, score=score)])
     if rows:
         return _edit_rows(goal, f"change the score on {lines_of(rows)} to {score}", rows, total)
-    return Suggestion(goal, row_to_paste(scores.student.label, part, score), total=total, part=part)
+    return Suggestion(goal, [row_to_paste(scores.student.label, part, score)], total=total)
+
+
+def score_as(scores: Scores, other: Scores, file: str) -> Suggestion:
+    """Suggest the rows that give the scores which the work has with another version of a file."""
+    goal, label = f"count {file} instead", scores.student.group_label
+    if other.report is None or other.report.provisional:
+        return Suggestion(goal, edit="score its part yourself")
+    rows = [
+        row_to_paste(label, part, score, f"Scored from {file}")
+        for part, score in other.by_part.items()
+        if score != scores.by_part[part]
+    ]
+    return Suggestion(goal, [*rows, row_to_paste(label, REVIEWED)], total=other.total)
 
 
 def join(scores: Scores, goal: str, other: Student) -> Suggestion:
@@ -89,12 +100,12 @@ def join(scores: Scores, goal: str, other: Student) -> Suggestion:
     student = scores.student
     rows = [*student.own_rows, *student.partners_rows]
     joined = replace(scores, student=replace(other, group=student.group, partners_rows=rows))
-    return Suggestion(goal, row_to_paste(other.label, WITH, student.label), total=joined.total)
+    return Suggestion(goal, [row_to_paste(other.label, WITH, student.label)], total=joined.total)
 
 
 def give_away(student: Student) -> Suggestion:
     row = row_to_paste(student.label, SAME_AS)
-    return Suggestion("give it to a student", row, blank="their id")
+    return Suggestion("give it to a student", [row], blank="their id")
 
 
 def delete(scores: Scores, goal: str, rows: Sequence[Override]) -> Suggestion:
@@ -107,35 +118,14 @@ def delete(scores: Scores, goal: str, rows: Sequence[Override]) -> Suggestion:
     return Suggestion(goal, edit=edit, total=total_after(scores, rows, []))
 
 
-def reach_total(
-    scores: Scores, goal: str, total: Score, is_close_enough: Callable[[Score], bool]
-) -> list[Suggestion]:
-    """Suggest the simplest way to a total, if there is one.
-
-    Another `adjust` row would be simplest, but it would go on changing every later total.
-    """
-    ways = _ways_to_total(scores, goal, total)
-    return [way for way in ways if way.total is not None and is_close_enough(way.total)][:1]
-
-
-def _ways_to_total(scores: Scores, goal: str, total: Score) -> Iterator[Suggestion]:
-    adjusts = scores.student.rows_for(ADJUST)
-    if adjusts:
-        yield delete(scores, goal, adjusts)
-
-    # Set the total that the `adjust` rows turn into this one. It must not be inflated past the
-    # maximum, since it would become the grade if a penalty were later waived.
-    points = sum(row.score for row in adjusts if not row.is_percentage)
-    factor = 1 + sum(row.score for row in adjusts if row.is_percentage) / 100
-    if factor > 0 and 0 <= (total - points) / factor <= max(total, scores.assignment.out_of):
-        before = (total - points) / factor
-        short, precise = (set_score(scores, goal, TOTAL, tidy(round(before, n))) for n in (2, 4))
-        yield precise if precise.total == total != short.total else short
-
-    if adjusts:
-        row = row_to_paste(scores.student.label, TOTAL, total)
-        deletion = delete(scores, goal, [*scores.student.rows_for(TOTAL), *adjusts])
-        yield Suggestion(goal, edit=f"{deletion.edit}, and then add `{row}`", total=total)
+def signs(scores: Scores, row: Override) -> Iterator[Suggestion]:
+    """Suggest each sign for an `adjust` that has none."""
+    for goal, sign in (("take it off", -1), ("add it", 1)):
+        signed = replace(row, score=sign * row.score, lacks_a_sign=False)
+        edit = f"change the score on line {row.line} to {signed.value}"
+        if sign > 0 and BONUS not in scores.assignment.parts:  # A spreadsheet drops a plus sign.
+            edit = f"change {ADJUST} on line {row.line} to {BONUS}"
+        yield Suggestion(goal, edit=edit, total=total_after(scores, [row], [signed]))
 
 
 class Regrades(NamedTuple):
@@ -153,7 +143,10 @@ def regrades(scores: Scores) -> Regrades:
         else:
             suggestions.append(set_score(scores, goal, part, score))
     comment = row_to_paste(student.label, COMMENT)
-    suggestions += [_adjust(scores), Suggestion("only give a comment", comment, blank="your words")]
+    suggestions += [
+        _adjust(scores),
+        Suggestion("only give a comment", [comment], blank="your words"),
+    ]
 
     if totals := student.rows_for(TOTAL):
         caveats.append(
@@ -173,7 +166,7 @@ def _adjust(scores: Scores) -> Suggestion:
         return _edit_rows(goal, f"change the number on {lines_of(rows)}", rows)
     new = Override(0, id="", student="", part=ADJUST, score=_SAMPLE_PERCENTAGE, text="%")
     row = row_to_paste(scores.student.label, ADJUST, new.value)
-    return Suggestion(goal, row, total=total_after(scores, [], [new]), part=ADJUST)
+    return Suggestion(goal, [row], total=total_after(scores, [], [new]))
 
 
 def total_after(

@@ -56,10 +56,14 @@ class Scores:
         changes = [
             row.score * (total / 100) if row.is_percentage else row.score
             for row in self.student.rows_for(ADJUST)
+            if not row.lacks_a_sign
         ]
         return tidy(round(max(0, total + sum(changes)), 2))
 
 
 def checker_scores(report: Report | None) -> dict[str, Score]:
-    """Return the score of each part that the checker could judge."""
-    return {part.name: part.score for part in report.parts if part.is_supported} if report else {}
+    """Return the score of each part that the checker could judge, and the total if it has one."""
+    if report is None:
+        return {}
+    scores = {part.name: part.score for part in report.parts if part.is_supported}
+    return scores if report.provisional else scores | {TOTAL: report.score}

@@ -31,6 +31,7 @@ def add_history(store: Store, memory: Memory, uploaded: Mapping[str, Sequence[Sc
     if book is None:
         return
     history = memory.columns[book.title] = History(memory.export.identity)
+    history.ours = {student: list(grades) for student, grades in uploaded.items()}
     changing = {}
     for row in (row for row in book.students.rows if uploaded.get(row.id)):
         grades = uploaded[row.id]
@@ -44,7 +45,24 @@ def add_history(store: Store, memory: Memory, uploaded: Mapping[str, Sequence[Sc
     for student, grades in uploaded.items():
         if grades and not book.students.by_id.find(student):
             history.bases[student] = grades[-1]
-    history.record(changing, {})
+    history.uploads = [changing]
+
+
+def complete_histories(store: Store, memory: Memory) -> None:
+    """Add what no older format recorded about the cells that it had graded.
+
+    What such a cell has in the saved export may be what our grade was meant to replace. So it is
+    still asked about, and not taken for a change that was made on the site.
+    """
+    data = read_or_nothing(store.home / "files" / memory.export.content) if memory.export else b""
+    book = _read(data, memory) if data else None
+    cells = {row.id: book.text(row) for row in book.students.rows} if book else {}
+    for history in memory.columns.values():
+        for grades in (history.bases, history.agreed, *history.uploads):
+            for student, grade in grades.items():
+                history.ours.setdefault(student, []).append(grade)
+                history.replaced[student] = cells.get(student, "")
+                history.first_graded_after[student] = memory.next_number - 1
 
 
 def _read(data: bytes, memory: Memory) -> Gradebook | None:

@@ -1,4 +1,4 @@
-"""Formats 3 and 4 kept the same things as format 5, some of them in another form."""
+"""Formats 3 and 4 kept the same things as later formats, some of them in another form."""
 
 from typing import Any
 

@@ -2,16 +2,27 @@
 
 from typing import Any
 
+from pokerlab.assignment.settings import Assignment
 from pokerlab.grading.folder.memory import Memory
 from pokerlab.grading.folder.store import Store
-from pokerlab.grading.migrations import format_1, format_2, formats_3_and_4
+from pokerlab.grading.migrations import exports, format_1, format_2, format_5, formats_3_and_4
 from pokerlab.grading.migrations.student_lists import WriteLog, memory_from_students
 
 
 def migrate(store: Store, version: int, saved: dict[str, Any] | None) -> Memory:
     """`saved` is class.json. Format 1 has none, and neither has a new folder."""
+    memory = _read(store, version, saved)
+    # No older format knows the settings that a row was written under. Take the last that it showed.
+    settings = memory.reported.settings if memory.reported else memory.settings
+    for context in memory.row_contexts.values():
+        context.settings = Assignment.from_json(settings).mark
+    exports.complete_histories(store, memory)
+    return memory
+
+
+def _read(store: Store, version: int, saved: dict[str, Any] | None) -> Memory:
     if saved and version > 2:
-        return formats_3_and_4.read(store, saved)
+        return format_5.read(saved) if version == 5 else formats_3_and_4.read(store, saved)
     log = WriteLog(store)
     if saved:
         return memory_from_students(*format_2.read(store, saved), store, log)

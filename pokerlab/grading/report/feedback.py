@@ -8,9 +8,12 @@ from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.findings import Finding, Kind, Part, Report
 from pokerlab.checker.text_report import SIGNATURE, in_full, opening
 from pokerlab.grading.grades.grade import Grade
+from pokerlab.grading.grades.work import earlier_files
 from pokerlab.grading.roster.overrides import ADJUST, ATTEMPT, COMMENT, TOTAL, Override
 from pokerlab.grading.roster.students import Student
 from pokerlab.text import printable, some
+
+_MAX_FILES_NAMED = 20
 
 
 def feedback(grade: Grade, assignment: Assignment) -> str:
@@ -22,6 +25,12 @@ def feedback(grade: Grade, assignment: Assignment) -> str:
     for row in sorted(student.overrides, key=lambda row: row.part != TOTAL):
         if row.part not in assignment.parts and (text := _explain(row, student)):
             paragraphs.append(printable(text))
+    if about_files := " ".join(_about_files(grade)):
+        paragraphs.append(printable(about_files))
+    if grade.cell.is_kept:
+        paragraphs.append(
+            "Your teacher kept the gradebook as it is, so it differs from this score."
+        )
     report = Report(list(_parts(grade, assignment)), [])
     paragraphs.append(in_full(report, _opening(grade, assignment)))
     return "\n\n".join(paragraphs) + f"\n{SIGNATURE}\n"
@@ -33,11 +42,23 @@ def _explain(row: Override, student: Student) -> str:
     if row.sets_a_score:
         what = "the total" if row.part == TOTAL else row.part
         return f"Your teacher set {what} to {row.value}. {comment}".strip()
-    if row.part == ADJUST:
+    if row.part == ADJUST and not row.lacks_a_sign:
         return f"Your teacher changed the total by {row.value}. {comment}".strip()
     if row.part == ATTEMPT and student.group.attempts != student.group.all_attempts:
         return f"Your teacher graded an earlier attempt, and not your newest. {comment}".strip()
     return f"Your teacher says: {comment}" if row.part == COMMENT and comment else ""
+
+
+def _about_files(grade: Grade) -> Iterator[str]:
+    """Say what the student sent that was not used, and what was used instead."""
+    group, checked = grade.student.group, grade.checked
+    if checked.ignores_newest and (reason := group.attempts[-1].submission.unread):
+        yield f"Your newest attempt could not be read: {reason.rstrip('.')}."
+    if checked.unused:
+        in_order = sorted(checked.unused, key=lambda file: not file.version_of)
+        yield f"The checker did not use {some([file.path for file in in_order], _MAX_FILES_NAMED)}."
+        yield "It uses one version of each file of the assignment, and any file that those import."
+    yield from earlier_files(group, checked)
 
 
 def _parts(grade: Grade, assignment: Assignment) -> Iterator[Part]:
@@ -68,7 +89,9 @@ def _opening(grade: Grade, assignment: Assignment) -> list[str]:
     if report:
         lines = opening(replace(report, provisional=False))
     else:
-        lines = [f"{'Not graded' if grade.total is None else 'Not checked'}: {grade.failure}"]
+        lines = [
+            f"{'Not graded' if grade.total is None else 'Not checked'}: {grade.checked.failure}"
+        ]
     if grade.total is not None:
         if grade.is_held:
             lines.append("This is not your grade yet: your teacher has to confirm it.")

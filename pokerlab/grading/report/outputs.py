@@ -58,7 +58,7 @@ def write(run: Run, store: Store, memory: Memory) -> Run:
 def _rows_to_mark(results: Results) -> list[str]:
     """List an empty row for each part that is still to be marked by hand."""
     return [
-        suggestions.blank(one.scores, "mark it", part).row
+        suggestions.blank(one.scores, "mark it", part).rows[0]
         for part in results.assignment.by_hand
         for one in results.grades
         if one.report and one.total is None and one.scores.by_part[part] is None

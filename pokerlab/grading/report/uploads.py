@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from pokerlab.assignment.rubric import Score
@@ -16,7 +16,7 @@ from pokerlab.grading.report.run import Run
 from pokerlab.grading.roster.overrides import ADJUST
 from pokerlab.grading.roster.students import Student
 from pokerlab.grading.sites import SITES
-from pokerlab.grading.sites.site import PLAIN, GradebookRow
+from pokerlab.grading.sites.site import PLAIN
 from pokerlab.text import printable, some
 
 Stage = Callable[[str, bytes], str]  # Takes an output's name and content; returns the name used.
@@ -40,16 +40,10 @@ def changes(run: Run) -> list[Change]:
     """List what the upload does: first the grades that it replaces, then the cells it fills."""
     book, found = run.results.book, []
     if book and run.export_is_current:
-        for one, row, cell in _cells(run.results.upload):
+        for one, (row, cell) in run.results.upload.items():
             is_restored = book.cell(row) == book.rounded(cell)
             found.append(Change(one.student, book.text(row), cell, is_restored))
     return sorted(found, key=lambda change: not change.old)
-
-
-def _cells(grades: Iterable[Grade]) -> Iterator[tuple[Grade, GradebookRow, Score]]:
-    for one in grades:
-        if one.student.gradebook_row and one.cell is not None:
-            yield one, one.student.gradebook_row, one.cell
 
 
 def write_grades(run: Run, feedback: Mapping[Grade, str], stage: Stage) -> list[str]:
@@ -57,7 +51,7 @@ def write_grades(run: Run, feedback: Mapping[Grade, str], stage: Stage) -> list[
     results, book = run.results, run.results.book
     if not book or book.mismatch:
         return []
-    grades = {row: cell for _, row, cell in _cells(results.upload)}
+    grades = dict(results.upload.values())
     if not run.export_is_current:
         return [
             f"No grades were written for import, because {book.name} is out of date: an export "
@@ -97,13 +91,15 @@ def _write_grades_with_feedback(
     """For a site that takes no feedback files, write the rows whose grade or feedback changes."""
     if not book.site.feedback_cells:
         return []
-    grades, feedback_cells, changing = {}, {}, set(results.upload)
-    for one, row, cell in _cells(results.grades):
-        cells = book.site.feedback_cells(book.sheet, row.source, feedback[one])
-        if any(text != row.source[column] for column, text in cells.items()):
-            feedback_cells[row] = cells
-        if row in feedback_cells or one in changing:
-            grades[row] = cell
+    grades, feedback_cells = dict(results.upload.values()), {}
+    for one in results.grades:
+        row = one.student.gradebook_row
+        # Feedback goes in a row with a grade. If the site's own grade stands, that is the one.
+        grade = book.number(row) if row and one.cell.stands else one.cell.grade
+        if row and grade is not None:
+            cells = book.site.feedback_cells(book.sheet, row.source, feedback[one])
+            if any(text != row.source[column] for column, text in cells.items()):
+                grades[row], feedback_cells[row] = grade, cells
     if not feedback_cells:
         return []
     name = stage(f"{UPLOAD}/with-feedback/{book.name}", book.file_to_import(grades, feedback_cells))

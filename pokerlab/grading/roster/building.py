@@ -1,11 +1,13 @@
 """Building the roster from the downloads, the gradebook and the overrides."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from pokerlab.grading.downloads.submissions import Download
 from pokerlab.grading.gradebook.export import Gradebook
+from pokerlab.grading.gradebook.history import History
 from pokerlab.grading.roster import overrides
 from pokerlab.grading.roster.entries import Entry, entries_of, stem_of
 from pokerlab.grading.roster.groups import Attempt, Group, Sender
@@ -14,6 +16,8 @@ from pokerlab.grading.roster.lookup import People, Person, only_match
 from pokerlab.grading.roster.overrides import (
     ATTEMPT,
     DROP,
+    KEEP,
+    REPLACE,
     REVIEWED,
     SAME_AS,
     TOTAL,
@@ -34,7 +38,10 @@ class Roster:
 
 
 def build_roster(
-    downloads: Sequence[Download], book: Gradebook | None, rows: Sequence[Override]
+    downloads: Sequence[Download],
+    book: Gradebook | None,
+    history: History,
+    rows: Sequence[Override],
 ) -> Roster:
     """Raise ValueError if an override does not fit the class."""
     groups = groups_of(entries_of(downloads, book), rows)
@@ -44,7 +51,7 @@ def build_roster(
 
     students: dict[Person, Student] = {}
     for members in groups:
-        group = _group(members)
+        group = _group(members, history)
         for person in members:
             if not _is_dropped(person):
                 students[person] = _student(person, members, group, index)
@@ -101,19 +108,24 @@ def _is_dropped(person: Person) -> bool:
 
 
 def _is_graded(student: Student) -> bool:
-    has_rows = any(row.part not in (REVIEWED, SAME_AS, WITH) for row in student.overrides)
+    has_rows = any(
+        row.part not in (REVIEWED, KEEP, REPLACE, SAME_AS, WITH) for row in student.overrides
+    )
     return bool(student.group.received) or has_rows
 
 
-def _group(members: Sequence[Person]) -> Group:
+def _group(members: Sequence[Person], history: History) -> Group:
     entries = {entry for person in members for entry in person.work}
     in_order = sorted(entries, key=lambda entry: entry.stem)
     attempt_rows = [row for person in members for row in person.rows if row.part == ATTEMPT]
     overrides.check_consistent(attempt_rows)
+    ids = [person.entry.gradebook_row.id for person in members if person.entry.gradebook_row]
+    graded_after = [history.first_graded_after.get(one, math.inf) for one in ids]
     return Group(
         received=[attempt for entry in in_order for attempt in entry.attempts],
         senders=[_sender(entry) for entry in in_order if not entry.may_be_a_team],
         last_counted=int(attempt_rows[0].score) if attempt_rows else None,
+        first_graded_after=min(graded_after, default=math.inf),
     )
 
 
@@ -151,7 +163,7 @@ def _student(person: Person, members: Sequence[Person], group: Group, index: Peo
 def _representative(members: Sequence[Person]) -> Person:
     """Choose the member under whose label we suggest rows for the whole group.
 
-    One with a `total` is not asked about the work, so their `reviewed` may answer something else.
+    One with a `total` is not asked about the work, so their `reviewed` could not answer for it.
     """
     staying = [member for member in members if not _is_dropped(member)]
     return min(staying, key=lambda member: any(row.part == TOTAL for row in member.rows))

@@ -1,5 +1,6 @@
 """A group's history of attempts, and which files count. A student alone is a group of one."""
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 from pokerlab.grading.common.hashing import digest
 from pokerlab.grading.downloads.submissions import Download, Files, Submission
+from pokerlab.grading.sites import SITES
 from pokerlab.grading.sites.site import PLAIN, GradebookRow
 
 
@@ -23,6 +25,11 @@ class Attempt(NamedTuple):
         """When it was submitted, according to its name or to the export that came with it."""
         row = self.gradebook_row
         return self.submission.owner.sent or (self.download.times.get(row.id, "") if row else "")
+
+    @property
+    def site_tells_lateness(self) -> bool:
+        site, row = SITES.get(self.submission.site), self.gradebook_row
+        return bool(site and site.names_tell_lateness) or bool(row and row.late is not None)
 
 
 class Sender(NamedTuple):
@@ -41,6 +48,8 @@ class Group:
     received: Sequence[Attempt]  # In any order, and repeated if several downloads have one.
     senders: Sequence[Sender] = ()
     last_counted: int | None = None  # From an `attempt` row. The first attempt is number 1.
+    # The number of the latest download when a member's grade first went in an upload.
+    first_graded_after: float = math.inf
 
     @cached_property
     def all_attempts(self) -> list[Attempt]:
@@ -111,20 +120,6 @@ class Group:
         has_newest = any(attempt.submission.content == newest.content for attempt in in_latest)
         has_time = candidate.owner.sent or candidate.owner.order
         return None if has_newest or has_time or candidate.site != newest.site else in_latest[0]
-
-    @property
-    def tie(self) -> tuple[Attempt, Attempt] | None:
-        """The last two attempts, if nothing says which of them is the newer."""
-        with_files = [attempt for attempt in self.attempts if attempt.submission.files]
-        if len(with_files) < 2:
-            return None
-        other, newest = with_files[-2:]
-        came_together = other.download is newest.download and not other.is_old
-        same_site = other.submission.site == newest.submission.site
-        differ = other.submission.files != newest.submission.files
-        if came_together and same_site and differ and not _is_before(other, newest):
-            return other, newest
-        return None
 
     @cached_property
     def on_the_site(self) -> list[Attempt]:

@@ -17,11 +17,14 @@ TOTAL = "total"
 ADJUST = "adjust"
 COMMENT = "comment"
 REVIEWED = "reviewed"
+KEEP = "keep"
+REPLACE = "replace"
 ATTEMPT = "attempt"
 SAME_AS = "same as"
 WITH = "with"
 DROP = "drop"
-WORDS = (TOTAL, ADJUST, COMMENT, REVIEWED, ATTEMPT, SAME_AS, WITH, DROP)
+WORDS = (TOTAL, ADJUST, COMMENT, REVIEWED, KEEP, REPLACE, ATTEMPT, SAME_AS, WITH, DROP)
+BONUS = "bonus"  # It is read as an `adjust` with a plus sign, unless a part has that name.
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Override:
     comment: str = ""
     text: str = ""  # For `same as` and `with`, the other student; for `adjust`, "%" or "".
     repeats: int = 0  # How many identical rows are above it.
+    lacks_a_sign: bool = False  # Such an `adjust` is asked about, and changes nothing.
 
     @property
     def key(self) -> str:
@@ -66,7 +70,7 @@ class Override:
     def value(self) -> str:
         """The row's `score` cell, as we would write it."""
         if self.part == ADJUST:
-            return f"{self.score:+}{self.text}"
+            return f"{self.score:{'' if self.lacks_a_sign else '+'}}{self.text}"
         return str(self.score) if self.sets_a_score or self.part == ATTEMPT else self.text
 
     def out_of(self, assignment: Assignment) -> str:
@@ -89,9 +93,10 @@ def header(by_id: bool = True) -> str:
     return f"{'id' if by_id else 'student'},part,score,comment"
 
 
-def row_to_paste(label: str, part: str, score: object = "") -> str:
+def row_to_paste(label: str, part: str, score: object = "", comment: str = "") -> str:
     text = io.StringIO()
-    csv.writer(text, lineterminator="").writerow([*map(sheets.as_cell, (label, part)), score, ""])
+    cells = [sheets.as_cell(label), sheets.as_cell(part), score, sheets.as_cell(comment)]
+    csv.writer(text, lineterminator="").writerow(cells)
     return text.getvalue()
 
 

@@ -14,9 +14,12 @@ from pokerlab.grading.roster import overrides
 from pokerlab.grading.roster.overrides import (
     ADJUST,
     ATTEMPT,
+    BONUS,
     COMMENT,
     DROP,
     FILE_NAME,
+    KEEP,
+    REPLACE,
     REVIEWED,
     SAME_AS,
     TOTAL,
@@ -25,7 +28,7 @@ from pokerlab.grading.roster.overrides import (
     Override,
 )
 
-_WITHOUT_A_SCORE = (COMMENT, REVIEWED, DROP)
+_WITHOUT_A_SCORE = (COMMENT, REVIEWED, KEEP, REPLACE, DROP)
 _COMMENT_HEADINGS = ("comment", "comments")
 # The columns of the rows that we suggest.
 _OUR_LAYOUT = Sheet(Row(1, overrides.header().split(","), []), [])
@@ -91,7 +94,7 @@ def _with_layout(sheet: Sheet, row: Row, assignment: Assignment) -> tuple[Sheet,
 
 
 def _part_named(name: str, assignment: Assignment) -> str:
-    known = {part.casefold(): part for part in (*assignment.parts, *WORDS)}
+    known = {part.casefold(): part for part in (*WORDS, BONUS, *assignment.parts)}
     typed = " ".join(name.casefold().removesuffix(".py").split())
     return known.get(typed) or known.get(re.sub("[_-]", " ", typed), "")
 
@@ -113,13 +116,13 @@ def _read_row(sheet: Sheet, row: Row, assignment: Assignment) -> list[Override]:
     found = []
     for name, text in scores:
         if not (part := _part_named(name, assignment)):
-            known = ", ".join([*assignment.parts, *WORDS])
+            known = ", ".join([*assignment.parts, *WORDS, BONUS])
             raise ValueError(f"there is no part {name!r}; write one of: {known}")
         is_blank = not text and part not in _WITHOUT_A_SCORE
         if is_blank and (not comment or part in assignment.by_hand):
             continue  # The teacher has not filled it in yet.
-        score, rest = _read_score(part, text, assignment)
-        found.append(Override(row.line, student_id, student, part, score, comment, rest))
+        override = Override(row.line, student_id, student, part, comment=comment)
+        found.append(_with_score(override, text, assignment))
     return found
 
 
@@ -159,33 +162,38 @@ def _comment(sheet: Sheet, row: Row) -> str:
     return sheets.from_cell(sheet.separator.join(row.raw[last : extra[-1] + 1]).strip())
 
 
-def _read_score(part: str, text: str, assignment: Assignment) -> tuple[Score, str]:
-    """Turn a `score` cell into an Override's `score` and `text`."""
-    if part in (SAME_AS, WITH):
-        if not text:
-            raise ValueError(f"`{part}` needs the other student's id or name, under score")
-        return 0, text
-    if part in _WITHOUT_A_SCORE:
-        if text:
-            raise ValueError(f"`{part}` takes no score. Leave that empty; words go under comment")
-        return 0, ""
-    if part == ATTEMPT:
+def _with_score(row: Override, text: str, assignment: Assignment) -> Override:
+    """Read a `score` cell into the row."""
+    if row.part == TOTAL or row.part in assignment.parts:
+        return replace(row, score=_read_points(row.part, text, assignment))
+    if row.part in (ADJUST, BONUS):
+        return _with_change(row, text)
+    if row.part == ATTEMPT:
         number = sheets.number_in(text)
         if not isinstance(number, int) or number < 1:
             raise ValueError(f"`attempt` takes an attempt's number, from 1 up, not {text!r}")
-        return number, ""
-    if part == ADJUST:
-        change = sheets.number_in(text.removesuffix("%").strip())
-        if change is None or abs(change) > MAX_POINTS:
-            raise ValueError(f"`adjust` takes a change such as -10%, -5 or 3, not {text!r}")
-        return change, "%" if text.endswith("%") else ""
-    return _read_points(part, text, assignment), ""
+        return replace(row, score=number)
+    if row.part in _WITHOUT_A_SCORE and text:
+        raise ValueError(f"`{row.part}` takes no score. Leave that empty; words go under comment")
+    if row.part in (SAME_AS, WITH) and not text:
+        raise ValueError(f"`{row.part}` needs the other student's id or name, under score")
+    return replace(row, text=text)
+
+
+def _with_change(row: Override, text: str) -> Override:
+    change = sheets.number_in(text.removesuffix("%").strip())
+    if change is None or abs(change) > MAX_POINTS or (row.part == BONUS and change < 0):
+        examples = "3 or 10%" if row.part == BONUS else "-10%, -5 or +3"
+        raise ValueError(f"`{row.part}` takes a change such as {examples}, not {text!r}")
+    lacks_a_sign = row.part == ADJUST and change > 0 and not re.match("'?[+＋]", text)
+    unit = "%" if text.endswith("%") else ""
+    return replace(row, part=ADJUST, score=change, text=unit, lacks_a_sign=lacks_a_sign)
 
 
 def _read_points(part: str, text: str, assignment: Assignment) -> Score:
     maximum = overrides.maximum(part, assignment)
     score = sheets.number_in(re.sub(rf" ?/ ?{maximum}$", "", text))
-    # A total may pass the maximum to keep the site's grade, which is checked with the gradebook.
+    # A total's maximum is checked later, and only for a row that is new.
     if score is None or not 0 <= score <= (MAX_POINTS if part == TOTAL else maximum):
         raise ValueError(overrides.out_of_range(part, text, assignment))
     return score

@@ -159,6 +159,7 @@ CANVAS = Site(
     "it lacks the assignment's number in brackets, without which Canvas makes a new column",
     "Canvas downloads only the last attempt; SpeedGrader has any earlier one",
     placeholder="-|N/A",  # Not assigned to them, or anonymous and not yet posted.
+    names_tell_lateness=True,
     has_teams=True,
     team_has_members_id=True,
     separators=",;",

@@ -65,7 +65,7 @@ def _read_export(sheet: Sheet) -> Contents:
             re.sub(r"\D", "", row[key]),
             anonymous=re.sub(r"\d", "", row[key]),
             sent=moment(row[sent]) or row[sent].strip("-"),
-            late=bool(re.search(r"\blate\b", row[status])),
+            late=bool(re.search(r"\blate\b", row[status])) if english and status else None,
             draft=row[status].startswith("Draft"),
             locked=row[changeable] == "No",
         )

@@ -37,7 +37,7 @@ class GradebookRow:
     aliases: tuple[str, ...] = ()  # Other ids, and logins.
     anonymous: str = "anonymous"  # What a download calls this student if their name is hidden.
     sent: str = ""
-    late: bool = False
+    late: bool | None = None  # None if the export does not say.
     draft: bool = False
     locked: bool = False
 
@@ -84,6 +84,7 @@ class Site:
     # includes a grade, capture the grade in a group. Write any other group as (?:...).
     placeholder: str = "-"
     excused: str = "ex|excused|exempt(?:ed)?"
+    names_tell_lateness: bool = False  # A download's names say which work is late.
     rounds_to_whole: bool = False  # An export may show a grade with no decimals at all.
     has_teams: bool = False  # A team submits under its own name, with a number that a student has.
     team_has_members_id: bool = False  # If not, a team's feedback could reach someone outside it.

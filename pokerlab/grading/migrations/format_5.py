@@ -1,0 +1,30 @@
+"""Format 5 knew less about the teacher's rows and the gradebook's cells than format 6 does."""
+
+from typing import Any
+
+from pokerlab.grading.folder.memory import Memory
+
+# The keys of questions that have new names. A `reviewed` row still answers them.
+_QUESTION_KEYS = {
+    "NAMESAKE": "OWNER namesake",
+    "PARTNER": "NO_WORK",
+    "UNREADABLE": "WHICH_FILES",
+    "LATE": "ATTEMPT",
+    "WHICH_ATTEMPT tie": "ATTEMPT",
+    "WHICH_ATTEMPT repeated": "ATTEMPT",
+    "WHICH_ATTEMPT mixed": "ATTEMPT",
+    "GRADEBOOK blocked": "BLOCKED",
+}
+
+
+def read(saved: dict[str, Any]) -> Memory:
+    for context in saved["row_contexts"].values():
+        del context["revision"]
+    memory = Memory.from_saved(saved)
+    lists = [context.asked or [] for context in memory.row_contexts.values()]
+    if memory.reported:
+        lists += [shown.asked for shown in memory.reported.students.values()]
+        lists += memory.reported.absent.values()
+    for keys in lists:
+        keys[:] = [_QUESTION_KEYS.get(key, key) for key in keys]
+    return memory
