@@ -101,7 +101,7 @@ def test_the_same_file_again_is_no_new_export(room):
         assert room.grade(*export)[0] == 0 and uploaded(room) == ("90", "")
 
 
-def test_an_export_is_current_for_two_hours_from_when_it_was_first_given(room, monkeypatch):
+def test_an_export_is_current_for_two_hours_from_when_it_was_saved(room, monkeypatch):
     export, start = fresh(room), time.time()
     for hours, grade in [(0, "96"), (1.9, "96"), (2.1, "")]:
         monkeypatch.setattr(time, "time", lambda hours=hours: start + hours * HOUR)
@@ -110,6 +110,25 @@ def test_an_export_is_current_for_two_hours_from_when_it_was_first_given(room, m
         assert ("Export the gradebook again" in printed) == (not grade)
         assert room.column("student") == {"4242": "Sample, Ann"}
     assert afresh(room)[0] == 0 and uploaded(room) == ("96", "")
+
+
+@pytest.mark.parametrize(("hours", "grade"), [(1.9, "96"), (48, "")])
+def test_an_export_that_was_saved_long_before_it_is_given_only_supplies_names(room, hours, grade):
+    _, path = fresh(room, CANVAS, "", "100")
+    os.utime(path, (0, time.time() - hours * HOUR))
+    status, printed = room.grade({ANN: 4, BO: 4}, "--gradebook", path)
+    assert uploaded(room) == (grade, "") and status == bool(grade)  # Bo's cell is in conflict.
+    assert ("Export the gradebook again" in printed) == (not grade)
+    assert room.column("student")["4242"] == "Sample, Ann"
+
+
+def test_an_old_export_does_not_hide_that_a_cell_was_cleared(room, monkeypatch):
+    filled(room, {ANN: 4, BO: 4}, CANVAS)
+    before_the_import = fresh(room)
+    with monkeypatch.context() as patch:
+        patch.setattr(time, "time", lambda: time.time_ns() / 1e9 + 3 * HOUR)
+        room.grade(*before_the_import)
+    assert "cleared" in afresh(room, "", "96.00")[1]
 
 
 def test_a_new_download_without_the_export_ends_it(room):

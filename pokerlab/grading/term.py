@@ -65,18 +65,17 @@ def grade_class(request: Request) -> Iterator[Run]:
         answers = Answers(rows, scores.values(), memory)
         results = work_out(inputs, roster, scores, checked, answers)
 
-        is_current = bool(memory.export and memory.export.is_current(now))
         for one in [*results.grades, *results.absent]:
-            answers.finish(one.student, one.answered, one in results.settled, is_current)
+            answers.finish(one.student, one.answered, one in results.settled, inputs.is_current)
         memory.row_contexts = answers.contexts
-        if is_current and inputs.book:
+        if inputs.is_current and inputs.book:
             inputs.history.record(
                 dict(results.settled.values()), inputs.book, memory.next_number - 1
             )
         shown = results.as_last_run()
         if memory != before or shown != memory.reported:
             memory.revision += 1
-        run = _describe(request.given, inputs, results, checked, memory, store, is_current)
+        run = _describe(request.given, inputs, results, checked, memory, store)
         yield outputs.write(run, store, memory)
         memory.reported = shown
         store.commit(memory)
@@ -137,7 +136,6 @@ def _describe(
     checked: Mapping[Student, Checked],
     memory: Memory,
     store: Store,
-    export_is_current: bool,
 ) -> Run:
     previous, shown = PreviousRun(memory.reported), results.as_last_run()
     students = [one.student for one in results.grades]
@@ -149,8 +147,8 @@ def _describe(
         input_notes=inputs.notes,
         changes=changes(previous, shown, students) if memory.reported else None,
         downloads_changed=previous.downloads != shown.downloads or bool(given.site),
-        export_is_current=export_is_current,
-        export_saved=memory.export.saved_time if memory.export else "",
+        export_is_current=inputs.is_current,
+        export_made_at=memory.export.made_at if memory.export else 0,
         reused=sum(one.was_saved for one in checked.values()),
         revision=memory.revision,
     )

@@ -38,6 +38,8 @@ class Inputs:
     downloads: Sequence[Download]
     book: Gradebook | None
     history: History  # Of the book's column.
+    is_current: bool  # The export is recent enough for grades to be written.
+    has_cells: bool  # Totals can be compared with the export's cells.
     notes: Sequence[str]  # About what this run was given.
 
 
@@ -57,30 +59,30 @@ def take_in(given: Given, memory: Memory, store: Store, now: float) -> Inputs:
         notes.append(download_list.add(path, given.site, assignment.files, memory, store))
     added = [saved for saved in memory.downloads if saved.number >= first_new_number]
 
-    history = History()
+    history, is_current, has_cells = History(), False, False
     if book and memory.export:
         if added and not given.gradebook:
             memory.export.outdated = True  # The site has had new submissions since.
         elif added and memory.export is not last_export:
             _describe_submissions(added[-1], book)
-        history = _history(book, memory.export, memory)
+        history = memory.columns.setdefault(book.title, History())
+        is_current = memory.export.is_current(now)
+        if is_current and history.export != memory.export.identity:
+            history.start_export(memory.export.identity, book)
+        # An export that was too old from the start says nothing of the cells as they are now.
+        has_cells = history.export == memory.export.identity and not book.mismatch
 
     downloads = [store.download(saved) for saved in memory.downloads]
     _check_same_site(book, downloads)
-    return Inputs(assignment, downloads, book, history, list(filter(None, notes)))
+    return Inputs(
+        assignment, downloads, book, history, is_current, has_cells, list(filter(None, notes))
+    )
 
 
 def _describe_submissions(download: SavedDownload, book: Gradebook) -> None:
     """An export's times and lateness are a download's only if the two are given together."""
     download.times = book.times
     download.late_ids = [row.id for row in book.students.rows if row.late]
-
-
-def _history(book: Gradebook, saved: SavedExport, memory: Memory) -> History:
-    history = memory.columns.setdefault(book.title, History())
-    if history.export != saved.identity:
-        history.start_export(saved.identity, book)
-    return history
 
 
 def _take_export(path: Path, memory: Memory, store: Store, now: float) -> str:
@@ -91,7 +93,7 @@ def _take_export(path: Path, memory: Memory, store: Store, now: float) -> str:
         if new.identity == last.identity:
             last.name = new.name
             return ""
-        if new.is_older_than(last):
+        if new.made_at < last.made_at:
             last.outdated = True
             return f"{path.name} is older than the export that was given last, so it is not used."
         new.column, new.scale = last.column, last.scale

@@ -1,6 +1,5 @@
 """The contents of .pokerlab/class.json, in stored format 6. The field names are its keys."""
 
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -42,15 +41,12 @@ class SavedExport:
         return f"{self.content} {self.saved_at}"
 
     @property
-    def saved_time(self) -> str:
-        return time.strftime("%Y-%m-%d %H:%M", time.localtime(self.saved_at // _NANOSECONDS))
-
-    def is_older_than(self, other: "SavedExport") -> bool:
-        # A file's time may be wrong, but it cannot have been saved after it was given.
-        return self.saved_at < min(other.saved_at, other.given_at * _NANOSECONDS)
+    def made_at(self) -> float:
+        """In seconds. A file's time may be wrong, but it was not saved after it was given."""
+        return min(self.saved_at / _NANOSECONDS, self.given_at)
 
     def is_current(self, now: float) -> bool:
-        return not self.outdated and abs(now - self.given_at) < EXPORT_LIFETIME_HOURS * 60 * 60
+        return not self.outdated and abs(now - self.made_at) < EXPORT_LIFETIME_HOURS * 60 * 60
 
 
 @dataclass

@@ -102,7 +102,7 @@ def work_out(
     answers: Answers,
 ) -> Results:
     book = inputs.book
-    cells = Cells(book, inputs.history, answers) if book and not book.mismatch else None
+    cells = Cells(book, inputs.history, answers) if book and inputs.has_cells else None
     named_absent = _absent_named_in_headers(roster, checked)
 
     grades = []

@@ -20,7 +20,7 @@ class Run:
     changes: Sequence[str] | None  # What changed since the last run. None in the first run.
     downloads_changed: bool
     export_is_current: bool
-    export_saved: str  # The date and time of the export's file.
+    export_made_at: float  # In seconds.
     reused: int  # The number of students whose files had been checked before.
     revision: int  # It goes in report.html, so that a later run can detect an older class.json.
     # The rest are filled in as the outputs are written.

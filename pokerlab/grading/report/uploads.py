@@ -1,6 +1,7 @@
 """upload/: the grades and the feedback that go back to the course site."""
 
 import re
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
@@ -55,16 +56,17 @@ def write_grades(run: Run, feedback: Mapping[Grade, str], stage: Stage) -> list[
     if not run.export_is_current:
         return [
             f"No grades were written for import, because {book.name} is out of date: an export "
-            f"expires after {EXPORT_LIFETIME_HOURS} hours, or when a later run adds a download "
-            "without it. Export the gradebook again, and give it with --gradebook."
+            f"expires {EXPORT_LIFETIME_HOURS} hours after it was saved, or when a later run adds a "
+            "download without it. Export the gradebook again, and give it with --gradebook."
         ]
     if grades:
+        saved = time.strftime("%Y-%m-%d %H:%M", time.localtime(run.export_made_at))
         name = stage(f"{UPLOAD}/{book.name}", book.file_to_import(grades))
         scaled = f", scaled to {book.maximum}" if book.factor != 1 else ""
         notes = [
             f"{name}: changes {len(grades)} of {len(book.students.rows)} cells under "
             f"{book.heading!r}{scaled}. If grades have changed on the site since the export "
-            f"({run.export_saved}), export again first.",
+            f"({saved}), export again first.",
             *_warnings(results, book),
         ]
     else:
