@@ -166,6 +166,23 @@ def test_without_the_kernels_protection_nothing_runs_until_the_teacher_agrees(
     assert room.cli(*words[:-1], room.folder / "another")[0] == 2
 
 
+@pytest.mark.parametrize("other", ["user", "machine"])
+def test_a_copied_folder_asks_whoever_has_not_agreed(
+    room, no_kernel_protection, monkeypatch, other
+):
+    room.grade({"ann/": 4, "bo/": 0})
+    with monkeypatch.context() as patch:
+        if other == "user":
+            for variable in ("HOME", "USERPROFILE"):
+                patch.setenv(variable, str(room.folder / "assistant"))
+        else:
+            patch.setattr("socket.gethostname", lambda: "assistants-laptop")
+        status, _, err = room.cli("grade", room.download({"cy/": 1, "dee/": 2}), "--out", room.out)
+        assert (status, room.checks) == (2, 2) and "--no-sandbox" in err
+        room.grade()
+    assert room.cli("grade", "--out", room.out)[0] == 0  # The first agreement still holds.
+
+
 class Terminal(io.StringIO):
     def isatty(self):
         return True

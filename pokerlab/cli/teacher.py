@@ -67,7 +67,7 @@ def _confirm_no_sandbox() -> None:
     """Explain the risk, and raise ValueError unless the teacher accepts it at a prompt."""
     print(_RISK, sandbox.why_unprotected(), sep="\n", file=sys.stderr)
     if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty():
-        prompt = "Grade anyway? This results folder will not ask again. [y/N] "
+        prompt = "Grade anyway? This results folder will not ask you again on this machine. [y/N] "
         print(prompt, end="", file=sys.stderr, flush=True)
         if sys.stdin.readline().strip().lower() in ("y", "yes"):
             return

@@ -2,6 +2,8 @@
 
 import contextlib
 import copy
+import os
+import socket
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -9,6 +11,7 @@ from pathlib import Path
 
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import sandbox
+from pokerlab.grading.common.hashing import digest
 from pokerlab.grading.folder.inputs import Given, Inputs, take_in
 from pokerlab.grading.folder.memory import Memory
 from pokerlab.grading.folder.store import UPLOAD, Store, locked
@@ -48,9 +51,11 @@ def grade_class(request: Request) -> Iterator[Run]:
         memory = store.open(migrate)
         before = copy.deepcopy(memory)
         store.withdraw_upload(memory)  # If this run stops, that upload would be out of date.
-        if not (sandbox.has_kernel_protection() or memory.no_sandbox):
+        # The folder may have been copied from someone who accepted the risk only for themselves.
+        user = digest((socket.gethostname(), os.path.expanduser("~"), os.environ.get("USER")))
+        if not (sandbox.has_kernel_protection() or user in memory.no_sandbox):
             request.confirm_no_sandbox()
-            memory.no_sandbox = True
+            memory.no_sandbox.append(user)
         now = time.time()
         inputs = _remember_given(request.given, memory, store, now)
         roster, rows = _read_overrides(request.given, inputs, memory, store)

@@ -99,7 +99,8 @@ class Memory:
     reported: LastRun | None = None
     outputs: dict[str, list[str]] = field(default_factory=dict)  # The digests of our own files.
     revision: int = 0  # Goes up whenever a run changes something. report.html has it too.
-    no_sandbox: bool = False  # The teacher agreed to grade without the kernel's protection.
+    # A digest of each user and machine that agreed to grade without the kernel's protection.
+    no_sandbox: list[str] = field(default_factory=list)
 
     @property
     def next_number(self) -> int:

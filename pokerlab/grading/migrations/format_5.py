@@ -20,7 +20,7 @@ _QUESTION_KEYS = {
 def read(saved: dict[str, Any]) -> Memory:
     for context in saved["row_contexts"].values():
         del context["revision"]
-    memory = Memory.from_saved(saved)
+    memory = Memory.from_saved(saved | {"no_sandbox": []})  # It does not say who agreed, or where.
     lists = [context.asked or [] for context in memory.row_contexts.values()]
     if memory.reported:
         lists += [shown.asked for shown in memory.reported.students.values()]
