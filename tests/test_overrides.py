@@ -367,3 +367,28 @@ def test_the_checkers_doubt_is_answered_by_that_parts_row_and_not_by_a_total(roo
         room.override(HEADER + rows)
         status, printed = room.grade()
         assert status == 1 and "Questions (1)" in printed and question in printed
+
+
+@pytest.mark.parametrize("row", ["4242,pokerhand,33,", "4243,drop,,"])
+def test_a_run_stops_if_the_file_had_rows_and_is_missing(room, row):
+    room.override(HEADER + row)
+    filled(room, {ANN: 4, BO: 4}, CANVAS)
+    (room.out / "overrides.csv").unlink()
+    for _ in range(2):
+        status, printed = room.grade()
+        assert status == 2 and "is missing, and it had rows" in printed and not room.upload()
+    room.override("")
+    assert row in room.grade()[1] and uploaded(room) == ("96", "96")
+    (room.out / "overrides.csv").unlink()
+    assert room.grade()[0] == 0
+
+
+def test_every_row_that_has_gone_is_named_once(room):
+    rows = [f"4242,adjust,-0.{n},Fault {n}" for n in range(1, 10)]
+    rows += [f'4243,comment,,"Well, {n}"' for n in range(40)]
+    room.override(HEADER + "\n".join(["4243,card,4,", *rows]))
+    room.grade({ANN: 4, BO: 4})
+    room.override("part;id;score\ncard;4243;4,0")  # Moved and saved another way, a row is not gone.
+    printed = room.grade()[1]
+    assert printed.endswith("(49):\n" + "".join(f"  {row}\n" for row in rows))
+    assert rows[0] in room.text("report.html") and "gone" not in room.grade()[1]

@@ -33,7 +33,11 @@ def summary(run: Run, out: Path) -> list[str]:
         lines = [printable(line) for section in sections for line in section]
         if sum(1 + (len(line) - 1) // _SCREEN_COLUMNS for line in lines) <= screens * _SCREEN_ROWS:
             break
-    return lines
+    # These are never shortened, since the next run will not know them.
+    gone = _one_per_line(
+        "Rows gone from overrides.csv, or edited", run.rows_gone, len(run.rows_gone)
+    )
+    return [*lines, *map(printable, gone)]
 
 
 def _opening(run: Run) -> Iterator[str]:

@@ -5,7 +5,7 @@ import copy
 import os
 import socket
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from pokerlab.assignment.settings import Assignment
 from pokerlab.checker import sandbox
 from pokerlab.grading.common.hashing import digest
 from pokerlab.grading.folder.inputs import Given, Inputs, take_in
-from pokerlab.grading.folder.memory import Memory
+from pokerlab.grading.folder.memory import LastRun, Memory
 from pokerlab.grading.folder.store import UPLOAD, Store, locked
 from pokerlab.grading.grades.answers import Answers
 from pokerlab.grading.grades.changes import PreviousRun, changes
@@ -77,10 +77,10 @@ def grade_class(request: Request) -> Iterator[Run]:
             inputs.history.record(
                 dict(results.settled.values()), inputs.book, memory.next_number - 1
             )
-        shown = results.as_last_run()
+        shown = results.as_last_run(rows)
         if memory != before or shown != memory.reported:
             memory.revision += 1
-        run = _describe(request.given, inputs, results, checked, memory, store)
+        run = _describe(request.given, inputs, results, shown, memory, store)
         yield outputs.write(run, store, memory)
         memory.reported = shown
         store.commit(memory)
@@ -118,7 +118,9 @@ def _read_overrides(
     given: Given, inputs: Inputs, memory: Memory, store: Store
 ) -> tuple[Roster, list[Override]]:
     try:
-        rows = overrides_file.read(store.out, inputs.assignment)
+        rows = overrides_file.read(
+            store.out, inputs.assignment, bool(memory.reported and memory.reported.rows)
+        )
         roster = build_roster(inputs.downloads, inputs.book, inputs.history, rows)
         check_totals(rows, inputs.assignment, memory.row_contexts)
     except ValueError as error:
@@ -138,23 +140,24 @@ def _describe(
     given: Given,
     inputs: Inputs,
     results: Results,
-    checked: Mapping[Student, Checked],
+    shown: LastRun,
     memory: Memory,
     store: Store,
 ) -> Run:
-    previous, shown = PreviousRun(memory.reported), results.as_last_run()
+    previous, checked = PreviousRun(memory.reported), [one.checked for one in results.grades]
     students = [one.student for one in results.grades]
     return Run(
         results=results,
         likenesses=copies.alike(students, store),
         settings=_settings_in_use(given, memory, inputs.assignment),
-        isolations=sorted({one.isolation for one in checked.values() if one.isolation}),
+        isolations=sorted({one.isolation for one in checked if one.isolation}),
         input_notes=inputs.notes,
         changes=changes(previous, shown, students) if memory.reported else None,
+        rows_gone=[text for key, text in previous.rows.items() if key not in shown.rows],
         downloads_changed=previous.downloads != shown.downloads or bool(given.site),
         export_is_current=inputs.is_current,
         export_made_at=memory.export.made_at if memory.export else 0,
-        reused=sum(one.was_saved for one in checked.values()),
+        reused=sum(one.was_saved for one in checked),
         revision=memory.revision,
     )
 

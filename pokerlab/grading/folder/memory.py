@@ -85,6 +85,7 @@ class LastRun:
     students: dict[str, Shown]  # By the stem of their file names.
     absent: dict[str, list[str]]  # By gradebook id: the keys of their questions.
     downloads: list[int]
+    rows: dict[str, str] = field(default_factory=dict)  # Those of overrides.csv, by key.
 
 
 @dataclass

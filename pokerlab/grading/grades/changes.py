@@ -21,7 +21,7 @@ class PreviousRun:
     def __init__(self, saved: LastRun | None) -> None:
         saved = saved or LastRun(Assignment().to_json(), {}, {}, [])
         self.settings, self.students = saved.settings, saved.students
-        self.absent, self.downloads = saved.absent, saved.downloads
+        self.absent, self.downloads, self.rows = saved.absent, saved.downloads, saved.rows
         self.mark = Assignment.from_json(saved.settings).mark
         self._stem_by_who = {shown.who: stem for stem, shown in self.students.items()}
 

@@ -23,7 +23,7 @@ from pokerlab.grading.grades.questions import Question, Topic
 from pokerlab.grading.grades.totals import Scores
 from pokerlab.grading.roster.building import Roster
 from pokerlab.grading.roster.headers import classmates_named
-from pokerlab.grading.roster.overrides import lines_of
+from pokerlab.grading.roster.overrides import Override, lines_of, row_to_paste
 from pokerlab.grading.roster.students import Student
 from pokerlab.grading.sites.site import GradebookRow
 from pokerlab.text import some, words_of
@@ -81,7 +81,7 @@ class Results:
             names.append(f"{student.name} ({student.id}, excused)" if is_excused else student.who)
         return names
 
-    def as_last_run(self) -> LastRun:
+    def as_last_run(self, overrides: Sequence[Override]) -> LastRun:
         students, absent = {}, {}
         for one in self.grades:
             row = one.student.gradebook_row
@@ -91,7 +91,11 @@ class Results:
             assert one.student.gradebook_row
             absent[one.student.gradebook_row.id] = one.asked
         numbers = [download.number for download in self.downloads]
-        return LastRun(self.assignment.to_json(), students, absent, numbers)
+        texts = {
+            row.key: row_to_paste(row.subject, row.part, row.value, row.comment)
+            for row in overrides
+        }
+        return LastRun(self.assignment.to_json(), students, absent, numbers, texts)
 
 
 def work_out(

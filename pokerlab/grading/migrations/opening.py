@@ -8,14 +8,17 @@ from pokerlab.grading.folder.store import Store
 from pokerlab.grading.migrations import exports, format_1, format_2, format_5, formats_3_and_4
 from pokerlab.grading.migrations.student_lists import WriteLog, memory_from_students
 
+_UNKNOWN_ROW = "(a row whose text an older pokerlab did not record)"
+
 
 def migrate(store: Store, version: int, saved: dict[str, Any] | None) -> Memory:
     """`saved` is class.json. Format 1 has none, and neither has a new folder."""
     memory = _read(store, version, saved)
-    # No older format knows the settings that a row was written under. Take the last that it showed.
-    settings = memory.reported.settings if memory.reported else memory.settings
-    for context in memory.row_contexts.values():
-        context.settings = Assignment.from_json(settings).mark
+    if memory.reported:
+        # No older format kept a row's text, or the settings that it was written under.
+        memory.reported.rows = dict.fromkeys(memory.row_contexts, _UNKNOWN_ROW)
+        for context in memory.row_contexts.values():
+            context.settings = Assignment.from_json(memory.reported.settings).mark
     exports.complete_histories(store, memory)
     return memory
 

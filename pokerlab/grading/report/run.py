@@ -18,6 +18,7 @@ class Run:
     isolations: Sequence[str]  # A description of each isolation that the students' code ran under.
     input_notes: Sequence[str]  # Notes about the downloads and the export that this run was given.
     changes: Sequence[str] | None  # What changed since the last run. None in the first run.
+    rows_gone: Sequence[str]  # From overrides.csv, since the last run.
     downloads_changed: bool
     export_is_current: bool
     export_made_at: float  # In seconds.

@@ -40,8 +40,13 @@ def create(out: Path, by_id: bool) -> None:
         file.write(f"{overrides.header(by_id)}\r\n".encode("utf-8-sig"))
 
 
-def read(out: Path, assignment: Assignment) -> list[Override]:
+def read(out: Path, assignment: Assignment, had_rows: bool) -> list[Override]:
     path = out / FILE_NAME
+    if had_rows and not path.exists():
+        raise ValueError(
+            f"{path} is missing, and it had rows. Put it back, or, to grade without them, make an "
+            "empty file of that name."
+        )
     data = sheets.read_bytes(path) if path.exists() else b""
     try:
         rows = _parse(data, assignment) if re.search(rb"\w", data) else []
