@@ -12,6 +12,7 @@ from pokerlab.assignment.settings import Assignment
 
 HANDOUT = "assignment.md"
 LAUNCHER = "run_check.py"
+SETTINGS_MARK = re.compile(r"# Settings mark: (\w+)")  # In constants.py.
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven")
 
 
@@ -28,6 +29,9 @@ def starter_files(assignment: Assignment) -> dict[str, str]:
         f"{module}.py": starter_text(f"{module}.py").replace(f"# {Assignment().title}:", heading, 1)
         for module in assignment.files
     }
+    if assignment != Assignment():
+        mark = f"# Settings mark: {assignment.mark} (leave this line in; grading uses it)\n"
+        files["constants.py"] = files["constants.py"].replace('"""', f'{mark}"""', 1)
     return files | {HANDOUT: handout(assignment), LAUNCHER: starter_text(LAUNCHER)}
 
 

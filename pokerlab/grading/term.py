@@ -6,7 +6,7 @@ import os
 import socket
 import time
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pokerlab.assignment.settings import Assignment
@@ -26,6 +26,7 @@ from pokerlab.grading.report import outputs
 from pokerlab.grading.report.run import Run
 from pokerlab.grading.roster import overrides_file
 from pokerlab.grading.roster.building import Roster, build_roster
+from pokerlab.grading.roster.marks import compare_settings
 from pokerlab.grading.roster.overrides import Override
 from pokerlab.grading.roster.students import Student
 from pokerlab.grading.similarity import copies
@@ -58,7 +59,7 @@ def grade_class(request: Request) -> Iterator[Run]:
             memory.no_sandbox.append(user)
         now = time.time()
         inputs = _remember_given(request.given, memory, store, now)
-        roster, rows = _read_overrides(request.given, inputs, memory, store)
+        roster, rows = _read_class(request.given, inputs, memory, store)
 
         checker = Checker(store, inputs.assignment)
         with contextlib.closing(checker.check_all(roster.students, request.jobs)) as finished:
@@ -114,7 +115,7 @@ def _remember_given(given: Given, memory: Memory, store: Store, now: float) -> I
     return inputs
 
 
-def _read_overrides(
+def _read_class(
     given: Given, inputs: Inputs, memory: Memory, store: Store
 ) -> tuple[Roster, list[Override]]:
     try:
@@ -123,12 +124,13 @@ def _read_overrides(
         )
         roster = build_roster(inputs.downloads, inputs.book, inputs.history, rows)
         check_totals(rows, inputs.assignment, memory.row_contexts)
+        notes = compare_settings(roster.students, inputs.assignment, memory.has_own_settings, store)
     except ValueError as error:
         if given != Given():
-            advice = "What this run was given is kept, so fix that and run with just --out."
+            advice = "What this run was given is kept, and need not be given again."
             raise _with_advice(error, advice) from None
         raise
-    return roster, rows
+    return replace(roster, notes=[*notes, *roster.notes]), rows
 
 
 def _with_advice(error: ValueError | OSError, advice: str) -> ValueError:
@@ -166,7 +168,7 @@ def _settings_in_use(given: Given, memory: Memory, assignment: Assignment) -> st
     what = f"{assignment.title}, out of {assignment.out_of}"
     if given.settings:
         return f"Settings: {memory.settings_name} ({what})."
-    if not memory.settings_name and assignment == Assignment():
+    if not memory.has_own_settings:
         return f"Settings: the defaults ({what})."
     name = memory.settings_name or "your file"
     return f"Settings: {name} as last given ({what}). Edits count once you give --settings again."

@@ -104,6 +104,10 @@ class Memory:
     no_sandbox: list[str] = field(default_factory=list)
 
     @property
+    def has_own_settings(self) -> bool:
+        return bool(self.settings_name) or self.settings != Assignment().to_json()
+
+    @property
     def next_number(self) -> int:
         return len(self.downloads) + len(self.forgotten) + 1
 

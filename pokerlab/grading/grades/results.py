@@ -135,9 +135,7 @@ def work_out(
         grades=grades,
         absent=list(_absent(roster, grades, named_absent, everyone, answers, cells)),
         questions=list(_class_questions(roster, book)),
-        notes=[
-            f"{name}, in {where}, belongs to no student." for name, where in roster.strays.items()
-        ],
+        notes=roster.notes,
     )
 
 

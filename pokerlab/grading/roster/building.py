@@ -33,7 +33,7 @@ class Roster:
     absent: list[Student]  # In the gradebook, with no work and no score.
     # For a student with the same name or id as another: the two of them, in a fixed order.
     namesakes: Mapping[Student, tuple[Student, Student]]
-    strays: Mapping[str, str]  # Each file that belongs to no student, and its download's name.
+    notes: Sequence[str]  # About no particular student.
     unmatched_drops: Sequence[Override]  # `drop` rows that name nobody.
 
 
@@ -61,7 +61,11 @@ def build_roster(
         students=[student for student in students.values() if _is_graded(student)],
         absent=[student for student in students.values() if not _is_graded(student)],
         namesakes=_namesakes(students),
-        strays={name: download for name, download in strays.items() if name not in dropped},
+        notes=[
+            f"{name}, in {download}, belongs to no student."
+            for name, download in strays.items()
+            if name not in dropped
+        ],
         unmatched_drops=unmatched_drops,
     )
 
