@@ -63,7 +63,7 @@ class Classroom:
     def file(self, name, content):
         """Save a file. Its time is later than the last one's, however coarse the disk's clock."""
         path = write(self.folder, {name: content}) / name
-        self.last_saved = max(self.last_saved + 10**4, time.time_ns())
+        self.last_saved = max(self.last_saved + 10**4, int(time.time() * 10**9))
         os.utime(path, ns=(self.last_saved, self.last_saved))
         return path
 
@@ -100,10 +100,10 @@ class Classroom:
             found[key.removeprefix("Participant ").removeprefix("#")] = grade
         return found
 
-    def feedback_zip(self):
-        if not (self.out / "upload" / "feedback.zip").exists():
+    def feedback_zip(self, file="feedback.zip"):
+        if not (self.out / "upload" / file).exists():
             return {}
-        with zipfile.ZipFile(self.out / "upload" / "feedback.zip") as archive:
+        with zipfile.ZipFile(self.out / "upload" / file) as archive:
             return {name: archive.read(name) for name in archive.namelist()}
 
     def outputs(self):

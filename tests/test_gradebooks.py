@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import zipfile
+from datetime import datetime, timezone
 
 import pytest
 from classroom import room_fixture, work  # noqa: F401
@@ -25,6 +26,11 @@ from sample_class import (
 )
 from support import zip_of
 
+
+def time_of(path):
+    return f"{datetime.fromtimestamp(path.stat().st_mtime, timezone.utc):%Y-%m-%d %H:%M:%S} UTC"
+
+
 CANVAS_IMPORT = 'Student,ID,Section,Project 4 (5150)\n"Sample, Ann",4242,CS 101,96.5\n'
 BLACKBOARD_IMPORT = '"Username","Project 4 [Total Pts: 100 Score] |409581"\n"asample","96.5"\n'
 IMPORTS = {
@@ -37,12 +43,12 @@ IMPORTS = {
     "moodle": (
         ON_MOODLE,
         MOODLE,
-        'Identifier,Grade,"Last modified (grade)"\n"Participant 55",96.5,-\n',
+        'Identifier,Grade,"Last modified (grade)"\n"Participant 55",96.5,DATE\n',
     ),
     "german": (
         ON_MOODLE,
         GERMAN,
-        'ID,Bewertung,"Zuletzt geändert (Bewertung)"\nTeilnehmer/in55,"96,5",-\n',
+        'ID,Bewertung,"Zuletzt geändert (Bewertung)"\nTeilnehmer/in55,"96,5",DATE\n',
     ),
     "brightspace": (
         ON_BRIGHTSPACE,
@@ -77,6 +83,7 @@ def test_the_upload_has_only_the_required_columns_and_the_rows_that_change(
     assert status == 0, printed
     if text in (CANVAS, EUROPEAN, MOODLE, GERMAN):  # Their importers read UTF-8.
         encoding = "utf-8"
+    expected = expected.replace("DATE", time_of(book))
     assert (room.out / "upload" / book.name).read_bytes() == saved(expected, encoding)
     assert book.read_bytes() == original
     assert "Submitted nothing (1):" in printed and "Cy" in printed and "Test" not in printed
@@ -252,7 +259,7 @@ def test_blackboards_feedback_goes_in_a_second_copy_of_the_gradebook(room):
 def test_a_translated_worksheet_with_other_decimals(room, maximum):
     text = GERMAN.replace("100,00", maximum)
     room.grade({ON_MOODLE[0]: 4}, *fresh(room, text))
-    assert room.text("upload/export.csv").endswith("Teilnehmer/in55,96,-\n")
+    assert room.text("upload/export.csv").splitlines()[1].startswith("Teilnehmer/in55,96,20")
 
 
 @pytest.mark.parametrize(

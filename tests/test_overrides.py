@@ -391,4 +391,4 @@ def test_every_row_that_has_gone_is_named_once(room):
     room.override("part;id;score\ncard;4243;4,0")  # Moved and saved another way, a row is not gone.
     printed = room.grade()[1]
     assert printed.endswith("(49):\n" + "".join(f"  {row}\n" for row in rows))
-    assert rows[0] in room.text("report.html") and "gone" not in room.grade()[1]
+    assert rows[0] in room.text("report.html") and "Rows gone" not in room.grade()[1]

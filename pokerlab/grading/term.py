@@ -76,7 +76,7 @@ def grade_class(request: Request) -> Iterator[Run]:
         memory.row_contexts = answers.contexts
         if inputs.is_current and inputs.book:
             inputs.history.record(
-                dict(results.settled.values()), inputs.book, memory.next_number - 1
+                dict(results.settled.values()), inputs.book, memory.next_number - 1, now
             )
         shown = results.as_last_run(rows)
         if memory != before or shown != memory.reported:

@@ -84,13 +84,13 @@ class Gradebook:
     def file_to_import(
         self,
         grades: Mapping[GradebookRow, Score],
-        other_cells: Mapping[GradebookRow, Mapping[int, str]] | None = None,
+        other_cells: Mapping[GradebookRow, Mapping[int, str]],
     ) -> bytes:
         """Write only these students' rows, and only the columns that are required or changed."""
         rows, columns = [], {n for n in self.site.required_columns(self.sheet) if n is not None}
         for row in sorted(grades, key=lambda row: row.source.line):
             changes = {self.column: str(grades[row]).replace(".", self._decimal_point)}
-            changes.update((other_cells or {}).get(row, {}))
+            changes.update(other_cells.get(row, {}))
             rows.append((row.source, changes))
             columns.update(changes)
         return self._sheet_to_import.extract(sorted(columns), rows)

@@ -19,9 +19,13 @@ class History:
     # From the runs before the teacher passed that export:
     bases: dict[str, Score] = field(default_factory=dict)  # Our last grade for each cell.
     filled: list[str] = field(default_factory=list)  # Cells that one of our grades has reached.
+    feedback: dict[str, str] = field(default_factory=dict)  # The digest of the last in a zip.
     # From the runs since then:
     uploads: list[dict[str, Score]] = field(default_factory=list)  # What was new in each upload.
     agreed: dict[str, Score] = field(default_factory=dict)  # Totals that the export has already.
+    new_feedback: dict[str, str] = field(default_factory=dict)
+    # For a cell that an earlier upload may have touched: when its last grade was written.
+    rewritten_at: dict[str, float] = field(default_factory=dict)
     # From every run:
     ours: dict[str, list[Score]] = field(default_factory=dict)  # Each grade that we have had.
     replaced: dict[str, str] = field(default_factory=dict)  # The cell that we last wrote over.
@@ -36,7 +40,12 @@ class History:
         """An upload that was written since the export may have been imported, or may not."""
         return book.cell(row) != book.rounded(grade) or self.written(row.id) is not None
 
-    def record(self, grades: Mapping[GradebookRow, Score], book: Gradebook, download: int) -> None:
+    def needs_feedback(self, student: str, digest: str) -> bool:
+        return digest != self.feedback.get(student) or student in self.new_feedback
+
+    def record(
+        self, grades: Mapping[GradebookRow, Score], book: Gradebook, download: int, now: float
+    ) -> None:
         """Remember the grades that a run has settled. `download` is the latest one's number."""
         new, self.agreed = {}, {}
         for row, grade in grades.items():
@@ -46,6 +55,8 @@ class History:
                 self.agreed[row.id] = grade
             elif grade != self.written(row.id):
                 new[row.id], self.replaced[row.id] = grade, book.text(row)
+                if row.id in self.new_feedback or self.written(row.id) is not None:
+                    self.rewritten_at[row.id] = now
         if new:
             self.uploads.append(new)
 
@@ -66,4 +77,6 @@ class History:
         self.bases |= self.agreed
         # The site may change a grade as it is imported, so any grade shows that a cell was filled.
         filled.update(student for student in self.bases if on_site.get(student, "") != "")
-        self.export, self.filled, self.uploads, self.agreed = identity, sorted(filled), [], {}
+        self.feedback |= self.new_feedback
+        self.export, self.filled = identity, sorted(filled)
+        self.uploads, self.agreed, self.new_feedback, self.rewritten_at = [], {}, {}, {}

@@ -3,11 +3,12 @@
 import re
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from pokerlab.assignment.rubric import Score
 from pokerlab.checker.bundle import zipped
+from pokerlab.grading.common.hashing import digest
 from pokerlab.grading.folder.memory import EXPORT_LIFETIME_HOURS
 from pokerlab.grading.folder.store import UPLOAD
 from pokerlab.grading.gradebook.export import Gradebook
@@ -17,7 +18,7 @@ from pokerlab.grading.report.run import Run
 from pokerlab.grading.roster.overrides import ADJUST
 from pokerlab.grading.roster.students import Student
 from pokerlab.grading.sites import SITES
-from pokerlab.grading.sites.site import PLAIN
+from pokerlab.grading.sites.site import PLAIN, GradebookRow
 from pokerlab.text import printable, some
 
 Stage = Callable[[str, bytes], str]  # Takes an output's name and content; returns the name used.
@@ -61,7 +62,7 @@ def write_grades(run: Run, feedback: Mapping[Grade, str], stage: Stage) -> list[
         ]
     if grades:
         saved = time.strftime("%Y-%m-%d %H:%M", time.localtime(run.export_made_at))
-        name = stage(f"{UPLOAD}/{book.name}", book.file_to_import(grades))
+        name = stage(f"{UPLOAD}/{book.name}", book.file_to_import(grades, _dates(run, book)))
         scaled = f", scaled to {book.maximum}" if book.factor != 1 else ""
         notes = [
             f"{name}: changes {len(grades)} of {len(book.students.rows)} cells under "
@@ -72,6 +73,20 @@ def write_grades(run: Run, feedback: Mapping[Grade, str], stage: Stage) -> list[
     else:
         notes = [f"There are no grades to import under {book.heading!r}."]
     return notes + _write_grades_with_feedback(results, book, feedback, stage)
+
+
+def _dates(run: Run, book: Gradebook) -> dict[GradebookRow, dict[int, str]]:
+    """Moodle skips a row whose grade was changed after the date in it.
+
+    The export's own dates may be in a language that it cannot read back, so write when the export
+    was made. If an earlier upload may itself have changed the grade since then, use a later time.
+    """
+    column, dates = book.site.date_column(book.sheet), {}
+    for row, _ in run.results.upload.values():
+        seconds = run.results.history.rewritten_at.get(row.id, run.export_made_at)
+        if column is not None:
+            dates[row] = {column: time.strftime("%Y-%m-%d %H:%M:%S UTC", time.gmtime(seconds))}
+    return dates
 
 
 def _warnings(results: Results, book: Gradebook) -> Iterator[str]:
@@ -108,20 +123,45 @@ def _write_grades_with_feedback(
     return [f"{name}: import this instead to add the feedback of {len(feedback_cells)} students."]
 
 
-def write_feedback(results: Results, feedback: Mapping[Grade, str], stage: Stage) -> list[str]:
+def write_feedback(run: Run, feedback: Mapping[Grade, str], stage: Stage) -> list[str]:
     """Zip the feedback under the file names that the site expects, and say who is left out."""
+    results, names = run.results, _reply_names(run.results)
     ready = [one for one in results.grades if not one.is_held]
-    names = _reply_names(results)
-    files = {names[one]: _feedback_file(names[one], feedback[one]) for one in ready if one in names}
+    files = {one: _feedback_file(names[one], feedback[one]) for one in ready if one in names}
     if not files:
         return []
-    name = stage(f"{UPLOAD}/feedback.zip", zipped(files))
-    sentences = [f"{name}: feedback for {len(files)} of {len(results.grades)} students."]
+
+    def write(name: str, students: Iterable[Grade]) -> str:
+        return stage(f"{UPLOAD}/{name}", zipped({names[one]: files[one] for one in students}))
+
+    new = list(_take_new_feedback(run, {one: digest(feedback[one]) for one in files}))
+    sentences = []
+    if new:
+        name = write("feedback.zip", new)
+        sentences.append(f"{name}: feedback for {len(new)} of {len(results.grades)} students.")
+    if unchanged := len(files) - len(new):
+        name = write("all-feedback.zip", files)
+        sentences.append(
+            f"Feedback that is the same as in an earlier upload is left out ({unchanged}). If you "
+            f"skipped that upload, use {name}."
+        )
     if held := len(results.grades) - len(ready):
         sentences.append(f"Held by a question: {held}.")
     if unreachable := [one.student.who for one in ready if one not in names]:
         sentences.append(f"Send the rest from feedback/: {some(unreachable)}.")
     return [" ".join(sentences)]
+
+
+def _take_new_feedback(run: Run, digests: Mapping[Grade, str]) -> Iterator[Grade]:
+    """Yield the students who go in feedback.zip, and record that in the column's history."""
+    history = run.results.history
+    for one, content in digests.items():
+        row = one.student.gradebook_row
+        if not row or one in run.results.upload or history.needs_feedback(row.id, content):
+            # With an old export the teacher has no grades to import, and may import nothing yet.
+            if row and run.export_is_current:
+                history.new_feedback[row.id] = content
+            yield one
 
 
 def _feedback_file(name: str, text: str) -> bytes:

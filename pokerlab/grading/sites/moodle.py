@@ -74,11 +74,11 @@ def _read_export(sheet: Sheet) -> Contents:
     return people, columns
 
 
-def _required_columns(sheet: Sheet) -> list[int | None]:
+def _date_column(sheet: Sheet) -> int | None:
     modified = sheet.column("Last modified (grade)")
     if modified is None:  # In any language, it is the last heading that ends in brackets.
-        modified = max(headings_like(_LAST_MODIFIED, sheet.header.cells), default=None)
-    return [sheet.column("Identifier") or 0, modified]
+        return max(headings_like(_LAST_MODIFIED, sheet.header.cells), default=None)
+    return modified
 
 
 def _is_export(headings: list[str]) -> bool:
@@ -92,11 +92,12 @@ MOODLE = Site(
     _read_names,
     _is_export,
     _read_export,
-    _required_columns,
+    lambda sheet: [sheet.column("Identifier") or 0],
     "it is not the worksheet's column of grades",
     "Moodle downloads only the last attempt; the student's grading page has any earlier one",
     rounds_to_whole=True,
     has_teams=True,
     skips_over_maximum=True,
     separators=",",
+    date_column=_date_column,
 )

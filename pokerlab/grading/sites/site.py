@@ -91,6 +91,8 @@ class Site:
     skips_over_maximum: bool = False  # Its importer ignores a grade above the maximum.
     # If its importer expects UTF-8: the separators that it reads. Others get the export's form.
     separators: str = ""
+    # Where its importer reads the time after which it must not overwrite a grade.
+    date_column: Callable[[Sheet], int | None] = lambda sheet: None
     # For a site that takes no feedback files: the cells that carry a student's feedback.
     feedback_cells: Callable[[Sheet, Row, str], dict[int, str]] | None = None
 
