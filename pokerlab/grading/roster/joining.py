@@ -14,6 +14,7 @@ Every member of a group is graded on all the work of its members.
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from pokerlab.grading.common.connections import Connections
 from pokerlab.grading.roster.entries import Entry
 from pokerlab.grading.roster.lookup import People, Person, only_match, preferring_students
 from pokerlab.grading.roster.overrides import DROP, SAME_AS, WITH, Override
@@ -31,23 +32,28 @@ def groups_of(entries: Sequence[Entry], rows: Sequence[Override]) -> list[list[P
     people = [person for person in candidates if identities.get(person) is person]
     by_row = {one.entry.gradebook_row: one for one in people if one.entry.gradebook_row}
 
-    links = []  # Each is a list of people who belong in one group.
+    connections = Connections(people)
     for sender in candidates:
         owners = list(dict.fromkeys(identities[one] for one in receivers.get(sender, [sender])))
-        _give_work(sender, owners, identities.get(sender))
+        if sender in identities:
+            _merge(sender, into=identities[sender])
+        elif len(owners) == 1:  # It is only another name for that student, as a repository's is.
+            _merge(sender, into=owners[0])
         own_row = sender.entry.gradebook_row or sender.entry.team_members_row
         if sender in receivers and own_row:
             by_row[own_row].gave_work_to = owners
-        links.append(owners)
+        for owner in owners:
+            owner.work.append(sender.entry)
+            connections.connect(owners[0], owner)
 
     index = People(people)
     for row in rows:
         if row.part == WITH:
             one, other = _partners(row, index)
             one.rows.append(row)
-            links.append([one, other])
-    groups = _connected(people, links)
-    _absorb_teams(groups, _teams(people, rows, index), by_row)
+            connections.connect(one, other)
+    groups = connections.groups
+    _absorb_teams(_teams(people, rows, index), connections, by_row)
     return [group for group in groups if group]
 
 
@@ -74,16 +80,6 @@ def _identities(candidates: Sequence[Person], receivers: _Receivers) -> dict[Per
     return identities
 
 
-def _give_work(sender: Person, owners: Sequence[Person], identity: Person | None) -> None:
-    """Give one candidate's work to its owners, and its names to the person that it is."""
-    for owner in owners:
-        owner.work.append(sender.entry)
-    if identity:
-        _merge(sender, into=identity)
-    elif len(owners) == 1:  # It is only another name for that student, as a repository's is.
-        _merge(sender, into=owners[0])
-
-
 def _merge(candidate: Person, into: Person) -> None:
     """Make a candidate's names, and the rows that name it, another person's."""
     if candidate is not into:
@@ -100,18 +96,6 @@ def _partners(row: Override, index: People) -> tuple[Person, Person]:
     return one, other
 
 
-def _connected(people: Sequence[Person], links: Iterable[Sequence[Person]]) -> list[list[Person]]:
-    """Put linked people in one group, with their partners' partners."""
-    group_of = {person: [person] for person in people}
-    for first, *others in links:
-        for other in others:
-            group, joining = group_of[first], group_of[other]
-            if joining is not group:
-                group += joining
-                group_of |= dict.fromkeys(joining, group)
-    return [group for person, group in group_of.items() if group[0] is person]
-
-
 def _teams(people: Sequence[Person], rows: Sequence[Override], index: People) -> list[Person]:
     """List the Canvas teams, apart from any that the teacher has dropped."""
     dropped = [index.named_in(row) for row in rows if row.part == DROP]
@@ -119,15 +103,14 @@ def _teams(people: Sequence[Person], rows: Sequence[Override], index: People) ->
 
 
 def _absorb_teams(
-    groups: list[list[Person]], teams: Iterable[Person], by_row: Mapping[GradebookRow, Person]
+    teams: Iterable[Person], connections: Connections[Person], by_row: Mapping[GradebookRow, Person]
 ) -> None:
     """If the member whose id a team has is in a group, the team is just a name for that group."""
-    group_of = {person: group for group in groups for person in group}
     for team in teams:
         assert team.entry.team_members_row
         member = by_row[team.entry.team_members_row]
-        is_in_another_group = group_of[team] not in ([team], group_of[member])
-        if len(group_of[member]) > 1 and not is_in_another_group:
+        own_group, members_group = connections.group_of(team), connections.group_of(member)
+        if len(members_group) > 1 and own_group in ([team], members_group):
             _merge(team, into=member)
             member.work += team.work
-            group_of[team].remove(team)
+            own_group.remove(team)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from pokerlab.assignment.rubric import WRITTEN
 from pokerlab.assignment.starter import HANDOUT, starter_text
+from pokerlab.grading.common.connections import Connections
 from pokerlab.grading.common.hashing import digest
 from pokerlab.grading.downloads.submissions import Files
 from pokerlab.grading.folder.store import Store
@@ -128,21 +129,16 @@ class Cluster:
 
 
 def clusters(likenesses: Mapping[Student, Sequence[Likeness]]) -> list[Cluster]:
-    found, seen, finished = [], set(), set()
-    for first in sorted(likenesses, key=lambda student: student.stem):
-        if first in seen:
-            continue
-        cluster = Cluster([first], [])
-        seen.add(first)
-        for student in cluster.students:  # A breadth-first search: the list grows as it is read.
-            finished.add(student)
-            for likeness in likenesses[student]:
-                other = likeness.other
-                if other and likeness.is_a_pair and other not in finished:
-                    cluster.pairs.append((student, likeness))
-                    if other not in seen:
-                        seen.add(other)
-                        cluster.students.append(other)
-        if cluster.pairs:
-            found.append(cluster)
-    return found
+    pairs = [
+        (student, likeness.other, likeness)
+        for student in sorted(likenesses, key=lambda student: student.stem)
+        for likeness in likenesses[student]
+        if likeness.other and likeness.is_a_pair and student.stem < likeness.other.stem
+    ]
+    connections = Connections[Student]()
+    for student, other, _ in pairs:
+        connections.connect(student, other)
+    found = {group[0]: Cluster(group, []) for group in connections.groups}
+    for student, _, likeness in pairs:
+        found[connections.group_of(student)[0]].pairs.append((student, likeness))
+    return list(found.values())

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from pokerlab.grading.common.connections import Connections
 from pokerlab.grading.common.hashing import digest
 from pokerlab.grading.roster.students import Student
 from pokerlab.grading.similarity.measures import Overlap, Work
@@ -38,7 +39,7 @@ def closest_pairs(works: Mapping[Student, Work], lines: Mapping[Student, AddedLi
         return pair.overlap.share, len(ours & theirs) / max(1, len(ours | theirs))
 
     suspicious = [*_identical_pairs(works, lines), *_similar_pairs(works)]
-    connections: dict[str, _Connections] = defaultdict(_Connections)
+    connections: dict[str, Connections[Student]] = defaultdict(Connections)
     chosen = []
     for pair in sorted(suspicious, key=closeness, reverse=True):
         if pair.one.group is pair.other.group:  # Partners are meant to have the same files.
@@ -83,20 +84,3 @@ def _similar_pairs(works: Mapping[Student, Work]) -> Iterator[Pair]:
         if times_seen[all_features] <= _MAX_WITH_SAME_FEATURES:
             for feature in rare:
                 students_with[feature].append(student)
-
-
-class _Connections:
-    """Which students are connected by a chain of pairs."""
-
-    def __init__(self) -> None:
-        self._cluster_of: dict[Student, list[Student]] = {}
-
-    def connect(self, one: Student, other: Student) -> bool:
-        """Connect two students. Return False if they were connected already."""
-        cluster = self._cluster_of.setdefault(one, [one])
-        joining = self._cluster_of.setdefault(other, [other])
-        if cluster is joining:
-            return False
-        cluster += joining
-        self._cluster_of.update(dict.fromkeys(joining, cluster))
-        return True
