@@ -74,7 +74,7 @@ def test_a_report_saved_before_there_were_traces_is_still_shown(detailed):
     detailed.grade({"ann/": 4})
     for path in detailed.out.glob(".pokerlab/cache/*.json"):
         saved = json.loads(path.read_bytes())
-        if isinstance(saved, dict) and "report" in saved:
+        if isinstance(saved, dict):
             for part in saved["report"]["parts"]:
                 del part["deductions"]
                 for finding in part["findings"]:

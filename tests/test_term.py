@@ -125,7 +125,7 @@ def test_a_folder_of_the_same_name_signed_by_someone_else_is_held(room):
     room.grade(room.download({"ann/": work(3, "Name: Ann Sample"), "bo/": 2}, "mon.zip"))
     room.grade(room.download({"ann/": work(1, "Name: Ann Other"), "bo/": 0}, "tue.zip"))
     review = room.column("review")
-    assert "signed Ann Sample, and another Ann Other" in review["ann"] and review["bo"] == ""
+    assert "ann in tue.zip (no. 2) is signed Ann Other" in review["ann"] and review["bo"] == ""
     assert "not your grade yet" in room.text("feedback/ann.txt")
 
 

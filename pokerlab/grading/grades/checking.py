@@ -3,7 +3,7 @@
 import contextlib
 import sys
 from collections import defaultdict
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
@@ -20,7 +20,7 @@ from pokerlab.grading.downloads.submissions import Files
 from pokerlab.grading.folder.store import Store
 from pokerlab.grading.grades import unused
 from pokerlab.grading.grades.unused import UnusedFile
-from pokerlab.grading.roster.groups import Group, Sources, files_of
+from pokerlab.grading.roster.groups import Group, files_of
 from pokerlab.grading.roster.headers import Headers
 from pokerlab.grading.roster.students import Student
 from pokerlab.grading.similarity import copies
@@ -37,39 +37,24 @@ class OtherVersion(NamedTuple):
 
 @dataclass(frozen=True)
 class Checked:
-    """What was found in one group's files. The lists have an item for each attempt that counts."""
+    """What was found in one group's files."""
 
-    # The report on the work as it stood after each attempt. None if it could not be checked.
-    reports: Sequence[Report | None]
-    headers: Sequence[Headers]  # Those of each attempt's own files.
-    failure: str = ""  # Why there is no final report.
-    isolation: str = ""  # The isolation under which the final report was made.
-    was_saved: bool = False  # The final report is from an earlier check of the same files.
-    missing: Sequence[str] = ()  # The required modules that no attempt has.
-    graded: Sources = field(default_factory=dict)  # Only the files that the checker ran.
+    report: Report | None = None
+    failure: str = ""  # Why there is no report.
+    isolation: str = ""  # The isolation under which the report was made.
+    was_saved: bool = False  # The report is from an earlier check of the same files.
+    # Each module that the checker ran, and its key in the group's files, which may be another name.
+    modules: Mapping[str, str] = field(default_factory=dict)
     unused: Sequence[UnusedFile] = ()
     other_versions: Sequence[OtherVersion] = ()
     ignores_newest: bool = False  # No file of the newest attempt was graded.
-
-    @property
-    def report(self) -> Report | None:
-        return self.reports[-1] if self.reports else None
-
-    @property
-    def leaves_work_out(self) -> bool:
-        return self.ignores_newest or bool(self.other_versions)
+    # For each attempt that counts: the report on the work as it stood then, and its own headers.
+    reports: Sequence[Report | None] = ()
+    headers: Sequence[Headers] = ()
 
     @property
     def newest_headers(self) -> Headers:
         return {file: text for headers in self.headers for file, text in headers.items()}
-
-
-@dataclass(frozen=True)
-class _Result:
-    report: Report | None = None
-    failure: str = ""
-    isolation: str = ""
-    was_saved: bool = False
 
 
 class Checker:
@@ -99,30 +84,25 @@ class Checker:
                 pool.shutdown()
 
     def _check_group(self, group: Group) -> Checked:
-        result, reports, headers = _Result(failure="nothing was submitted."), [], []
+        result, reports, headers = Checked(failure="nothing was submitted."), [], []
         for attempt, sources in zip(group.attempts, group.sources_after, strict=True):
             submission = attempt.submission
             if submission.files:
                 result = self._check_files(files_of(sources))
             elif submission.report and not sources:
-                result = _Result(self._scaled(Report.from_saved(submission.report)))
+                result = Checked(self._scaled(Report.from_saved(submission.report)))
             elif not result.report and not sources:
-                result = _Result(failure=submission.unread)
+                result = Checked(failure=submission.unread)
             reports.append(result.report)
             headers.append(copies.summarize(submission.files, self.store).headers)
-        checked = Checked(reports, headers, result.failure, result.isolation, result.was_saved)
-        if result.isolation:  # Files were checked.
+        result = replace(result, reports=reports, headers=headers)
+        if result.modules:
             with contextlib.suppress(ValueError):  # A saved file is damaged, which its page says.
-                return self._with_use_of_files(checked, group)
-        return checked
+                return self._with_unused_files(result, group)
+        return result
 
-    def _with_use_of_files(self, checked: Checked, group: Group) -> Checked:
-        def compute() -> object:
-            return unused.modules_in_use(group.files, self.assignment.files, self.store)
-
-        key = self._version, "modules", sorted(group.files.items())
-        modules, _ = self.store.cached(key, compute, dict)
-        graded = {module: group.sources[module] for module in modules.values()}
+    def _with_unused_files(self, checked: Checked, group: Group) -> Checked:
+        graded = {module: group.sources[module] for module in checked.modules.values()}
         files = unused.unused_files(group, graded, self.store)
         versions = []
         for number, version in enumerate(unused.other_versions(files)):
@@ -135,31 +115,34 @@ class Checker:
             versions.append(OtherVersion(version, report))
         return replace(
             checked,
-            missing=[module for module in self.assignment.files if module not in modules],
-            graded=graded,
             unused=files,
             other_versions=versions,
             ignores_newest=group.attempts[-1] not in graded.values(),
         )
 
-    def _check_files(self, files: Files) -> _Result:
+    def _check_files(self, files: Files) -> Checked:
         def compute() -> object:
-            report = check(Submission(self.store.files(files), []), self.assignment)
-            isolation = {"isolation": self._isolation, "protected": self._is_protected}
-            return {"report": asdict(report), **isolation}
+            submission = Submission(self.store.files(files), [])
+            return {
+                "report": asdict(check(submission, self.assignment)),
+                "modules": unused.modules_in_use(submission, self.assignment.files),
+                "isolation": self._isolation,
+                "protected": self._is_protected,
+            }
 
-        def read(saved: Any) -> _Result:
+        def read(saved: Any) -> Checked:
             if self._is_protected and not saved["protected"]:
                 raise ValueError("this report was made without the kernel's protection")
-            return _Result(Report.from_saved(saved["report"]), isolation=saved["isolation"])
+            report = Report.from_saved(saved["report"])
+            return Checked(report, isolation=saved["isolation"], modules=saved["modules"])
 
         try:
             key = self._version, sorted(files.items())
             result, was_saved = self.store.cached(key, compute, read)
         except (ValueError, OSError) as error:
-            return _Result(failure=str(error))
+            return Checked(failure=str(error))
         except Exception as error:  # A fault in the checker must not cost the class its grades.
-            return _Result(failure=f"the checker failed ({error!r}). Please report this.")
+            return Checked(failure=f"the checker failed ({error!r}). Please report this.")
         return replace(result, was_saved=was_saved)
 
     def _scaled(self, report: Report) -> Report:

@@ -10,7 +10,7 @@ from pokerlab.grading.grades import suggestions
 from pokerlab.grading.grades.checking import Checked
 from pokerlab.grading.grades.questions import Question, Suggestion, Topic
 from pokerlab.grading.grades.totals import Scores
-from pokerlab.grading.roster.groups import Group, Sender
+from pokerlab.grading.roster.groups import Attempt, Group
 from pokerlab.grading.roster.headers import Headers, author, mentions
 from pokerlab.grading.roster.overrides import DROP, SAME_AS, TOTAL, WITH, lines_of, row_to_paste
 from pokerlab.grading.roster.students import Student
@@ -41,8 +41,7 @@ def questions(
     if warnings and not student.rows_for(TOTAL):
         yield Question(Topic.OWNER, list(warnings), [suggestions.accept(scores)])
     if len(attempts) > 1:
-        signatures = _senders_signed_differently(scores, checked)
-        yield signatures or _folder_signed_differently(scores, checked)
+        yield _signed_differently(scores, checked)
 
 
 def _has_no_owner(student: Student) -> bool:
@@ -97,27 +96,8 @@ def _are_different_names(one: str, other: str) -> bool:
     return not (may_be(one, other) or may_be(other, one))
 
 
-def _folder_signed_differently(scores: Scores, checked: Checked) -> Question | None:
-    """A later folder with the same name is taken for a resubmission, but may be a namesake's."""
-    attempts = scores.student.group.attempts
-    first_names: dict[str, str] = {}  # By folder.
-    for attempt, headers in zip(attempts, checked.headers, strict=True):
-        name = author(headers)
-        if not name or attempt.submission.site != PLAIN:
-            continue
-        first = first_names.setdefault(attempt.submission.owner.key, name)
-        if _are_different_names(first, name):
-            detail = (
-                f"One submission is signed {first}, and another {name}. If two students share the "
-                f"folder's name, --forget {attempt.download.number}, rename it, and give it again."
-            )
-            suggested = [suggestions.accept_for_group(scores)]
-            return Question(Topic.SIGNATURES, [detail], suggested, "folder")
-    return None
-
-
 class _SignedWork(NamedTuple):
-    sender: Sender
+    attempt: Attempt  # The sender's first.
     signature: str
     headers: Headers
 
@@ -126,40 +106,45 @@ class _SignedWork(NamedTuple):
 
         A name that both senders have, as a folder named for a student does, shows nothing.
         """
-        own = [sorted(words_of(name)) for name in self.sender.names]
-        theirs = [name for name in other.sender.names if sorted(words_of(name)) not in own]
+        own = [sorted(words_of(name)) for name in self.attempt.names]
+        theirs = [name for name in other.attempt.names if sorted(words_of(name)) not in own]
         return mentions(self.headers, [*theirs, other.signature])
+
+    def __str__(self) -> str:
+        where = f"{self.attempt.names[0]} in {self.attempt.download.title}"
+        return f"The work of {where} is signed {self.signature}."
 
 
 def _signed_work(group: Group, checked: Checked) -> Iterator[_SignedWork]:
-    """Yield the work of each sender, if its headers have a name."""
-    for sender in group.senders:
-        headers: dict[str, str] = {}
-        for attempt, own_headers in zip(group.attempts, checked.headers, strict=True):
-            if attempt.submission.content in sender.contents:
-                headers |= own_headers
+    """Yield the work of each sender, if its headers have a name.
+
+    Each folder counts as a sender, since one with an earlier one's name may be a namesake's.
+    """
+    by_sender: dict[object, tuple[Attempt, dict[str, str]]] = {}
+    for attempt, own_headers in zip(group.attempts, checked.headers, strict=True):
+        if not attempt.is_a_teams:
+            sender = attempt.submission.owner.id or attempt
+            _, headers = by_sender.setdefault(sender, (attempt, {}))
+            headers |= own_headers
+    for attempt, headers in by_sender.values():
         signature = author(headers)
-        if not signature and mentions(headers, sender.names):
-            signature = sender.names[0]
+        if not signature and mentions(headers, attempt.names):
+            signature = attempt.names[0]
         if signature:
-            yield _SignedWork(sender, signature, headers)
+            yield _SignedWork(attempt, signature, headers)
 
 
-def _senders_signed_differently(scores: Scores, checked: Checked) -> Question | None:
+def _signed_differently(scores: Scores, checked: Checked) -> Question | None:
     """One wrong digit in a `with` or `same as` row would give a student someone else's grade."""
     student = scores.student
     for one, other in combinations(_signed_work(student.group, checked), 2):
         names_both = one.names(other) or other.names(one)
         if not names_both and _are_different_names(one.signature, other.signature):
-            detail = (
-                f"The work of {one.sender.who} is signed {one.signature}, and that of "
-                f"{other.sender.who} is signed {other.signature}."
-            )
             suggested = [
                 _separate(student),
                 suggestions.accept_for_group(scores, "keep them as one"),
             ]
-            return Question(Topic.SIGNATURES, [detail], suggested)
+            return Question(Topic.SIGNATURES, [str(one), str(other)], suggested)
     return None
 
 

@@ -181,7 +181,7 @@ def _absent(
             _possible_partner(student, by_label.get(student.gave_work_to), named_by[student]),
             cells.question_for_absent(student) if cells else None,
         ]
-        yield grade(everyone[student], Checked([], []), questions, [], Decision(), answers)
+        yield grade(everyone[student], Checked(), questions, [], Decision(), answers)
 
 
 def _possible_partner(

@@ -54,7 +54,7 @@ def _change_beneath(row: Override, then: RowContext, scores: Scores, checked: Ch
     has_new_files = then.version != scores.student.group.version
     if row.part in assignment.by_hand or not (has_new_files or then.settings != assignment.mark):
         return ""
-    if has_new_files and (now is None or checked.leaves_work_out):
+    if has_new_files and (now is None or checked.ignores_newest or checked.other_versions):
         return "the checker has not scored the newest work"
     if now == then.checker_score or (row.sets_a_part and now == row.score):
         return ""

@@ -9,8 +9,7 @@ from pokerlab.assignment.rubric import REQUIRED
 from pokerlab.assignment.starter import LAUNCHER
 from pokerlab.checker import roles
 from pokerlab.checker.source import Source, is_begun
-from pokerlab.checker.submission import ARCHIVE, module_of
-from pokerlab.grading.downloads.submissions import Files
+from pokerlab.checker.submission import ARCHIVE, Submission, module_of
 from pokerlab.grading.folder.store import Store
 from pokerlab.grading.roster.groups import Attempt, Group, Sources, files_of
 from pokerlab.text import decode, words_of
@@ -26,9 +25,9 @@ class UnusedFile(NamedTuple):
     version_of: str = ""  # The module of the graded file that it may be meant to replace.
 
 
-def modules_in_use(files: Files, required: Collection[str], store: Store) -> dict[str, str]:
-    """Map each module that the checker runs to its key in `files`, which may be another name."""
-    sources = {module: Source.read(*file) for module, file in store.files(files).items()}
+def modules_in_use(submission: Submission, required: Collection[str]) -> dict[str, str]:
+    """Map each module that the checker runs to its key in the files, which may be another name."""
+    sources = {module: Source.read(*file) for module, file in submission.files.items()}
     keys = {source: module for module, source in sources.items()}
     assigned = roles.assign(sources)
     defining = [roles.module_for_role(role, assigned) for role in _LIBRARY]

@@ -24,7 +24,7 @@ def questions(scores: Scores, checked: Checked) -> Iterator[Question | None]:
         yield attempts.question(scores, checked)
         yield _which_files(scores, checked)
         # Missing files explain any doubt about the score.
-        yield _missing_files(scores, checked) if checked.missing else _checker_is_unsure(scores)
+        yield _missing_files(scores, checked) or _checker_is_unsure(scores)
         yield _draft(scores)
     if scores.total is None:
         yield _no_grade(scores, checked)
@@ -43,7 +43,9 @@ def notes(scores: Scores, checked: Checked) -> Iterator[str]:
 def earlier_files(group: Group, checked: Checked) -> Iterator[str]:
     """Name the graded files that the newest attempt lacks. The student reads this too."""
     for number, attempt in enumerate(group.attempts[:-1], 1):
-        names = [group.files[one][0] for one, source in checked.graded.items() if source is attempt]
+        names = [
+            group.files[one][0] for one in checked.modules.values() if group.sources[one] is attempt
+        ]
         if names:
             listed = some(sorted(names), len(REQUIRED))
             which = f"attempt {number} of {len(group.attempts)}"
@@ -92,15 +94,20 @@ def _which_files(scores: Scores, checked: Checked) -> Question | None:
     return Question(Topic.WHICH_FILES, details, suggested, facts)
 
 
-def _missing_files(scores: Scores, checked: Checked) -> Question:
+def _missing_files(scores: Scores, checked: Checked) -> Question | None:
     student = scores.student
+    missing = [
+        f"{module}.py" for module in scores.assignment.files if module not in checked.modules
+    ]
+    if not (missing and student.group.files):  # A migrated report has no files at all.
+        return None
     site = SITES.get(student.group.attempts[-1].submission.site)
     where = site.earlier_attempts if site else "Look for an earlier submission"
     row = student.gradebook_row
     details = [
         f"The student may have resubmitted only some files. {where}.",
         "If you find more, put the newest of each file in a folder, and give that to grade.",
-        f"There is no {', '.join(f'{module}.py' for module in checked.missing)}.",
+        f"There is no {', '.join(missing)}.",
         f"Use a folder named {row.id if row else student.id or student.name}.",
     ]
     if others := list(student.group.attempts[-1].submission.left_out):

@@ -7,6 +7,7 @@ from pokerlab.grading.folder.memory import Memory
 # The keys of questions that have new names. A `reviewed` row still answers them.
 _QUESTION_KEYS = {
     "NAMESAKE": "OWNER namesake",
+    "SIGNATURES folder": "SIGNATURES",
     "PARTNER": "NO_WORK",
     "UNREADABLE": "WHICH_FILES",
     "LATE": "ATTEMPT",

@@ -9,8 +9,8 @@ from pokerlab.grading.downloads.submissions import Download
 from pokerlab.grading.gradebook.export import Gradebook
 from pokerlab.grading.gradebook.history import History
 from pokerlab.grading.roster import overrides
-from pokerlab.grading.roster.entries import Entry, entries_of, stem_of
-from pokerlab.grading.roster.groups import Attempt, Group, Sender
+from pokerlab.grading.roster.entries import entries_of, stem_of
+from pokerlab.grading.roster.groups import Attempt, Group
 from pokerlab.grading.roster.joining import groups_of
 from pokerlab.grading.roster.lookup import People, Person, only_match
 from pokerlab.grading.roster.overrides import (
@@ -127,16 +127,9 @@ def _group(members: Sequence[Person], history: History) -> Group:
     graded_after = [history.first_graded_after.get(one, math.inf) for one in ids]
     return Group(
         received=[attempt for entry in in_order for attempt in entry.attempts],
-        senders=[_sender(entry) for entry in in_order if not entry.may_be_a_team],
         last_counted=int(attempt_rows[0].score) if attempt_rows else None,
         first_graded_after=min(graded_after, default=math.inf),
     )
-
-
-def _sender(entry: Entry) -> Sender:
-    submissions = [attempt.submission for attempt in entry.attempts]
-    names = [entry.name, *(submission.owner.name for submission in submissions)]
-    return Sender(entry.who, names, {submission.content for submission in submissions})
 
 
 def _student(person: Person, members: Sequence[Person], group: Group, index: People) -> Student:

@@ -141,6 +141,9 @@ def _match_gradebook_rows(senders: list[Entry], book: Gradebook) -> None:
         found = _find_row(entry, book)
         if isinstance(found, Unmatched):
             entry.unmatched = found
+            entry.attempts = [
+                one._replace(is_a_teams=entry.may_be_a_team) for one in entry.attempts
+            ]
         else:
             claimants[found].append(entry)
     for row, entries in claimants.items():

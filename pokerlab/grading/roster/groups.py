@@ -1,7 +1,7 @@
 """A group's history of attempts, and which files count. A student alone is a group of one."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -19,6 +19,13 @@ class Attempt(NamedTuple):
     download: Download
     is_old: bool = False  # It came before every download that the folder remembers.
     gradebook_row: GradebookRow | None = None  # The sender's.
+    is_a_teams: bool = False
+
+    @property
+    def names(self) -> list[str]:
+        """The sender's, as the gradebook and the download spell it."""
+        row, own = self.gradebook_row, self.submission.owner.name
+        return [row.name, own] if row and row.name else [own]
 
     @property
     def sent(self) -> str:
@@ -32,21 +39,12 @@ class Attempt(NamedTuple):
         return bool(site and site.names_tell_lateness) or bool(row and row.late is not None)
 
 
-class Sender(NamedTuple):
-    """A student or folder under whose name some of a group's attempts came."""
-
-    who: str
-    names: Sequence[str]  # As the gradebook and the downloads spell it.
-    contents: Collection[str]  # Of their submissions.
-
-
 Sources = Mapping[str, Attempt]  # By module: the attempt that its file comes from.
 
 
 @dataclass(frozen=True, eq=False)
 class Group:
     received: Sequence[Attempt]  # In any order, and repeated if several downloads have one.
-    senders: Sequence[Sender] = ()
     last_counted: int | None = None  # From an `attempt` row. The first attempt is number 1.
     # The number of the latest download when a member's grade first went in an upload.
     first_graded_after: float = math.inf
@@ -97,29 +95,20 @@ class Group:
     @cached_property
     def version(self) -> str:
         """A digest that changes when the files do, or when work arrives that is not used."""
-        submissions = [attempt.submission for attempt in self.attempts]
-        version = version_of(self.files, submissions)
-        unused = []
-        if self.files and submissions[-1].unread:
-            unused.append(submissions[-1].content)
-        if self.repeated:
-            unused.append(self.repeated.submission.content)
-        return digest((version, *unused)) if unused else version
-
-    @cached_property
-    def repeated(self) -> Attempt | None:
-        """An older attempt that the latest download has instead of the newest one.
-
-        If the site gives no times, the student may have gone back to those files.
-        """
-        if not self.files or self.last_counted:
-            return None
-        latest = max(attempt.download.number for attempt in self.received)
-        in_latest = [attempt for attempt in self.received if attempt.download.number == latest]
-        newest, candidate = self.attempts[-1].submission, in_latest[0].submission
-        has_newest = any(attempt.submission.content == newest.content for attempt in in_latest)
-        has_time = candidate.owner.sent or candidate.owner.order
-        return None if has_newest or has_time or candidate.site != newest.site else in_latest[0]
+        version = version_of(self.files, [attempt.submission for attempt in self.attempts])
+        if not self.files:
+            return version
+        newest = self.attempts[-1].submission
+        # If the site gives no times, an older attempt that comes again may be a return to it.
+        last_received = max(
+            self.received,
+            key=lambda one: (one.download.number, one.submission.content == newest.content),
+        ).submission
+        has_time = newest.owner.sent or newest.owner.order
+        if last_received.site != newest.site or has_time or self.last_counted:
+            last_received = newest
+        is_used = last_received.content == newest.content and not newest.unread
+        return version if is_used else digest((version, last_received.content))
 
     @cached_property
     def on_the_site(self) -> list[Attempt]:
