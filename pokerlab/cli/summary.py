@@ -49,13 +49,13 @@ def _opening(run: Run) -> Iterator[str]:
     if held := sum(one.is_held for one in graded):
         sentences.append(f"Held by a question, so not final: {held}.")
     yield " ".join(sentences)
-    yield from run.input_notes
+    yield from run.results.input_notes
 
 
 def _upload(run: Run, most: int) -> Iterator[str]:
-    changes = uploads.changes(run)
-    replaced = [f"{change.student.who}: {change}." for change in changes if change.old]
-    filled = [f"{change.student.who}: {change}" for change in changes if not change.old]
+    changes = uploads.changes(run.results)
+    replaced = [f"{change.student.who}: {change.text}." for change in changes if change.old]
+    filled = [f"{change.student.who}: {change.text}" for change in changes if not change.old]
     yield from _one_per_line("Grades on the site that the upload changes", replaced, most)
     yield from _on_one_line("Empty cells that it fills", filled, most)
     yield from run.upload_notes

@@ -44,14 +44,13 @@ def grade(options: Namespace, assignment: Assignment) -> int:
         scale=options.scale,
     )
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    request = term.Request(
+    with term.grade_class(
         out=options.out,
         given=given,
         jobs=options.jobs or cores or 1,
         confirm_no_sandbox=lambda: None if options.no_sandbox else _confirm_no_sandbox(),
         show_progress=lambda finished, count: progress(finished, "students", count, always=True),
-    )
-    with term.grade_class(request) as run:
+    ) as run:
         print(*summary(run, options.out), sep="\n", flush=True)
     return 1 if run.results.causes else 0
 

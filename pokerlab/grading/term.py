@@ -6,7 +6,7 @@ import os
 import socket
 import time
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from pokerlab.assignment.settings import Assignment
@@ -34,36 +34,40 @@ from pokerlab.grading.similarity import copies
 Finished = Iterable[tuple[Student, Checked]]
 
 
-@dataclass(frozen=True)
-class Request:
-    out: Path
-    given: Given
-    jobs: int
-    # Called if the kernel cannot isolate students' code. It raises ValueError to stop the run.
-    confirm_no_sandbox: Callable[[], None]
-    show_progress: Callable[[Finished, int], Finished]  # Also takes the number of students.
-
-
 @contextlib.contextmanager
-def grade_class(request: Request) -> Iterator[Run]:
-    """Grade the class. The teacher counts as having seen the run once the caller's block ends."""
-    _check_paths(request)
-    with locked(request.out) as store:
+def grade_class(
+    out: Path,
+    given: Given,
+    jobs: int,
+    confirm_no_sandbox: Callable[[], None],
+    show_progress: Callable[[Finished, int], Finished],
+) -> Iterator[Run]:
+    """Grade the class. The teacher counts as having seen the run once the caller's block ends.
+
+    `confirm_no_sandbox` is called if the kernel cannot isolate students' code, and raises
+    ValueError to stop the run. `show_progress` also takes the number of students.
+    """
+    _check_paths(out, given)
+    with locked(out) as store:
         memory = store.open(migrate)
         before = copy.deepcopy(memory)
         store.withdraw_upload(memory)  # If this run stops, that upload would be out of date.
         # The folder may have been copied from someone who accepted the risk only for themselves.
         user = digest((socket.gethostname(), os.path.expanduser("~"), os.environ.get("USER")))
         if not (sandbox.has_kernel_protection() or user in memory.no_sandbox):
-            request.confirm_no_sandbox()
+            confirm_no_sandbox()
             memory.no_sandbox.append(user)
         now = time.time()
-        inputs = _remember_given(request.given, memory, store, now)
-        roster, rows = _read_class(request.given, inputs, memory, store)
+        has_several = len(given.downloads) + len(given.forget) + bool(given.gradebook) > 1
+        with _advising("This run kept nothing, so repeat the whole command.", when=has_several):
+            inputs = take_in(given, memory, store, now)
+        store.commit(memory)
+        with _advising("What this run was given is kept.", when=given != Given()):
+            roster, rows = _read_class(inputs, memory, store)
 
         checker = Checker(store, inputs.assignment)
-        with contextlib.closing(checker.check_all(roster.students, request.jobs)) as finished:
-            checked = dict(request.show_progress(finished, len(roster.students)))
+        with contextlib.closing(checker.check_all(roster.students, jobs)) as finished:
+            checked = dict(show_progress(finished, len(roster.students)))
         scores = {
             one: Scores(one, checked[one].report if one in checked else None, inputs.assignment)
             for one in [*roster.students, *roster.absent]
@@ -81,66 +85,50 @@ def grade_class(request: Request) -> Iterator[Run]:
         shown = results.as_last_run(rows)
         if memory != before or shown != memory.reported:
             memory.revision += 1
-        run = _describe(request.given, inputs, results, shown, memory, store)
+        run = _describe(given, results, shown, memory, store)
         yield outputs.write(run, store, memory)
         memory.reported = shown
         store.commit(memory)
 
 
-def _check_paths(request: Request) -> None:
-    out, export = request.out.resolve(), request.given.gradebook
+def _check_paths(out: Path, given: Given) -> None:
+    folder, export = out.resolve(), given.gradebook
     if out.exists() and not out.is_dir():
-        raise ValueError(f"{request.out} is a file; --out names a folder")
-    if export and export.resolve().is_relative_to(out / UPLOAD):
+        raise ValueError(f"{out} is a file; --out names a folder")
+    if export and export.resolve().is_relative_to(folder / UPLOAD):
         raise ValueError(f"{export} is for the site to import; --gradebook takes the site's export")
-    for path in request.given.downloads:
-        if path.resolve() == out:
+    for path in given.downloads:
+        if path.resolve() == folder:
             raise ValueError("--out must differ from the folder of submissions")
         for name in outputs.FOLDERS:
-            if path.resolve().is_relative_to(out / name):
+            if path.resolve().is_relative_to(folder / name):
                 raise ValueError(f"{path} is where the results' {name}/ goes; choose another --out")
 
 
-def _remember_given(given: Given, memory: Memory, store: Store, now: float) -> Inputs:
-    """Save all that the run was given, or none of it if any of it cannot be used."""
+@contextlib.contextmanager
+def _advising(advice: str, when: bool) -> Iterator[None]:
+    """Add a sentence to the message of an error that stops the run."""
     try:
-        inputs = take_in(given, memory, store, now)
+        yield
     except (ValueError, FileNotFoundError) as error:
-        if len(given.downloads) + len(given.forget) + bool(given.gradebook) > 1:
-            raise _with_advice(
-                error, "This run kept nothing, so repeat the whole command."
-            ) from None
-        raise
-    store.commit(memory)
-    return inputs
+        text = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) else str(error)
+        if when:
+            text += f" {advice}" if text.endswith((".", "?")) else f". {advice}"
+        raise ValueError(text) from None
 
 
-def _read_class(
-    given: Given, inputs: Inputs, memory: Memory, store: Store
-) -> tuple[Roster, list[Override]]:
-    try:
-        rows = overrides_file.read(
-            store.out, inputs.assignment, bool(memory.reported and memory.reported.rows)
-        )
-        roster = build_roster(inputs.downloads, inputs.book, inputs.history, rows)
-        check_totals(rows, inputs.assignment, memory.row_contexts)
-        notes = compare_settings(roster.students, inputs.assignment, memory.has_own_settings, store)
-    except ValueError as error:
-        if given != Given():
-            advice = "What this run was given is kept, and need not be given again."
-            raise _with_advice(error, advice) from None
-        raise
+def _read_class(inputs: Inputs, memory: Memory, store: Store) -> tuple[Roster, list[Override]]:
+    """This is the last step that can stop a run because of what the teacher gave it."""
+    had_rows = bool(memory.reported and memory.reported.rows)
+    rows = overrides_file.read(store.out, inputs.assignment, had_rows)
+    roster = build_roster(inputs.downloads, inputs.book, inputs.history, rows)
+    check_totals(rows, inputs.assignment, memory.row_contexts)
+    notes = compare_settings(roster.students, inputs.assignment, memory.has_own_settings, store)
     return replace(roster, notes=[*notes, *roster.notes]), rows
-
-
-def _with_advice(error: ValueError | OSError, advice: str) -> ValueError:
-    text = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) else str(error)
-    return ValueError(f"{text} {advice}" if text.endswith((".", "?")) else f"{text}. {advice}")
 
 
 def _describe(
     given: Given,
-    inputs: Inputs,
     results: Results,
     shown: LastRun,
     memory: Memory,
@@ -151,14 +139,11 @@ def _describe(
     return Run(
         results=results,
         likenesses=copies.alike(students, store),
-        settings=_settings_in_use(given, memory, inputs.assignment),
+        settings=_settings_in_use(given, memory, results.assignment),
         isolations=sorted({one.isolation for one in checked if one.isolation}),
-        input_notes=inputs.notes,
         changes=changes(previous, shown, students) if memory.reported else None,
         rows_gone=[text for key, text in previous.rows.items() if key not in shown.rows],
         downloads_changed=previous.downloads != shown.downloads or bool(given.site),
-        export_is_current=inputs.is_current,
-        export_made_at=memory.export.made_at if memory.export else 0,
         reused=sum(one.was_saved for one in checked),
         revision=memory.revision,
     )

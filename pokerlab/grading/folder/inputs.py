@@ -8,7 +8,7 @@ from pokerlab.assignment.settings import Assignment
 from pokerlab.grading.common import sheets
 from pokerlab.grading.downloads.submissions import Download
 from pokerlab.grading.folder import download_list
-from pokerlab.grading.folder.memory import Memory, SavedDownload, SavedExport
+from pokerlab.grading.folder.memory import Memory, SavedExport
 from pokerlab.grading.folder.store import Store
 from pokerlab.grading.gradebook import export
 from pokerlab.grading.gradebook.export import Gradebook
@@ -38,9 +38,9 @@ class Inputs:
     downloads: Sequence[Download]
     book: Gradebook | None
     history: History  # Of the book's column.
+    input_notes: Sequence[str]  # About what this run was given.
+    export: SavedExport | None
     is_current: bool  # The export is recent enough for grades to be written.
-    has_cells: bool  # Totals can be compared with the export's cells.
-    notes: Sequence[str]  # About what this run was given.
 
 
 def take_in(given: Given, memory: Memory, store: Store, now: float) -> Inputs:
@@ -59,30 +59,24 @@ def take_in(given: Given, memory: Memory, store: Store, now: float) -> Inputs:
         notes.append(download_list.add(path, given.site, assignment.files, memory, store))
     added = [saved for saved in memory.downloads if saved.number >= first_new_number]
 
-    history, is_current, has_cells = History(), False, False
+    history, is_current = History(), False
     if book and memory.export:
         if added and not given.gradebook:
             memory.export.outdated = True  # The site has had new submissions since.
         elif added and memory.export is not last_export:
-            _describe_submissions(added[-1], book)
+            # An export's times and lateness are a download's only if the two are given together.
+            added[-1].times = book.times
+            added[-1].late_ids = [row.id for row in book.students.rows if row.late]
         history = memory.columns.setdefault(book.title, History())
         is_current = memory.export.is_current(now)
         if is_current and history.export != memory.export.identity:
             history.start_export(memory.export.identity, book)
-        # An export that was too old from the start says nothing of the cells as they are now.
-        has_cells = history.export == memory.export.identity and not book.mismatch
 
     downloads = [store.download(saved) for saved in memory.downloads]
     _check_same_site(book, downloads)
     return Inputs(
-        assignment, downloads, book, history, is_current, has_cells, list(filter(None, notes))
+        assignment, downloads, book, history, [*filter(None, notes)], memory.export, is_current
     )
-
-
-def _describe_submissions(download: SavedDownload, book: Gradebook) -> None:
-    """An export's times and lateness are a download's only if the two are given together."""
-    download.times = book.times
-    download.late_ids = [row.id for row in book.students.rows if row.late]
 
 
 def _take_export(path: Path, memory: Memory, store: Store, now: float) -> str:

@@ -89,7 +89,7 @@ class Cells:
             detail = f"The site has no grade for the `keep` on line {keep.line} to keep."
             suggested = [
                 suggestions.delete(scores, "fill the cell", [keep]),
-                suggestions.leave(scores.student, "leave it empty"),
+                suggestions.answer(scores.student, "leave it empty"),
             ]
             question = Question(Topic.NO_EFFECT, [detail], suggested, keep.key)
         return Decision(question=question, note=note, stands=True, is_kept=True)
@@ -97,7 +97,7 @@ class Cells:
     def _blocked(self, scores: Scores, row: GradebookRow, grade: Score) -> Question | None:
         """Ask about a grade that is never imported, whatever the teacher answers."""
         book, student = self._book, scores.student
-        suggested = [suggestions.leave(student, "leave the site's cell as it is")]
+        suggested = [suggestions.answer(student, "leave the site's cell as it is")]
         if book.is_excused(row):
             reason = "The student is excused."
         elif row.locked:
@@ -115,14 +115,12 @@ class Cells:
     ) -> Question:
         book, base = self._book, self._history.bases.get(row.id)
         theirs = book.text(row) or "no grade"
-        details = [f"The site has {theirs}, and this folder has {grade}."]
+        why = f"Its last grade, {base}, was changed on the site, or was not imported."
         if not book.text(row):
-            details.append("The cell was cleared after an upload had filled it.")
+            why = "The cell was cleared after an upload had filled it."
         elif base is None:
-            details.append("The site's grade did not come from this folder.")
-        else:
-            details.append(f"This folder's last grade was {base}.")
-            details.append("The site changed it, or that upload was not imported.")
+            why = "The site's grade did not come from this folder."
+        details = [f"The site has {theirs}, and this folder has {grade}.", why]
         if old_answer:
             details.append(f"Line {old_answer.line} does not answer this, so it needs a new row.")
         suggested = [
@@ -144,5 +142,5 @@ class Cells:
             f"An upload had {grade} for this student.",
             "If you imported it, clear it on the site and export again.",
         ]
-        suggested = [suggestions.leave(student, "leave it")]
+        suggested = [suggestions.answer(student, "leave it")]
         return Question(Topic.NO_WORK, details, suggested, str(grade))

@@ -46,7 +46,7 @@ def questions(
 
 def _has_no_owner(student: Student) -> bool:
     """Say whether all the work came under a name like project4.zip."""
-    submissions = student.submissions
+    submissions = [attempt.submission for attempt in student.own_attempts]
     return bool(submissions) and all(
         one.site == PLAIN and not one.owner.sure for one in submissions
     )
@@ -85,7 +85,7 @@ def _no_gradebook_row(student: Student, book: Gradebook, named: Sequence[Student
 def _namesakes(student: Student, first: Student, second: Student) -> Question:
     # Both are offered the same `same as` row, since one in each direction would make a circle.
     suggested = [
-        suggestions.leave(student, "keep them as two students"),
+        suggestions.answer(student, "keep them as two students"),
         Suggestion("make them one student", [row_to_paste(second.label, SAME_AS, first.label)]),
     ]
     other = second if student is first else first

@@ -6,12 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pokerlab.assignment.rubric import Score
-from pokerlab.assignment.settings import Assignment
-from pokerlab.grading.downloads.submissions import Download
 from pokerlab.grading.folder.inputs import Inputs
 from pokerlab.grading.folder.memory import LastRun
 from pokerlab.grading.gradebook.export import Gradebook
-from pokerlab.grading.gradebook.history import History
 from pokerlab.grading.grades import ownership, rows, suggestions, work
 from pokerlab.grading.grades.answers import Answers
 from pokerlab.grading.grades.causes import Asked, Cause, by_cause
@@ -30,11 +27,9 @@ from pokerlab.text import some, words_of
 
 
 @dataclass(frozen=True)
-class Results:
-    assignment: Assignment
-    downloads: Sequence[Download]
-    book: Gradebook | None
-    history: History  # Of the book's column.
+class Results(Inputs):
+    """The inputs, and what follows from them."""
+
     grades: Sequence[Grade]  # Sorted by name.
     absent: Sequence[Grade]  # The students in the gradebook who have no work, and so no total.
     questions: Sequence[Question]  # Those that are about no particular student.
@@ -75,21 +70,19 @@ class Results:
     @property
     def absent_names(self) -> list[str]:
         names = []
-        for student in (one.student for one in self.absent):
-            row = student.gradebook_row
+        for one in self.absent:
+            student, row = one.student, one.student.gradebook_row
             is_excused = self.book and row and self.book.is_excused(row)
             names.append(f"{student.name} ({student.id}, excused)" if is_excused else student.who)
         return names
 
     def as_last_run(self, overrides: Sequence[Override]) -> LastRun:
-        students, absent = {}, {}
+        students = {}
         for one in self.grades:
             row = one.student.gradebook_row
             cell = str(self.book.cell(row)) if self.book and row else None
             students[one.student.stem] = as_shown(one.scores, one.asked, cell)
-        for one in self.absent:
-            assert one.student.gradebook_row
-            absent[one.student.gradebook_row.id] = one.asked
+        absent = {row.id: one.asked for one in self.absent if (row := one.student.gradebook_row)}
         numbers = [download.number for download in self.downloads]
         texts = {
             row.key: row_to_paste(row.subject, row.part, row.value, row.comment)
@@ -105,8 +98,10 @@ def work_out(
     checked: Mapping[Student, Checked],
     answers: Answers,
 ) -> Results:
-    book = inputs.book
-    cells = Cells(book, inputs.history, answers) if book and inputs.has_cells else None
+    book, history, cells = inputs.book, inputs.history, None
+    # The history never takes in an export that was too old from the start, which only gives names.
+    if book and not book.mismatch and history.export == answers.export:
+        cells = Cells(book, history, answers)
     named_absent = _absent_named_in_headers(roster, checked)
 
     grades = []
@@ -128,10 +123,7 @@ def work_out(
     grades.sort(key=lambda one: (words_of(one.student.who), one.student.who, one.student.stem))
 
     return Results(
-        assignment=inputs.assignment,
-        downloads=inputs.downloads,
-        book=book,
-        history=inputs.history,
+        **vars(inputs),
         grades=grades,
         absent=list(_absent(roster, grades, named_absent, everyone, answers, cells)),
         questions=list(_class_questions(roster, book)),
@@ -198,6 +190,6 @@ def _possible_partner(
         return None
     suggested = [
         suggestions.join(partner.scores, "grade them together", student),
-        suggestions.leave(student, "leave them with no work"),
+        suggestions.answer(student, "leave them with no work"),
     ]
     return Question(Topic.NO_WORK, [detail], suggested)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from pokerlab.assignment.rubric import Score
 from pokerlab.checker.findings import Report
@@ -43,12 +42,9 @@ def accept_for_group(scores: Scores, goal: str = "accept it") -> Suggestion:
     )
 
 
-def leave(student: Student, goal: str) -> Suggestion:
-    """Suggest `reviewed` where it puts no total in the gradebook."""
-    return answer(student, goal, REVIEWED)
-
-
-def answer(student: Student, goal: str, word: str, total: Score | None = None) -> Suggestion:
+def answer(
+    student: Student, goal: str, word: str = REVIEWED, total: Score | None = None
+) -> Suggestion:
     """Suggest a row that takes no score."""
     return Suggestion(goal, [row_to_paste(student.label, word)], total=total)
 
@@ -74,14 +70,6 @@ def blank(scores: Scores, goal: str, part: str) -> Suggestion:
     return Suggestion(goal, [row_to_paste(label, part)], blank=what)
 
 
-def set_score(scores: Scores, goal: str, part: str, score: Score) -> Suggestion:
-    rows = scores.student.rows_for(part)
-    total = total_after(scores, rows, [Override(0, id="", student="", part=part, score=score)])
-    if rows:
-        return _edit_rows(goal, f"change the score on {lines_of(rows)} to {score}", rows, total)
-    return Suggestion(goal, [row_to_paste(scores.student.label, part, score)], total=total)
-
-
 def score_as(scores: Scores, other: Scores, file: str) -> Suggestion:
     """Suggest the rows that give the scores which the work has with another version of a file."""
     goal, label = f"count {file} instead", scores.student.group_label
@@ -104,8 +92,9 @@ def join(scores: Scores, goal: str, other: Student) -> Suggestion:
 
 
 def give_away(student: Student) -> Suggestion:
-    row = row_to_paste(student.label, SAME_AS)
-    return Suggestion("give it to a student", [row], blank="their id")
+    return Suggestion(
+        "give it to a student", [row_to_paste(student.label, SAME_AS)], blank="their id"
+    )
 
 
 def delete(scores: Scores, goal: str, rows: Sequence[Override]) -> Suggestion:
@@ -128,45 +117,28 @@ def signs(scores: Scores, row: Override) -> Iterator[Suggestion]:
         yield Suggestion(goal, edit=edit, total=total_after(scores, [row], [signed]))
 
 
-class Regrades(NamedTuple):
-    suggestions: Sequence[Suggestion]
-    caveat: str
-
-
-def regrades(scores: Scores) -> Regrades:
-    """List every way to change a grade, for the student's page. Each row has today's score."""
-    student, suggestions, caveats = scores.student, [], []
+def regrades(scores: Scores) -> Iterator[Suggestion]:
+    """Yield every way to change a grade, for the student's page. Each row has today's score."""
+    student = scores.student
+    if (totals := student.rows_for(TOTAL)) and scores.sum_of_parts is not None:
+        yield delete(scores, "let the parts count again", totals)
     for part, score in {TOTAL: scores.before_adjusting, **scores.by_part}.items():
         goal = "set the total" if part == TOTAL else f"set {part}"
         if score is None or student.rows_for(part):
-            suggestions.append(blank(scores, goal, part))
+            yield blank(scores, goal, part)
         else:
-            suggestions.append(set_score(scores, goal, part, score))
-    comment = row_to_paste(student.label, COMMENT)
-    suggestions += [
-        _adjust(scores),
-        Suggestion("only give a comment", [comment], blank="your words"),
-    ]
+            yield Suggestion(goal, [row_to_paste(student.label, part, score)], total=scores.total)
 
-    if totals := student.rows_for(TOTAL):
-        caveats.append(
-            f"While the `total` on {lines_of(totals)} is there, no part changes the grade."
-        )
-        without = delete(scores, "let the parts count again", totals)
-        if without.total is not None:
-            suggestions.insert(0, without)
-    if student.partners:
-        caveats.append("A part's row also applies to each partner who has none of their own.")
-    return Regrades(suggestions, " ".join(caveats))
-
-
-def _adjust(scores: Scores) -> Suggestion:
     goal = "change the total, whatever it later becomes"
-    if rows := scores.student.rows_for(ADJUST):
-        return _edit_rows(goal, f"change the number on {lines_of(rows)}", rows)
-    new = Override(0, id="", student="", part=ADJUST, score=_SAMPLE_PERCENTAGE, text="%")
-    row = row_to_paste(scores.student.label, ADJUST, new.value)
-    return Suggestion(goal, [row], total=total_after(scores, [], [new]))
+    if rows := student.rows_for(ADJUST):
+        yield _edit_rows(goal, f"change the number on {lines_of(rows)}", rows)
+    else:
+        new = Override(0, id="", student="", part=ADJUST, score=_SAMPLE_PERCENTAGE, text="%")
+        row = row_to_paste(student.label, ADJUST, new.value)
+        yield Suggestion(goal, [row], total=total_after(scores, [], [new]))
+    yield Suggestion(
+        "only give a comment", [row_to_paste(student.label, COMMENT)], blank="your words"
+    )
 
 
 def total_after(

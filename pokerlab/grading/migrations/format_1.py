@@ -26,11 +26,11 @@ _Row = Mapping[str, str]  # A row of grades.csv, by heading.
 _SUMMARY = re.compile(r"(?i)(?:class )?(?:mean|average|avg|median|total|minimum|maximum):?")
 
 
-def read(store: Store, log: WriteLog) -> list[OldStudent]:
+def read(store: Store) -> list[OldStudent]:
     """Take each student from the newest table that has them, with the findings that were saved."""
     feedback = {p.name: decode(p.read_bytes()) for p in sorted(store.out.glob("feedback/*.txt"))}
     reports = list(_saved_reports(store))
-    tables = list(_tables(store, log))
+    tables = list(_tables(store, WriteLog(store)))
     if not tables:
         tables = [(True, [_row_from_feedback(name, text) for name, text in feedback.items()])]
 

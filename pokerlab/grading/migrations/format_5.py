@@ -21,11 +21,6 @@ _QUESTION_KEYS = {
 def read(saved: dict[str, Any]) -> Memory:
     for context in saved["row_contexts"].values():
         del context["revision"]
-    memory = Memory.from_saved(saved | {"no_sandbox": []})  # It does not say who agreed, or where.
-    lists = [context.asked or [] for context in memory.row_contexts.values()]
-    if memory.reported:
-        lists += [shown.asked for shown in memory.reported.students.values()]
-        lists += memory.reported.absent.values()
-    for keys in lists:
-        keys[:] = [_QUESTION_KEYS.get(key, key) for key in keys]
-    return memory
+        if context["asked"]:
+            context["asked"] = [_QUESTION_KEYS.get(key, key) for key in context["asked"]]
+    return Memory.from_saved(saved | {"no_sandbox": []})  # It does not say who agreed, or where.

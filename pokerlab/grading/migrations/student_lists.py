@@ -41,10 +41,8 @@ def with_edited_total(submission: Submission, total: Score, stands: bool = True)
     return replace(submission, total=total if stands else None, owner_warnings=warnings)
 
 
-def memory_from_students(
-    memory: Memory, students: Sequence[OldStudent], store: Store, log: WriteLog
-) -> Memory:
-    downloads = defaultdict(list)
+def memory_from_students(memory: Memory, students: Sequence[OldStudent], store: Store) -> Memory:
+    downloads, log = defaultdict(list), WriteLog(store)
     for student in sorted(students, key=lambda student: student.submission.site == PLAIN):
         downloads[student.download].append(student.submission)
     earlier_files = sorted(path.name for path in store.home.glob("files-2/*"))

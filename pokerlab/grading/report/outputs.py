@@ -35,7 +35,9 @@ def write(run: Run, store: Store, memory: Memory) -> Run:
 
     results = run.results
     texts = {one: feedback(one, results.assignment) for one in results.grades}
-    notes = uploads.write_grades(run, texts, stage) + uploads.write_feedback(run, texts, stage)
+    notes = uploads.write_grades(results, texts, stage) + uploads.write_feedback(
+        results, texts, stage
+    )
     for usual, used in store.renamed.items():
         notes.append(f"Do not upload {usual}: it was edited, so it is out of date. Use {used}.")
     run = replace(run, upload_notes=notes)

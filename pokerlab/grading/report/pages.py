@@ -148,7 +148,7 @@ def _report_values(run: Run) -> dict[str, object]:
     bands = {one: _band(total, out_of) for one, total in final.items()}
     return {
         "grade_of": {one.student: one for one in grades},
-        "upload": uploads.changes(run),
+        "upload": uploads.changes(run.results),
         "regraded": [one for one in grades if _is_regraded(one)],
         "totals": totals,
         "median": statistics.median(totals) if totals else None,

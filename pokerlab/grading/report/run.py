@@ -16,12 +16,9 @@ class Run:
     likenesses: Mapping[Student, Sequence[Likeness]]
     settings: str  # A sentence that says which settings are in use.
     isolations: Sequence[str]  # A description of each isolation that the students' code ran under.
-    input_notes: Sequence[str]  # Notes about the downloads and the export that this run was given.
     changes: Sequence[str] | None  # What changed since the last run. None in the first run.
     rows_gone: Sequence[str]  # From overrides.csv, since the last run.
     downloads_changed: bool
-    export_is_current: bool
-    export_made_at: float  # In seconds.
     reused: int  # The number of students whose files had been checked before.
     revision: int  # It goes in report.html, so that a later run can detect an older class.json.
     # The rest are filled in as the outputs are written.

@@ -150,7 +150,7 @@ def _student(person: Person, members: Sequence[Person], group: Group, index: Peo
         group=group,
         group_label=_label(_representative(members), index),
         partners=[partner.entry.who for partner in partners],
-        submissions=[attempt.submission for attempt in Group(_sent_by(person)).attempts],
+        own_attempts=Group(_sent_by(person)).attempts,
         gave_work_to=_label(person.gave_work_to[0], index) if person.gave_work_to else "",
         own_rows=person.rows,
         partners_rows=[row for partner in partners for row in partner.rows],

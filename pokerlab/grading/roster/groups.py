@@ -126,17 +126,6 @@ class Group:
     def late(self) -> bool:
         return bool(self.attempts) and self.is_late((self.on_the_site or self.attempts)[-1])
 
-    @property
-    def submitted(self) -> str:
-        """When the newest attempt that counts was submitted, if the site says."""
-        if not self.on_the_site:
-            return ""
-        newest = self.on_the_site[-1]
-        row = newest.gradebook_row
-        if row and row.sent and self.attempts == self.all_attempts:
-            return row.sent
-        return newest.sent
-
 
 def version_of(files: Files, submissions: Sequence[Submission]) -> str:
     return digest(sorted(files.items()) or [submission.content for submission in submissions])

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from pokerlab.grading.downloads.submissions import Submission
 from pokerlab.grading.roster.entries import Unmatched, who
-from pokerlab.grading.roster.groups import Group
+from pokerlab.grading.roster.groups import Attempt, Group
 from pokerlab.grading.roster.overrides import ATTEMPT, Override
 from pokerlab.grading.sites.site import GradebookRow
 
@@ -23,7 +22,7 @@ class Student:
     group: Group
     group_label: str  # The label of one member, for a row that applies to the whole group.
     partners: Sequence[str]
-    submissions: Sequence[Submission]  # Those that they sent themselves, the oldest first.
+    own_attempts: Sequence[Attempt]  # Those that they sent themselves, the oldest first.
     gave_work_to: str  # The label of the student to whom a `same as` row gives their work.
     own_rows: Sequence[Override]
     partners_rows: Sequence[Override]
@@ -45,10 +44,15 @@ class Student:
 
     @property
     def submitted(self) -> str:
-        if self.group.on_the_site or not self.gradebook_row:
-            return self.group.submitted
-        return self.gradebook_row.sent
+        """When the newest attempt that counts was submitted, if the site says."""
+        if not self.group.on_the_site:
+            return self.gradebook_row.sent if self.gradebook_row else ""
+        newest = self.group.on_the_site[-1]
+        row = newest.gradebook_row
+        if row and row.sent and self.group.attempts == self.group.all_attempts:
+            return row.sent
+        return newest.sent
 
     @property
     def names(self) -> list[str]:
-        return [self.name, *(submission.owner.name for submission in self.submissions)]
+        return [self.name, *(one.submission.owner.name for one in self.own_attempts)]
