@@ -48,8 +48,9 @@ class Classroom:
         lost = float(said[1]) if said else 0 if "pokerhand" in submission.files else 35
         topics = re.findall(r"topic: (.*)", text) or ["Lost points"]
         findings = [Finding(t, f"Mind: {t}").at("pokerhand.py", 2) for t in topics if lost]
+        is_strict = assignment.cases == "required"  # Another rubric with the same maximum.
         parts = [
-            Part(name, points, points, [])
+            Part(name, points - (2 if is_strict and name == "test3" else 0), points, [])
             if name != "pokerhand"
             else Part(name, tidy(points - lost), points, findings)
             for name, points in assignment.points.items()

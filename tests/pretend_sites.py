@@ -4,13 +4,18 @@ Each importer follows the site's own: it refuses a file without its required col
 row, and takes every column of grades that it finds. docs/sites.md names the sources.
 """
 
+import contextlib
 import csv
 import io
+import re
+import time
+from datetime import datetime, timezone
 from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
 NAMES = {"11": "Ann", "12": "Bo", "13": "Cy", "14": "Dee", "15": "Ed"}
 OURS, OTHER = "Project 4", "Quiz 2"
+MOODLE_DATE, MOODLE_LEEWAY = "%A, %d %B %Y, %I:%M %p", 60  # The leeway is in seconds.
 
 
 class Attempt(NamedTuple):
@@ -35,11 +40,13 @@ class Site:
 
     decimals = 2
     tells_lateness = False
+    late_penalty = 0  # Points that the site takes off each grade that is imported for late work.
 
     def __init__(self):
-        self.attempts, self.graded_at, self.clock = {}, {}, 0
+        self.attempts, self.graded_at, self.modified_at, self.clock = {}, {}, {}, 0
         self.grades = {OURS: dict.fromkeys(NAMES), OTHER: dict.fromkeys(NAMES)}
-        self.deadline_has_passed = False
+        self.entered = dict.fromkeys(NAMES)  # Each grade of ours, before any late penalty.
+        self.feedback, self.deadline_has_passed = {}, False
 
     def tick(self):
         self.clock += 1
@@ -53,6 +60,8 @@ class Site:
     def set_grade(self, assignment, student, grade):
         self.grades[assignment][student] = grade
         self.graded_at[assignment, student] = self.tick()
+        if assignment == OURS:
+            self.entered[student], self.modified_at[student] = grade, time.time()
 
     def shown(self, assignment, student):
         grade = self.grades[assignment][student]
@@ -71,8 +80,17 @@ class Site:
         for row in reader:
             for assignment in self.grades:
                 student, cell = self.student_in(row), row.get(self.heading(assignment))
-                if student in NAMES and cell is not None:
+                if student in NAMES and cell is not None and not self.is_stale(student, row):
                     self.take(assignment, student, cell)
+
+    def is_stale(self, student, row):
+        return False
+
+    def import_feedback(self, files):
+        for name, content in files.items():
+            student = re.search(r"\d\d", name)[0]
+            self.feedback[student] = content.decode()
+            self.modified_at.setdefault(student, time.time())  # Moodle makes a grade's record.
 
     def take(self, assignment, student, cell):
         if cell[:1].isdigit():
@@ -106,10 +124,16 @@ class Canvas(Site):
 
     def take(self, assignment, student, cell):
         self.set_grade(assignment, student, Decimal(cell) if cell else None)  # Empty clears it.
+        if cell and student in self.attempts and self.attempts[student].is_late:
+            self.grades[assignment][student] = max(0, Decimal(cell) - self.late_penalty)
+
+
+class CanvasWithALatePolicy(Canvas):
+    late_penalty = Decimal("6.1")
 
 
 class Moodle(Site):
-    """A worksheet has one assignment. The teacher lets it update recently modified rows."""
+    """A worksheet has one assignment. The teacher ticks no box when importing it."""
 
     decimals = 1
     tells_lateness = True
@@ -131,8 +155,10 @@ class Moodle(Site):
         for student, name in NAMES.items():
             is_late = student in self.attempts and self.attempts[student].is_late
             status = "Submitted for grading - 1 day late" if is_late else "Submitted for grading"
-            grade = self.shown(OURS, student)
-            rows.append([f"Participant {student}", f"{name} Sample", status, grade, "100.0", "-"])
+            grade, date = self.shown(OURS, student), "-"
+            if student in self.modified_at:
+                date = time.strftime(MOODLE_DATE, time.gmtime(self.modified_at[student]))
+            rows.append([f"Participant {student}", f"{name} Sample", status, grade, "100.0", date])
         return table(rows)
 
     def accepts(self, headings):
@@ -140,6 +166,15 @@ class Moodle(Site):
 
     def student_in(self, row):
         return row["Identifier"].removeprefix("Participant ")
+
+    def is_stale(self, student, row):
+        """PHP's strtotime reads both of these forms. What it cannot read counts as 0."""
+        seconds = 0
+        for form in (MOODLE_DATE, "%Y-%m-%d %H:%M:%S UTC"):
+            with contextlib.suppress(ValueError):
+                date = datetime.strptime(row["Last modified (grade)"], form)
+                seconds = date.replace(tzinfo=timezone.utc).timestamp()
+        return self.modified_at.get(student, 0) > seconds + MOODLE_LEEWAY
 
     def take(self, assignment, student, cell):
         if cell and Decimal(cell) <= 100:

@@ -25,7 +25,7 @@ from hypothesis.stateful import (
     rule,
     run_state_machine_as_test,
 )
-from ledger import Ledger, group_of
+from ledger import AFTER_THE_UPLOAD, LATE, Ledger, group_of, points_lost
 from pretend_sites import (
     NAMES,
     OTHER,
@@ -34,24 +34,29 @@ from pretend_sites import (
     Blackboard,
     Brightspace,
     Canvas,
+    CanvasWithALatePolicy,
     Moodle,
     rounded,
 )
 from sample_class import HEADER
 from support import SOLUTION, under, zip_of
 
+from pokerlab.assignment.settings import Assignment
+from pokerlab.assignment.starter import starter_files
+
 STUDENTS = st.sampled_from(list(NAMES))
 SOME_FILES = st.sets(st.sampled_from(list(SOLUTION)), min_size=1)
 # Worst first. Each gives a total with two decimals, also with 10% off. Moodle rounds some of them.
 LOSSES = ["12.7", "8.7", "4", "0"]
 CENT = Decimal("0.01")  # A tie may be rounded either way.
-DAY = 24 * 60 * 60
+START, TICK, DAY = 1_790_000_000, 90, 24 * 60 * 60  # In seconds. Each event on the site is a tick.
 FIRST_LINE = 2  # The number of the line below the header.
 SUGGESTION = re.compile(
-    r"(?:`(?P<row>\d\d,[^`]*)`|(?<!or )delete lines? (?P<lines>[\d, ]+)"
-    r"|change the score on line (?P<line>\d+) to (?P<score>[\d.]+))"
+    r"(?:add (?P<rows>`\d\d,[^`]*`(?: and `[^`]*`)*)|(?<!or )delete lines? (?P<lines>[\d, ]+)"
+    r"|change the score on line (?P<line>\d+) to (?P<score>[-\d.%]+))"
     r" \(gives (?P<total>[\d.]+)\)"
 )
+STRICT_CONSTANTS = starter_files(Assignment(cases="required"))["constants.py"]
 
 
 class Term(RuleBasedStateMachine):
@@ -62,17 +67,27 @@ class Term(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.site, self.ledger = self.kind_of_site(), Ledger()
-        self.room.out = next(self.folders)
-        self.downloads, self.exports = [], []
+        self.room.out, self.room.last_saved = next(self.folders), 0
+        self.downloads, self.exports, self.starter = [], [], {}
         self.totals_shown = defaultdict(list)  # Each one that was not held, the latest last.
-        self.days = 0
-        self.patch.setattr(time, "time", lambda: time.time_ns() / 1e9 + self.days * DAY)
+        self.our_last = {}  # The last of them that was meant for the site.
+        self.uploaded = set()  # The students who have been in an upload.
+        self.days = self.runs_since_import = 0
+        self.skipped_feedback = False
+        self.patch.setattr(time, "time", lambda: START + self.site.clock * TICK + self.days * DAY)
 
-    def submit(self, student, lost, names=SOLUTION, was_downloaded=True):
+    def lateness(self, student, site_tells):
+        if site_tells:
+            return [LATE] if self.site.deadline_has_passed else []
+        return [AFTER_THE_UPLOAD] if self.uploaded & group_of(student) else []
+
+    def submit(self, student, lost, names=SOLUTION, was_downloaded=True, others=()):
         signature = " and ".join(f"{NAMES[one]} Sample" for one in sorted(group_of(student)))
         header = f"# Name: {signature}\n# Sent at {self.site.clock}\n"
-        attempt = self.site.submit(student, {name: header + work(lost)[name] for name in names})
-        self.ledger.add(student, attempt.files, attempt.is_late, was_downloaded)
+        files = {name: header + (work(lost) | self.starter)[name] for name in names}
+        attempt = self.site.submit(student, files | dict(others))
+        doubts = self.lateness(student, self.site.tells_lateness)
+        self.ledger.add(student, attempt.files, doubts, was_downloaded)
 
     def download(self, files=None):
         content = zip_of(files or self.site.download())
@@ -80,10 +95,15 @@ class Term(RuleBasedStateMachine):
         return self.downloads[-1]
 
     def fresh_export(self):
+        self.site.tick()
         self.exports.append(
             self.room.file(f"in/e{len(self.exports)}/export.csv", self.site.export())
         )
         return "--gradebook", self.exports[-1]
+
+    def settings(self):
+        cases = "required" if self.ledger.is_strict else "advised"
+        return "--settings", self.room.file("course.toml", f"cases = '{cases}'")
 
     def write_rows(self, *extra):
         self.room.override(HEADER + "\n".join([*self.ledger.lines, *extra]))
@@ -92,21 +112,28 @@ class Term(RuleBasedStateMachine):
         self.write_rows(*extra_rows)
         if killed_after is not None:
             self.room.killed_after(killed_after, *words)
-        self.status, self.printed = self.room.grade(*words)
-        assert self.status < 2 and "edited" not in self.printed, self.printed
-        self.table = self.room.rows()
+        self.read_the_results(*self.room.grade(*words))
+
+    def read_the_results(self, status, printed):
+        self.site.tick()
+        self.status, self.printed, self.table = status, printed, self.room.rows()
+        assert status < 2 and "was edited" not in printed, printed
+        self.runs_since_import += 1
+        self.uploaded |= set(self.room.upload())
         for student, row in self.table.items():
             if row["total"] and not self.has_a_question(student):
-                self.totals_shown[student].append(Decimal(row["total"]))
                 self.check_total(student, row)
-        for student, theirs in list(self.ledger.given_on_the_site.items()):
-            total = self.ledger.total(student)
-            if total is not None and self.are_equal(theirs, total):
-                del self.ledger.given_on_the_site[student]  # Both now agree.
+                self.totals_shown[student].append(total := Decimal(row["total"]))
+                if "Export the gradebook again" in printed:
+                    continue
+                if self.are_equal(self.ledger.given_on_the_site.get(student, total), total):
+                    self.ledger.given_on_the_site.pop(student, None)  # Both now agree.
+                    self.our_last[student] = total
 
     def check_total(self, student, row):
         total = row["total"]
         assert abs(Decimal(total) - self.ledger.total(student)) <= CENT, (student, self.printed)
+        assert not self.ledger.has_an_outdated_total(student), (student, self.printed)
         stem = row["feedback"].removeprefix("feedback/").removesuffix(".txt")
         assert f"Score: {total}/100" in self.room.text(row["feedback"])
         assert f" {total}/100</h1>" in self.room.text(f"students/{stem}.html")
@@ -125,31 +152,68 @@ class Term(RuleBasedStateMachine):
         decimals = self.site.decimals
         return abs(rounded(one, decimals) - rounded(other, decimals)) <= CENT
 
+    def has_the_right_grade(self, student):
+        ledger, grade = self.ledger, self.site.grades[OURS][student]
+        total = ledger.total(student)
+        if student not in ledger.given_on_the_site:
+            return self.are_equal(grade, total) or self.are_equal(self.site.entered[student], total)
+        # A person's grade stands, but not against a total that they never knew.
+        knew_it = any(self.are_equal(total, known) for known in ledger.known_totals[student])
+        is_theirs = self.are_equal(grade, ledger.given_on_the_site[student])
+        return is_theirs and (knew_it or total is None)
+
     def import_the_upload(self, export_is_fresh=True):
         before = copy.deepcopy(self.site.grades)
         for path in self.room.out.glob("upload/*.csv"):
             self.site.import_grades(path.read_text(encoding="utf-8"))
         assert self.site.grades[OTHER] == before[OTHER], "another assignment's grades changed"
-        has_feedback = {re.search(r"\d\d", name)[0] for name in self.room.feedback_zip()}
         for student, grade in self.site.grades[OURS].items():
-            due = self.ledger.given_on_the_site.get(student, self.ledger.total(student))
             may_wait = self.ledger.is_dropped(student) or not export_is_fresh
-            if may_wait or self.has_a_question(student):
-                is_right = grade == before[OURS][student] or self.are_equal(grade, due)
-            else:
-                is_right = self.are_equal(grade, due)
-            assert is_right, f"{student} has {grade}, and should have {due}\n{self.printed}"
-            assert not (self.has_a_question(student) and student in has_feedback), student
+            waits = (may_wait or self.has_a_question(student)) and grade == before[OURS][student]
+            is_right = waits or self.has_the_right_grade(student)
+            assert is_right, f"{student} has {grade}: {vars(self.ledger)}\n{self.printed}"
+        self.import_the_feedback()
+
+    def import_the_feedback(self):
+        self.skipped_feedback |= self.runs_since_import > 1
+        files = self.skipped_feedback and self.room.feedback_zip("all-feedback.zip")
+        before = dict(self.site.feedback)
+        self.site.import_feedback(files or self.room.feedback_zip())
+        for student, row in self.table.items():
+            delivered = self.site.feedback.get(student)
+            if self.has_a_question(student):
+                assert delivered == before.get(student), f"{student} is held, and got feedback"
+            elif delivered:
+                assert delivered == self.room.text(row["feedback"]), f"{student} has old feedback"
+        self.runs_since_import = 0
+        self.skipped_feedback &= self.status != 0 or any(map(self.ledger.is_dropped, NAMES))
 
     def grade_and_import(self, *words, **options):
         self.grade(*words, *self.fresh_export(), **options)
         self.import_the_upload()
 
-    @initialize(others=st.sets(st.sampled_from(["13", "14", "15"]), max_size=2))
-    def begin(self, others):
+    def set_by_hand(self, student, grade):
+        self.days += 1
+        self.site.set_grade(OURS, student, grade)
+        if student not in self.ledger.given_on_the_site:
+            self.ledger.known_totals[student] = [self.our_last.get(student)]
+        self.ledger.given_on_the_site[student] = grade
+
+    @initialize(
+        others=st.sets(st.sampled_from(["13", "14", "15"]), max_size=2), is_strict=st.booleans()
+    )
+    def begin(self, others, is_strict):
+        """The teacher gives grade the starter's settings only if it asks for them."""
+        self.ledger.is_strict = is_strict
+        self.starter = {"constants.py": STRICT_CONSTANTS} if is_strict else {}
         for student in ["11", *sorted(others)]:
             self.submit(student, LOSSES[0])
-        self.grade_and_import(self.download())
+        self.write_rows()
+        status, printed = self.room.grade(self.download(), *self.fresh_export())
+        if status == 2 and "--settings" in printed:
+            status, printed = self.room.grade(*self.settings())
+        self.read_the_results(status, printed)
+        self.import_the_upload()
 
     @rule()
     def pass_the_deadline(self):
@@ -159,35 +223,68 @@ class Term(RuleBasedStateMachine):
     def grade_the_other_assignment(self, student, grade):
         self.site.set_grade(OTHER, student, Decimal(grade))
 
-    @rule(student=STUDENTS, row=st.sampled_from(["pokerhand,30,", "adjust,-10%,Late"]))
-    def regrade(self, student, row):
-        if self.ledger.files_of(student) and not self.ledger.rows(row.split(",")[0], {student}):
-            self.ledger.lines.append(f"{student},{row}")
+    def may_change(self, student):
+        return True
+
+    @rule(
+        student=STUDENTS,
+        row=st.sampled_from(["pokerhand,30,", "adjust,-10%,Late"]),
+        exports_again=st.booleans(),
+    )
+    def regrade(self, student, row, exports_again):
+        """The teacher may think of it just after an import, and use the same export for another."""
+        is_new = not self.ledger.rows(row.split(",")[0], {student})
+        if self.ledger.files_of(student) and is_new and self.may_change(student):
             self.grade_and_import()
+            if self.may_change(student):
+                self.ledger.lines.append(f"{student},{row}")
+                self.grade(*self.fresh_export() if exports_again else ())
+                self.import_the_upload()
 
     def teardown(self):
         shutil.rmtree(self.room.out, ignore_errors=True)
 
 
 class OrdinaryTerm(Term):
-    """Better work, late first submissions, regrades, penalties, and a first upload never made."""
+    """Better work, late first submissions, regrades, penalties, and a first upload never made.
 
-    @rule(student=STUDENTS, is_imported=st.booleans())
-    def submit_for_the_first_time(self, student, is_imported):
+    Also scratch files, a point added on the site, and the site's own late policy.
+    """
+
+    def may_change(self, student):
+        """A change on both sides is a conflict, and so is not ordinary."""
+        given, site = self.ledger.given_on_the_site, self.site
+        group = group_of(student)
+        return all(
+            one not in given and site.grades[OURS][one] == site.entered[one] for one in group
+        )
+
+    @rule(student=STUDENTS, is_imported=st.booleans(), has_scratch_file=st.booleans())
+    def submit_for_the_first_time(self, student, is_imported, has_scratch_file):
         if not self.ledger.files_of(student):
-            self.submit(student, LOSSES[0])
+            self.submit(student, LOSSES[0], others={"scratch.py": "x"} if has_scratch_file else {})
             self.grade(self.download(), *self.fresh_export())
             if is_imported:
                 self.import_the_upload()
 
-    @precondition(lambda self: not self.site.deadline_has_passed)
     @rule(student=STUDENTS, names=SOME_FILES)
     def resubmit_better_work(self, student, names):
-        files = self.ledger.files_of(student)
-        if files and not self.ledger.rows("pokerhand", group_of(student)):
-            place = LOSSES.index(re.search(r"lost = (.*)", files["pokerhand.py"])[1])
+        files, is_late = (
+            self.ledger.files_of(student),
+            self.lateness(student, self.site.tells_lateness),
+        )
+        is_regraded = self.ledger.rows("pokerhand", group_of(student))
+        if files and not is_late and not is_regraded and self.may_change(student):
+            place = LOSSES.index(str(points_lost(files)))
             self.submit(student, LOSSES[min(place + 1, len(LOSSES) - 1)], {*names, "pokerhand.py"})
             self.grade_and_import(self.download())
+
+    @rule(student=STUDENTS)
+    def add_a_point_on_the_site(self, student):
+        grade = self.site.grades[OURS][student]
+        if grade is not None and student not in self.ledger.given_on_the_site:
+            self.set_by_hand(student, grade + Decimal("1.5"))
+            self.grade_and_import()
 
     @rule()
     def move_the_results(self):
@@ -219,19 +316,17 @@ class EventfulTerm(Term):
     @rule(student=STUDENTS)
     def mail_work(self, student):
         files = {name: f"{text}# No. {len(self.downloads)}\n" for name, text in work("4").items()}
-        self.ledger.add(student, files)
+        self.ledger.add(student, files, self.lateness(student, site_tells=False))
         self.grade(self.download(under(f"{NAMES[student]} Sample/", files)))
         self.import_the_upload(export_is_fresh=False)
         self.grade_and_import()
 
     @rule(student=STUDENTS, data=st.data())
     def edit_a_cell(self, student, data):
-        """Nothing can tell a cell that was edited to one of our last grades from our own."""
-        *earlier, last = self.totals_shown[student] or [None]
+        """Nothing can tell a cell that was edited to our last grade from our own."""
         self.grade_and_import()
-        current = self.site.grades[OURS][student]
-        grades = [Decimal(0), Decimal("77.7"), *earlier]
-        ours = [last, *self.totals_shown[student][-1:], current]
+        grades = [Decimal(0), Decimal("77.7"), *self.totals_shown[student]]
+        ours = [self.our_last.get(student), self.site.grades[OURS][student]]
         grades = [one for one in grades if not any(self.are_equal(one, our) for our in ours)]
         if grades:
             self.set_by_hand(student, data.draw(st.sampled_from(grades)))
@@ -251,10 +346,40 @@ class EventfulTerm(Term):
             if self.ledger.total(student) is None and not self.totals_shown[student]:
                 self.set_by_hand(student, Decimal(0))
 
-    def set_by_hand(self, student, grade):
-        self.days += 1
-        self.site.set_grade(OURS, student, grade)
-        self.ledger.given_on_the_site[student] = grade
+    @rule(student=STUDENTS, is_alone=st.booleans())
+    def send_better_work_under_another_name(self, student, is_alone):
+        files = self.ledger.files_of(student)
+        if files and points_lost(files):
+            fixed = f"# A poker hand of cards, no. {self.site.clock}\nlost = 0\n"
+            names = [] if is_alone else SOLUTION
+            self.submit(student, points_lost(files), names, others={"pokerhand_fixed.py": fixed})
+            self.ledger.add(student, {"pokerhand.py": fixed}, was_downloaded=False)
+            self.grade_and_import(self.download())
+
+    @rule()
+    def change_the_rubric(self):
+        self.ledger.is_strict = not self.ledger.is_strict
+        self.grade_and_import(*self.settings())
+
+    @rule()
+    def lose_the_overrides(self):
+        export = self.fresh_export()
+        (self.room.out / "overrides.csv").unlink()
+        status, printed = self.room.grade(*export)
+        if status == 2:
+            self.grade()
+        else:
+            self.read_the_results(status, printed)
+        self.import_the_upload()
+
+    @rule(student=STUDENTS, lost=st.sampled_from(LOSSES))
+    def give_an_export_that_was_saved_days_ago(self, student, lost):
+        if self.ledger.total(student) is None and not self.totals_shown[student]:
+            self.submit(student, lost)
+            words = self.download(), *self.fresh_export()
+            self.set_by_hand(student, Decimal(0))
+            self.grade(*words)
+            self.import_the_upload(export_is_fresh=False)
 
     @rule(data=st.data(), gives_it=st.booleans())
     def use_a_stale_export(self, data, gives_it):
@@ -281,7 +406,9 @@ class EventfulTerm(Term):
 
     @rule(
         student=STUDENTS,
-        row=st.sampled_from(["pokerhand,20,", "total,80,", "adjust,-5,Rude", "drop,,"]),
+        row=st.sampled_from(
+            ["pokerhand,20,", "total,80,", "adjust,-5,Rude", "adjust,10%,", "drop,,"]
+        ),
         is_imported=st.booleans(),
     )
     def write_or_delete_a_row(self, student, row, is_imported):
@@ -297,11 +424,16 @@ class EventfulTerm(Term):
 
     def note_answer(self, student, part):
         """The teacher has read the student's questions, and this row is their answer."""
-        is_a_conflict = "The site has " in self.table.get(student, {}).get("review", "")
-        if is_a_conflict and part in ("total", "reviewed"):
-            self.ledger.given_on_the_site.pop(student, None)
-        elif part == "reviewed":
-            self.ledger.accept_as_downloaded(student)
+        ledger = self.ledger
+        if part in ("total", "reviewed"):
+            ledger.rubric_of_total[student] = ledger.is_strict
+        if part == "reviewed":
+            ledger.accept_as_downloaded(student)
+        if part == "keep":
+            if student not in ledger.given_on_the_site:
+                ledger.known_totals[student] = [self.our_last.get(student)]
+            ledger.given_on_the_site[student] = self.site.grades[OURS][student]
+            ledger.known_totals[student].append(Decimal(self.table[student]["total"]))
 
     def suggestions(self):
         reviews = ((student, row["review"]) for student, row in self.table.items())
@@ -315,30 +447,42 @@ class EventfulTerm(Term):
                 self.follow(*data.draw(st.sampled_from(self.suggestions())))
 
     def follow(self, student, suggestion):
-        lines = self.ledger.lines
-        if suggestion["row"]:
-            lines.append(suggestion["row"])
-            self.note_answer(student, suggestion["row"].split(",")[1])
+        lines, words = self.ledger.lines, []
+        for row in re.findall("`(.*?)`", suggestion["rows"] or ""):
+            lines.append(row)
+            words.append(row.split(",")[1])
+            self.note_answer(student, words[-1])
         for number in re.findall(r"\d+", suggestion["lines"] or ""):
             lines[int(number) - FIRST_LINE] = ""
         if suggestion["line"]:
             cells = lines[int(suggestion["line"]) - FIRST_LINE].split(",")
             cells[2] = suggestion["score"]
             lines[int(suggestion["line"]) - FIRST_LINE] = ",".join(cells)
-            self.note_answer(student, cells[1])
-        self.grade_and_import()
-        assert self.table[student]["total"] == suggestion["total"], suggestion[0]
+        self.grade(*self.fresh_export())
+        if words == ["replace"] and not self.has_a_question(student):
+            self.ledger.given_on_the_site.pop(student, None)
+            self.our_last[student] = self.ledger.total(student)
+        self.import_the_upload()
+        shown = (
+            self.site.shown(OURS, student) if words == ["keep"] else self.table[student]["total"]
+        )
+        assert Decimal(shown) == Decimal(suggestion["total"]), suggestion[0]
 
     @rule(copies_the_rows=st.booleans())
     def start_a_new_folder(self, copies_the_rows):
-        """An assistant has the downloads, and perhaps the rows that change grades."""
+        """An assistant has the downloads, and perhaps the rows, though not those that accept."""
         shutil.rmtree(self.room.out)
         self.room.out, ledger = next(self.folders), self.ledger
-        rows = [line for line in ledger.lines if ",reviewed," not in line]
+        rows = [line for line in ledger.lines if not re.search(",(reviewed|keep),", line)]
         ledger.lines = rows if copies_the_rows else Ledger().lines
         grades = self.site.grades[OURS].items()
         ledger.given_on_the_site = {one: grade for one, grade in grades if grade is not None}
-        self.grade_and_import(*self.downloads)
+        ledger.known_totals = {one: [] for one in NAMES}
+        ledger.rubric_of_total = dict.fromkeys(NAMES, ledger.is_strict)
+        for one in ledger.work:
+            one.doubts.discard(AFTER_THE_UPLOAD)
+        self.uploaded, self.our_last = set(), {}
+        self.grade_and_import(*self.downloads, *self.settings())
 
     @rule()
     def give_the_wrong_download_and_forget_it(self):
@@ -348,8 +492,8 @@ class EventfulTerm(Term):
         self.grade_and_import("--forget", "project3.zip")
 
 
-@pytest.mark.sampled("EventfulTerm-4-Canvas")
-@pytest.mark.parametrize("site", [Canvas, Moodle, Brightspace, Blackboard])
+@pytest.mark.sampled("EventfulTerm-4-CanvasWithALatePolicy")
+@pytest.mark.parametrize("site", [Canvas, CanvasWithALatePolicy, Moodle, Brightspace, Blackboard])
 @pytest.mark.parametrize(("term", "terms"), [(OrdinaryTerm, 3), (EventfulTerm, 4)])
 def test_a_whole_term(room, monkeypatch, site, term, terms):
     folders = (room.folder / f"results{number}" for number in itertools.count())
