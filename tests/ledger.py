@@ -47,6 +47,9 @@ class Ledger:
         return [one for one in self.work if one.student in group_of(student)]
 
     def add(self, student, files, doubts=(), was_downloaded=True):
+        for one in self.work_of(student):
+            if not one.was_downloaded and one.files.keys() <= files.keys():
+                self.work.remove(one)  # They no longer mean those files.
         doubts, before = set(doubts), self.files_of(student)
         if points_lost(before | files) > points_lost(before):
             doubts.add(LOWER)

@@ -87,3 +87,12 @@ def test_moodles_date_is_the_exports_unless_an_earlier_upload_came_after_that(ro
         room.override(HEADER + "55,adjust,-1,\n55,replace,,")
         room.grade()
     assert minutes_old(room) == [0, 30]
+
+
+def test_feedback_that_was_written_with_an_old_export_may_have_been_uploaded(imported):
+    on_the_site(imported)
+    imported.override(HEADER + "4243,comment,,Neat")
+    imported.grade({"samplecy_4244_9003_": 0})
+    imported.override(HEADER)
+    on_the_site(imported)
+    assert b"Neat" not in imported.feedback_zip()[BOS]

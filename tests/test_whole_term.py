@@ -229,16 +229,17 @@ class Term(RuleBasedStateMachine):
     @rule(
         student=STUDENTS,
         row=st.sampled_from(["pokerhand,30,", "adjust,-10%,Late"]),
-        exports_again=st.booleans(),
+        takes_it_back=st.booleans(),
     )
-    def regrade(self, student, row, exports_again):
-        """The teacher may think of it just after an import, and use the same export for another."""
+    def regrade(self, student, row, takes_it_back):
+        """The teacher may think again after the import, and make another from the same export."""
         is_new = not self.ledger.rows(row.split(",")[0], {student})
         if self.ledger.files_of(student) and is_new and self.may_change(student):
+            self.ledger.lines.append(f"{student},{row}")
             self.grade_and_import()
-            if self.may_change(student):
-                self.ledger.lines.append(f"{student},{row}")
-                self.grade(*self.fresh_export() if exports_again else ())
+            if takes_it_back and self.may_change(student):
+                self.ledger.lines[-1] = ""
+                self.grade()
                 self.import_the_upload()
 
     def teardown(self):
@@ -346,8 +347,8 @@ class EventfulTerm(Term):
             if self.ledger.total(student) is None and not self.totals_shown[student]:
                 self.set_by_hand(student, Decimal(0))
 
-    @rule(student=STUDENTS, is_alone=st.booleans())
-    def send_better_work_under_another_name(self, student, is_alone):
+    @rule(student=STUDENTS, is_alone=st.booleans(), data=st.data())
+    def send_better_work_under_another_name(self, student, is_alone, data):
         files = self.ledger.files_of(student)
         if files and points_lost(files):
             fixed = f"# A poker hand of cards, no. {self.site.clock}\nlost = 0\n"
@@ -355,14 +356,16 @@ class EventfulTerm(Term):
             self.submit(student, points_lost(files), names, others={"pokerhand_fixed.py": fixed})
             self.ledger.add(student, {"pokerhand.py": fixed}, was_downloaded=False)
             self.grade_and_import(self.download())
+            self.follow_suggestions(data)
 
     @rule()
     def change_the_rubric(self):
         self.ledger.is_strict = not self.ledger.is_strict
         self.grade_and_import(*self.settings())
 
-    @rule()
-    def lose_the_overrides(self):
+    @rule(student=STUDENTS)
+    def lose_the_overrides(self, student):
+        self.regrade(student, "adjust,-10%,Late", takes_it_back=False)
         export = self.fresh_export()
         (self.room.out / "overrides.csv").unlink()
         status, printed = self.room.grade(*export)
@@ -439,10 +442,16 @@ class EventfulTerm(Term):
         reviews = ((student, row["review"]) for student, row in self.table.items())
         return [(one, found) for one, review in reviews for found in SUGGESTION.finditer(review)]
 
+    @rule(student=STUDENTS, data=st.data())
+    def change_a_grade_on_both_sides(self, student, data):
+        self.edit_a_cell(student, data)
+        self.write_or_delete_a_row(student, "adjust,-5,Rude", is_imported=True)
+        self.follow_suggestions(data)
+
     @precondition(lambda self: self.suggestions())
     @rule(data=st.data())
     def follow_suggestions(self, data):
-        for _ in range(data.draw(st.integers(1, 3))):
+        for _ in range(data.draw(st.integers(0, 3))):
             if self.suggestions():
                 self.follow(*data.draw(st.sampled_from(self.suggestions())))
 
@@ -492,9 +501,9 @@ class EventfulTerm(Term):
         self.grade_and_import("--forget", "project3.zip")
 
 
-@pytest.mark.sampled("EventfulTerm-4-CanvasWithALatePolicy")
+@pytest.mark.sampled("EventfulTerm-12-CanvasWithALatePolicy")
 @pytest.mark.parametrize("site", [Canvas, CanvasWithALatePolicy, Moodle, Brightspace, Blackboard])
-@pytest.mark.parametrize(("term", "terms"), [(OrdinaryTerm, 3), (EventfulTerm, 4)])
+@pytest.mark.parametrize(("term", "terms"), [(OrdinaryTerm, 8), (EventfulTerm, 12)])
 def test_a_whole_term(room, monkeypatch, site, term, terms):
     folders = (room.folder / f"results{number}" for number in itertools.count())
     world = {"room": room, "kind_of_site": site, "folders": folders, "patch": monkeypatch}

@@ -151,9 +151,9 @@ def _take_if_new(one: Grade, content: str, results: Results) -> bool:
     """If a student's feedback belongs in feedback.zip, record that and return True."""
     row, history = one.student.gradebook_row, results.history
     is_new = not row or one in results.upload or history.needs_feedback(row.id, content)
-    # With an old export the teacher has no grades to import, and may import nothing yet.
-    if is_new and row and results.is_current:
-        history.new_feedback[row.id] = content
+    if is_new and row:
+        # With an old export the teacher may well wait for the grades, so it will be written again.
+        history.new_feedback[row.id] = content if results.is_current else ""
     return is_new
 
 
