@@ -190,3 +190,75 @@ def test_format_4_with_the_real_checker_asks_about_the_late_attempt(fourth_room,
     status, printed = fourth_room.grade()
     assert status == 1 and "`4244,attempt,1,`" in printed
     assert fourth_room.column("total")["4245"] == "90"
+
+
+@pytest.fixture
+def fifth_room(room):
+    """As commit abcb3ff wrote it, in four runs with no sandbox, for sample students.
+
+    Ann and Ed have a `total` that kept the site's grade, Ed's over the maximum. Bo has an `adjust`
+    with no sign. `reviewed` rows accept Cy's late attempt and Hal's missing file, and replace Flo's
+    automatic zero. Gus sent pokerhand_final.py too. The last upload raised Cy and Flo, and gave Dee
+    a penalty. The stub checker agrees with that release's, except that it gives Hal 96.8.
+    """
+    with zipfile.ZipFile(ROOT / "tests" / "format5.zip") as archive:
+        archive.extractall(room.out)
+    return room
+
+
+def after_the_upgrade(room, **changes):
+    """Give an export of the site as it is once the last upload is imported."""
+    cells = {"Ann": 97.8, "Bo": 99.8, "Cy": 100, "Dee": 87.12, "Ed": 102, "Flo": 96.8, "Gus": 96.8}
+    cells |= {"Hal": 95.8, **changes}
+    rows = [f'"Sample, {name}",{n},CS,{cells[name]}\n' for n, name in enumerate(cells, 4242)]
+    text = "Student,ID,Section,Project 4 (5150)\n" + "".join(rows)
+    printed = room.grade("--gradebook", room.file("export.csv", text))[1]
+    return printed, {n: text for n, text in room.column("review").items() if "Held" in text}
+
+
+def test_a_format_5_folder_opens_whole_and_its_rows_hold_or_are_asked_about(fifth_room):
+    room = fifth_room
+    rows = room.text("overrides.csv")
+    first, held = after_the_upgrade(room)
+    assert list(held) == ["4243", "4248"]
+    assert "no sign" in held["4243"] and "pokerhand_final.py" in held["4248"]
+    for printed in (first, room.grade()[1]):
+        totals = ["97.8", "96.8", "100", "87.12", "102", "96.8", "96.8", "96.8"]
+        assert list(room.column("total").values()) == totals
+        assert "edited" not in printed and "New (" not in printed and "Rows gone" not in printed
+    assert room.upload() == {"4249": "96.8"} and room.text("overrides.csv") == rows
+    assert json.loads(room.text(".pokerlab/class.json"))["format"] == 6
+    assert "Forgot late.zip (no. 2)" in room.grade("--forget", "2")[1]
+
+
+def test_format_5s_last_upload_may_not_have_been_imported(fifth_room):
+    _, held = after_the_upgrade(fifth_room, Cy=96.8, Dee=50, Flo="0.00")
+    assert "`4244,keep,,`" in held["4244"] and "`4247,replace,,`" in held["4247"]
+    assert "4245" not in held and "has 50 for our 87.12" in fifth_room.column("notes")["4245"]
+
+
+def test_format_5s_total_can_become_keep(fifth_room):
+    room = fifth_room
+    room.override(room.text("overrides.csv").replace("total,97.8", "keep,"))
+    printed, held = after_the_upgrade(room)
+    assert "4242" not in held and "4242" not in room.upload() and "did not record" in printed
+
+
+def test_format_5s_rows_are_asked_about_under_another_rubric(fifth_room):
+    fifth_room.grade("--settings", fifth_room.file("s.toml", "cases = 'required'"))
+    assert "Line 4 sets total to 97.8" in fifth_room.column("review")["4242"]
+
+
+def test_format_5s_overrides_cannot_go_missing_unnoticed(fifth_room):
+    (fifth_room.out / "overrides.csv").unlink()
+    assert "is missing, and it had rows" in fifth_room.grade()[1]
+
+
+def test_format_5_does_not_say_who_agreed_to_no_sandbox(fifth_room, no_kernel_protection):
+    status, _, err = fifth_room.cli("grade", "--out", fifth_room.out)
+    assert status == 2 and "--no-sandbox" in err and fifth_room.checks == 0
+
+
+def test_work_that_comes_after_format_5s_upload_is_late(fifth_room):
+    fifth_room.grade({"4245/": 0})
+    assert "after their grade was put in an upload" in fifth_room.column("review")["4245"]
