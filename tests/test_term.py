@@ -54,7 +54,7 @@ def test_one_file_sent_again_keeps_the_others_whichever_downloads_are_named(room
     for downloads in ([first, late], [late], [first], []):
         assert room.grade(*downloads)[0] == 0 and room.column("total")["4242"] == "96"
         note = room.column("notes")["4242"]
-        assert "attempt 1 of 2, since no later one has them: constants.py, deck.py, poker" in note
+        assert "an earlier attempt, as the last lacks them: constants.py, deck.py, poker" in note
         assert "card.py" not in note and note in " ".join(
             room.text("feedback/sampleann_4242.txt").split()
         )

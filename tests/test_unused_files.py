@@ -57,7 +57,7 @@ def test_a_resubmission_of_one_file_under_another_name(room, name, lost):
     assert status == 1 and "Nothing in attempt 2, in submissions.zip (no. 2), was graded" in printed
     assert (f"has {name}, which was not graded" in printed) == bool(lost)
     assert f"did not use {name}" in feedback(room)
-    (note,) = re.findall("These were graded.*?: (.*)", room.column("notes")["4242"])
+    (note,) = re.findall("These files were graded.*?: (.*)", room.column("notes")["4242"])
     assert "pokerhand.py" in note and name not in note
 
 
@@ -150,7 +150,7 @@ def test_unused_work_that_comes_after_a_total_is_asked_about(room, later):
     room.override(HEADER + "4242,total,80,")
     room.grade({ANN: GRADED})
     status, printed = room.grade({LATER: later})
-    assert status == 1 and "has not scored the newest work" in printed
+    assert status == 1 and "not all of which the checker has scored" in printed
 
 
 def test_a_student_reads_that_an_archive_was_not_opened(room):

@@ -128,11 +128,8 @@ def _alike(run: Run) -> list[str]:
 
 def _files_written(run: Run, out: Path, most: int) -> Iterator[str]:
     if run.renamed:
-        edited, most = list(run.renamed), max(most, _MIN_NAMES)
-        for name in edited[:most]:
-            yield f"{name} was edited, so it is kept as it is. The new one is {run.renamed[name]}."
-        if edited[most:]:
-            yield f"The same goes for {some(edited[most:], _MIN_NAMES)}."
+        edited = [f"{name} was edited. The new one is {new}." for name, new in run.renamed.items()]
+        yield from _one_per_line("Files that are kept as they are", edited, max(most, _MIN_NAMES))
         yield "Such edits reach no other file. Scores and comments in overrides.csv reach them all."
     table, report = (run.renamed.get(name, name) for name in ("grades.csv", "report.html"))
     yield f"Wrote {table}, {report} and feedback/ in {out}"

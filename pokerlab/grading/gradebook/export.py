@@ -1,7 +1,7 @@
 """A course site's export of its gradebook: its students, and this assignment's column."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cached_property
@@ -9,7 +9,6 @@ from functools import cached_property
 from pokerlab.assignment.rubric import Score, tidy
 from pokerlab.assignment.settings import Assignment
 from pokerlab.grading.common import sheets
-from pokerlab.grading.common.people import Directory
 from pokerlab.grading.common.sheets import Sheet
 from pokerlab.grading.gradebook.merge import Cell
 from pokerlab.grading.sites import SITES
@@ -138,7 +137,7 @@ def read(
         if not sheet or not (site := _site_of(sheet.header.cells)):
             raise ValueError(f"it is not a gradebook as {', '.join(sorted(SITES))} export them")
         rows, columns = site.read_export(sheet)
-        students = _indexed([row for row in rows if row.id and len(row.source.cells) > 1])
+        students = ClassList([row for row in rows if row.id and len(row.source.cells) > 1])
         if not students.rows:
             raise ValueError(f"it looks like {site.name}'s export, but lists no students")
         if last_column and not column and last_column in sheet.header.cells:
@@ -163,15 +162,6 @@ def read(
         maximum_text=chosen.maximum or "",
         factor=maximum / assignment.out_of if maximum and scale else 1,
         mismatch=f"{name}: {mismatch}" if mismatch else "",
-    )
-
-
-def _indexed(rows: Sequence[GradebookRow]) -> ClassList:
-    return ClassList(
-        rows,
-        by_id=Directory((row, [row.id]) for row in rows),
-        by_any_id=Directory((row, [row.id, *row.aliases]) for row in rows),
-        by_name=Directory((row, [row.name]) for row in rows),
     )
 
 

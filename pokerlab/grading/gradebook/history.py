@@ -40,9 +40,6 @@ class History:
         """An upload that was written since the export may have been imported, or may not."""
         return book.cell(row) != book.rounded(grade) or self.written(row.id) is not None
 
-    def needs_feedback(self, student: str, digest: str) -> bool:
-        return digest != self.feedback.get(student) or student in self.new_feedback
-
     def record(
         self, grades: Mapping[GradebookRow, Score], book: Gradebook, download: int, now: float
     ) -> None:

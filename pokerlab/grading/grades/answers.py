@@ -38,8 +38,12 @@ class Answers:
         is_news = self._has_new_work or settings != self._previous.mark
         if last_shown and is_news and row.part != ATTEMPT:
             shown, settings = last_shown, self._previous.mark
-        context = RowContext(shown.version, settings, total=shown.total)
-        context.checker_score = shown.checker_scores.get(row.part)
+        context = RowContext(
+            shown.version,
+            settings,
+            checker_score=shown.checker_scores.get(row.part),
+            total=shown.total,
+        )
         if last_shown:
             context.asked, context.cell = last_shown.asked, last_shown.cell
         return context

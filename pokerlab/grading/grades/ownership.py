@@ -40,8 +40,7 @@ def questions(
     warnings = dict.fromkeys(text for one in attempts for text in one.submission.owner_warnings)
     if warnings and not student.rows_for(TOTAL):
         yield Question(Topic.OWNER, list(warnings), [suggestions.accept(scores)])
-    if len(attempts) > 1:
-        yield _signed_differently(scores, checked)
+    yield _signed_differently(scores, checked)
 
 
 def _has_no_owner(student: Student) -> bool:
@@ -67,19 +66,19 @@ def _no_gradebook_row(student: Student, book: Gradebook, named: Sequence[Student
     if team_row and book.site.team_has_members_id:
         others = {one.label: one.who for one in named if one.gradebook_row is not team_row}
         guesses = {team_row.id: team_row.name} | others
-    goal = "give it to the likely owner"
-    suggested = [
-        Suggestion(goal, [row_to_paste(student.label, SAME_AS, label)]) for label in guesses
-    ]
-    suggested = suggested or [suggestions.give_away(student)]
+    rows = [row_to_paste(student.label, SAME_AS, label) for label in guesses]
+    give = (
+        Suggestion("give it to the likely owner", rows) if rows else suggestions.give_away(student)
+    )
 
     details = [f"In {book.name}, {unmatched.reason}."] if unmatched else []
     if guesses:
         details.append(f"It is likely to be the work of {some(list(guesses.values()))}.")
     if team_row:
-        details.append("Give it to one member, and join each other member to that one by `with`.")
-    suggested.append(suggestions.answer(student, "leave it out", DROP))
-    return Question(Topic.NO_ROW, details, suggested)
+        details.append("Join any other member to one who has it by `with`.")
+    return Question(
+        Topic.NO_ROW, details, [give, suggestions.answer(student, "leave it out", DROP)]
+    )
 
 
 def _namesakes(student: Student, first: Student, second: Student) -> Question:
@@ -90,10 +89,6 @@ def _namesakes(student: Student, first: Student, second: Student) -> Question:
     ]
     other = second if student is first else first
     return Question(Topic.OWNER, [f"{other.who} has the same name or id."], suggested, "namesake")
-
-
-def _are_different_names(one: str, other: str) -> bool:
-    return not (may_be(one, other) or may_be(other, one))
 
 
 class _SignedWork(NamedTuple):
@@ -122,7 +117,7 @@ def _signed_work(group: Group, checked: Checked) -> Iterator[_SignedWork]:
     """
     by_sender: dict[object, tuple[Attempt, dict[str, str]]] = {}
     for attempt, own_headers in zip(group.attempts, checked.headers, strict=True):
-        if not attempt.is_a_teams:
+        if not attempt.is_from_a_team:
             sender = attempt.submission.owner.id or attempt
             _, headers = by_sender.setdefault(sender, (attempt, {}))
             headers |= own_headers
@@ -139,7 +134,10 @@ def _signed_differently(scores: Scores, checked: Checked) -> Question | None:
     student = scores.student
     for one, other in combinations(_signed_work(student.group, checked), 2):
         names_both = one.names(other) or other.names(one)
-        if not names_both and _are_different_names(one.signature, other.signature):
+        is_one_name = may_be(one.signature, other.signature) or may_be(
+            other.signature, one.signature
+        )
+        if not (names_both or is_one_name):
             suggested = [
                 _separate(student),
                 suggestions.accept_for_group(scores, "keep them as one"),

@@ -7,7 +7,6 @@ Anything that needs no action is a note, which is just a string.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
-from itertools import groupby
 
 from pokerlab.assignment.rubric import Score
 
@@ -62,16 +61,12 @@ class Suggestion:
         reminder = " and update that row's comment, which the student reads"
         return total + reminder if self.has_comment else total
 
-    @property
-    def action(self) -> str:
+    def __str__(self) -> str:
         return (self.edit or f"add `{'` and `'.join(self.rows)}`") + self.outcome
 
 
 def in_words(suggestions: Sequence[Suggestion]) -> str:
-    sentences = []
-    for goal, alternatives in groupby(suggestions, key=lambda suggestion: suggestion.goal):
-        sentences.append(f"To {goal}, {', or '.join(one.action for one in alternatives)}.")
-    return " ".join(sentences)
+    return " ".join(f"To {suggestion.goal}, {suggestion}." for suggestion in suggestions)
 
 
 @dataclass(frozen=True)

@@ -26,8 +26,12 @@ def questions(scores: Scores, checked: Checked, contexts: _Contexts) -> Iterator
 
 def notes(scores: Scores, contexts: _Contexts) -> Iterator[str]:
     student = scores.student
-    scored = (row for row in student.overrides if row.sets_a_score)
-    if old := [row for row in scored if contexts[row.key].version != student.group.version]:
+    version = student.group.version
+    if old := [
+        row
+        for row in student.overrides
+        if row.sets_a_score and contexts[row.key].version != version
+    ]:
         yield f"The files have changed since you wrote {lines_of(old)}, which still applies."
     partners_totals = [row for row in student.partners_rows if row.part == TOTAL]
     if partners_totals and not student.rows_for(TOTAL):
@@ -55,7 +59,7 @@ def _change_beneath(row: Override, then: RowContext, scores: Scores, checked: Ch
     if row.part in assignment.by_hand or not (has_new_files or then.settings != assignment.mark):
         return ""
     if has_new_files and (now is None or checked.ignores_newest or checked.other_versions):
-        return "the checker has not scored the newest work"
+        return "there is new work, not all of which the checker has scored"
     if now == then.checker_score or (row.sets_a_part and now == row.score):
         return ""
     return f"the checker now gives {'no score' if now is None else now}"

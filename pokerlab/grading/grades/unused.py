@@ -47,7 +47,7 @@ def unused_files(group: Group, graded: Sources, store: Store) -> list[UnusedFile
 
 def _not_graded(group: Group, graded: Sources) -> Iterator[UnusedFile]:
     """Leave out the attempts that later ones have wholly replaced."""
-    oldest_in_use = min(map(group.number_of, graded.values()), default=1)
+    oldest_in_use = min(map(group.number_of, graded.values()))
     for attempt in group.attempts[oldest_in_use - 1 :]:
         submission = attempt.submission
         helpers = [

@@ -25,7 +25,8 @@ def questions(scores: Scores, checked: Checked) -> Iterator[Question | None]:
         yield _which_files(scores, checked)
         # Missing files explain any doubt about the score.
         yield _missing_files(scores, checked) or _checker_is_unsure(scores)
-        yield _draft(scores)
+        if scores.student.gradebook_row and scores.student.gradebook_row.draft:
+            yield Question(Topic.DRAFT, [], [suggestions.accept(scores, "grade it anyway")])
     if scores.total is None:
         yield _no_grade(scores, checked)
 
@@ -42,18 +43,14 @@ def notes(scores: Scores, checked: Checked) -> Iterator[str]:
 
 def earlier_files(group: Group, checked: Checked) -> Iterator[str]:
     """Name the graded files that the newest attempt lacks. The student reads this too."""
-    for number, attempt in enumerate(group.attempts[:-1], 1):
-        names = [
-            group.files[one][0] for one in checked.modules.values() if group.sources[one] is attempt
-        ]
-        if names:
-            listed = some(sorted(names), len(REQUIRED))
-            which = f"attempt {number} of {len(group.attempts)}"
-            yield f"These were graded from {which}, since no later one has them: {listed}."
+    older = [one for one in checked.modules.values() if group.sources[one] != group.attempts[-1]]
+    if names := sorted(group.files[module][0] for module in older):
+        listed = some(names, len(REQUIRED))
+        yield f"These files were graded from an earlier attempt, as the last lacks them: {listed}."
 
 
 def _file_warnings(group: Group) -> list[str]:
-    in_use = [attempt for attempt in group.attempts if attempt in group.sources.values()]
+    in_use = group.sources.values()
     return list(dict.fromkeys(text for one in in_use for text in one.submission.file_warnings))
 
 
@@ -69,10 +66,8 @@ def _describe(version: OtherVersion, scores: Scores) -> str:
 def _which_files(scores: Scores, checked: Checked) -> Question | None:
     """Ask if files that were not graded could give another score."""
     report, group = scores.report, scores.student.group
-    if not report:
-        return None
     details, suggested = [], [suggestions.accept_for_group(scores, "grade it as it is")]
-    if report.score < report.max_score:
+    if report and report.score < report.max_score:
         details += _file_warnings(group)
         for version in checked.other_versions:
             other = replace(scores, report=version.report)
@@ -125,13 +120,6 @@ def _checker_is_unsure(scores: Scores) -> Question | None:
     suggested = [suggestions.accept_for_group(scores)]
     suggested += [suggestions.blank(scores, f"score {part} yourself", part) for part in short]
     return Question(Topic.CHECKER, report.review, suggested)
-
-
-def _draft(scores: Scores) -> Question | None:
-    row = scores.student.gradebook_row
-    if not (row and row.draft):
-        return None
-    return Question(Topic.DRAFT, [], [suggestions.accept(scores, "grade it anyway")])
 
 
 def _no_grade(scores: Scores, checked: Checked) -> Question:

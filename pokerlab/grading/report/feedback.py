@@ -56,8 +56,10 @@ def _about_files(grade: Grade) -> Iterator[str]:
         yield f"Your newest attempt could not be read: {reason.rstrip('.')}."
     if checked.unused:
         in_order = sorted(checked.unused, key=lambda file: not file.version_of)
-        yield f"The checker did not use {some([file.path for file in in_order], _MAX_FILES_NAMED)}."
-        yield "It uses one version of each file of the assignment, and any file that those import."
+        yield (
+            f"The checker did not use {some([file.path for file in in_order], _MAX_FILES_NAMED)}. "
+            "It uses one version of each file of the assignment, and any file that those import."
+        )
     yield from earlier_files(group, checked)
 
 

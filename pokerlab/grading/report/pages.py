@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib import resources
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import quote
 
 import jinja2
@@ -33,20 +33,14 @@ _MAX_UNFOLDED = 5  # A list with more students or notes than this is collapsed.
 _KEY_LENGTH = 16  # Characters of a digest, where one is used as a file name or an HTML id.
 
 
-class Page(NamedTuple):
-    name: str
-    html: str
-
-
-class _Script(NamedTuple):
-    text: str
-    hash: str  # For the Content-Security-Policy, which blocks every other script.
+Page = tuple[str, str]  # Its file name, and its HTML.
 
 
 @cache
-def _script(name: str) -> _Script:
+def _script(name: str) -> dict[str, str]:
+    """The hash is for the Content-Security-Policy, which blocks every other script."""
     text = (resources.files("pokerlab.grading.report") / "templates" / name).read_text("utf-8")
-    return _Script(text, base64.b64encode(hashlib.sha256(text.encode()).digest()).decode())
+    return {"text": text, "hash": base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}
 
 
 def _key_of(name: object) -> str:
@@ -109,7 +103,7 @@ def pages(run: Run, store: Store, memory: Memory) -> Iterator[Page]:
         root, script = ("", "report.js") if name == REPORT else ("../", "page.js")
         values |= {"links": links, "root": root, "script": _script(script)}
         text = _TEMPLATES.get_template(template).render(run=run, results=run.results, **values)
-        return Page(links.name_for(name), text)
+        return links.name_for(name), text
 
     grades = run.results.grades
     for before, one, after in zip([None, *grades], grades, [*grades[1:], None], strict=False):

@@ -150,11 +150,16 @@ def write_feedback(results: Results, feedback: Mapping[Grade, str], stage: Stage
 def _take_if_new(one: Grade, content: str, results: Results) -> bool:
     """If a student's feedback belongs in feedback.zip, record that and return True."""
     row, history = one.student.gradebook_row, results.history
-    is_new = not row or one in results.upload or history.needs_feedback(row.id, content)
-    if is_new and row:
+    if row is None:
+        return True
+    if (
+        one in results.upload
+        or content != history.feedback.get(row.id)
+        or row.id in history.new_feedback
+    ):
         # With an old export the teacher may well wait for the grades, so it will be written again.
         history.new_feedback[row.id] = content if results.is_current else ""
-    return is_new
+    return row.id in history.new_feedback
 
 
 def _feedback_file(name: str, text: str) -> bytes:
@@ -173,7 +178,7 @@ def _reply_names(results: Results) -> dict[Grade, str]:
             if site and site.has_teams and not site.team_has_members_id:
                 # A team's number may be that of a student who is not in it.
                 is_own_id = owner.id == one.student.id and id_counts[owner.id] == 1
-                reaches_student = is_own_id and not attempt.is_a_teams
+                reaches_student = is_own_id and not attempt.is_from_a_team
             if owner.reply and reaches_student:
                 names[one] = re.sub(r"[\\:]", "_", printable(owner.reply))
     uses = Counter(names.values())

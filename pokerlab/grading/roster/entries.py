@@ -142,7 +142,7 @@ def _match_gradebook_rows(senders: list[Entry], book: Gradebook) -> None:
         if isinstance(found, Unmatched):
             entry.unmatched = found
             entry.attempts = [
-                one._replace(is_a_teams=entry.may_be_a_team) for one in entry.attempts
+                one._replace(is_from_a_team=entry.may_be_a_team) for one in entry.attempts
             ]
         else:
             claimants[found].append(entry)

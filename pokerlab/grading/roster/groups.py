@@ -19,7 +19,7 @@ class Attempt(NamedTuple):
     download: Download
     is_old: bool = False  # It came before every download that the folder remembers.
     gradebook_row: GradebookRow | None = None  # The sender's.
-    is_a_teams: bool = False
+    is_from_a_team: bool = False
 
     @property
     def names(self) -> list[str]:

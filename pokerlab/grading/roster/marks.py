@@ -1,7 +1,6 @@
 """Whether the class worked from a starter that has the settings which it is graded by."""
 
 import contextlib
-from collections import Counter
 from collections.abc import Iterable
 
 from pokerlab.assignment.settings import Assignment
@@ -15,14 +14,11 @@ def compare_settings(
     students: Iterable[Student], assignment: Assignment, were_given: bool, store: Store
 ) -> list[str]:
     """Return a note if most have other settings. Raise ValueError if the folder has none."""
-    groups = {student.group for student in students if student.group.files}
-    constants = Counter(one.files["constants"][1] for one in groups if "constants" in one.files)
-    others = 0
-    for digest, count in constants.items():
-        with contextlib.suppress(ValueError):  # A saved file is damaged, which its page says.
-            mark = SETTINGS_MARK.search(decode(store.fetch(digest)))
-            if mark and not (were_given and mark[1] == assignment.mark):
-                others += count
+    groups, others = {student.group for student in students if student.group.files}, 0
+    for group in groups:
+        with contextlib.suppress(KeyError, ValueError):  # The file is missing, or damaged.
+            mark = SETTINGS_MARK.search(decode(store.fetch(group.files["constants"][1])))
+            others += mark is not None and not (were_given and mark[1] == assignment.mark)
     if others <= len(groups) / 2:
         return []
     made = f"{others} of {len(groups)} submissions come from a starter that was made with"

@@ -54,14 +54,14 @@ class Column:
 Contents = tuple[list[GradebookRow], dict[int, Column]]
 
 
-@dataclass(frozen=True)
 class ClassList:
     """A gradebook's rows, with an index for each way to look a student up."""
 
-    rows: Sequence[GradebookRow]
-    by_id: Directory[GradebookRow]
-    by_any_id: Directory[GradebookRow]
-    by_name: Directory[GradebookRow]
+    def __init__(self, rows: Sequence[GradebookRow]) -> None:
+        self.rows = rows
+        self.by_id = Directory((row, [row.id]) for row in rows)
+        self.by_any_id = Directory((row, [row.id, *row.aliases]) for row in rows)
+        self.by_name = Directory((row, [row.name]) for row in rows)
 
 
 def find_by_id(owner: Owner, students: ClassList) -> list[GradebookRow]:
