@@ -149,3 +149,53 @@ def test_a_fall_within_one_download_does_not_suggest_forgetting_it(room):
     status, printed = room.grade({first: 1, second: 9})
     assert status == 1 and "sent 2026-10-01 21:26, scores 91" in printed
     assert "--forget" not in printed
+
+
+def test_mail_does_not_hide_that_the_work_on_the_site_was_late(room):
+    room.grade({CY: 4}, room.download({"4244/": 0}, "mail.zip"))
+    assert room.column("late") == {"4244": "late"}
+
+
+def test_an_attempt_with_no_readable_time_keeps_the_place_in_which_it_was_given(room):
+    first = ON_BRIGHTSPACE[0]
+    room.grade({first: 9}, room.download({first.replace("Sep 24", "Okt 1"): 1}, "b.zip"))
+    assert room.column("total") == {"11": "99"}
+
+
+def test_work_on_another_site_keeps_the_place_in_which_it_was_given(room):
+    room.override(HEADER + "4242,same as,11,")
+    room.grade({ON_BRIGHTSPACE[0]: 9}, room.download({ANN: 1}, "b.zip"))
+    assert room.column("total") == {"11": "99"}
+
+
+def test_two_unreadable_attempts_of_two_students_stay_two_students(room):
+    unreadable = {"p.rar": ""}
+    room.grade(
+        {
+            "Ann Sample_5_assignsubmission_file/": unreadable,
+            "Team_5_assignsubmission_file/": unreadable,
+        }
+    )
+    assert room.text("grades.csv").count("Not graded") == 2
+
+
+def test_the_time_that_is_shown_is_that_of_the_attempt_that_counts(room):
+    room.grade({ON_MOODLE[0]: 9})
+    room.grade({ON_MOODLE[0]: 1})
+    room.grade(*fresh(room, MOODLE))
+    assert room.column("submitted") == {"55": "2026-09-24 21:26"}
+    room.override(HEADER + "55,attempt,1,")
+    room.grade()
+    assert room.column("submitted") == {"55": ""}
+
+
+def test_the_gradebooks_time_is_shown_for_a_student_whose_work_came_by_mail(room):
+    filled(room, {"Ann Sample/": 0}, MOODLE)
+    assert room.column("submitted") == {"55": "2026-09-24 21:26"}
+
+
+def test_a_time_that_cannot_be_read_does_not_order_partners(room):
+    room.override(HEADER + "56,with,55,")
+    text = GERMAN.replace("Ja,-,-", 'Ja,"1. Oktober 2026, 09:00",-', 1)
+    room.grade(dict(zip(ON_MOODLE, (9, 1), strict=True)), *fresh(room, text))
+    assert room.column("total") == {"55": "99", "56": "99"}

@@ -1,8 +1,23 @@
 """Grades that were changed on the site, and the two answers to a conflict."""
 
+import time
+
 import pytest
 from classroom import room_fixture, work  # noqa: F401
-from sample_class import ANN, BLACKBOARD, BO, CANVAS, HEADER, ON_BLACKBOARD, filled, fresh, uploaded
+from sample_class import (
+    ANN,
+    BLACKBOARD,
+    BO,
+    CANVAS,
+    CY,
+    HEADER,
+    MOODLE,
+    ON_BLACKBOARD,
+    ON_MOODLE,
+    filled,
+    fresh,
+    uploaded,
+)
 
 REGRADE = HEADER + "4242,pokerhand,33,\n"  # It makes Ann's total 98.
 
@@ -70,7 +85,7 @@ def test_a_cell_that_a_late_policy_changed_and_somebody_cleared(room):
     status, printed = on_the_site(room, "")
     assert status == 1 and "cleared" in printed
     room.override(HEADER + "4242,keep,,")
-    assert room.grade()[0] == 0 and not room.upload()
+    assert "The export has no grade" in room.grade()[1] and not room.upload()
 
 
 @pytest.mark.parametrize("row", ["4242,reviewed,,", "4242,total,98,", "4242,comment,,Seen"])
@@ -190,3 +205,40 @@ def test_blackboards_feedback_goes_with_the_grade_that_stands(room):
     room.grade(*fresh(room, BLACKBOARD, "97"))
     text = room.text("upload/with-feedback/export.csv")
     assert '"asample","97",' in text and "Score: 96/100" in text and not room.upload()
+
+
+def test_replace_stays_with_the_first_current_export_that_it_is_used_with(conflict, monkeypatch):
+    conflict.override(REGRADE + "4242,replace,,")
+    monkeypatch.setattr(time, "time", lambda: time.time_ns() / 1e9 + 3 * 60 * 60)
+    assert conflict.grade()[0] == 0 and not conflict.upload()  # That export is too old now.
+    assert on_the_site(conflict, "91")[0] == 0 and uploaded(conflict) == ("98", "")
+    assert on_the_site(conflict, "91")[0] == 1 and conflict.grade()[0] == 1
+
+
+def test_a_replace_that_answers_nothing_does_not_hold_an_ordinary_update(room):
+    filled(room, {ANN: 4}, CANVAS)
+    room.override(REGRADE + "4242,replace,,")
+    assert on_the_site(room, "96")[0] == 0 and uploaded(room) == ("98", "")
+
+
+def test_a_cell_that_has_the_total_is_neither_kept_nor_blocked(room):
+    room.override(HEADER + "55,keep,,")
+    text = MOODLE.replace("Yes", "No")
+    assert room.grade({ON_MOODLE[0]: 4}, *fresh(room, text, "96"))[0] == 0
+    assert room.column("notes") == {"55": ""}
+
+
+def test_each_kind_of_conflict_is_explained(room):
+    room.override(HEADER + "4243,drop,,")
+    filled(room, {ANN: 4, BO: 4, CY: 4}, CANVAS)
+    room.override(HEADER + "4244,adjust,-1,")
+    text = CANVAS.replace("csample,CS 101,,", "csample,CS 101,,@").replace("7.50,@", "7.50,~")
+    room.grade(*fresh(room, text, "96", "96"))
+    room.override(HEADER + "4244,adjust,-2,")
+    printed = room.grade(*fresh(room, text.replace("7.50,~", "7.50,"), "50", "0"))[1]
+    assert "(4242): The site has no grade, and this folder has 96. The cell was cleared" in printed
+    assert (
+        "(4244): The site has 50, and this folder has 94. This folder's last grade, 95" in printed
+    )
+    room.out = room.folder / "new"
+    assert "did not come from this folder" in room.grade({ANN: 4}, *fresh(room, CANVAS, "0"))[1]

@@ -204,3 +204,123 @@ def test_a_groups_question_is_offered_to_a_member_who_has_it(room):
     assert "`4242,reviewed,,`" in room.column("review")["4242"]
     room.override(rows + "4242,reviewed,,")
     assert room.grade()[0] == 0 and uploaded(room) == ("91", "50")
+
+
+@pytest.mark.parametrize(
+    ("anns", "bos"),
+    [
+        ("Name: Ann Sample", "Name: Bo Sámple\n# With Ann Sample"),
+        ("Name: Ann Sample\n# With Bo Sámple", "Name: Robert Other"),
+        ("Name: Ann", "Name: Ann Other"),
+        ("Name: Ann Other", "Name: Ann"),
+        ("Name: Ann Sample", "Name: YOUR NAME"),
+        ("Name: Ann Sample", "Nothing"),
+    ],
+)
+def test_signatures_that_raise_no_question(room, anns, bos):
+    room.override(HEADER + PAIRS[0])
+    assert filled(room, {ANN: work(9, anns), BO: work(1, bos)}, CANVAS) == ("99", "99")
+
+
+def test_a_teams_work_and_a_students_own_attempts_may_be_signed_by_anyone(room):
+    room.override(HEADER + PAIRS[0])
+    room.grade({ANN: work(9, "Name: Ann Sample")})
+    room.grade({"sampleann_4242_9050_": work(5, "Name: Dee Other")})
+    assert filled(room, {"team_3_4243_9100_": work(1, "Name: Ed Third")}, CANVAS) == ("99", "99")
+
+
+def test_the_way_to_separate_work_that_is_signed_by_different_people(room):
+    room.override(HEADER + "4243,card,5,\n4243,with,4242,")
+    printed = room.grade(
+        {ANN: work(9, "Name: Ann Sample"), BO: work(1, "Name: Bo Other\n# samplebo")}
+    )[1]
+    assert "signed Bo Other" in printed and "correct or delete line 3." in printed
+    room.override(HEADER)
+    assert "--forget the folder" in room.grade({"4242/": work(0, "Name: Cy Third")})[1]
+
+
+def test_feedback_never_goes_under_the_name_of_someone_who_gave_their_work_away(room):
+    room.override(HEADER + "4242,same as,4243,\n4242,same as,4244,")
+    room.grade({ANN: 0, BO: 0, CY: 0})
+    assert sorted(name.split("_")[1] for name in room.feedback_zip()) == ["4243", "4244"]
+
+
+def test_a_folder_that_is_shared_stays_its_own_students_too(room):
+    room.override(HEADER + "ann,same as,ann,\nann,same as,bo,")
+    room.grade({"ann/": 0, "bo/": 0})
+    assert room.column("total") == {"ann": "100", "bo": "100"}
+
+
+def test_a_team_that_is_in_another_group_is_not_taken_for_its_numbers_group(room):
+    room.override(HEADER + "4243,with,4242,\nteam_3,with,4244,")
+    filled(room, {"team_3_4242_9100_": 1, BO: 9}, CANVAS)
+    assert (room.upload()["4243"], room.upload()["4244"]) == ("91", "99")
+
+
+def test_a_team_that_is_given_to_others_leaves_its_numbers_student_with_a_question(room):
+    room.override(HEADER + "team_3,same as,4243,")
+    printed = room.grade({"team_3_4242_9100_": 1}, *fresh(room))[1]
+    assert "(4242): There is no work" in printed and "gives their work to Sámple, Bo" in printed
+
+
+def test_two_teams_with_one_number_are_not_one_sender(room):
+    room.override(HEADER + "4242,same as,4243,")
+    status, printed = room.grade({"red_4242_9100_": 1, "blue_4242_9200_": 2}, *fresh(room))
+    assert status == 2 and "could be" in printed
+
+
+def test_same_as_means_the_folder_if_one_has_a_students_name(room):
+    room.override(HEADER + "sampleann,same as,4243,")
+    room.grade({ANN: 9, BO: 9}, room.download({"sampleann/": 1}, "mail.zip"))
+    assert room.column("total") == {"4242": "91", "4243": "99"}
+
+
+@pytest.mark.parametrize("row", ["4243,same as,4242,", "ann,same as,bo,"])
+def test_same_as_needs_one_sender_with_work(room, row):
+    room.override(HEADER + row)
+    assert (
+        room.grade({"mon/ann/": 1, "mon/bo/": 2, "tue/ann/": 3, "tue/cy/": 4}, *fresh(room))[0] == 2
+    )
+
+
+def test_namesakes_who_are_partners_are_not_asked_about(room):
+    room.override(HEADER + "mon,with,tue,")
+    assert room.grade({"mon/ann/": 1, "mon/bo/": 2, "tue/ann/": 1, "tue/cy/": 4})[0] == 0
+
+
+def test_two_folders_with_a_students_name_are_neither_taken_for_theirs(room):
+    filled(room, {"mon/Ann Sample/": 1, "mon/bo/": 2, "tue/Ann Sample/": 3, "tue/cy/": 4}, CANVAS)
+    assert "4242" not in room.rows()
+
+
+def test_two_students_with_one_name_and_their_own_ids_are_not_asked_about(room):
+    assert room.grade({ANN: 0, "sampleann_4250_9050_": 4})[0] == 0
+
+
+def test_a_row_for_the_group_is_not_suggested_for_a_member_who_was_dropped(room):
+    room.override(HEADER + PAIRS[0] + "4243,drop,,")
+    assert "`4242,reviewed,,`" in room.grade({ANN: work(4, "unsure: Look.")}, *fresh(room))[1]
+
+
+def test_a_row_under_another_name_of_one_member_is_personal(room):
+    room.override(HEADER + PAIRS[0] + "zed,same as,4242,\nzed,adjust,-1,")
+    assert filled(room, {"zed/": 0}, CANVAS) == ("99", "100")
+
+
+def test_a_row_with_the_id_that_a_team_has_too_is_personal(room):
+    room.override(HEADER + PAIRS[0] + "4242,adjust,-1,")
+    assert filled(room, {"team_3_4242_9100_": 0}, CANVAS) == ("99", "100")
+
+
+def test_work_that_is_late_only_for_the_partner_who_sent_it_again(room):
+    room.override(HEADER + "56,with,55,")
+    filled(room, dict.fromkeys(ON_MOODLE, 4), MOODLE)
+    assert room.column("late") == {"55": "", "56": ""}
+
+
+def test_a_partners_later_work_does_not_hide_that_an_attempt_was_late(room):
+    room.override(HEADER + "56,with,55,")
+    for students in ({ON_MOODLE[0]: 9}, {ON_MOODLE[1]: 1}, {ON_MOODLE[0]: work(1, "Again")}):
+        room.grade(students)
+    assert "from Bo Sámple" not in room.grade()[1]
+    assert "`56,attempt,1,` (gives 91)" in room.grade(*fresh(room, MOODLE))[1]

@@ -96,3 +96,19 @@ def test_feedback_that_was_written_with_an_old_export_may_have_been_uploaded(imp
     imported.override(HEADER)
     on_the_site(imported)
     assert b"Neat" not in imported.feedback_zip()[BOS]
+
+
+def test_moodles_date_moves_on_for_a_student_who_gets_no_feedback_file(room):
+    _, path = fresh(room, MOODLE)
+    os.utime(path, (0, time.time() - 30 * MINUTE))
+    room.grade({"Ann Sample/": 4}, "--gradebook", path)
+    room.override(HEADER + "55,adjust,-1,")
+    room.grade()
+    assert minutes_old(room) == [0]
+
+
+def test_running_again_with_an_export_changes_nothing(imported):
+    imported.grade()
+    before = imported.everything()
+    imported.grade()
+    assert imported.everything() == before

@@ -262,3 +262,15 @@ def test_format_5_does_not_say_who_agreed_to_no_sandbox(fifth_room, no_kernel_pr
 def test_work_that_comes_after_format_5s_upload_is_late(fifth_room):
     fifth_room.grade({"4245/": 0})
     assert "after their grade was put in an upload" in fifth_room.column("review")["4245"]
+
+
+def test_format_1_rows_follow_the_rubric_and_the_teachers_rows(old_room):
+    room = old_room
+    room.override(HEADER + "4245,adjust,-1,\n")
+    room.grade({"sampleed_4246_9005_": 0}, "--settings", room.file("s.toml", "title = 'Poker'"))
+    rows = room.rows("grades-2.csv")
+    assert rows["4245"]["total"] == "98" and "only scaled" not in rows["4242"]["review"]
+    room.override(HEADER + "4245,card,0,\n")
+    room.grade("--settings", room.file("s.toml", "points.test3 = 0"))
+    totals = {number: row["total"] for number, row in room.rows("grades-2.csv").items()}
+    assert (totals["4242"], totals["4245"]) == ("90", "81")

@@ -266,7 +266,7 @@ def test_an_override_is_asked_about_when_its_points_change_until_it_is_edited(ro
 def test_the_rows_of_a_student_who_has_left_and_is_dropped_stop_nothing(room):
     room.override(HEADER + "9999,total,0,Nothing came\n9999,drop,,\n")
     status, printed = room.grade({ANN: 0})
-    assert status == 1 and printed.count("names nobody") == 1
+    assert status == 1 and "names nobody. Correct or delete line 3." in printed
 
 
 def test_a_regrade_stands_unasked_if_new_files_leave_that_part_as_it_was(room):
@@ -392,3 +392,67 @@ def test_every_row_that_has_gone_is_named_once(room):
     printed = room.grade()[1]
     assert printed.endswith("(49):\n" + "".join(f"  {row}\n" for row in rows))
     assert rows[0] in room.text("report.html") and "Rows gone" not in room.grade()[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [
+        ("id,score,total\n4242,90,", "90"),
+        ("id,total,card\n4242,,4", "95"),
+        ("id,total,card\n4242,95,4", "95"),
+        ("Sheet for id\nid,name\nid,part,score\n4242,total,90", "90"),
+        ("id;part;score;comment\n4242;total;90;5", "90"),
+        ("id,part,score,comment\n4242,total,90,\n4242,card,,", "90"),
+        ("id,part,score\n4242,Pokerhand.py,30", "95"),
+        ("id,part,score\n4242,same_as,4242", "96"),
+        ('id,part,score\n"4242,total,90"', "90"),
+        ("id,comment,part,score\n4242,card,total,90", "90"),
+        ("id,part,score,comment\n4242,bonus,0,", "96"),
+        ("id,part,comment,score\n4242,total,Good,90", "90"),
+        ("id,student,part,score\n4242,sampleann,total,90", "90"),
+    ],
+)
+def test_other_layouts_of_the_file(room, text, total):
+    room.override(text)
+    assert room.grade({ANN: 4})[0] == 0 and room.column("total") == {"4242": total}
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("4242,total,90,", "line 1 must name the columns"),
+        ("id,part,score,score\n", "two columns are called score"),
+        (HEADER + "4242", "gives no score"),
+        (HEADER + '"4242,total"', "gives no score"),
+        ("id,part,score\n4242,total,92,5", "is that 92.5?"),
+        ("id,comment,part,score\n4242,,total,90,Good", "more cells than there are columns"),
+        (HEADER + "4242,card,6,", "from 0 to 5"),
+        ("id,student,part,score\n4242,samplebo,total,90", "nobody in the class"),
+        (HEADER + "notes.txt,total,90,", "nobody in the class"),
+    ],
+)
+def test_a_file_that_cannot_be_used(room, text, words):
+    room.override(text)
+    status, printed = room.grade({ANN: 4, BO: 4, "notes": {".txt": ""}})
+    assert status == 2 and words in printed
+
+
+@pytest.mark.parametrize("text", ["id,total,Oral_Exam\n4242,,", HEADER + "4242,oral_exam,,Soon"])
+def test_a_mark_that_is_not_filled_in_yet_stops_nothing(room, text):
+    room.override(text)
+    assert room.grade({ANN: 4}, "--settings", room.file("s", "[by_hand]\noral_exam = 5"))[0] == 1
+
+
+def test_the_file_names_students_by_name_if_they_have_no_id(room):
+    room.grade({"ann/": 0, "bo/": 0})
+    assert room.text("overrides.csv").lstrip("\ufeff").startswith("student,")
+
+
+def test_a_stray_file_is_noted_until_it_is_dropped_and_the_export_never_is(room):
+    room.file("in/submissions.zip", room.download({ANN: 0}).read_bytes())
+    room.file("in/notes.txt", "")
+    book = room.file("in/export.csv", export(CANVAS))
+    printed = room.grade(book.parent, "--gradebook", book)[1]
+    assert "notes.txt, in in, belongs" in printed and "export.csv, in" not in printed
+    room.override(HEADER + "notes.txt,drop,,")
+    assert "belongs to no student" not in room.grade()[1]

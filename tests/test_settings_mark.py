@@ -49,3 +49,7 @@ def test_a_few_marks_stop_nothing(room):
 def test_work_that_cannot_be_read_does_not_outvote_the_marks(room):
     students = {ANN: from_a_starter(room, RUBRIC), BO: {"p.rar": ""}, CY: {"p.rar": ""}}
     assert room.grade(students)[0] == 2
+
+
+def test_a_starter_whose_only_setting_is_its_notes_is_marked_too(room):
+    assert room.grade({ANN: from_a_starter(room, "notes = 'Due on Monday'")})[0] == 2

@@ -5,7 +5,18 @@ import re
 import pytest
 from classroom import Classroom, room_fixture, work  # noqa: F401
 from corpus import NO_LOW_ACE, edited
-from sample_class import ANN, CANVAS, HEADER, ON_MOODLE, filled, fresh, uploaded
+from sample_class import (
+    ANN,
+    BO,
+    BRIGHTSPACE,
+    CANVAS,
+    HEADER,
+    ON_BRIGHTSPACE,
+    ON_MOODLE,
+    filled,
+    fresh,
+    uploaded,
+)
 from support import SOLUTION, under, zip_of
 
 from pokerlab.assignment.starter import starter_text
@@ -33,6 +44,7 @@ def feedback(room):
         ("pokerhand (1).py", "lost = 1"),
         ("pokerhand_new.py.txt", "lost = 1"),
         ("hand2.py", BETTER),
+        ("PokerHands.txt", "import pokerhand\nlost = 1"),
         ("new version/mine.py", BETTER),
         ("later/pokerhand.py", "lost = 1"),
     ],
@@ -41,7 +53,8 @@ def test_another_version_in_the_same_zip_is_held_with_both_scores(room, path, te
     status, printed = room.grade({ANN: zipped(GRADED | {path: text})}, *fresh(room))
     assert status == 1 and not room.upload() and "`4242,reviewed,,` (gives 91)" in printed
     assert f"{path}, which was not graded; pokerhand.py was" in printed
-    assert "the checker gives 99" in printed and not room.column("notes")["4242"]
+    assert ",card," not in printed
+    assert "the checker gives 99, and without it 91" in printed and not room.column("notes")["4242"]
     (choice,) = re.findall(r"instead, add (.*) \(gives 99\)", printed)
     for rows, total in [(["4242,reviewed,,"], "91"), (re.findall("`(.*?)`", choice), "99")]:
         room.override(HEADER + "\n".join(rows))
@@ -56,7 +69,7 @@ def test_a_resubmission_of_one_file_under_another_name(room, name, lost):
     status, printed = room.grade({LATER: {name: BETTER}}, *fresh(room))
     assert status == 1 and "Nothing in attempt 2, in submissions.zip (no. 2), was graded" in printed
     assert (f"has {name}, which was not graded" in printed) == bool(lost)
-    assert f"did not use {name}" in feedback(room)
+    assert f"did not use {name}" in feedback(room) and "could not be read" not in printed
     (note,) = re.findall("These files were graded.*?: (.*)", room.column("notes")["4242"])
     assert "pokerhand.py" in note and name not in note
 
@@ -65,6 +78,7 @@ def test_a_resubmission_of_one_file_under_another_name(room, name, lost):
     ("path", "text"),
     [
         ("scratch.py", "print(1)"),
+        ("notes.py", "class Notes: lost = 1"),
         ("try_pokerhand.py", "from pokerhand import PokerHand\nlost = 1"),
         ("tests/test_card.py", "import src.card\nlost = 1"),
         ("starter/pokerhand.py", starter_text("pokerhand.py")),
@@ -91,6 +105,7 @@ def test_a_document_in_place_of_a_resubmitted_file_is_asked_about(room):
     room.grade({ANN: GRADED})
     status, printed = room.grade({LATER: {"card.py": "# New", "pokerhand.docx": "lost = 1"}})
     assert status == 1 and "pokerhand.docx, which was not graded" in printed
+    assert "score its part yourself" in printed
     assert "checker gives" not in printed and "did not use pokerhand.docx" in feedback(room)
 
 
@@ -162,8 +177,10 @@ def test_a_student_reads_that_an_archive_was_not_opened(room):
 
 
 def test_a_missing_file_is_asked_about_with_what_came_instead(room):
-    printed = room.grade({ANN: {"card.py": "", "answers.docx": ""}})[1]
-    assert "There is no test2a.py" in printed and "They also sent answers.docx." in printed
+    room.grade({ANN: {"card.py": "", "answers.docx": ""}, BO: {"card.py": ""}})
+    review = room.column("review")
+    assert "There is no test2a.py" in review["4242"] and "also sent answers.docx." in review["4242"]
+    assert "also sent" not in review["4243"]
 
 
 @pytest.mark.slow
@@ -176,3 +193,23 @@ def test_with_the_real_checker(cli, tmp_path):
         and "`4242,pokerhand,35,Scored from pokerhand_final.py`" in printed
     )
     assert "did not use pokerhand_final.py, tmp.py." in feedback(room)
+
+
+@pytest.mark.parametrize(
+    ("prefix", "text", "folder"),
+    [("ann/", "", "ann"), (ANN, "", "4242"), (ON_BRIGHTSPACE[0], BRIGHTSPACE, "20067930")],
+    ids=["name", "id", "the gradebook's id"],
+)
+def test_the_folder_that_is_suggested_for_missing_files(room, prefix, text, folder):
+    printed = room.grade({prefix: {"card.py": ""}}, *(fresh(room, text) if text else ()))[1]
+    assert f"Use a folder named {folder}." in printed
+
+
+def test_a_name_outweighs_a_class_that_was_pasted_in(room):
+    room.grade({ANN: GRADED | {"test3_new.py": HAND.format(1)}})
+    assert "test3_new.py, which was not graded; test3.py was" in room.column("notes")["4242"]
+
+
+def test_a_version_that_the_checker_does_not_support_has_no_score_to_suggest(room):
+    printed = room.grade({ANN: GRADED | {"pokerhand_2.py": "provisional = 1"}})[1]
+    assert "score its part yourself" in printed and "None" not in printed

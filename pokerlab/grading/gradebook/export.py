@@ -140,7 +140,7 @@ def read(
         students = ClassList([row for row in rows if row.id and len(row.source.cells) > 1])
         if not students.rows:
             raise ValueError(f"it looks like {site.name}'s export, but lists no students")
-        if last_column and not column and last_column in sheet.header.cells:
+        if not column and last_column in sheet.header.cells:
             column, scale = last_column, scale or last_scale
         place = _choose_column(sheet, site, columns, column, assignment.title)
         heading, chosen = sheet.header[place], columns[place]

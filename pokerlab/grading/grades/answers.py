@@ -79,5 +79,5 @@ class Answers:
                 context.asked = [question.key for question in answered]
             if is_current and not context.export:
                 context.export = self.export
-            if is_current and has_our_grade:
+            if has_our_grade:
                 context.total = None  # A `keep` is over, even if the total later changes back.

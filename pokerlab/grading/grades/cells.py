@@ -57,7 +57,7 @@ class Cells:
                     outcome = Outcome.CONFLICT
 
         if outcome is Outcome.STANDS:
-            note = f"The site has {book.text(row)} for our {grade}. Only it changed, so it stands."
+            note = f"The site has {book.text(row)} for our {grade}. That change on the site stands."
             return Decision(note=note, stands=True)
         if blocked := self._blocked(scores, row, grade):
             return Decision(question=blocked, note=f"{blocked.text} The cell is left as it is.")
@@ -115,7 +115,7 @@ class Cells:
     ) -> Question:
         book, base = self._book, self._history.bases.get(row.id)
         theirs = book.text(row) or "no grade"
-        why = f"Its last grade, {base}, was changed on the site, or was not imported."
+        why = f"This folder's last grade, {base}, was changed on the site, or was not imported."
         if not book.text(row):
             why = "The cell was cleared after an upload had filled it."
         elif base is None:

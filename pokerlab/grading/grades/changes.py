@@ -23,13 +23,9 @@ class PreviousRun:
         self.settings, self.students = saved.settings, saved.students
         self.absent, self.downloads, self.rows = saved.absent, saved.downloads, saved.rows
         self.mark = Assignment.from_json(saved.settings).mark
-        self._stem_by_who = {shown.who: stem for stem, shown in self.students.items()}
 
     def stems_of(self, student: Student) -> list[str]:
-        stems = [stem for stem in (student.stem, *student.other_stems) if stem in self.students]
-        if not stems and student.id and student.who in self._stem_by_who:
-            return [self._stem_by_who[student.who]]
-        return stems
+        return [stem for stem in (student.stem, *student.other_stems) if stem in self.students]
 
     def shown(self, student: Student) -> Shown | None:
         if stems := self.stems_of(student):
@@ -66,5 +62,4 @@ def _change(student: Student, before: PreviousRun, now: LastRun) -> str:
     if old.total != new.total:
         has_override = any(row.changes_a_score for row in student.overrides)
         return f"{score}, with an override" if has_override else score
-    is_renamed = student.stem not in before.students and old.who != new.who
-    return f"was {old.who}, {score}" if is_renamed else ""
+    return "" if student.stem in before.students else f"was {old.who}, {score}"

@@ -89,9 +89,9 @@ class Checker:
             submission = attempt.submission
             if submission.files:
                 result = self._check_files(files_of(sources))
-            elif submission.report and not sources:
+            elif submission.report and not result.report:
                 result = Checked(self._scaled(Report.from_saved(submission.report)))
-            elif not result.report and not sources:
+            elif not result.report:
                 result = Checked(failure=submission.unread)
             reports.append(result.report)
             headers.append(copies.summarize(submission.files, self.store).headers)
@@ -107,7 +107,7 @@ class Checker:
         versions = []
         for number, version in enumerate(unused.other_versions(files)):
             report = None
-            if number < _MAX_OTHER_VERSIONS and all(file.digest for file in version):
+            if number < _MAX_OTHER_VERSIONS:  # The check fails at once if a file is not Python.
                 instead = {
                     one.version_of: [group.files[one.version_of][0], one.digest] for one in version
                 }

@@ -60,18 +60,17 @@ def _no_gradebook_row(student: Student, book: Gradebook, named: Sequence[Student
         )
         return Question(Topic.NO_ROW, [detail])
 
-    unmatched = student.unmatched
-    team_row = unmatched.row_with_its_number if unmatched else None
+    assert student.unmatched
+    team_row = student.unmatched.row_with_its_number
     guesses = {other.label: other.who for other in named[:_MAX_GUESSES]}
     if team_row and book.site.team_has_members_id:
-        others = {one.label: one.who for one in named if one.gradebook_row is not team_row}
-        guesses = {team_row.id: team_row.name} | others
+        guesses = {team_row.id: team_row.name} | guesses
     rows = [row_to_paste(student.label, SAME_AS, label) for label in guesses]
     give = (
         Suggestion("give it to the likely owner", rows) if rows else suggestions.give_away(student)
     )
 
-    details = [f"In {book.name}, {unmatched.reason}."] if unmatched else []
+    details = [f"In {book.name}, {student.unmatched.reason}."]
     if guesses:
         details.append(f"It is likely to be the work of {some(list(guesses.values()))}.")
     if team_row:

@@ -60,9 +60,9 @@ def _change_beneath(row: Override, then: RowContext, scores: Scores, checked: Ch
         return ""
     if has_new_files and (now is None or checked.ignores_newest or checked.other_versions):
         return "there is new work, not all of which the checker has scored"
-    if now == then.checker_score or (row.sets_a_part and now == row.score):
+    if now in (None, then.checker_score) or (row.sets_a_part and now == row.score):
         return ""
-    return f"the checker now gives {'no score' if now is None else now}"
+    return f"the checker now gives {now}"
 
 
 def _outdated_scores(scores: Scores, checked: Checked, contexts: _Contexts) -> Question | None:
@@ -91,7 +91,7 @@ def _outdated_scores(scores: Scores, checked: Checked, contexts: _Contexts) -> Q
 def _part_under_a_total(scores: Scores) -> Question | None:
     totals = scores.student.rows_for(TOTAL)
     ignored = [row for row in scores.student.overrides if row.sets_a_part]
-    if not (totals and ignored) or scores.sum_of_parts == scores.before_adjusting:
+    if not ignored or scores.sum_of_parts == scores.before_adjusting:
         return None
     suggested = [
         suggestions.delete(scores, "let the parts count", totals),

@@ -55,11 +55,14 @@ def _file_warnings(group: Group) -> list[str]:
 
 
 def _describe(version: OtherVersion, scores: Scores) -> str:
-    student, score = scores.student, checker_scores(version.report).get(TOTAL)
+    student = scores.student
+    score, now = (checker_scores(report).get(TOTAL) for report in (version.report, scores.report))
     unused = some([file.path for file in version.files])
     graded = some([student.group.files[file.version_of][0] for file in version.files])
     attempt = attempts.describe(version.files[0].attempt, student)
-    outcome = "" if score is None else f" In its place, the checker gives {score}."
+    outcome = (
+        "" if None in (score, now) else f" With it the checker gives {score}, and without it {now}."
+    )
     return f"Attempt {attempt} has {unused}, which was not graded; {graded} was.{outcome}"
 
 
@@ -85,7 +88,7 @@ def _which_files(scores: Scores, checked: Checked) -> Question | None:
     if not details:
         return None
     # A new file that was left out does not change the version of the graded ones.
-    facts = " ".join(digest((one.path, one.digest)) for one in checked.unused if one.version_of)
+    facts = " ".join(digest((one.path, one.digest)) for one in checked.unused)
     return Question(Topic.WHICH_FILES, details, suggested, facts)
 
 

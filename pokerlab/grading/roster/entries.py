@@ -169,8 +169,9 @@ def _find_row(entry: Entry, book: Gradebook) -> GradebookRow | Unmatched:
     (row,) = rows
     name_fits = any(may_be(owner.name, name) for name in (row.name, row.anonymous, *row.aliases))
     if book.site.has_teams and not name_fits:
-        holder = row.name or "a student"
-        return Unmatched(f"their number belongs to {holder}, so this may be a group", row)
+        return Unmatched(
+            f"their number belongs to {who(row.name, row.id)}, so this may be a group", row
+        )
     return row
 
 

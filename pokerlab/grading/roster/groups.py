@@ -137,12 +137,10 @@ def files_of(sources: Sources) -> Files:
 
 def _is_before(one: Attempt, other: Attempt) -> bool:
     """Say whether the site's own times or file ids show that `one` is the older."""
-    if one.download is other.download and one.sent and other.sent and one.sent != other.sent:
+    if one.download is other.download and one.sent and other.sent:
         return one.sent < other.sent
-    if one.submission.site != other.submission.site:
-        return False
     first, second = one.submission.owner, other.submission.owner
-    return bool(first.sent or first.order) and (first.sent, first.order) < (
-        second.sent,
-        second.order,
+    are_comparable = one.submission.site == other.submission.site and bool(
+        first.sent or first.order
     )
+    return are_comparable and (first.sent, first.order) < (second.sent, second.order)

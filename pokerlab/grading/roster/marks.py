@@ -23,5 +23,7 @@ def compare_settings(
         return []
     made = f"{others} of {len(groups)} submissions come from a starter that was made with"
     if not were_given:
-        raise ValueError(f"{made} --settings, but this folder has none. Give it the same file.")
+        raise ValueError(
+            f"{made} --settings, but this folder has none. Give that file to grade too."
+        )
     return [f"{made} other settings, so those students saw other scores than these."]

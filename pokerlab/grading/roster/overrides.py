@@ -64,7 +64,7 @@ class Override:
 
     @property
     def is_percentage(self) -> bool:
-        return self.part == ADJUST and self.text == "%"
+        return self.text == "%"
 
     @property
     def value(self) -> str:
