@@ -199,3 +199,17 @@ def test_a_time_that_cannot_be_read_does_not_order_partners(room):
     text = GERMAN.replace("Ja,-,-", 'Ja,"1. Oktober 2026, 09:00",-', 1)
     room.grade(dict(zip(ON_MOODLE, (9, 1), strict=True)), *fresh(room, text))
     assert room.column("total") == {"55": "99", "56": "99"}
+
+
+def test_a_later_folder_that_cannot_be_read_is_the_newest_attempt(room):
+    room.grade({"ann/": 0, "bo/": 0})
+    assert "Nothing in attempt 2" in room.grade({"ann/": {"p.rar": ""}, "bo/": 0})[1]
+
+
+def test_an_older_attempt_with_a_time_that_comes_again_leaves_an_answer_alone(room):
+    _, first, second = SILENT_ON_LATENESS["brightspace"]
+    room.grade({first: 0}, room.download({second: 4}, "b.zip"), *fresh(room, BRIGHTSPACE))
+    room.override(HEADER + "11,reviewed,,")
+    room.grade()
+    assert room.grade({first: 0, ON_BRIGHTSPACE[1]: 0})[0] == 0
+    assert room.column("submitted")["11"] == "2026-10-01 21:26"

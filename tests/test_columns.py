@@ -50,7 +50,7 @@ def test_the_closest_title_is_chosen(room, headings, words, chosen):
             [],
             "'Project 4 (1)', 'Project 4 (2)'.",
         ),
-        (with_columns("Notes"), [], "no column is for 'Project 4'."),
+        (with_columns("Notes"), [], "no column is for 'Project 4'. This run"),
         (MOODLE, ["--column", "Lab"], "no column is for 'Lab'"),
         (with_columns("Project 4 (1)", points="50"), [], "100. Add --scale to fit"),
         (with_columns("Project 4 (1)", points="0"), ["--scale"], "100. Change its points"),

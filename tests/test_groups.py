@@ -232,7 +232,7 @@ def test_a_teams_work_and_a_students_own_attempts_may_be_signed_by_anyone(room):
 def test_the_way_to_separate_work_that_is_signed_by_different_people(room):
     room.override(HEADER + "4243,card,5,\n4243,with,4242,")
     printed = room.grade(
-        {ANN: work(9, "Name: Ann Sample"), BO: work(1, "Name: Bo Other\n# samplebo")}
+        {ANN: work(9, "Name: Ann Sample"), BO: work(1, "Name: Bo Other\n# For Sample Bo")}
     )[1]
     assert "signed Bo Other" in printed and "correct or delete line 3." in printed
     room.override(HEADER)
@@ -240,9 +240,10 @@ def test_the_way_to_separate_work_that_is_signed_by_different_people(room):
 
 
 def test_feedback_never_goes_under_the_name_of_someone_who_gave_their_work_away(room):
-    room.override(HEADER + "4242,same as,4243,\n4242,same as,4244,")
+    room.override(HEADER + "4244,same as,4242,\n4244,same as,4243,")
     room.grade({ANN: 0, BO: 0, CY: 0})
-    assert sorted(name.split("_")[1] for name in room.feedback_zip()) == ["4243", "4244"]
+    assert sorted(name.split("_")[1] for name in room.feedback_zip()) == ["4242", "4243"]
+    assert room.column("override")["4242"] == "same as 4242"
 
 
 def test_a_folder_that_is_shared_stays_its_own_students_too(room):
@@ -324,3 +325,26 @@ def test_a_partners_later_work_does_not_hide_that_an_attempt_was_late(room):
         room.grade(students)
     assert "from Bo Sámple" not in room.grade()[1]
     assert "`56,attempt,1,` (gives 91)" in room.grade(*fresh(room, MOODLE))[1]
+
+
+def test_same_as_gives_work_to_the_student_and_not_to_a_folder_with_their_name(room):
+    room.override(HEADER + "zed,same as,sampleann,")
+    room.grade(
+        {ANN: 9}, room.download({"sampleann/": 5}, "b.zip"), room.download({"zed/": 1}, "c.zip")
+    )
+    assert room.column("total") == {"4242": "99"}
+
+
+def test_an_anonymous_student_goes_by_the_downloads_name(room):
+    blind = 'Identifier,Status,Grade,"Maximum Grade"\n"Participant 55",Submitted,@,100.00\n'
+    room.grade({"Participant_55_assignsubmission_file/": work(1, "Name: Ann Sample")})
+    printed = room.grade({"55/": work(1, "Name: Dee Other")}, *fresh(room, blind))[1]
+    assert "The work of Participant in" in printed and room.column("student") == {
+        "55": "Participant"
+    }
+
+
+def test_an_id_from_another_site_matches_no_row(room):
+    room.grade({BO: 0}, room.download({"Ann Sample_4242_assignsubmission_file/": 0}, "b.zip"))
+    room.grade(*fresh(room))
+    assert room.upload() == {"4243": "100"}

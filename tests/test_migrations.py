@@ -274,3 +274,16 @@ def test_format_1_rows_follow_the_rubric_and_the_teachers_rows(old_room):
     room.grade("--settings", room.file("s.toml", "points.test3 = 0"))
     totals = {number: row["total"] for number, row in room.rows("grades-2.csv").items()}
     assert (totals["4242"], totals["4245"]) == ("90", "81")
+
+
+def test_a_format_1_row_is_joined_by_its_id_and_keeps_its_files_name(old_room):
+    old_room.grade({"renamed_4242_9100_": 0})
+    assert old_room.rows("grades-2.csv")["4242"]["feedback"] == "feedback/sampleann_4242.txt"
+
+
+def test_format_2_keeps_the_names_of_a_students_files(second_room):
+    room = second_room
+    memory = room.text(".pokerlab/class.json").replace('"stem": "samplebo_4243"', '"stem": "bo__2"')
+    write(room.out, {".pokerlab/class.json": memory})
+    room.grade()
+    assert room.column("feedback")["4243"] == "feedback/bo__2.txt"

@@ -145,7 +145,6 @@ def _describe(
         rows_gone=[text for key, text in previous.rows.items() if key not in shown.rows],
         downloads_changed=previous.downloads != shown.downloads or bool(given.site),
         reused=sum(one.was_saved for one in checked),
-        revision=memory.revision,
     )
 
 

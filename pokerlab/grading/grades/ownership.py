@@ -45,10 +45,8 @@ def questions(
 
 def _has_no_owner(student: Student) -> bool:
     """Say whether all the work came under a name like project4.zip."""
-    submissions = [attempt.submission for attempt in student.own_attempts]
-    return bool(submissions) and all(
-        one.site == PLAIN and not one.owner.sure for one in submissions
-    )
+    submissions = (attempt.submission for attempt in student.own_attempts)
+    return all(one.site == PLAIN and not one.owner.sure for one in submissions)
 
 
 def _no_gradebook_row(student: Student, book: Gradebook, named: Sequence[Student]) -> Question:

@@ -119,7 +119,8 @@ def pages(run: Run, store: Store, memory: Memory) -> Iterator[Page]:
         values = {"likeness": likeness, "line_counts": line_counts[pair], "comparison": comparison}
         yield page(_pair_page(*pair), "pair.html", student=student, **values)
 
-    values = _report_values(run)
+    # By the revision in the report, a later run can tell that class.json is older than it.
+    values = _report_values(run) | {"revision": memory.revision}
     yield page(REPORT, "report.html", clusters=clusters, line_counts=line_counts, **values)
 
 

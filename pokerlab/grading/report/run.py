@@ -20,7 +20,6 @@ class Run:
     rows_gone: Sequence[str]  # From overrides.csv, since the last run.
     downloads_changed: bool
     reused: int  # The number of students whose files had been checked before.
-    revision: int  # It goes in report.html, so that a later run can detect an older class.json.
     # The rest are filled in as the outputs are written.
     upload_notes: Sequence[str] = ()  # About the files in upload/.
     renamed: Mapping[str, str] = field(default_factory=dict)  # New names of edited outputs.

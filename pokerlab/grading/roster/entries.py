@@ -129,7 +129,7 @@ def _shared_folder_names(downloads: Sequence[Download]) -> set[str]:
     """Two folders with one name in one download belong to two students."""
     shared = set()
     for download in downloads:
-        names = Counter(one.owner.key for one in download.submissions if one.site == PLAIN)
+        names = Counter(one.owner.key for one in download.submissions)
         shared |= {name for name, count in names.items() if count > 1}
     return shared
 

@@ -55,10 +55,8 @@ class Group:
         unique: dict[tuple[str, str], Attempt] = {}
         for attempt in sorted(self.received, key=lambda attempt: attempt.download.number):
             key = attempt.submission.site, attempt.submission.content
-            first = unique.setdefault(key, attempt)
-            if attempt.gradebook_row is first.gradebook_row:
-                # It keeps its first place, but an extension may have cleared its lateness.
-                unique[key] = first._replace(submission=attempt.submission)
+            # It keeps its first place, but an extension may have cleared its lateness.
+            unique[key] = unique.get(key, attempt)._replace(submission=attempt.submission)
         ordered: list[Attempt] = []
         for attempt in sorted(unique.values(), key=lambda attempt: not attempt.is_old):
             later = (place for place, other in enumerate(ordered) if _is_before(attempt, other))
@@ -137,10 +135,6 @@ def files_of(sources: Sources) -> Files:
 
 def _is_before(one: Attempt, other: Attempt) -> bool:
     """Say whether the site's own times or file ids show that `one` is the older."""
-    if one.download is other.download and one.sent and other.sent:
+    if one.sent:
         return one.sent < other.sent
-    first, second = one.submission.owner, other.submission.owner
-    are_comparable = one.submission.site == other.submission.site and bool(
-        first.sent or first.order
-    )
-    return are_comparable and (first.sent, first.order) < (second.sent, second.order)
+    return 0 < one.submission.owner.order < other.submission.owner.order

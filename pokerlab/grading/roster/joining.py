@@ -54,7 +54,7 @@ def groups_of(entries: Sequence[Entry], rows: Sequence[Override]) -> list[list[P
             connections.connect(one, other)
     groups = connections.groups
     _absorb_teams(_teams(people, rows, index), connections, by_row)
-    return [group for group in groups if group]
+    return groups  # That of an absorbed team is now empty.
 
 
 def _identities(candidates: Sequence[Person], receivers: _Receivers) -> dict[Person, Person]:

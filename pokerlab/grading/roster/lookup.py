@@ -37,7 +37,7 @@ class People:
     def named_in(self, row: Override) -> list[Person]:
         """List everyone who fits the row's `id` and `student` cells."""
         found = self.find(row.subject)
-        if row.id and row.student:
+        if row.student:
             named = self._by_label.find(row.student) + self._by_alias.find(row.student)
             return [person for person in found if person in named]
         return found

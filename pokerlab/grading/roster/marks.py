@@ -26,4 +26,4 @@ def compare_settings(
         raise ValueError(
             f"{made} --settings, but this folder has none. Give that file to grade too."
         )
-    return [f"{made} other settings, so those students saw other scores than these."]
+    return [f"{made} other settings, so those students may have seen other scores."]

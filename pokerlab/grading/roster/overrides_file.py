@@ -85,14 +85,13 @@ def _is_header(cells: list[str]) -> bool:
 
 def _with_layout(sheet: Sheet, row: Row, assignment: Assignment) -> tuple[Sheet, Row]:
     """Return the columns to read a row by. A row that we suggested has ours, in any file."""
-    if row[0] and not any(row.cells[1:]):  # Pasted into a spreadsheet, a row lands in one cell.
+    if not any(row.cells[1:]):  # Pasted into a spreadsheet, a row lands in one cell.
         split = next(sheets.split_rows(" ".join(row[0].splitlines()), ","))
         return (
             (_OUR_LAYOUT, replace(split, line=row.line)) if len(split.cells) > 2 else (sheet, row)
         )
-    our_width = len(_OUR_LAYOUT.headings)
-    has_other_columns = sheet.column("part") != 1 or len(sheet.headings) < our_width
-    looks_pasted = len(row.cells) >= our_width and _part_named(row[1], assignment)
+    has_other_columns = sheet.column("part") != 1 or len(sheet.headings) < len(_OUR_LAYOUT.headings)
+    looks_pasted = _part_named(row[1], assignment)
     if has_other_columns and looks_pasted and sheet.column(*_COMMENT_HEADINGS) != 1:
         return _OUR_LAYOUT, row
     return sheet, row
@@ -150,9 +149,9 @@ def _scores(sheet: Sheet, row: Row, assignment: Assignment) -> list[tuple[str, s
 def _check_no_decimal_comma(sheet: Sheet, row: Row, score: str) -> None:
     """`4242,total,92,5` would otherwise set 92, with the comment 5."""
     after = (sheet.column("score", TOTAL) or 0) + 1
-    is_free_text = after == sheet.column(*_COMMENT_HEADINGS) or after >= len(sheet.headings)
+    is_a_comment = after == sheet.column(*_COMMENT_HEADINGS)
     looks_split = re.search(r"\d$", score) and re.fullmatch(r"\d\d?%?", row[after])
-    if sheet.separator == "," and is_free_text and looks_split:
+    if sheet.separator == "," and is_a_comment and looks_split:
         raise ValueError(f"is that {score}.{row[after]}? Write a decimal point, or use quotes")
 
 

@@ -16,7 +16,7 @@ def apply_same_as(rows: Iterable[Override], people: Sequence[Person]) -> dict[Pe
     gifts: dict[Person, dict[Person, Override]] = defaultdict(dict)
     for row in rows:
         senders = _senders(row, index)
-        receiver = _receiver(row, senders, index)
+        receiver = only_match(row, preferring_students(index.find(row.text)), row.text)
         receiver.rows.append(row)
         for sender in senders:
             gifts[sender][receiver] = row
@@ -32,13 +32,6 @@ def _senders(row: Override, index: People) -> list[Person]:
     if are_teams and len({person.entry.name for person in found}) == 1:
         return found
     return [only_match(row, found)]
-
-
-def _receiver(row: Override, senders: Sequence[Person], index: People) -> Person:
-    """The receiver is the sender only if the label fits nobody else, as in `11,same as,11`."""
-    found = index.find(row.text)
-    others = [person for person in found if person not in senders]
-    return only_match(row, preferring_students(others or found), row.text)
 
 
 def _final_receivers(gifts: _Gifts, chain: list[Person]) -> list[Person]:
