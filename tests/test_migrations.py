@@ -287,3 +287,12 @@ def test_format_2_keeps_the_names_of_a_students_files(second_room):
     write(room.out, {".pokerlab/class.json": memory})
     room.grade()
     assert room.column("feedback")["4243"] == "feedback/bo__2.txt"
+
+
+def test_a_folder_opens_if_a_part_has_a_name_that_is_now_reserved(fifth_room):
+    room = fifth_room
+    memory = room.text(".pokerlab/class.json")
+    write(room.out, {".pokerlab/class.json": memory.replace('d\\": {}', 'd\\": {\\"keep\\": 5}')})
+    room.override(HEADER)
+    assert "Still to mark: keep" in room.grade()[1]
+    assert room.grade("--settings", room.file("s.toml", "by_hand.kept = 5"))[0] == 1

@@ -60,6 +60,7 @@ def test_a_file_in_another_encoding_is_told_how_to_be_saved(tmp_path):
         ("[point]\ncard = 1", "the nearest is points"),
         ("[by_hand]\nTotal = 5", "by_hand.Total: that name has another meaning"),
         ("[by_hand]\nattempt = 5", "by_hand.attempt: that name has another meaning"),
+        ("[by_hand]\nKeep = 5", "by_hand.Keep: that name has another meaning"),
         ("[by_hand]\nnotes = 'x'", "notes is a setting, which goes above"),
         ("notes = 5", "notes must be text"),
         ("points = 50", "points is a table"),

@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from types import MappingProxyType
@@ -93,7 +93,8 @@ class Assignment:
 
     @classmethod
     def from_json(cls, text: str) -> "Assignment":
-        return _validated(json.loads(text))
+        """A results folder must still open if a later release reserves the name of a part."""
+        return _validated(json.loads(text), reserved=())
 
 
 def default_settings() -> str:
@@ -156,7 +157,7 @@ def load(path: Path | None) -> Assignment:
                 f"line {line} is not valid UTF-8. In your editor, choose Save As, and set the "
                 "encoding to UTF-8."
             )
-        return _validated(_parse(text))
+        return _validated(_parse(text), _RESERVED)
     except (ValueError, RecursionError) as error:
         raise ValueError(f"{path}: {error}") from None
 
@@ -181,7 +182,7 @@ def _parse(text: str) -> dict[str, Any]:
         raise ValueError(f"this is not TOML: {error}: {''.join(line)[:60]}") from None
 
 
-def _validated(table: dict[str, Any]) -> Assignment:
+def _validated(table: dict[str, Any], reserved: Sequence[str]) -> Assignment:
     chosen = table.get("points", {})
     if not isinstance(chosen, dict):
         raise ValueError("points is a table: write [points], then lines such as pokerhand = 35")
@@ -197,7 +198,7 @@ def _validated(table: dict[str, Any]) -> Assignment:
         raise ValueError("points: at least one part must be worth something")
     settings["points"] = MappingProxyType({part: n for part, n in points.items() if n})
     settings["notes"] = _notes(settings["notes"])
-    settings["by_hand"] = MappingProxyType(_parts_by_hand(settings["by_hand"]))
+    settings["by_hand"] = MappingProxyType(_parts_by_hand(settings["by_hand"], reserved))
     settings["slip"] = _number("slip", settings["slip"], 1)
     return Assignment(**settings)
 
@@ -224,14 +225,14 @@ def _notes(value: object) -> str:
     return "\n".join(map(printable, value.expandtabs(4).strip().splitlines()))
 
 
-def _parts_by_hand(table: object) -> dict[str, Score]:
+def _parts_by_hand(table: object, reserved: Sequence[str]) -> dict[str, Score]:
     if not isinstance(table, Mapping):
         raise ValueError("by_hand is a table: write [by_hand], then lines such as design = 10")
     parts: dict[str, Score] = {}
     for name, points in table.items():
         if name in (key.name for key in fields(Assignment)):
             raise ValueError(f"{name} is a setting, which goes above the line [points]")
-        if name.casefold() in (*POINTS, *_RESERVED, *map(str.casefold, parts)):
+        if name.casefold() in (*POINTS, *reserved, *map(str.casefold, parts)):
             raise ValueError(f"by_hand.{name}: that name has another meaning; choose a new one")
         if not (printable(name) == name == name.strip() and 0 < len(name) <= MAX_TITLE):
             raise ValueError(
