@@ -213,3 +213,9 @@ def test_an_older_attempt_with_a_time_that_comes_again_leaves_an_answer_alone(ro
     room.grade()
     assert room.grade({first: 0, ON_BRIGHTSPACE[1]: 0})[0] == 0
     assert room.column("submitted")["11"] == "2026-10-01 21:26"
+
+
+def test_a_student_with_two_attempts_in_one_download_is_the_same_student_in_the_next(room):
+    _, first, second = SILENT_ON_LATENESS["brightspace"]
+    room.grade({first: 9, second: 4}, room.download({second.replace("Oct 1", "Oct 2"): 1}, "b.zip"))
+    assert room.column("total") == {"11": "99"}

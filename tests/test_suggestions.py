@@ -161,3 +161,20 @@ def test_a_student_with_no_work_whose_cell_was_cleared_is_not_asked_about(room):
     room.override(HEADER)
     assert "An upload had 60" in room.grade()[1]
     assert room.grade(*fresh(room, CANVAS, "100", ""))[0] == 0
+
+
+def test_a_row_to_fill_in_names_only_one_student(room):
+    room.grade({"Ann Sample/": {"p.rar": ""}, "Sample Ann/": 0})
+    assert "`Ann_Sample.txt,total,,`" in room.column("review")["Ann Sample"]
+
+
+def test_a_disputed_part_does_not_repeat_the_checkers_doubt(room):
+    room.override(HEADER + "4243,with,4242,\n4244,with,4243,\n4242,card,1,\n4243,card,2,\n")
+    room.grade({ANN: work(4, "unsure: Look.")}, *fresh(room))
+    review = room.column("review")["4244"]
+    assert "disagree" in review and "Look." not in review.partition("Still to mark")[2]
+
+
+def test_only_a_drop_silences_the_note_on_a_stray_file(room):
+    room.override(HEADER + "4242,comment,,Neat")
+    assert "4242, in submissions.zip, belongs" in room.grade({ANN: 0, "4242": {"": ""}})[1]

@@ -213,3 +213,11 @@ def test_a_name_outweighs_a_class_that_was_pasted_in(room):
 def test_a_version_that_the_checker_does_not_support_has_no_score_to_suggest(room):
     printed = room.grade({ANN: GRADED | {"pokerhand_2.py": "provisional = 1"}})[1]
     assert "score its part yourself" in printed and "None" not in printed
+
+
+@pytest.mark.parametrize("text", [BETTER, starter_text("pokerhand.py")], ids=["work", "starter"])
+def test_a_file_with_the_usual_name_that_nothing_imports(room, text):
+    own_name = {"hands.py": HAND.format(9), "test2b.py": "from hands import PokerHand"}
+    room.grade({ANN: work() | own_name | {"pokerhand.py": text}})
+    said = " ".join(room.rows()["4242"].values())
+    assert ("pokerhand.py, which was not graded; hands.py was" in said) == (text == BETTER)

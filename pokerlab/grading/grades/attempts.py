@@ -45,7 +45,7 @@ def _lateness(attempt: Attempt, group: Group) -> str:
 
 
 def describe(attempt: Attempt, student: Student) -> str:
-    """Give an attempt's number, and in brackets what tells it from the others."""
+    """Give an attempt's number, and what tells it from the others."""
     facts = [
         f"in {attempt.download.title}",
         f"from {attempt.submission.owner.name}" if student.partners else "",

@@ -89,10 +89,13 @@ class Checker:
             submission = attempt.submission
             if submission.files:
                 result = self._check_files(files_of(sources))
-            elif submission.report and not result.report:
-                result = Checked(self._scaled(Report.from_saved(submission.report)))
             elif not result.report:
-                result = Checked(failure=submission.unread)
+                report = (
+                    self._scaled(Report.from_saved(submission.report))
+                    if submission.report
+                    else None
+                )
+                result = Checked(report, failure=submission.unread)
             reports.append(result.report)
             headers.append(copies.summarize(submission.files, self.store).headers)
         result = replace(result, reports=reports, headers=headers)

@@ -69,13 +69,18 @@ def _graded_version(file: UnusedFile, group: Group, graded: Sources, store: Stor
     candidates = [module for module in graded if group.number_of(graded[module]) <= latest]
     # A file that imports a module is a test or a trial of it.
     imported = re.findall(r"(?m)^\s*(?:from|import)\s+(?:[\w.]*\.)?(\w+)", text)
-    named = [one for one in candidates if one not in imported and one in "".join(words_of(name))]
-    found = module_of(name) or max(named, key=len, default="")
+    named = [
+        one
+        for one in candidates
+        if one == module_of(name) or (one in "".join(words_of(name)) and one not in imported)
+    ]
+    found = max(named, key=len, default="")
     if classes := set(_CLASS.findall(text)):
         for module, (_, data) in store.files(files_of(graded)).items():
             if not found and classes.intersection(_CLASS.findall(decode(data))):
                 found = module
-    is_starter = text and found in REQUIRED and not is_begun(found, {found: Source(name, text)})
+    role = module_of(name) or found
+    is_starter = text and role in REQUIRED and not is_begun(role, {role: Source(name, text)})
     return found if found in candidates and not is_starter else ""
 
 

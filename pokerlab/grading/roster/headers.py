@@ -68,7 +68,7 @@ def classmates_named(
 
 
 def _spellings(names: Sequence[str], headers: Headers) -> list[list[str]]:
-    spellings = [words for name in names if (words := words_of(name))]
+    spellings = [words_of(name) for name in names]
     # A folder called ann, whose files are signed Ann Sample, is Ann Sample's.
     signed = words_of(author(headers))
     if any(len(words) == 1 and words[0] in signed for words in spellings):
