@@ -82,6 +82,7 @@ def test_a_resubmission_of_one_file_under_another_name(room, name, lost):
         ("try_pokerhand.py", "from pokerhand import PokerHand\nlost = 1"),
         ("tests/test_card.py", "import src.card\nlost = 1"),
         ("starter/pokerhand.py", starter_text("pokerhand.py")),
+        ("pokerhand_start.py", starter_text("pokerhand.py")),
         ("test3_output.txt", "lost = 1"),
         ("screenshot.png", "lost = 1"),
         ("backup/pokerhand.py", GRADED["pokerhand.py"]),
