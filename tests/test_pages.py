@@ -123,7 +123,8 @@ def test_each_way_to_regrade_works_beside_the_rows_that_stand(room, visit, rows,
             line = int(re.search(rf"To set {what}, change the score on line (\d)", box)[1]) - 1
             lines[line] = re.sub(r"\d+,$", "4,", lines[line])
         room.override("\n".join(lines))
-        has_no_effect = "ann,total,90," in rows and what != "the total"
+        parts = {line.split(",")[1] for line in lines[1:]} - {"adjust"}
+        has_no_effect = "total" in parts and len(parts) > 1  # A part's score under a total.
         assert room.grade()[0] == has_no_effect and room.column("total") == {"ann": total}
 
 
