@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.util import decode_source
 
-from pokerlab.assignment.rubric import WRITTEN
+from pokerlab.assignment.rubric import REQUIRED, WRITTEN
 from pokerlab.assignment.starter import starter_text
 from pokerlab.assignment.vocabulary import type_named
 from pokerlab.checker import dialects, lexer
@@ -185,8 +185,8 @@ def part_of(module: str) -> str:
 
 
 def is_begun(module: str, sources: Sources) -> bool:
-    """Say whether a file that the student writes has code other than the starter's."""
-    is_there = module in WRITTEN and module in sources
+    """Say whether one of the seven files has code other than the starter's."""
+    is_there = module in REQUIRED and module in sources
     return is_there and sources[module].code not in ("", starter(module).code)
 
 
