@@ -25,6 +25,7 @@ LATER = "sampleann_4242_9100_"
 HAND = "class PokerHand(Deck):\n    lost = {}\n"
 GRADED = work() | {"pokerhand.py": HAND.format(9)}
 BETTER = HAND.format(1)
+NO_CLASS = "lost = 1\nprint(lost)\n"  # A variable that is never used would not count as work.
 
 
 def zipped(files):
@@ -40,13 +41,13 @@ def feedback(room):
     ("path", "text"),
     [
         ("pokerhand_final.py", BETTER),
-        ("Final PokerHand v2.py", "lost = 1"),
-        ("pokerhand (1).py", "lost = 1"),
-        ("pokerhand_new.py.txt", "lost = 1"),
+        ("Final PokerHand v2.py", NO_CLASS),
+        ("pokerhand (1).py", NO_CLASS),
+        ("pokerhand_new.py.txt", NO_CLASS),
         ("hand2.py", BETTER),
         ("PokerHands.txt", "import pokerhand\nlost = 1"),
         ("new version/mine.py", BETTER),
-        ("later/pokerhand.py", "lost = 1"),
+        ("later/pokerhand.py", NO_CLASS),
     ],
 )
 def test_another_version_in_the_same_zip_is_held_with_both_scores(room, path, text):
@@ -119,7 +120,9 @@ def test_a_version_that_could_not_raise_or_change_the_score_is_a_note(room, grad
     assert "has old.py, which was not graded" in room.column("notes")["4242"]
 
 
-@pytest.mark.parametrize("later", [work(1), {"pokerhand.py": HAND.format(1)}], ids=["all", "one"])
+@pytest.mark.parametrize(
+    "later", [GRADED | {"pokerhand.py": BETTER}, {"pokerhand.py": BETTER}], ids=["all", "one"]
+)
 def test_a_later_attempt_settles_which_version_counts(room, later):
     room.grade({ANN: GRADED | {"pokerhand_final.py": HAND.format(5)}})
     assert room.grade({LATER: later})[0] == 0
@@ -135,12 +138,16 @@ def test_a_file_that_the_tests_import_in_place_of_the_usual_one_is_the_graded_on
 
 
 def test_an_unused_file_with_a_graded_ones_name_is_told_from_it(room):
-    room.grade({"ann/": under("project4/", GRADED) | {"card.py": "x = 2"}, "bo/": 0})
+    room.grade({"ann/": under("project4/", GRADED) | {"card.py": "print(2)"}, "bo/": 0})
     assert "did not use a second card.py." in room.text("feedback/ann.txt")
 
 
 def test_files_with_one_ending_are_one_choice(room):
-    files = GRADED | {"pokerhand_2.py": BETTER, "card_2.py": "x = 2", "pokerhand_3.py": "lost = 3"}
+    files = GRADED | {
+        "pokerhand_2.py": BETTER,
+        "card_2.py": "print(2)",
+        "pokerhand_3.py": HAND.format(3),
+    }
     printed = room.grade({ANN: files})[1]
     assert "card_2.py, pokerhand_2.py, which" in printed
     assert re.findall(r"gives (\d+)\)", printed) == ["91", "99", "97"]
@@ -212,7 +219,7 @@ def test_a_name_outweighs_a_class_that_was_pasted_in(room):
 
 
 def test_a_version_that_the_checker_does_not_support_has_no_score_to_suggest(room):
-    printed = room.grade({ANN: GRADED | {"pokerhand_2.py": "provisional = 1"}})[1]
+    printed = room.grade({ANN: GRADED | {"pokerhand_2.py": "provisional()"}})[1]
     assert "score its part yourself" in printed and "None" not in printed
 
 

@@ -351,7 +351,7 @@ class EventfulTerm(Term):
     def send_better_work_under_another_name(self, student, is_alone, data):
         files = self.ledger.files_of(student)
         if files and points_lost(files):
-            fixed = f"# A poker hand of cards, no. {self.site.clock}\nlost = 0\n"
+            fixed = f"# A poker hand of cards, no. {self.site.clock}\nlost = 0\nprint(lost)\n"
             names = [] if is_alone else SOLUTION
             self.submit(student, points_lost(files), names, others={"pokerhand_fixed.py": fixed})
             self.ledger.add(student, {"pokerhand.py": fixed}, was_downloaded=False)
