@@ -10,7 +10,7 @@ import pytest
 from support import SOLUTION, write, zip_of
 
 from pokerlab.assignment.rubric import REQUIRED, tidy
-from pokerlab.checker.findings import Finding, Part, Report
+from pokerlab.checker.findings import Deduction, Finding, Part, Report
 from pokerlab.grading.folder import store
 
 
@@ -48,11 +48,18 @@ class Classroom:
         lost = float(said[1]) if said else 0 if "pokerhand" in submission.files else 35
         topics = re.findall(r"topic: (.*)", text) or ["Lost points"]
         findings = [Finding(t, f"Mind: {t}").at("pokerhand.py", 2) for t in topics if lost]
+        deductions = [
+            Deduction(
+                lost / len(topics), f"{t} (pokerhand.py, line 2)", "slip", t, "pokerhand.py", 2
+            )
+            for t in topics
+            if lost
+        ]
         is_strict = assignment.cases == "required"  # Another rubric with the same maximum.
         parts = [
             Part(name, points - (2 if is_strict and name == "test3" else 0), points, [])
             if name != "pokerhand"
-            else Part(name, tidy(points - lost), points, findings)
+            else Part(name, tidy(points - lost), points, findings, deductions=deductions)
             for name, points in assignment.points.items()
         ]
         unsupported = ["pokerhand", "test3"] if "provisional" in text else []

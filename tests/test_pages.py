@@ -6,11 +6,13 @@ import re
 import pytest
 from browsers import FOCUS_SHOWS, ROWS, browser_fixture, visit_fixture  # noqa: F401
 from classroom import room_fixture, work  # noqa: F401
+from corpus import NO_LOW_ACE, edited
 from pypdf import PdfReader
 from sample_class import CANVAS, export
-from support import VOICES
+from support import SOLUTION, VOICES
 
 from pokerlab.assignment.rubric import POINTS
+from pokerlab.assignment.starter import starter_text
 
 NASTY = "</code><img src=x onerror=alert(1)>{{title}}\x1b[2J"
 CLASS = {f"sample{n:03}/": 33 if n == 57 else n % 5 for n in range(80)}
@@ -22,7 +24,7 @@ def test_from_a_mistake_to_a_students_line(room, visit):
     room.grade({"ann/": work(9, many), "bo/": work(4, twice), "cy/": work(4, twice), "dee/": 0})
     page = visit()
     rows = page.locator("summary").all_inner_texts()
-    assert rows[0] == "2 of 4 · Low ace" and len(rows) == 16
+    assert rows == ["2 of 4 · Low ace", "Mistakes that only one student made (15)"]
     page.click("summary")
     assert page.locator("details[open] a").all_inner_texts() == ["bo", "cy"]
     page.click("details[open] a")
@@ -197,7 +199,10 @@ def test_much_work_that_is_alike_is_folded(room, visit):
     page = visit()
     assert page.locator("#mistakes").bounding_box()["y"] < page.viewport_size["height"]
     page.click("#alike-fold summary")
-    page.locator(".group li a").first.click()
+    assert page.inner_text(".group h3") == "A group of 8 students"
+    assert page.locator(".group .columns li").count() == 8
+    page.click(".group summary")
+    page.locator(".group details a").first.click()
     assert page.locator("[rel=prev]").is_hidden()  # The students above it are another list.
     page.go_back()
     page.locator(".group li a").last.click()
@@ -240,6 +245,101 @@ def test_the_table_keeps_its_headings_and_the_focus_in_view(room, visit, width):
     assert corner.bounding_box()["x"] == name.bounding_box()["x"]
 
 
+@pytest.mark.parametrize("width", [683, 390])
+def test_the_student_column_never_hides_a_sort_button_that_has_the_focus(room, visit, width):
+    room.grade({f"A sample with a long name {n}/": n for n in range(5)})
+    page = visit()
+    page.set_viewport_size({"width": width, "height": 600})
+    buttons = page.locator(".scores thead button")
+    buttons.last.focus()
+    for key in ("Shift+Tab", "Tab"):
+        for _ in range(buttons.count() - 1):
+            page.keyboard.press(key)
+            assert page.evaluate(FOCUS_SHOWS), page.evaluate("document.activeElement.textContent")
+
+
+def test_on_a_phone_a_link_to_a_mistake_opens_with_the_name_and_the_way_on(room, visit):
+    many = "\n".join(f"topic: Mistake {n:02}" for n in range(25))
+    room.grade({f"{name}/": work(9, many) for name in ("ann", "bo", "cy")})
+    page = visit()
+    page.set_viewport_size({"width": 390, "height": 600})
+    page.get_by_text("Mistake 20").click()
+    page.locator("details[open] a").nth(1).click()
+    page.wait_for_load_state()
+    assert page.evaluate("scrollY") > 600
+    below_the_bar = page.locator(":target").bounding_box()["y"]
+    for selector in (".top-bar > b", ".top-bar .back", ".top-bar [rel=next]"):
+        box = page.locator(selector).first.bounding_box()
+        assert 0 <= box["y"] <= below_the_bar - box["height"] and box["x"] + box["width"] <= 390
+
+
+@pytest.mark.slow
+def test_mistakes_are_counted_where_they_cost_points_though_no_finding_shows(
+    room, visit, monkeypatch
+):
+    monkeypatch.undo()  # Use the real checker.
+    no_ace = edited(NO_LOW_ACE)
+    hidden = no_ace | {"card.py": SOLUTION["card.py"].replace("class Card:", "class Card")}
+    unbegun = SOLUTION | {"pokerhand.py": starter_text("pokerhand.py")}
+    room.grade({"ann/": no_ace, "bo/": hidden, "cy/": unbegun, "dee/": unbegun})
+    page = visit()
+    folds = page.locator("details[id^=mistake-]").all_text_contents()
+    by_students = {}
+    for fold in folds:
+        topic, *students = (line.strip() for line in fold.strip().splitlines())
+        by_students.setdefault("".join(students), []).append(topic)
+    assert any("count low" in topic for topic in by_students["annbo"])
+    assert any("pokerhand.py" in topic for topic in by_students["cydee"])
+
+
+def test_a_line_that_a_deduction_names_is_a_link_and_is_marked(room, visit):
+    room.grade({"ann/": 4})
+    page = visit("students/ann.html")
+    page.click(".deductions a")
+    assert page.inner_text(":target code") == "lost = 4"
+    assert "−4.0 Lost points (pokerhand.py, line 2)" in page.locator(".note").all_inner_texts()
+
+
+def test_under_a_total_row_no_part_says_that_points_were_lost(room, visit):
+    room.override("student,part,score\nann,total,100\n")
+    room.grade({"ann/": 4})
+    caption = visit("students/ann.html").inner_text("caption")
+    assert caption.startswith("Not counted, because overrides.csv sets the total")
+
+
+def test_after_a_run_that_stops_the_report_describes_no_upload(room):
+    room.grade({"sampleann_4242_9001_": 4}, "--gradebook", room.file("e.csv", export(CANVAS)))
+    whole = room.text("report.html")
+    room.override("id,part,score\n4242,pokerhand,lots\n")
+    for _ in range(2):
+        assert room.grade()[0] == 2 and not (room.out / "upload").exists()
+        assert "upload/" in whole and "upload/" not in room.text("report.html")
+        assert "did not finish" in room.text("report.html")
+    room.override("id,part,score\n")
+    assert room.grade()[0] == 0 and "upload/" in room.text("report.html")
+    assert [path.name for path in room.out.glob("*.html")] == ["report.html"]
+
+
+def test_the_count_of_held_students_is_the_filters(room, visit):
+    room.override("id,part,score\n4244,adjust,5\n")  # Cy submitted nothing.
+    students = {
+        "sampleann_4242_9001_": work(4, "unsure: Look."),
+        "samplebo_4243_9002_": {"p.rar": ""},
+    }
+    printed = room.grade(students, "--gradebook", room.file("e.csv", export(CANVAS)))[1]
+    page = visit()
+    page.select_option("select", "held")
+    assert page.inner_text("output") == "3 of 3"
+    assert "Held by a question: 3." in page.inner_text(".counts") and "not final: 3." in printed
+
+
+@pytest.mark.slow
+def test_a_printed_comparison_names_its_students_on_every_sheet(room, visit):
+    room.grade({"ann/": VOICES["textbook"], "bo/": VOICES["textbook"]})
+    sheets = sheets_of(visit(next(room.out.glob("pairs/*"))).pdf())
+    assert len(sheets) > 2 and all(re.search("A ann ?B bo", sheet) for sheet in sheets)
+
+
 def test_print_has_the_names_and_says_that_it_is_filtered(room, visit):
     room.grade({"ann/": work(4, "topic: Low ace"), "bo/": 0})
     page = visit()
@@ -247,7 +347,7 @@ def test_print_has_the_names_and_says_that_it_is_filtered(room, visit):
     text = " ".join(
         " ".join(s.extract_text() for s in PdfReader(io.BytesIO(page.pdf())).pages).split()
     )
-    assert "Low ace ann" in text and "Filtered to 1 of 2: name “bo”." in text
+    assert "Low ace: ann" in text and "Filtered to 1 of 2: name “bo”." in text
 
 
 def test_every_question_is_on_the_page(room, visit):
@@ -330,11 +430,12 @@ def test_search_finds_a_student_who_submitted_nothing(room, visit):
     assert page.inner_text("output") == "1 of 3"
 
 
-def test_the_top_bar_names_the_student_and_never_covers_the_focus(room, visit):
+@pytest.mark.parametrize("width", [700, 390])
+def test_the_top_bar_names_the_student_and_never_covers_the_focus(room, visit, width):
     many = "\n".join(f"topic: Mistake {n}" for n in range(25))
     room.grade({f"{letter * 70}/": work(9, many) for letter in "abc"})
     page = visit(sorted(room.out.glob("students/*"))[1])
-    page.set_viewport_size({"width": 700, "height": 400})
+    page.set_viewport_size({"width": width, "height": 400})
     page.locator(".findings a").last.focus()
     assert "bbb" in page.locator("nav").first.inner_text()
     assert page.locator("nav").first.bounding_box()["y"] == 0

@@ -1,6 +1,9 @@
 """The report keeps the teacher's place, in Chromium and in Firefox."""
 
+import base64
+import io
 import json
+import re
 import shutil
 import time
 
@@ -8,6 +11,7 @@ import pytest
 from browsers import FOCUS_SHOWS, browser_fixture, visit_fixture  # noqa: F401
 from classroom import room_fixture, work  # noqa: F401
 from marionette_driver.marionette import Marionette
+from pypdf import PdfReader
 from support import VOICES
 
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
@@ -161,3 +165,14 @@ def test_going_through_a_mistake_and_the_questions(driven):
     teacher.follow(".back", "class report")
     teacher.is_back_at("Zoë 30", "[id^=needs-][open]")
     assert teacher.ask("document.querySelectorAll('details[open]').length") == 2
+
+
+@pytest.mark.slow
+def test_firefox_prints_collapsed_lists(firefox, marionette):
+    teacher, _ = firefox
+    assert teacher.ask("document.querySelectorAll('details[open]').length") == 0
+    pdf = base64.b64decode(marionette._send_message("WebDriver:Print", {}, key="value"))
+    text = " ".join(sheet.extract_text() for sheet in PdfReader(io.BytesIO(pdf)).pages)
+    mistakes = text.rpartition("What to teach again")[2].partition("Final grades")[0]
+    assert len(re.findall(r"Zoë\s+\d\d", mistakes)) == 54
+    assert teacher.ask("document.querySelectorAll('details[open]').length") == 0

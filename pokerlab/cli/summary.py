@@ -46,7 +46,7 @@ def _opening(run: Run) -> Iterator[str]:
     sentences = [f"Graded {len(graded)} of {len(grades)} students."]
     if run.reused:
         sentences.append(f"{run.reused} used a saved result for the same files.")
-    if held := sum(one.is_held for one in graded):
+    if held := sum(one.is_held for one in [*grades, *run.results.absent]):
         sentences.append(f"Held by a question, so not final: {held}.")
     yield " ".join(sentences)
     yield from run.results.input_notes

@@ -50,8 +50,8 @@ def grade_class(
     _check_paths(out, given)
     with locked(out) as store:
         memory = store.open(migrate)
-        before = copy.deepcopy(memory)
         store.withdraw_upload(memory)  # If this run stops, that upload would be out of date.
+        before = copy.deepcopy(memory)
         # The folder may have been copied from someone who accepted the risk only for themselves.
         user = digest((socket.gethostname(), os.path.expanduser("~"), os.environ.get("USER")))
         if not (sandbox.has_kernel_protection() or user in memory.no_sandbox):

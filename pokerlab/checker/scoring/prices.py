@@ -93,6 +93,8 @@ _REASONS = {
     FaultKind.FEW_FILES: "{title} ({count} so far)",
     FaultKind.INCOMPLETE_HEADER: "{title} ({place}): it lacks {items}",
 }
+# The class report counts these for each file apart.
+_COUNTED_BY_FILE = (FaultKind.NO_FILE, FaultKind.NOT_BEGUN, FaultKind.UNTESTED)
 
 
 class Priced(NamedTuple):
@@ -177,6 +179,8 @@ def deduction_for(fault: Fault, points: Score) -> Deduction:
         *names, title=kind.value, place=fault.place, items=items, cases=cases, count=len(names)
     )
     topic = names[1] if kind is FaultKind.SLIP else kind.value
+    if kind in _COUNTED_BY_FILE:
+        topic += f" ({fault.source.name})"
     line = fault.line if "{place}" in form else None
     return Deduction(
         points, reason, kind.name.lower(), topic, fault.source.name if line else None, line

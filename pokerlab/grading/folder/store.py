@@ -19,6 +19,8 @@ from pokerlab.grading.folder.memory import FORMAT, Memory, SavedDownload
 
 REPORT = "report.html"
 UPLOAD = "upload"
+_UPLOAD_SECTION = re.compile(rb"<!--upload-->.*<!--/upload-->", re.DOTALL)  # In the report.
+_NO_UPLOAD = b"<p>Nothing: a later run of grade did not finish. Run it again.</p>"
 T = TypeVar("T")
 # Takes the store, an older format's number and its class.json, if it has one.
 Migration = Callable[["Store", int, dict[str, Any] | None], Memory]
@@ -183,9 +185,15 @@ class Store:
         memory.outputs = {name: [sha] for name, sha in self._digests.items()}
 
     def withdraw_upload(self, memory: Memory) -> None:
-        """Remove our files from upload/."""
+        """Remove our files from upload/, and what the report says of them."""
         for name in filter(_is_upload, memory.outputs):
             self._remove_unless_edited(name, memory)
+        name = self.name_for(REPORT, memory)
+        report, had_section = _UPLOAD_SECTION.subn(_NO_UPLOAD, read_or_nothing(self.out / name))
+        if had_section:
+            memory.outputs[name].append(digest(report))  # Or it would count as the teacher's edit.
+            self.commit(memory)
+            _move(self._draft(report), self.out / name)
 
     def _remove_unless_edited(self, name: str, memory: Memory) -> None:
         path = self.out / name

@@ -4,9 +4,10 @@ import base64
 import hashlib
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from importlib import resources
+from itertools import chain
 from typing import Any
 from urllib.parse import quote
 
@@ -14,7 +15,7 @@ import jinja2
 from markupsafe import Markup
 
 from pokerlab.assignment.rubric import Score
-from pokerlab.checker.findings import Finding, Kind, Part
+from pokerlab.checker.findings import Deduction, Finding, Kind, Part
 from pokerlab.checker.text_report import SIGNATURE
 from pokerlab.grading.common.hashing import digest
 from pokerlab.grading.folder.memory import Memory
@@ -39,7 +40,8 @@ Page = tuple[str, str]  # Its file name, and its HTML.
 @cache
 def _script(name: str) -> dict[str, str]:
     """The hash is for the Content-Security-Policy, which blocks every other script."""
-    text = (resources.files("pokerlab.grading.report") / "templates" / name).read_text("utf-8")
+    folder = resources.files("pokerlab.grading.report") / "templates"
+    text = (folder / "print.js").read_text("utf-8") + (folder / name).read_text("utf-8")
     return {"text": text, "hash": base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}
 
 
@@ -129,9 +131,9 @@ def _student_values(one: Grade, store: Store) -> dict[str, object]:
     return {
         "one": one,
         "parts": parts,
-        "topics": _topics(parts),
         "files": {file.name: (file, file.coloured(store)) for file in files.values()},
-        "findings_at": _by_place(parts),
+        "findings_at": _by_place(finding for part in parts for finding in part.findings),
+        "deductions_at": _by_place(lost for part in parts for lost in part.deductions),
         "regrades": suggestions.regrades(one.scores),
     }
 
@@ -150,7 +152,8 @@ def _report_values(run: Run) -> dict[str, object]:
         "mean": statistics.mean(totals) if totals else None,
         "bands": bands,
         "histogram": Counter(bands.values()),
-        "mistakes": _mistakes(grades),
+        "mistakes": _counted(grades, _mistakes_in),
+        "free_mistakes": _counted(grades, _notes_in),
     }
 
 
@@ -195,27 +198,36 @@ def _parts_to_show(one: Grade) -> list[Part]:
     return [part for part in parts if part.is_supported or one.total is None]
 
 
-def _topics(parts: Sequence[Part]) -> dict[str, str]:
-    """Return the anchor of each mistake's first finding, which the report links to."""
-    found: dict[str, str] = {}
-    for part in parts:
-        for number, finding in enumerate(part.findings, 1):
-            if finding.topic and finding.kind not in (Kind.LATER, Kind.NOT_SUPPORTED):
-                found.setdefault(finding.topic, f"{part.name}-{number}")
-    return found
+def _mistakes_in(part: Part) -> Iterator[tuple[str, str]]:
+    """Yield each deduction's topic, and the anchor of the finding that explains it, or its own.
+
+    Findings are not counted, since a part that waits for another file has none.
+    """
+    topics = [finding.topic for finding in part.findings]
+    for number, lost in enumerate(part.deductions if part.is_supported else (), 1):
+        place = topics.index(lost.topic) + 1 if lost.topic in topics else f"lost-{number}"
+        yield lost.topic, f"{part.name}-{place}"
 
 
-def _mistakes(grades: Sequence[Grade]) -> list[tuple[str, dict[Student, str]]]:
-    """List each mistake with its students and their anchors, the commonest first."""
+def _notes_in(part: Part) -> Iterator[tuple[str, str]]:
+    for number, finding in enumerate(part.findings, 1):
+        if finding.kind == Kind.NOTE:
+            yield finding.topic, f"{part.name}-{number}"
+
+
+def _counted(
+    grades: Sequence[Grade], topics_in: Callable[[Part], Iterable[tuple[str, str]]]
+) -> list[tuple[str, dict[Student, str]]]:
+    """List each topic with its students and their anchors, the commonest first."""
     students: dict[str, dict[Student, str]] = defaultdict(dict)
     for one in grades:
-        for topic, anchor in _topics(_parts_to_show(one)).items():
-            students[topic][one.student] = anchor
+        for topic, anchor in chain.from_iterable(map(topics_in, _parts_to_show(one))):
+            students[topic].setdefault(one.student, anchor)
     return sorted(students.items(), key=lambda item: (-len(item[1]), item[0]))
 
 
-def _by_place(parts: Sequence[Part]) -> dict[tuple[str | None, int | None], list[Finding]]:
-    found = defaultdict(list)
-    for finding in (finding for part in parts for finding in part.findings):
-        found[finding.file, finding.line].append(finding)
-    return dict(found)
+def _by_place(items: Iterable[Finding | Deduction]) -> dict[object, list[Finding | Deduction]]:
+    found: dict[object, list[Finding | Deduction]] = {}
+    for item in items:
+        found.setdefault((item.file, item.line), []).append(item)
+    return found

@@ -178,6 +178,13 @@ for (const heading of headings) {
     remember();
   });
 }
+// A browser thinks that a button under the sticky Student column is in view.
+table.tHead.addEventListener("focusin", ({ target }) => {
+  if (headings[0].contains(target)) return;
+  target.scrollIntoView({ block: "nearest", inline: "nearest" });
+  const covered = headings[0].getBoundingClientRect().right - target.parentElement.getBoundingClientRect().left;
+  if (covered > 0) table.parentElement.scrollLeft -= Math.ceil(covered);
+});
 for (const fold of folds) {
   // The event is delayed, and must not erase a `list` and `at` that a click has saved since.
   fold.addEventListener("toggle", () => {
