@@ -90,10 +90,12 @@ def test_each_step_fits_a_screen_and_none_lowers_the_score():
 def test_the_handouts_examples_print_what_they_say():
     page = (ROOT / "docs/assignment.md").read_text(encoding="utf-8")
     examples = re.findall(r"(?s)```python\n(.*?)```", page)
-    for code in examples:
+    book, tests, hand = examples
+    done = python("-c", f"{book}{tests}unittest.main()")
+    assert done.returncode == 0 and "Ran 2 tests" in done.stderr
+    for code in (book, hand):
         said = re.findall(r"(?m)^print.*  # (.*)", code)
         assert python("-c", code, cwd=ROOT).stdout.splitlines() == said
-    assert len(examples) == 2
 
 
 def test_step_fours_other_tests_and_names_are_looked_at_for_nothing():

@@ -10,7 +10,7 @@ import pytest
 from support import ROOT, SOLUTION, run, under, write, zip_of
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
-LIBRARIES = ("charset_normalizer", "filelock", "jinja2", "markupsafe", "pygments")
+LIBRARIES = ("charset_normalizer", "filelock", "jinja2", "markdown_it", "markupsafe", "pygments")
 MAY_IMPORT = {
     "core": {"core"},
     "assignment": {"assignment", "core"},
@@ -53,7 +53,7 @@ def test_imports_run_one_way():
 # Each may import only those before it.
 GRADING_STAGES = [
     *("common", "sites", "downloads", "gradebook", "folder", "roster", "similarity", "grades"),
-    *("report", "migrations", "term", "gradescope"),
+    *("report", "migrations", "term", "gradescope", "handout"),
 ]
 
 

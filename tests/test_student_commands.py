@@ -23,6 +23,7 @@ def folder(cli, tmp_path):
 def test_the_starter_runs_and_fails_helpfully(folder):
     assert {p.name for p in folder.iterdir()} == {
         *SOLUTION,
+        "assignment.html",
         "assignment.md",
         "check.pyz",
         "run_check.py",

@@ -13,6 +13,7 @@ from pokerlab.assignment.settings import Assignment
 HANDOUT = "assignment.md"
 LAUNCHER = "run_check.py"
 SETTINGS_MARK = re.compile(r"# Settings mark: (\w+)")  # In constants.py.
+_LOW_ACE_CASES = {"required": ", and the straight and straight flush with a low ace", "either": ""}
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven")
 
 
@@ -24,15 +25,21 @@ def starter_text(name: str) -> str:
 
 def starter_files(assignment: Assignment) -> dict[str, str]:
     # Python would take "coding: Poker" in a file's second line for the name of an encoding.
-    heading = re.sub("coding(?=[:=])", "coding ", f"# {assignment.title}:")
+    heading = re.sub("coding(?=[:=])", "coding ", _heading(assignment))
     files = {
-        f"{module}.py": starter_text(f"{module}.py").replace(f"# {Assignment().title}:", heading, 1)
+        f"{module}.py": starter_text(f"{module}.py").replace(_heading(Assignment()), heading, 1)
         for module in assignment.files
     }
     if assignment != Assignment():
         mark = f"# Settings mark: {assignment.mark} (leave this line in; grading uses it)\n"
         files["constants.py"] = files["constants.py"].replace('"""', f'{mark}"""', 1)
     return files | {HANDOUT: handout(assignment), LAUNCHER: starter_text(LAUNCHER)}
+
+
+def _heading(assignment: Assignment) -> str:
+    """Add the subject to a title such as "Project 4", unless it has one."""
+    has_subject = ":" in assignment.title or "poker" in assignment.title.lower()
+    return assignment.title if has_subject else f"{assignment.title}: Poker Hands"
 
 
 def handout(assignment: Assignment) -> str:
@@ -42,11 +49,14 @@ def handout(assignment: Assignment) -> str:
     3 of that part's usual points, scaled.
     """
     holds = {*assignment.points, f"ace {assignment.ace_low}", f"cases {assignment.cases}"}
-    if assignment.points != POINTS:
-        holds.add("scaled")
-    holds |= {"style"} if holds & {"comments", "indentation"} else set()
-    holds |= {"notes"} if assignment.notes else set()
-    holds |= {"by hand"} if assignment.by_hand else set()
+    conditions = {
+        "scaled": assignment.points != POINTS,
+        "style": holds & {"comments", "indentation"},
+        "tests": holds & {"test2a", "test2b"},
+        "notes": assignment.notes,
+        "by hand": assignment.by_hand,
+    }
+    holds.update(filter(conditions.get, conditions))
     lines = []
     for line in starter_text(HANDOUT).splitlines(keepends=True):
         condition = re.match(r"\[\[(.*?)\]\]", line)
@@ -62,7 +72,7 @@ def handout(assignment: Assignment) -> str:
         return str(_shown(full * int(found[2]) / POINTS[found[1]]) if found[2] else full)
 
     return Template(re.sub(r"\{\{(\w+) ?(\d*)\}\}", scaled, text)).substitute(
-        title=_as_text(assignment.title),
+        heading=_as_text(_heading(assignment)),
         notes=assignment.notes,
         by_hand="\n".join(
             f"| {_as_text(part)} | {points} | Marked by your teacher. The checker leaves it out. |"
@@ -71,6 +81,7 @@ def handout(assignment: Assignment) -> str:
         total=assignment.out_of,
         case=_shown(assignment.scaled("pokerhand", ALL_CASES_POINTS) / len(cases)),
         cases=len(cases),
+        low_ace_cases=_LOW_ACE_CASES[assignment.ace_low],
         point=_shown(assignment.point),
         slip=f"{tidy(100 * assignment.slip)}%",
         zip=assignment.zip_name.removesuffix(".zip"),

@@ -71,9 +71,9 @@ def _compiled(package: Mapping[str, bytes]) -> dict[str, bytes]:
     return files
 
 
-def write_starter(folder: Path, assignment: Assignment) -> list[str]:
+def write_starter(folder: Path, assignment: Assignment, extras: Mapping[str, str]) -> list[str]:
     """Write the student's folder, or nothing at all if any of its files is already there."""
-    files = {name: text.encode() for name, text in starter_files(assignment).items()}
+    files = {name: text.encode() for name, text in {**starter_files(assignment), **extras}.items()}
     main = _MAIN.format(settings=assignment.to_json()).encode()
     package = package_files()
     files["check.pyz"] = zipped({"__main__.py": main, **package, **_compiled(package)})

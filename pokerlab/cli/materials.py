@@ -1,11 +1,14 @@
 """settings, starter and gradescope: what a teacher makes before the term."""
 
 from argparse import Namespace
+from importlib.util import find_spec
 
 from pokerlab.assignment.settings import Assignment, default_settings
 from pokerlab.checker.bundle import write_starter
 from pokerlab.grading.gradescope import autograder
 from pokerlab.text import printable
+
+_PAGE = "assignment.html"
 
 
 def settings(options: Namespace) -> int:
@@ -16,9 +19,16 @@ def settings(options: Namespace) -> int:
 
 
 def starter(options: Namespace, assignment: Assignment) -> int:
-    names = write_starter(options.folder, assignment)
-    print(printable(f"Wrote {len(names)} files in {options.folder}."))
-    print("Students read assignment.md, and run this there to see their score: python3 check.pyz")
+    pages = {}
+    advice = f"For {_PAGE} too, run `pip install .` in the clone, and make the folder again."
+    if find_spec("markdown_it"):
+        from pokerlab.grading.handout import handout_page
+
+        pages[_PAGE] = handout_page(assignment)
+        advice = f"The handout to post or print is {_PAGE}."
+    names = write_starter(options.folder, assignment, pages)
+    print(printable(f"Wrote {len(names)} files in {options.folder}."), advice, sep="\n")
+    print("Students run this in that folder to see their score: python3 check.pyz")
     return 0
 
 
