@@ -1,19 +1,27 @@
 """Decoding users' text, escaping it for a terminal, and splitting names into words."""
 
+import codecs
 import io
-import json
 import re
 import unicodedata
 from collections.abc import Sequence
 from typing import BinaryIO, TextIO
 
 JOINERS = "\u200c\u200d"
+# UTF-32 is first, since one of its byte-order marks begins with one of UTF-16's.
+_ENCODING_BY_MARKS = {
+    (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE): "utf-32",
+    (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "utf-16",
+}
 
 
 def open_text(stream: BinaryIO) -> TextIO:
-    """Read UTF-8, UTF-16 or UTF-32, with any kind of line end."""
+    """Read UTF-8, or the encoding that a byte-order mark names, with any kind of line end."""
     buffered = io.BufferedReader(stream)  # type: ignore[type-var]
-    return io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek()), "replace")
+    named = (
+        name for marks, name in _ENCODING_BY_MARKS.items() if buffered.peek().startswith(marks)
+    )
+    return io.TextIOWrapper(buffered, next(named, "utf-8-sig"), "replace")
 
 
 def decode(data: bytes) -> str:

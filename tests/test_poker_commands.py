@@ -75,7 +75,8 @@ def test_euler_54(cli, public_data):
     [
         *(DEALS.replace("\n", end) for end in ("\n", "\r\n", "\r", "\n\n", ",,\n,,,\n")),
         *(DEALS.replace(" ", gap) for gap in (",", ";", ":", "\t", " | ", "", '","')),
-        *(DEALS.encode(code) for code in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32")),
+        *(DEALS.encode(code) for code in ("utf-8-sig", "utf-16", "utf-32")),
+        f"\ufeff{DEALS}".encode("utf-16-be"),
         DEALS.replace(" ", "\u00a0").encode("cp1252"),
         DEALS.lower().replace("t", "10").strip(),
     ],
