@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from pokerlab.assignment.vocabulary import PACK, rank_named, suit_named
 
-from .watch import UnusableCard
+from .errors import UnusableCard
 
 Reader = Callable[[Any], Any]
 Call = tuple[Sequence[Any], dict[str, Any]]

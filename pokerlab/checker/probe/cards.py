@@ -9,9 +9,9 @@ from typing import Any
 from pokerlab.assignment.vocabulary import LETTERS, NOT_A_CARD, PACK, spell, suit_named
 
 from . import card_forms, values
+from .errors import UnusableCard
 from .program import Program
 from .protocol import CardSeen, Comparison, DeckSeen, OwnName, Problem
-from .watch import UnusableCard
 
 _MOST_LISTED = 4  # Cards that a deck lacks.
 

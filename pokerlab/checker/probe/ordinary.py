@@ -39,8 +39,8 @@ def install(watch: Watch) -> None:
 def _sleep(watch: Watch, seconds: float) -> None:
     """Return at once, unless the pause is so long that it counts as never ending."""
     frame = sys._getframe(1)
-    if frame.f_code.co_filename not in watch.files:
+    if frame.f_code.co_filename not in watch.frames.files:
         return _real_sleep(seconds)
     if seconds > LONGEST_SLEEP:
-        watch.stop_for("waiting", watch.stack(frame))
+        watch.stop_for("waiting", watch.frames.stack(frame))
     _real_sleep(0)

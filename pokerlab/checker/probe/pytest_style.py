@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from types import FunctionType, GeneratorType, ModuleType, SimpleNamespace
 from typing import Any, NoReturn
 
-from .watch import Unsupported
+from .errors import Unsupported
 
 Table = list[dict[str, Any]]  # Each row has arguments for one run.
 _PYTESTS_OWN_FIXTURES = re.compile(

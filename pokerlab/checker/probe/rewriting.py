@@ -12,9 +12,9 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, compress, repeat
 from typing import Any, NoReturn
 
+from .errors import Endless, last_line_of
 from .protocol import MAX_IDLE_ITERATIONS, MAX_ITERATIONS, Skip
 from .trees import is_a_docstring, own_lines, type_in, variables_assigned_in
-from .watch import Endless, last_line_of
 
 TYPES_GIVEN: list[tuple[int, str]] = []  # Each line that stored or returned a type of hand.
 REACHED: set[tuple[str, int]] = set()  # The file and line of each statement that has begun.

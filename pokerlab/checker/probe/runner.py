@@ -11,6 +11,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from . import pytest_style, rewriting, seeding
+from .errors import Endless
 from .program import Program
 from .protocol import (
     TEST_STEP,
@@ -23,7 +24,6 @@ from .protocol import (
     Subject,
     SuiteSeen,
 )
-from .watch import Endless
 
 OUTSIDE = ""  # The name of the "test" while no test is running.
 _GUARD = "__statement__"
@@ -57,7 +57,7 @@ class Suite(unittest.TestResult):
         sys.modules["pytest"] = pytest_style
 
     def _main(self, *_: object, **__: object) -> None:
-        self.unguarded = next(iter(self.watch.stack(sys._getframe())), None)
+        self.unguarded = next(iter(self.watch.frames.stack(sys._getframe())), None)
 
     @contextlib.contextmanager
     def _statement(self, line: int, prepares: bool) -> Iterator[None]:
@@ -98,7 +98,7 @@ class Suite(unittest.TestResult):
 
     def is_running(self, frame: FrameType) -> bool:
         """Say whether it is the test file that is running, rather than some method of a class."""
-        return [place.file for place in self.watch.stack(frame)[:1]] == [
+        return [place.file for place in self.watch.frames.stack(frame)[:1]] == [
             self.program.files[self.name].name
         ]
 

@@ -16,10 +16,10 @@ from pokerlab.assignment.vocabulary import NAMED, NOT_A_CARD, TYPES
 
 from . import rewriting, seeding, stubs, values
 from .cards import Cards
+from .errors import Endless
 from .hands import Hands
 from .program import Program, Rewrite
 from .protocol import HANDS, MAX_HANDS, SCRIPT_SECONDS, Printed, Problem, ScriptSeen
-from .watch import Endless
 
 _TOO_MANY = 53  # Cards in one hand. Any more tell nothing new.
 _MOST_PRINTED = 20  # For one line.

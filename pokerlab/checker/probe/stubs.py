@@ -15,10 +15,10 @@ from typing import Any
 from pokerlab.assignment.vocabulary import TYPES, type_named
 
 from .cards import Cards, Decks
+from .errors import Endless
 from .hands import Hands, Types
 from .protocol import Answer, ConstantsSeen, Problem, Trial
 from .trees import returns_a_value
-from .watch import Endless
 
 
 def put(owner: type, name: str, method: Callable[..., Any]) -> None:

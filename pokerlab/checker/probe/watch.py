@@ -4,7 +4,6 @@ The work is divided into named steps. A step that overruns ends this process. Th
 another and names that step in `stopped`, so that it is skipped and the rest still runs.
 """
 
-import ast
 import contextlib
 import errno
 import faulthandler
@@ -16,12 +15,13 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from types import FrameType
 from typing import NoReturn
 
-from . import blame, python_says, system, values
+from . import blame, python_says, system
+from .errors import KINDS, last_line_of
 from .folders import Scratch
-from .guard import Guard, Refused
+from .frames import StudentFrames
+from .guard import Guard
 from .protocol import (
     STEP_SECONDS,
     WAIT_SECONDS,
@@ -36,15 +36,11 @@ from .protocol import (
 )
 from .screen import Screen
 
-_LONGEST_ERROR = 200  # Characters.
 _SAMPLES = 50  # The stack is sampled at each tick, and this many samples are kept.
-_FRAMES_WITH_VALUES = 3  # Values on a line further out say little about a crash.
-_SAMPLE_DEPTH = 100  # Frames.
 _HUNG_SECONDS = 3  # Less than system.OPERATION_SECONDS.
 _SPARE_MEMORY = 8 << 20  # It is freed when memory runs out, so that this can be reported.
 _NO_ROOM = re.compile("can't start new thread|failed to map segment|Cannot allocate memory")
 _SQLITE_HAS_NO_ROOM = re.compile("disk is full|disk I/O error")
-_FILE_OF_A_MODULE = re.compile(r" \((?:/|[A-Za-z]:\\).*")  # At the end of an ImportError.
 _HEARTBEAT_SECONDS = 0.2
 _PROGRESS_SECONDS = 0.1  # Of processor time. Less than this is waiting.
 _TICK = 0.02
@@ -53,49 +49,10 @@ _real_sleep = time.sleep
 _SHORTAGES = (errno.ENOSPC, errno.EDQUOT, errno.ENFILE, errno.EIO, errno.ENOMEM)
 
 
-class Endless(BaseException):
-    """A loop went over its limit of iterations. `except Exception` does not catch this."""
-
-
-class Unsupported(BaseException):
-    """The code asked for a part of pytest that the probe lacks."""
-
-
-class UnusableCard(Exception):
-    """A card was made without an error, but it does not keep its rank and suit."""
-
-
-_KINDS: dict[type, Kind] = {
-    AssertionError: "assertion",
-    Endless: "endless",
-    RecursionError: "endless",
-    Unsupported: "unsupported",
-    UnusableCard: "unusable card",
-    Refused: "process",
-    SystemExit: "exit",
-    EOFError: "input",
-}
-
-
-def last_line_of(error: BaseException) -> str:
-    """Write an error as Python does, but with no path or memory address in it."""
-    if isinstance(error, Endless | Unsupported | UnusableCard):
-        return str(error)
-    if isinstance(error, RecursionError):  # The rest of its text depends on where it was raised.
-        return "RecursionError: maximum recursion depth exceeded"
-    try:
-        text = f"{type(error).__name__}: {error}".splitlines()[0].rstrip(": ")
-    except Exception:
-        text = type(error).__name__
-    text = values.repeatable(_FILE_OF_A_MODULE.sub("", text))
-    return values.clipped(text, _LONGEST_ERROR)
-
-
 class Watch:
     def __init__(self) -> None:
         self.job: Job
-        self.files: dict[str, str] = {}  # The text of each, by name.
-        self._trees: dict[str, ast.Module] = {}
+        self.frames = StudentFrames()
         self._samples: deque[blame.Sample] = deque(maxlen=_SAMPLES)
         self._spare = bytes(_SPARE_MEMORY)
         self.cpu = 0.0
@@ -110,10 +67,10 @@ class Watch:
         self.screen = Screen()
 
         threading.stack_size(system.THREAD_STACK)
-        self._guard = Guard(Scratch(self.stack, self._stop_for_files))
+        self._guard = Guard(Scratch(self.frames.stack, self._stop_for_files))
 
     def begin(self, job: Job) -> None:
-        self.job, self.files = job, {file.name: file.text for file in job.files.values()}
+        self.job, self.frames.files = job, {file.name: file.text for file in job.files.values()}
         system.limit_self(job.memory)
         self._guard.install()
         if job.dumps_traceback:
@@ -186,46 +143,22 @@ class Watch:
             self.leave()
         return None
 
-    def _sample(self, frame: FrameType | None) -> blame.Sample:
-        found: dict[blame.Call, int] = {}
-        while frame and len(found) < _SAMPLE_DEPTH:
-            if frame.f_code.co_filename in self.files:
-                found[blame.Call.of(frame)] = frame.f_lineno or 1
-            frame = frame.f_back
-        return found
-
-    def stack(self, frame: FrameType | None) -> list[Place]:
-        """List the student's lines that are running, the innermost first."""
-        return blame.places(self._sample(frame))
-
-    def _tree(self, file: str) -> ast.Module:
-        if file not in self._trees:
-            self._trees[file] = ast.parse(self.files[file])
-        return self._trees[file]
-
     def problem(self, error: BaseException, with_values: bool = True) -> Problem:
         if isinstance(error, MemoryError):
             self._spare = b""
-        unwound, entry = [], error.__traceback__
-        while entry:
-            if entry.tb_frame.f_code.co_filename in self.files:
-                unwound.append((entry.tb_frame, entry.tb_lineno or 1))
-            entry = entry.tb_next
-        sample = {blame.Call.of(frame): line for frame, line in reversed(unwound)}
-        for call, line in self._sample(sys._getframe()).items():
-            sample.setdefault(call, line)
+        unwound, sample = self.frames.at_error(error)
         stack, text = blame.places(sample), last_line_of(error)
 
         is_short_of_memory = self.job.memory < system.MEMORY and _NO_ROOM.search(text)
         if isinstance(error, MemoryError) or is_short_of_memory:
             if not (stack and self._has_room()):  # Otherwise it was one huge request, on that line.
-                stack = blame.loop_of([*self._samples, sample], self._tree)
+                stack = blame.loop_of([*self._samples, sample], self.frames.tree)
             self.stop_for("memory", stack)
         self._stop_if_out_of_room(error)
-        problem = Problem(_KINDS.get(type(error), "error"), text, stack)
+        problem = Problem(KINDS.get(type(error), "error"), text, stack)
         if with_values and problem.kind in ("error", "assertion"):
-            suggestion, caret = python_says.hints(error, self.files)
-            sentences = self._values(error, unwound[::-1])
+            suggestion, caret = python_says.hints(error, self.frames.files)
+            sentences = self.frames.describe_values(error, unwound)
             return problem._replace(values=sentences, suggestion=suggestion, caret=caret)
         return problem
 
@@ -243,15 +176,6 @@ class Watch:
     def _stop_for_files(self) -> NoReturn:
         with self._lock:
             self.stop_for("files", self._guard.scratch.main_writer())
-
-    def _values(self, error: BaseException, frames: list[tuple[FrameType, int]]) -> list[str]:
-        """Describe the values on the innermost line that has any."""
-        for frame, line in frames[: 1 if isinstance(error, NameError) else _FRAMES_WITH_VALUES]:
-            if found := values.at_failure(error, frame, line, self._tree(frame.f_code.co_filename)):
-                is_innermost = frame is frames[0][0]
-                place = f"At {frame.f_code.co_filename}, line {line},"
-                return found if is_innermost else [place, *found]
-        return values.attributes_of_owner(error)
 
     def _has_room(self) -> bool:
         try:
@@ -289,7 +213,7 @@ class Watch:
                     cpu_at_progress, idle_ticks, printed = self.cpu, 0, self.screen.printed
                     self._samples.clear()
                 with contextlib.suppress(MemoryError):
-                    self._samples.append(self._sample(sys._current_frames()[main]))
+                    self._samples.append(self.frames.sample(sys._current_frames()[main]))
                 # Code that waits for something uses no processor time, so count the ticks too.
                 idle_ticks += 1
                 if self.cpu - cpu_at_progress > _PROGRESS_SECONDS:
@@ -307,4 +231,4 @@ class Watch:
                     self._heartbeat()
 
     def _stop_in_a_loop(self, kind: Kind) -> NoReturn:
-        self.stop_for(kind, blame.loop_of(list(self._samples), self._tree))
+        self.stop_for(kind, blame.loop_of(list(self._samples), self.frames.tree))
