@@ -45,6 +45,7 @@ def feedback(room):
         ("pokerhand (1).py", NO_CLASS),
         ("pokerhand_new.py.txt", NO_CLASS),
         ("hand2.py", BETTER),
+        ("hand3.py", BETTER.replace("PokerHand", "Pokerhand")),
         ("PokerHands.txt", "import pokerhand\nlost = 1"),
         ("new version/mine.py", BETTER),
         ("later/pokerhand.py", NO_CLASS),

@@ -75,9 +75,9 @@ def _graded_version(file: UnusedFile, group: Group, graded: Sources, store: Stor
         if one == module_of(name) or (one in "".join(words_of(name)) and one not in imported)
     ]
     found = max(named, key=len, default="")
-    if classes := set(_CLASS.findall(text)):
+    if classes := set(_CLASS.findall(text.lower())):
         for module, (_, data) in store.files(files_of(graded)).items():
-            if not found and classes.intersection(_CLASS.findall(decode(data))):
+            if not found and classes.intersection(_CLASS.findall(decode(data).lower())):
                 found = module
     role = module_of(name) or found
     is_starter = text and role in REQUIRED and not is_begun(role, {role: Source(name, text)})
