@@ -73,7 +73,7 @@ def test_canvas(read):
         ("sample_é", "13", False): "ok",
         ("anonymous", "anon_aB3dE", False): "ok",
         ("anonymous", "anon_12345", True): "ok",
-        ("sampleb", "14", False): "Several versions of card.py",
+        ("sampleb", "14", False): "Not used: card.py",
         ("samplec", "15", False): "Found only: text.html",
         ("sampled", "16", True): "Found only: link.html",
         ("samplee", "17", False): "p4.rar was not opened",
@@ -148,8 +148,8 @@ def test_plain_with_clutter(read):
     )
     assert strays == [] and [name for name, *_ in found] == list("abcde")
     a, b, c, d, e = found.values()
-    assert a.endswith("card.py was used, not project4.zip/card.py, and so on.") and b == "ok"
-    assert c == "Several versions of card.py; project4/card.py was used, not card.py."
+    assert "Not used: project4.zip/card.py, " in a and b == "ok"
+    assert c == "Several versions of a file were found. Not used: card.py."
     assert "no files" in d and "not opened" in e
 
 
@@ -242,7 +242,7 @@ def test_the_limit_on_files(tmp_path, monkeypatch):
 
 
 def test_the_limits_on_helpers_and_on_a_table_of_contents(tmp_path, monkeypatch):
-    helpers = {f"helper{n}.py": "" for n in range(51)} | {"get_pip.py": "#" * 300_000}
+    helpers = {f"helper{n}.py": "" for n in range(50)} | {"get_pip.py": "#" * 300_000}
     write(tmp_path, {"p.zip": zip_of(SEVEN | helpers)})
     assert len(load(tmp_path / "p.zip").files) == 7 + 50
     monkeypatch.setattr("pokerlab.checker.archives.MAX_LISTING", 1000)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pokerlab.assignment.rubric import REQUIRED, WRITTEN
-from pokerlab.assignment.starter import LAUNCHER, starter_text
+from pokerlab.assignment.starter import starter_text
 from pokerlab.checker import roles
 from pokerlab.checker.archives import CLUTTER, Entry, listing, unzip
 from pokerlab.checker.source import Source
@@ -25,7 +25,6 @@ MAX_HELPERS = 50
 MAX_ZIPS = 50
 _MAX_SEARCHED = 10 * MAX_HELPERS  # Modules to read when looking for a renamed assignment file.
 _MAX_LEFT_OUT = 100  # Files that an attempt records, beside those that are taken.
-_MAX_NAMED = 5  # File names to list in one message.
 _LONGEST_NAME = 100  # Only this many characters at the end of a file name are examined.
 
 _SPELLINGS = {name: name for name in REQUIRED}
@@ -80,7 +79,10 @@ def gather(
     unread: list[tuple[Entry, str]] = []
     with contextlib.ExitStack() as stack:
         found = _prefer_outside_venv(list(_unpacked(entries, stack, Counter(), unread, depth=0)))
-        versions, others = _group_by_module(found)
+        versions = defaultdict(list)
+        for entry in found:
+            versions[module_of(entry.name) or ""].append(entry)
+        others = versions.pop("", [])
         chosen = _choose(versions)
         incomplete = any(module not in chosen for module in wanted)
         helpers = _helpers(others, chosen.values(), search=incomplete)
@@ -94,17 +96,15 @@ def gather(
         warnings = list(unopened.values())
         if not files:
             raise ValueError(" ".join(warnings) or _nothing_to_grade(found))
-        from_zips = list(_warnings_on_files_from_zips(chosen.values()))
+        warnings += _warnings_on_files_from_zips(chosen.values())
         if is_attempt:
             left_out = _left_out([*unopened, *found], [*chosen.values(), *helpers.values()])
-            return Submission(files, warnings + from_zips, left_out)
-        warnings += [*_warnings_on_versions(chosen, versions), *from_zips]
-        if "pokerhand" not in chosen:
-            warnings += _warnings_on_ambiguous_pokerhand(helpers.values())
-        if incomplete:
-            warnings += _warnings_on_unused_files(
-                _still_missing(files, wanted), others, helpers.values()
-            )
+            return Submission(files, warnings, left_out)
+        if unused := list(_other_versions(chosen, versions)):
+            warnings.append(f"Several versions of a file were found. Not used: {some(unused)}.")
+        renamed = sorted(entry.name for entry in helpers.values() if _could_be_pokerhand(entry))
+        if "pokerhand" not in chosen and len(renamed) > 1:
+            warnings.append(f"Several files could be pokerhand.py: {some(renamed)}.")
     return Submission(files, warnings)
 
 
@@ -129,56 +129,14 @@ def _prefer_outside_venv(found: list[Entry]) -> list[Entry]:
     return outside if any(module_of(entry.name) for entry in outside) else found
 
 
-def _group_by_module(found: list[Entry]) -> tuple[dict[str, list[Entry]], list[Entry]]:
-    """Return the versions of each assignment module, and a list of all the other files."""
-    versions: dict[str, list[Entry]] = {}
-    others = []
-    for entry in found:
-        if module := module_of(entry.name):
-            versions.setdefault(module, []).append(entry)
-        else:
-            others.append(entry)
-    return versions, others
-
-
 def _nothing_to_grade(found: list[Entry]) -> str:
-    names = ", ".join(entry.name for entry in found[:_MAX_NAMED])
+    names = some([entry.name for entry in found])
     instead = f"Found only: {names}." if found else "There are no files."
     return f"none of the seven files is there. {instead}"
 
 
-def _warnings_on_ambiguous_pokerhand(helpers: Iterable[Entry]) -> Iterator[str]:
-    candidates = sorted(entry.name for entry in helpers if _could_be("pokerhand", entry))
-    if len(candidates) > 1:
-        yield f"Several files could be pokerhand.py: {some(candidates)}."
-
-
-def _still_missing(files: Mapping[str, tuple[str, bytes]], wanted: Collection[str]) -> list[str]:
-    """List the wanted files that are missing, even after allowing for files with other names."""
-    present = roles.assign({module: Source.read(*file) for module, file in files.items()})
-    return [f"{module}.py" for module in wanted if module not in present]
-
-
-def _warnings_on_unused_files(
-    missing: list[str], others: list[Entry], helpers: Iterable[Entry]
-) -> Iterator[str]:
-    """If a file is missing, name the unrecognised files, since the work may be in one of them."""
-    if not missing:
-        return
-    recognised = {entry.name for entry in helpers if _mentions(entry, _CARDS)}
-    unused = [
-        entry.name
-        for entry in others
-        if entry.name not in recognised and not entry.name.endswith((".md", ".pyz", LAUNCHER))
-    ]
-    if unused:
-        yield f"No {', '.join(missing)}, but also sent: {', '.join(unused[:_MAX_NAMED])}."
-
-
 def _choose(versions: Mapping[str, list[Entry]]) -> dict[str, Entry]:
     """Choose one version of each file: prefer edited files, then the project's main folder."""
-    if all(len(group) == 1 for group in versions.values()):
-        return {module: group[0] for module, group in versions.items()}
     folders = defaultdict(list)
     for entry in (entry for group in versions.values() for entry in group):
         folders[entry.folder].append(entry)
@@ -226,20 +184,16 @@ def _zip_number(folder: tuple[str, ...]) -> float:
     return int(digits[1]) if digits else 0
 
 
-def _warnings_on_versions(
+def _other_versions(
     chosen: Mapping[str, Entry], versions: Mapping[str, list[Entry]]
 ) -> Iterator[str]:
-    """Warn about files that have a different, unused version, once for each pair of folders."""
-    found = defaultdict(list)
+    """Yield the path of each unused version that differs from the chosen one and the starter's."""
     for module, entry in chosen.items():
-        others = [other for other in versions[module] if _is_other_version(other, entry, module)]
-        if differing := next((e for e in others[:_MAX_VERSIONS] if _differs(e, entry)), None):
-            found[entry.folder, differing.folder].append((f"{module}.py", entry, differing))
-    for group in found.values():
-        names = ", ".join(name for name, _, _ in group)
-        used, unused = ("/".join(entry.path) for entry in group[0][1:])
-        rest = ", and so on" if group[1:] else ""
-        yield f"Several versions of {names}; {used} was used, not {unused}{rest}."
+        for other in versions[module][:_MAX_VERSIONS]:
+            # Beside card.py itself, a subfolder's cards.py is likely to be something else.
+            is_unrelated = _is_below(other, entry) and other.name != entry.name == f"{module}.py"
+            if not is_unrelated and _text(other) != _text(entry) and _is_edited(other):
+                yield "/".join(other.path)
 
 
 def _outside_zips(folder: tuple[str, ...]) -> tuple[str, ...]:
@@ -261,15 +215,6 @@ def _warnings_on_files_from_zips(chosen: Collection[Entry]) -> Iterator[str]:
 
 def _is_below(entry: Entry, other: Entry) -> bool:
     return len(entry.path) > len(other.path) and entry.folder[: len(other.folder)] == other.folder
-
-
-def _is_other_version(other: Entry, chosen: Entry, module: str) -> bool:
-    """Say whether `other` counts as another version of the chosen file.
-
-    It does not if it is in a subfolder with only a similar name, and `chosen` has the exact name.
-    """
-    aside = _is_below(other, chosen) and other.name != chosen.name == f"{module}.py"
-    return other is not chosen and not aside
 
 
 def _can_be_ignored(entry: Entry, chosen: Iterable[Entry]) -> bool:
@@ -295,17 +240,8 @@ def _is_edited(entry: Entry) -> bool:
     return theirs != starters
 
 
-def _differs(other: Entry, chosen: Entry) -> bool:
-    return _text(other) != _text(chosen) and _is_edited(other)
-
-
-def _could_be(role: str, entry: Entry) -> bool:
-    return roles.fits_role(role, Source(entry.name, _text(entry)))
-
-
-def _mentions(entry: Entry, *topics: re.Pattern[str]) -> bool:
-    text = _text(entry)
-    return all(topic.search(text) for topic in topics)
+def _could_be_pokerhand(entry: Entry) -> bool:
+    return roles.fits_role("pokerhand", Source(entry.name, _text(entry)))
 
 
 def _helpers(others: list[Entry], chosen: Collection[Entry], search: bool) -> dict[str, Entry]:
@@ -316,7 +252,7 @@ def _helpers(others: list[Entry], chosen: Collection[Entry], search: bool) -> di
     code = [entry for entry in others if PYTHON.search(entry.name) and entry.size <= MAX_SOURCE]
     code.sort(key=lambda entry: (-len(entry.path), entry.modified), reverse=True)
     searched = code[:_MAX_SEARCHED] if search else []
-    about_cards = [entry for entry in searched if _mentions(entry, _CARDS)]
+    about_cards = [entry for entry in searched if _CARDS.search(_text(entry))]
     folders = _project_folders(chosen, about_cards)
     candidates = _nearby(about_cards, folders)
     helpers: dict[str, Entry] = {}
@@ -324,12 +260,17 @@ def _helpers(others: list[Entry], chosen: Collection[Entry], search: bool) -> di
         stem = PYTHON.sub("", entry.name)
         if entry in candidates or (entry.folder in folders and stem.isidentifier()):
             helpers.setdefault(_as_identifier(stem), entry)
-    return _within_the_limit(helpers, chosen)
+    if len(helpers) > MAX_HELPERS:
+        raise ValueError(
+            f"it is over the limit of {MAX_HELPERS} helper modules. Put the assignment's files in "
+            "a folder of their own."
+        )
+    return helpers
 
 
 def _project_folders(chosen: Collection[Entry], about_cards: list[Entry]) -> set[tuple[str, ...]]:
     """Return the chosen files' folders or, if there are none, that of the first poker module."""
-    files = chosen or [entry for entry in about_cards if _mentions(entry, _HANDS)][:1]
+    files = chosen or [entry for entry in about_cards if _HANDS.search(_text(entry))][:1]
     return {entry.folder for entry in files}
 
 
@@ -344,24 +285,6 @@ def _nearby(entries: list[Entry], folders: set[tuple[str, ...]]) -> set[Entry]:
 
 def _as_identifier(stem: str) -> str:
     return stem if stem.isidentifier() else "_" + re.sub(r"[^A-Za-z0-9]", "_", stem)
-
-
-def _within_the_limit(helpers: dict[str, Entry], chosen: Collection[Entry]) -> dict[str, Entry]:
-    """Cut the helpers down to MAX_HELPERS, dropping only modules that nothing imports."""
-    if len(helpers) <= MAX_HELPERS:
-        return helpers
-    importers = list(chosen)
-    imported: list[str] = []
-    for entry in importers:  # The list grows as it is read.
-        source = Source(entry.name, _text(entry))
-        new = sorted(source.imported_words & helpers.keys() - set(imported))
-        imported += new
-        importers += [helpers[stem] for stem in new]
-        if len(imported) > MAX_HELPERS:
-            raise ValueError(f"it is over the limit of {MAX_HELPERS} helper modules")
-    return {
-        stem: helpers[stem] for stem in list(dict.fromkeys([*imported, *helpers]))[:MAX_HELPERS]
-    }
 
 
 def _source(entry: Entry) -> bytes:
