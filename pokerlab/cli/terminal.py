@@ -5,7 +5,6 @@ import io
 import os
 import shutil
 import sys
-import threading
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import TypeVar
@@ -13,7 +12,7 @@ from typing import TypeVar
 from pokerlab.text import printable
 
 T = TypeVar("T")
-_PATIENCE = 1.0  # Seconds to wait before showing a status line.
+_STATUS_WIDTH = 70
 _REDRAW_SECONDS = 0.2  # Between updates of a running count on a terminal.
 _LOG_SECONDS = 10  # Between lines of a running count in a log.
 _MIN_WIDTH = 30
@@ -29,34 +28,21 @@ def show(text: str) -> None:
         print(line)
 
 
+def _set_status(text: str) -> None:
+    """Write over the status line, if stderr is a terminal."""
+    # IDLE's window claims to be a terminal, but cannot erase a line.
+    if isinstance(sys.stderr, io.TextIOWrapper) and sys.stderr.isatty():
+        columns = width(_STATUS_WIDTH)
+        print(text[:columns].ljust(columns), end="\r", file=sys.stderr, flush=True)
+
+
 @contextlib.contextmanager
 def working() -> Iterator[Callable[[str], None]]:
-    """Yield a function that sets the status line, which a terminal shows if the work is slow."""
-    statuses, finished = [""], threading.Event()
-    # IDLE's window claims to be a terminal, but cannot erase a line.
-    can_erase = isinstance(sys.stderr, io.TextIOWrapper)
-
-    def keep_showing() -> None:
-        shown, pause = "", _PATIENCE
-        while not finished.wait(pause):
-            line, pause = f"Checking: {statuses[-1]}..."[: width(100)], _PATIENCE / 5
-            if can_erase:
-                print(line.ljust(len(shown)), end="\r", file=sys.stderr, flush=True)
-            elif not shown:
-                print(line)
-            shown = line
-        if shown and can_erase:
-            print(" " * len(shown), end="\r", file=sys.stderr, flush=True)
-
-    thread = threading.Thread(target=keep_showing, daemon=True)
-    if sys.stderr.isatty():
-        thread.start()
+    """Yield a function that says in the status line what a check is doing."""
     try:
-        yield lambda text: statuses.append(printable(text))
+        yield lambda text: _set_status(f"Checking: {printable(text)}...")
     finally:
-        finished.set()
-        if thread.is_alive():
-            thread.join()
+        _set_status("")
 
 
 def wants_colour() -> bool:
@@ -84,18 +70,16 @@ def progress(
     With `always`, print the count every ten seconds even if stderr is not a terminal.
     """
     live = sys.stderr.isatty()
-    if not (live or always):
-        yield from items
-        return
     pause = _REDRAW_SECONDS if live else _LOG_SECONDS
-    line, due = "", time.monotonic() + pause
+    due = time.monotonic() + pause
     try:
         for count, item in enumerate(items, 1):
             if time.monotonic() > due:
                 line = f"{count:,} of {total:,} {noun}" if total else f"{count:,} {noun}"
-                print(line, end="\r" if live else "\n", file=sys.stderr, flush=True)
+                _set_status(line)
+                if always and not live:
+                    print(line, file=sys.stderr, flush=True)
                 due = time.monotonic() + pause
             yield item
     finally:
-        if live:
-            print(" " * len(line), end="\r", file=sys.stderr, flush=True)
+        _set_status("")
