@@ -4,7 +4,6 @@ import io
 import os
 import re
 import sys
-import time
 
 import pytest
 from corpus import NO_SORT, STRAIGHT, checked, edited, hand, lost, suite
@@ -146,14 +145,12 @@ class Terminal(io.TextIOWrapper):
         return True
 
 
-@pytest.mark.parametrize("seconds", [0, 0.5])
-def test_a_long_check_says_what_it_is_doing(seconds, monkeypatch):
-    monkeypatch.setattr(terminal, "_PATIENCE", 0.1)
+def test_a_check_says_what_it_is_doing_and_then_erases_that(monkeypatch):
     monkeypatch.setattr(sys, "stderr", Terminal(screen := io.BytesIO(), "utf-8"))
     with terminal.working() as tell:
         tell("running your code")
-        time.sleep(seconds)
-    assert (b"Checking: running your code" in screen.getvalue()) == bool(seconds)
+    status, erased, _ = screen.getvalue().split(b"\r")
+    assert b"Checking: running your code" in status and erased == b" " * len(status)
 
 
 def test_the_report_is_written_a_line_at_a_time(cli, tmp_path, monkeypatch):
@@ -165,6 +162,5 @@ def test_the_report_is_written_a_line_at_a_time(cli, tmp_path, monkeypatch):
 
 
 def test_help_puts_the_course_first(cli):
-    words = re.findall(r"(?m)^(?:for \w+|poker tools|  \w+)", cli("--help")[1])
-    assert words[:5] == ["for students", "  check", "  submit", "for teachers", "  settings"]
-    assert len(words) == 3 + 11 and words.index("poker tools") == 8
+    commands = re.findall(r"(?m)^    (\w+)", cli("--help")[1])
+    assert commands[:4] == ["check", "submit", "settings", "starter"] and len(commands) == 11

@@ -7,12 +7,6 @@ from typing import NoReturn
 
 from pokerlab import __version__
 
-_GROUPS = {
-    "for students": ("check", "submit"),
-    "for teachers": ("settings", "starter", "grade", "gradescope"),
-    "poker tools": ("classify", "compare", "showdown", "frequencies", "play"),
-}
-
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -32,20 +26,15 @@ def _between(low: int, high: int) -> Callable[[str], int]:
 def _commands(top: argparse.ArgumentParser) -> Callable[..., Callable[..., object]]:
     """Return a function that adds a command, and gives the function that adds its arguments."""
     commands = top.add_subparsers(
-        dest="command", metavar="COMMAND", required=True, prog=top.prog, help=argparse.SUPPRESS
+        dest="command", metavar="COMMAND", required=True, title="commands, each with its own --help"
     )
     top.add_argument("--version", action="version", version=f"pokerlab {__version__}")
-    top.usage = "%(prog)s COMMAND ...  (each has its own --help)"
-    top.formatter_class = argparse.RawDescriptionHelpFormatter
-    opening, summaries = top.description, {}
 
     def command(
         name: str, module: str, summary: str, settings: bool = False
     ) -> Callable[..., object]:
-        sub = commands.add_parser(name, description=summary, allow_abbrev=False)
+        sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         sub.set_defaults(module=module)
-        summaries[name] = summary
-        top.description = f"{opening}\n\n{_grouped(summaries)}"
         if settings:
             sub.add_argument(
                 "--settings", type=Path, metavar="FILE.toml", help="a teacher's settings"
@@ -53,15 +42,6 @@ def _commands(top: argparse.ArgumentParser) -> Callable[..., Callable[..., objec
         return sub.add_argument
 
     return command
-
-
-def _grouped(summaries: dict[str, str]) -> str:
-    """argparse can list commands only in one group."""
-    blocks = []
-    for heading, names in _GROUPS.items():
-        if lines := [f"  {name:13}{summaries[name]}" for name in names if name in summaries]:
-            blocks.append("\n".join([f"{heading}:", *lines]))
-    return "\n\n".join(blocks)
 
 
 def _add_student_commands(
@@ -79,10 +59,11 @@ def _add_student_commands(
 
 
 def pyz_parser(folder: Path) -> argparse.ArgumentParser:
-    summary = (
-        "Checks the files beside it. With no command, it runs check.\nAdd --all for everything."
+    top = _Parser(
+        prog="check.pyz",
+        description="Checks the files beside it. With no command, it runs check. Add --all for "
+        "everything.",
     )
-    top = _Parser(prog="check.pyz", description=summary)
     _add_student_commands(_commands(top), folder, settings=False)
     return top
 
@@ -91,33 +72,13 @@ def parser() -> argparse.ArgumentParser:
     top = _Parser(prog="pokerlab", description="Poker hands for a programming course.")
     command = _commands(top)
 
-    add = command("classify", "poker", "name a hand of 5-7 cards and show its best five")
-    add("cards", nargs="+", metavar="CARDS", help="such as: Kd Ks 4c 4h As")
-
-    add = command("compare", "poker", "rank hands and name the winners")
-    add("hands", nargs="+", metavar="HAND", help='each in quotes, such as "Ah 4d"')
-    add("--board", default="", metavar="CARDS", help="cards that all the players share")
-
-    add = command("showdown", "poker", "count the winners in a file of deals")
-    add("file", metavar="FILE", help="one deal a line, five cards a player; - for standard input")
-    add("--players", type=_between(2, 100), default=2, metavar="N", help="default 2")
-    add("--json", action="store_true", help="print one JSON object")
-
-    add = command("frequencies", "poker", "show how often each type of hand occurs")
-    add("--exact", action="store_true", help="count every possible hand")
-    add("--cards", type=int, choices=(5, 6, 7), default=5, help="cards in a hand (default 5)")
-    add("--hands", type=_between(1, 10**9), metavar="N", help="hands to deal (default 10,000)")
-    add("--seed", type=int, metavar="S", help="repeat a run exactly")
-    add("--plot", type=Path, metavar="FILE", help="draw a chart in a new .png, .svg, .pdf or .jpg")
-    add("--json", action="store_true", help="print one JSON object")
+    _add_student_commands(command, Path(), settings=True)
 
     add = command("settings", "materials", "write the assignment's default settings, to edit")
     add("file", type=Path, metavar="FILE.toml")
 
     add = command("starter", "materials", "write the folder that students start from", True)
     add("folder", type=Path, metavar="DIR")
-
-    _add_student_commands(command, Path(), settings=True)
 
     add = command("grade", "teacher", "score a whole class", True)
     add(
@@ -146,6 +107,26 @@ def parser() -> argparse.ArgumentParser:
 
     add = command("gradescope", "materials", "write the autograder to upload to Gradescope", True)
     add("file", type=Path, metavar="FILE.zip")
+
+    add = command("classify", "poker", "name a hand of 5-7 cards and show its best five")
+    add("cards", nargs="+", metavar="CARDS", help="such as: Kd Ks 4c 4h As")
+
+    add = command("compare", "poker", "rank hands and name the winners")
+    add("hands", nargs="+", metavar="HAND", help='each in quotes, such as "Ah 4d"')
+    add("--board", default="", metavar="CARDS", help="cards that all the players share")
+
+    add = command("showdown", "poker", "count the winners in a file of deals")
+    add("file", metavar="FILE", help="one deal a line, five cards a player; - for standard input")
+    add("--players", type=_between(2, 100), default=2, metavar="N", help="default 2")
+    add("--json", action="store_true", help="print one JSON object")
+
+    add = command("frequencies", "poker", "show how often each type of hand occurs")
+    add("--exact", action="store_true", help="count every possible hand")
+    add("--cards", type=int, choices=(5, 6, 7), default=5, help="cards in a hand (default 5)")
+    add("--hands", type=_between(1, 10**9), metavar="N", help="hands to deal (default 10,000)")
+    add("--seed", type=int, metavar="S", help="repeat a run exactly")
+    add("--plot", type=Path, metavar="FILE", help="draw a chart in a new .png, .svg, .pdf or .jpg")
+    add("--json", action="store_true", help="print one JSON object")
 
     add = command("play", "play", "play poker against bots")
     add("--game", choices=("draw", "holdem"), default="draw", help="default: five-card draw")
