@@ -21,7 +21,7 @@ def typing(cli, monkeypatch):
 def test_watching_until_one_is_left(typing, game):
     out = typing("", "--watch", "--game", game)
     assert re.search(r"Final chips: Bot \d 1500, Bot \d 0", out) and "You" not in out
-    assert "Showdown" in out and " beats " in out
+    assert "Showdown" in out and re.search(r"wins \d+ with \w+", out)
     assert out.startswith(typing("", "--watch", "--game", game, "--hands", 3).split("\nFinal")[0])
 
 

@@ -4,7 +4,6 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 
 from pokerlab import Card, Hand
-from pokerlab.cards import RANK_WORDS
 from pokerlab.game import View
 from pokerlab.game.rules import Deal, Event
 
@@ -90,21 +89,5 @@ def _describe_win(win: Event, deal: Deal, names: Sequence[str]) -> Iterator[str]
     has_side_pots = wins[-1].pot > 0
     if has_side_pots:
         result += f" from side pot {win.pot}" if win.pot else " from the main pot"
-    yield f"{result}: {_reason_for_win(win, hands)}"
-
-
-def _reason_for_win(win: Event, hands: dict[int, Hand]) -> str:
-    """Explain why this player won the pot, or a share of it."""
-    mine = hands[win.seat]
-    others = [hands[seat] for seat in win.rivals if seat != win.seat]
-    if not others:
-        return "no other player was left in this pot"
-    best = max(others)
-    my_type, their_type = (str(hand).partition(",")[0] for hand in (mine, best))
-    if mine == best:
-        return "the best hands are equal, so the pot is split"
-    if my_type != their_type:
-        return f"{my_type} beats {their_type}"
-    ranks = zip(mine.cards, best.cards, strict=True)
-    high, low = next((a.rank, b.rank) for a, b in ranks if a.rank != b.rank)
-    return f"both have {my_type}, and {RANK_WORDS[high]} beats {RANK_WORDS[low]}"
+    is_split = sum(other.pot == win.pot for other in wins) > 1
+    yield f"{result} with {hands[win.seat]}" + (" (a split pot)" if is_split else "")
