@@ -230,3 +230,17 @@ def test_a_file_with_the_usual_name_that_nothing_imports(room, text):
     room.grade({ANN: work() | own_name | {"pokerhand.py": text}})
     said = " ".join(room.rows()["4242"].values())
     assert ("pokerhand.py, which was not graded; hands.py was" in said) == (text == BETTER)
+
+
+def test_a_version_that_is_lost_from_the_results_folder_stops_the_run(room):
+    download = room.download({ANN: GRADED | {"pokerhand_final.py": BETTER}})
+    room.grade(download, *fresh(room))
+    (saved,) = (
+        path
+        for path, data in room.everything().items()
+        if data == BETTER.encode() and path.parent.name == "files"
+    )
+    saved.unlink()
+    status, printed = room.grade()
+    assert status == 2 and "submissions.zip is missing or damaged" in printed and not room.upload()
+    assert room.grade(download)[0] == 1

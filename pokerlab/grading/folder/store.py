@@ -117,14 +117,17 @@ class Store:
         return content
 
     def download(self, saved: SavedDownload) -> Download:
-        data = self.fetch(saved.content, f"the download {saved.name}")
-        download = Download.from_bytes(saved.name, data)
+        """Raise ValueError if any of its files is damaged, so that no later stage meets one."""
+        what = f"the download {saved.name}"
+        download = Download.from_bytes(saved.name, self.fetch(saved.content, what))
+        for submission in download.submissions:
+            for sha in submission.digests:
+                self.fetch(sha, f"a file of {what}")
         late_ids = set(saved.late_ids)
         return replace(download, number=saved.number, times=saved.times, late_ids=late_ids)
 
     def files(self, files: Files) -> dict[str, tuple[str, bytes]]:
-        what = "a file of this download"
-        return {module: (name, self.fetch(sha, what)) for module, (name, sha) in files.items()}
+        return {module: (name, self.fetch(sha)) for module, (name, sha) in files.items()}
 
     def cached(
         self, key: object, compute: Callable[[], object], read: Callable[[Any], T]

@@ -1,6 +1,5 @@
 """Running the checker on every group's files, several at a time, and saving each report."""
 
-import contextlib
 import sys
 from collections import defaultdict
 from collections.abc import Generator, Mapping, Sequence
@@ -100,8 +99,7 @@ class Checker:
             headers.append(copies.summarize(submission.files, self.store).headers)
         result = replace(result, reports=reports, headers=headers)
         if result.modules:
-            with contextlib.suppress(ValueError):  # A saved file is damaged, which its page says.
-                return self._with_unused_files(result, group)
+            return self._with_unused_files(result, group)
         return result
 
     def _with_unused_files(self, checked: Checked, group: Group) -> Checked:

@@ -37,11 +37,8 @@ class Listing:
 
 
 def listings(student: Student, store: Store) -> dict[str, Listing]:
-    """Return the graded files by module, or nothing if they were not kept or are damaged."""
-    try:
-        files = store.files(student.group.files)
-    except ValueError:
-        return {}
+    """Return the graded files by module."""
+    files = store.files(student.group.files)
     found = {}
     for module in [*(m for m in REQUIRED if m in files), *sorted(files.keys() - REQUIRED)]:
         name, content = files[module]

@@ -1,6 +1,5 @@
 """Writing a run's outputs. No grade is decided here."""
 
-import contextlib
 import csv
 import io
 from collections.abc import Mapping
@@ -44,9 +43,8 @@ def write(run: Run, store: Store, memory: Memory) -> Run:
 
     names = {one: stage(f"feedback/{one.student.stem}.txt", texts[one].encode()) for one in texts}
     for one in results.grades:
-        with contextlib.suppress(ValueError):  # A saved file is damaged. The page says so.
-            for module, (_, content) in store.files(one.student.group.files).items():
-                stage(f"submissions/{one.student.stem}/{portable(module)}.py", content)
+        for module, (_, content) in store.files(one.student.group.files).items():
+            stage(f"submissions/{one.student.stem}/{portable(module)}.py", content)
     stage("grades.csv", _table(run, names).encode(_CSV_ENCODING))
     if rows := _rows_to_mark(results):
         stage(TO_MARK, "\r\n".join([overrides.header(), *rows, ""]).encode(_CSV_ENCODING))

@@ -1,6 +1,5 @@
 """Whether the class worked from a starter that has the settings which it is graded by."""
 
-import contextlib
 from collections.abc import Iterable
 
 from pokerlab.assignment.settings import Assignment
@@ -16,7 +15,7 @@ def compare_settings(
     """Return a note if most have other settings. Raise ValueError if the folder has none."""
     groups, others = {student.group for student in students if student.group.files}, 0
     for group in groups:
-        with contextlib.suppress(KeyError, ValueError):  # The file is missing, or damaged.
+        if "constants" in group.files:
             mark = SETTINGS_MARK.search(decode(store.fetch(group.files["constants"][1])))
             others += mark is not None and not (were_given and mark[1] == assignment.mark)
     if others <= len(groups) / 2:

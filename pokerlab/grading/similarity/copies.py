@@ -1,17 +1,13 @@
 """Work that is too alike to be chance. It is pointed out to the teacher, and never costs points."""
 
-import functools
 import sys
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from importlib import resources
 from typing import Any, NamedTuple
 
-from pokerlab.assignment.rubric import WRITTEN
-from pokerlab.assignment.starter import HANDOUT, starter_text
+from pokerlab import __version__
 from pokerlab.grading.common.connections import Connections
-from pokerlab.grading.common.hashing import digest
 from pokerlab.grading.downloads.submissions import Files
 from pokerlab.grading.folder.store import Store
 from pokerlab.grading.roster.headers import Headers, classmates_named, header_of
@@ -63,19 +59,7 @@ def summarize(files: Files, store: Store) -> Summary:
         features, lines, headers = saved
         return Summary(dict(features), frozenset(map(sys.intern, lines)), dict(headers))
 
-    try:
-        return store.cached((_code_version(), sorted(files.items())), compute, read)[0]
-    except ValueError:  # A saved file is damaged. The student's page says so.
-        return Summary({}, frozenset(), {})
-
-
-@functools.cache
-def _code_version() -> str:
-    """Identify the code and the starter that make a summary, so that a change empties the cache."""
-    folder = resources.files("pokerlab.grading")
-    sources = folder / "similarity" / "fingerprints.py", folder / "roster" / "headers.py"
-    starter = [starter_text(HANDOUT), *(starter_text(f"{module}.py") for module in WRITTEN)]
-    return digest(([source.read_bytes() for source in sources], starter))
+    return store.cached((__version__, sorted(files.items())), compute, read)[0]
 
 
 def alike(students: Sequence[Student], store: Store) -> dict[Student, list[Likeness]]:
