@@ -184,7 +184,8 @@ def test_two_zips_that_may_be_one_canvas_students_are_asked_about(room):
 
 
 def test_a_folder_with_loose_files_and_a_zip_that_differs_is_asked_about(room):
-    room.grade({"ann/": work(30) | {"project4.zip": zip_of(work(0))}, "bo/": 0})
+    zipped = zip_of(work() | {"pokerhand.py": "lost = 0\nprint(lost)\n"})
+    room.grade({"ann/": work(30) | {"project4.zip": zipped}, "bo/": 0})
     assert "pokerhand.py" in room.column("review")["ann"]
 
 
