@@ -443,11 +443,6 @@ def test_a_mark_that_is_not_filled_in_yet_stops_nothing(room, text):
     assert room.grade({ANN: 4}, "--settings", room.file("s", "[by_hand]\noral_exam = 5"))[0] == 1
 
 
-def test_the_file_names_students_by_name_if_they_have_no_id(room):
-    room.grade({"ann/": 0, "bo/": 0})
-    assert room.text("overrides.csv").lstrip("\ufeff").startswith("student,")
-
-
 def test_a_stray_file_is_noted_until_it_is_dropped_and_the_export_never_is(room):
     room.file("in/submissions.zip", room.download({ANN: 0}).read_bytes())
     room.file("in/notes.txt", "")

@@ -22,7 +22,6 @@ from pokerlab.grading.roster import overrides, overrides_file
 FOLDERS = ("feedback", "students", "pairs", "submissions", UPLOAD)
 _TEXT_COLUMNS = ("late", "review", "feedback", "submitted", "download", "override", "notes")
 _CSV_ENCODING = "utf-8-sig"  # Excel reads a file as UTF-8 only if it has a byte-order mark.
-_MAX_LIKENESSES = 3  # In one cell of grades.csv. The student's page lists them all.
 _MAX_CELL_LENGTH = 4000
 
 
@@ -47,11 +46,11 @@ def write(run: Run, store: Store, memory: Memory) -> Run:
             stage(f"submissions/{one.student.stem}/{portable(module)}.py", content)
     stage("grades.csv", _table(run, names).encode(_CSV_ENCODING))
     if rows := _rows_to_mark(results):
-        stage(TO_MARK, "\r\n".join([overrides.header(), *rows, ""]).encode(_CSV_ENCODING))
+        stage(TO_MARK, "\r\n".join([overrides.HEADER, *rows, ""]).encode(_CSV_ENCODING))
     for name, page in pages(run, store, memory):
         stage(name, page.encode())
     store.publish(memory)
-    overrides_file.create(store.out, by_id=any(one.student.id for one in results.grades))
+    overrides_file.create(store.out)
     return replace(run, renamed=store.renamed)
 
 
@@ -89,11 +88,7 @@ def _table(run: Run, feedback_names: Mapping[Grade, str]) -> str:
 
 def _review(one: Grade, run: Run) -> str:
     sentences = ["Held.", *map(str, one.questions)] if one.is_held else []
-    likenesses = run.likenesses.get(one.student, ())
-    sentences += map(str, likenesses[:_MAX_LIKENESSES])
-    if len(likenesses) > _MAX_LIKENESSES:
-        sentences.append("The student's page lists more.")
-    return " ".join(sentences)
+    return " ".join([*sentences, *map(str, run.likenesses.get(one.student, ()))])
 
 
 def _describe_override(row: overrides.Override) -> str:

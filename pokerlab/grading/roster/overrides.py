@@ -11,6 +11,7 @@ from pokerlab.grading.common import sheets
 from pokerlab.grading.common.hashing import digest
 
 FILE_NAME = "overrides.csv"
+HEADER = "id,part,score,comment"  # A name may stand under `id` too.
 
 # What may stand under `part`, besides the name of a part.
 TOTAL = "total"
@@ -87,10 +88,6 @@ def maximum(part: str, assignment: Assignment) -> Score:
 def out_of_range(part: str, text: str, assignment: Assignment) -> str:
     most = maximum(part, assignment)
     return f"the score for {part} must be a number from 0 to {most}, not {text!r}"
-
-
-def header(by_id: bool = True) -> str:
-    return f"{'id' if by_id else 'student'},part,score,comment"
 
 
 def row_to_paste(label: str, part: str, score: object = "", comment: str = "") -> str:

@@ -31,13 +31,13 @@ from pokerlab.grading.roster.overrides import (
 _WITHOUT_A_SCORE = (COMMENT, REVIEWED, KEEP, REPLACE, DROP)
 _COMMENT_HEADINGS = ("comment", "comments")
 # The columns of the rows that we suggest.
-_OUR_LAYOUT = Sheet(Row(1, overrides.header().split(","), []), [])
+_OUR_LAYOUT = Sheet(Row(1, overrides.HEADER.split(","), []), [])
 
 
-def create(out: Path, by_id: bool) -> None:
+def create(out: Path) -> None:
     """Write a file with only a header, unless the file exists."""
     with contextlib.suppress(FileExistsError), (out / FILE_NAME).open("xb") as file:
-        file.write(f"{overrides.header(by_id)}\r\n".encode("utf-8-sig"))
+        file.write(f"{overrides.HEADER}\r\n".encode("utf-8-sig"))
 
 
 def read(out: Path, assignment: Assignment, had_rows: bool) -> list[Override]:
