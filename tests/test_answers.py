@@ -106,7 +106,6 @@ def test_withdrawing_a_regrade_leaves_a_partners_other_rows(room):
     room.grade({LATER: 0})
     row = room.rows()["4242"]
     assert "delete line 3 (gives 99)." in row["review"] and "partner" not in row["notes"]
-    assert "lines 3, 5, which still" in room.column("notes")["4243"]
 
 
 @pytest.mark.parametrize(("row", "total"), [("4242,total,100,", "100"), ("4242,bonus,150,", "246")])

@@ -223,12 +223,6 @@ def test_a_grade_as_someone_typed_it_is_no_rounding(room):
     assert "The site has 91.3 for our 91.25" in afresh(room, "91.3", text=BLACKBOARD)[1]
 
 
-def test_adjust_on_a_scaled_column_says_whose_points_it_is_in(room):
-    room.override(HEADER + "4242,adjust,-2,")
-    filled(room, {ANN: 0}, CANVAS.replace("100.00,(", "20,("), "--scale")
-    assert "-2 is -0.4 in this column" in room.grade()[1]
-
-
 def test_an_export_that_mentions_another_charset(room):
     text = MOODLE.replace("<p>Two", "<meta charset=windows-1252><p>Two")
     assert filled(room, {ON_MOODLE[1]: 4}, text) == ("", "96")

@@ -273,7 +273,7 @@ def test_a_regrade_stands_unasked_if_new_files_leave_that_part_as_it_was(room):
     room.override(HEADER + "4242,pokerhand,30,\n")
     room.grade({ANN: 9})
     assert room.grade({"sampleann_4242_9100_": work(9, "A new header")})[0] == 0
-    assert room.column("total")["4242"] == "95" and "line 2" in room.column("notes")["4242"]
+    assert room.column("total")["4242"] == "95"
 
 
 def test_adjust_applies_on_top_of_a_total(room):

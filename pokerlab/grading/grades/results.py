@@ -69,12 +69,7 @@ class Results(Inputs):
 
     @property
     def absent_names(self) -> list[str]:
-        names = []
-        for one in self.absent:
-            student, row = one.student, one.student.gradebook_row
-            is_excused = self.book and row and self.book.is_excused(row)
-            names.append(f"{student.name} ({student.id}, excused)" if is_excused else student.who)
-        return names
+        return [one.student.who for one in self.absent]
 
     def as_last_run(self, overrides: Sequence[Override]) -> LastRun:
         students = {}
@@ -116,7 +111,7 @@ def work_out(
         notes = [
             *ownership.notes(student),
             *work.notes(scores, found),
-            *rows.notes(scores, answers.contexts),
+            *rows.notes(scores),
         ]
         cell = cells.decide(scores) if cells else Decision()
         grades.append(grade(scores, found, questions, notes, cell, answers))

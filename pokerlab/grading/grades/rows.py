@@ -24,15 +24,8 @@ def questions(scores: Scores, checked: Checked, contexts: _Contexts) -> Iterator
             yield Question(Topic.NO_SIGN, [detail], list(suggestions.signs(scores, row)))
 
 
-def notes(scores: Scores, contexts: _Contexts) -> Iterator[str]:
+def notes(scores: Scores) -> Iterator[str]:
     student = scores.student
-    version = student.group.version
-    if old := [
-        row
-        for row in student.overrides
-        if row.sets_a_score and contexts[row.key].version != version
-    ]:
-        yield f"The files have changed since you wrote {lines_of(old)}, which still applies."
     partners_totals = [row for row in student.partners_rows if row.part == TOTAL]
     if partners_totals and not student.rows_for(TOTAL):
         yield f"The `total` on {lines_of(partners_totals)} applies only to their partner."

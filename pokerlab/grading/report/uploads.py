@@ -3,7 +3,7 @@
 import re
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from pokerlab.checker.bundle import zipped
@@ -14,7 +14,6 @@ from pokerlab.grading.gradebook.export import Gradebook
 from pokerlab.grading.gradebook.history import History
 from pokerlab.grading.grades.grade import Grade
 from pokerlab.grading.grades.results import Results
-from pokerlab.grading.roster.overrides import ADJUST
 from pokerlab.grading.roster.students import Student
 from pokerlab.grading.sites import SITES
 from pokerlab.grading.sites.site import GradebookRow
@@ -62,9 +61,13 @@ def write_grades(results: Results, feedback: Mapping[Grade, str], stage: Stage) 
         notes = [
             f"{name}: changes {len(grades)} of {len(book.students.rows)} cells under "
             f"{book.heading!r}{scaled}. If grades have changed on the site since the export "
-            f"({saved}), export again first.",
-            *_warnings(results, book),
+            f"({saved}), export again first."
         ]
+        if book.maximum is None:
+            notes.append(
+                "The export does not give this column's maximum. Check that the site's is "
+                f"{results.assignment.out_of}."
+            )
     else:
         notes = [f"There are no grades to import under {book.heading!r}."]
     return notes + _write_grades_with_feedback(results, book, feedback, stage)
@@ -81,19 +84,6 @@ def _date_cell(
     column = book.site.date_column(book.sheet)
     moment = time.gmtime(history.rewritten_at.get(row.id, export.made_at))
     return {} if column is None else {column: time.strftime("%Y-%m-%d %H:%M:%S UTC", moment)}
-
-
-def _warnings(results: Results, book: Gradebook) -> Iterator[str]:
-    out_of = results.assignment.out_of
-    adjusts = (row for one in results.upload for row in one.student.rows_for(ADJUST))
-    in_points = next((row for row in adjusts if not row.is_percentage), None)
-    if book.factor != 1 and in_points:
-        yield (
-            f"An `adjust` row uses the assignment's points (out of {out_of}), so "
-            f"{in_points.value} is {book.scaled(in_points.score):+} in this column."
-        )
-    if book.maximum is None:
-        yield f"The export does not give this column's maximum. Check that the site's is {out_of}."
 
 
 def _write_grades_with_feedback(
