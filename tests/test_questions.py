@@ -53,7 +53,7 @@ def test_the_checkers_doubt_holds_the_grade(room):
 
 
 def test_the_uploads_changes_come_first_and_downloads_are_listed_only_when_they_change(room):
-    assert "Downloads, in order" in room.grade({ANN: 4, BO: 0}, *fresh(room))[1]
+    assert "Downloads, newest first" in room.grade({ANN: 4, BO: 0}, *fresh(room))[1]
     room.override(HEADER + "4242,adjust,-6,")
     lines = room.grade(*fresh(room, CANVAS, "96.00", "100.00"))[1].splitlines()
     assert lines[2] == "  Sample, Ann (4242): from 96.00 to 90."

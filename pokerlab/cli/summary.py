@@ -100,7 +100,9 @@ def _routine(run: Run, most: int) -> Iterator[str]:
         changes = _one_per_line("Changes since the last run", run.changes, most)
         yield from changes or ["Nothing changed since the last run."]
     if run.downloads_changed:
-        yield from _downloads(run, max(most, _MIN_DOWNLOADS))
+        yield from _one_per_line(
+            "Downloads, newest first", list(_downloads(run)), max(most, _MIN_DOWNLOADS)
+        )
     yield run.settings
     late = [one.student.who for one in results.grades if one.student.group.late]
     yield from _on_one_line("Submitted late", late, most)
@@ -110,13 +112,10 @@ def _routine(run: Run, most: int) -> Iterator[str]:
     yield from _one_per_line("Work that is alike, at no cost in points", _alike(run), most)
 
 
-def _downloads(run: Run, most: int) -> Iterator[str]:
-    downloads = run.results.downloads
-    rest = " (the earlier ones are in the report)" if len(downloads) > most else ""
-    yield f"Downloads, in order{rest}:"
-    for download in downloads[-most:]:
+def _downloads(run: Run) -> Iterator[str]:
+    for download in reversed(run.results.downloads):
         places = [f"{download.name}{place}: {how}" for place, how in download.decisions]
-        yield f"  {download.number}. {some(places, _MIN_NAMES)}."
+        yield f"{download.number}. {some(places, _MIN_NAMES)}."
 
 
 def _alike(run: Run) -> list[str]:

@@ -142,8 +142,8 @@ def _describe(
         settings=_settings_in_use(given, memory, results.assignment),
         isolations=sorted({one.isolation for one in checked if one.isolation}),
         changes=changes(previous, shown, students) if memory.reported else None,
-        rows_gone=[text for key, text in previous.rows.items() if key not in shown.rows],
-        downloads_changed=previous.downloads != shown.downloads or bool(given.site),
+        rows_gone=[text for key, text in previous.saved.rows.items() if key not in shown.rows],
+        downloads_changed=previous.saved.downloads != shown.downloads or bool(given.site),
         reused=sum(one.was_saved for one in checked),
     )
 

@@ -43,7 +43,6 @@ def locked(out: Path) -> Iterator["Store"]:
             message = f"another run of grade is using {out}; try again when it ends"
             raise ValueError(message) from None
     try:
-        store.clear_scratch()
         yield store
     finally:
         store.clear_scratch()

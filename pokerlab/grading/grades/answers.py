@@ -22,7 +22,9 @@ class Answers:
         """Give each new row a context. It was written before this run, and so about the last."""
         self.export = memory.export.identity if memory.export else ""
         self._previous = PreviousRun(memory.reported)
-        self._has_new_work = self._previous.downloads != [one.number for one in memory.downloads]
+        self._has_new_work = self._previous.saved.downloads != [
+            one.number for one in memory.downloads
+        ]
         known = memory.row_contexts
         self.contexts = {row.key: known[row.key] for row in rows if row.key in known}
         for scores in everyone:

@@ -65,32 +65,22 @@ def summarize(files: Files, store: Store) -> Summary:
 def alike(students: Sequence[Student], store: Store) -> dict[Student, list[Likeness]]:
     """Find each student's likenesses. Those to classmates come in order, the closest first."""
     works, lines, headers = {}, {}, []
+    found, models = defaultdict(list), measures.model_answers()
     for student in students:
         summary = summarize(student.group.files, store)
         works[student], lines[student] = measures.Work(summary.fingerprint), summary.lines
         headers.append(summary.headers)
+        overlaps = (measures.Overlap(works[student], model) for model in models)
+        if matches := [o for o in overlaps if o.is_suspicious(measures.MIN_WEIGHT_OF_MODEL_ANSWER)]:
+            closest = max(matches, key=lambda overlap: overlap.weight)
+            found[student].append(Likeness(None, closest.percentages()))
 
-    found = defaultdict(list)
-    for student, likeness in _like_the_model_answer(works):
-        found[student].append(likeness)
     for one, other, overlap in closest_pairs(works, lines):
         found[one].append(Likeness(other, overlap.percentages()))
         found[other].append(Likeness(one, overlap.percentages()))
     for student, likeness in _naming_a_classmate(students, headers):
         found[student].append(likeness)
     return dict(found)
-
-
-def _like_the_model_answer(
-    works: Mapping[Student, measures.Work],
-) -> Iterator[tuple[Student, Likeness]]:
-    models = measures.model_answers()
-    for student, work in works.items():
-        overlaps = (measures.Overlap(work, model) for model in models)
-        matches = [o for o in overlaps if o.is_suspicious(measures.MIN_WEIGHT_OF_MODEL_ANSWER)]
-        if matches:
-            closest = max(matches, key=lambda overlap: overlap.weight)
-            yield student, Likeness(None, closest.percentages())
 
 
 def _naming_a_classmate(
