@@ -22,6 +22,7 @@ from pokerlab.grading.roster import overrides, overrides_file
 FOLDERS = ("feedback", "students", "pairs", "submissions", UPLOAD)
 _TEXT_COLUMNS = ("late", "review", "feedback", "submitted", "download", "override", "notes")
 _CSV_ENCODING = "utf-8-sig"  # Excel reads a file as UTF-8 only if it has a byte-order mark.
+_MAX_LIKENESSES = 3  # In one cell of grades.csv. The student's page lists them all.
 _MAX_CELL_LENGTH = 4000
 
 
@@ -88,7 +89,11 @@ def _table(run: Run, feedback_names: Mapping[Grade, str]) -> str:
 
 def _review(one: Grade, run: Run) -> str:
     sentences = ["Held.", *map(str, one.questions)] if one.is_held else []
-    return " ".join([*sentences, *map(str, run.likenesses.get(one.student, ()))])
+    likenesses = run.likenesses.get(one.student, ())
+    sentences += map(str, likenesses[:_MAX_LIKENESSES])
+    if len(likenesses) > _MAX_LIKENESSES:
+        sentences.append("The student's page lists more.")
+    return " ".join(sentences)
 
 
 def _describe_override(row: overrides.Override) -> str:
