@@ -104,10 +104,8 @@ def count_wins(deals: Iterable[Deal], players: int) -> Totals:
     wins, ties = [0] * players, 0
     for number, cards in deals:
         if len(cards) != 5 * players:
-            fits = len(cards) % 5 == 0 and len(cards) >= 10
-            hint = f" (try --players {len(cards) // 5})" if fits else ""
             raise ValueError(
-                f"line {number}: {players} players need {5 * players} cards, not {len(cards)}{hint}"
+                f"line {number}: {players} players need {5 * players} cards, not {len(cards)}"
             )
         try:
             scores = [evaluate(cards[first : first + 5]) for first in range(0, len(cards), 5)]

@@ -153,7 +153,7 @@ def test_headers_are_skipped_with_a_warning(showdown):
         (DEALS.replace("AC", "5D"), "line 2: 5d is in the hand twice"),
         (DEALS.replace(" 7C", ""), "line 3: 2 players need 10 cards, not 9"),
         (DEALS + "Total\n", "line 5: 'Total' is not a card"),
-        (DEALS.replace("\n", " ", 1), "--players 4"),
+        (DEALS.replace("\n", " ", 1), "need 10 cards, not 20"),
         ("1,10,1,11\n" * 50, "line 1: '1' is not a card"),
         ("\n", "no deals"),
         (DEALS + " " * 10_001, "line 5: longer than the limit of 10,000"),
@@ -221,7 +221,7 @@ def test_plot(cli, tmp_path):
     assert cli("frequencies", "--hands", 10, "--plot", picture)[0] == 0
     drawn = picture.read_bytes()
     assert drawn.startswith(b"\x89PNG")
-    assert "already exists" in cli("frequencies", "--plot", picture)[2]
+    assert "exists" in cli("frequencies", "--plot", picture)[2]
     assert picture.read_bytes() == drawn
 
 

@@ -125,10 +125,7 @@ def _walk(folder: Path, parents: tuple[str, ...], leaving_out: Path | None) -> I
             opener = partial(io.FileIO, item.path) if stat.S_ISREG(info.st_mode) else None
             yield Entry(path, info.st_size, time.localtime(info.st_mtime)[:6], opener)
         elif Path(item.path) != leaving_out:
-            try:
-                yield from _walk(Path(item.path), path, leaving_out)
-            except PermissionError:
-                yield Entry((*path, item.name), 0, (), None)
+            yield from _walk(Path(item.path), path, leaving_out)
 
 
 class _SmallReads(io.BufferedReader):

@@ -14,7 +14,6 @@ from pokerlab.showdown import count_wins, read_deals
 from pokerlab.text import open_text
 
 _DEFAULT_HANDS = 10_000
-_LONGEST_CARD = len("10h")
 
 
 def _best_five(hand: Hand) -> str:
@@ -36,9 +35,10 @@ def compare(options: Namespace) -> int:
         try:
             hands.append(Hand(parse_cards(text) + board))
         except ValueError as cause:
-            hint = " (put each hand in quotes)" if len(text) <= _LONGEST_CARD else ""
             where = " with the board" if board else ""
-            raise ValueError(f"player {player}{where}: {cause}{hint}") from None
+            raise ValueError(
+                f"player {player}{where}: {cause} (each hand goes in quotes)"
+            ) from None
     ranked = sorted((place, player) for player, place in enumerate(places(hands), 1))
     for place, player in ranked:
         print(f"{place}. Player {player}  {_best_five(hands[player - 1])}  {hands[player - 1]}")
@@ -76,8 +76,6 @@ def frequencies(options: Namespace) -> int:
     if options.plot:
         file_format = options.plot.suffix[1:].lower()
         plot.require(file_format)
-        if options.plot.exists():
-            raise ValueError(f"{options.plot} already exists; choose another name")
 
     series: dict[str, Mapping[str, float]]
     if options.exact:

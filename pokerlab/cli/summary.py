@@ -136,8 +136,7 @@ def _files_written(run: Run, out: Path, most: int) -> Iterator[str]:
 
 def _on_one_line(heading: str, names: list[str], most: int) -> list[str]:
     most = max(most // 2, _MIN_NAMES)
-    rest = ", in the report" if len(names) > most else ""
-    return [f"{heading} ({len(names)}): {some(names, most)}{rest}."] if names else []
+    return [f"{heading} ({len(names)}): {some(names, most)}."] if names else []
 
 
 def _one_per_line(heading: str, lines: Sequence[str], most: int) -> list[str]:

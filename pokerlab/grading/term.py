@@ -139,7 +139,7 @@ def _describe(
     return Run(
         results=results,
         likenesses=copies.alike(students, store),
-        settings=_settings_in_use(given, memory, results.assignment),
+        settings=_settings_in_use(memory, results.assignment),
         isolations=sorted({one.isolation for one in checked if one.isolation}),
         changes=changes(previous, shown, students) if memory.reported else None,
         rows_gone=[text for key, text in previous.saved.rows.items() if key not in shown.rows],
@@ -148,10 +148,8 @@ def _describe(
     )
 
 
-def _settings_in_use(given: Given, memory: Memory, assignment: Assignment) -> str:
+def _settings_in_use(memory: Memory, assignment: Assignment) -> str:
     what = f"{assignment.title}, out of {assignment.out_of}"
-    if given.settings:
-        return f"Settings: {memory.settings_name} ({what})."
     if not memory.has_own_settings:
         return f"Settings: the defaults ({what})."
     name = memory.settings_name or "your file"

@@ -49,11 +49,6 @@ class Submission:
         """A digest that is the same whenever this submission is downloaded again."""
         return digest((self.owner.sent, self.owner.order, sorted(self.files.items()), self.unread))
 
-    @property
-    def digests(self) -> list[str]:
-        """Those of all its files that the results folder keeps."""
-        return [*(sha for _, sha in self.files.values()), *filter(None, self.left_out.values())]
-
 
 @dataclass(frozen=True, eq=False)
 class Download:

@@ -120,7 +120,8 @@ class Store:
         what = f"the download {saved.name}"
         download = Download.from_bytes(saved.name, self.fetch(saved.content, what))
         for submission in download.submissions:
-            for sha in submission.digests:
+            taken = [sha for _, sha in submission.files.values()]
+            for sha in filter(None, [*taken, *submission.left_out.values()]):
                 self.fetch(sha, f"a file of {what}")
         late_ids = set(saved.late_ids)
         return replace(download, number=saved.number, times=saved.times, late_ids=late_ids)

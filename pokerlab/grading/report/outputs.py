@@ -1,6 +1,7 @@
 """Writing a run's outputs. No grade is decided here."""
 
 import csv
+import functools
 import io
 from collections.abc import Mapping
 from dataclasses import replace
@@ -28,10 +29,7 @@ _MAX_CELL_LENGTH = 4000
 
 def write(run: Run, store: Store, memory: Memory) -> Run:
     """Write every output. Return the run, with the notes about those files added."""
-
-    def stage(name: str, content: bytes) -> str:
-        return store.stage(name, content, memory)
-
+    stage = functools.partial(store.stage, memory=memory)
     results = run.results
     texts = {one: feedback(one, results.assignment) for one in results.grades}
     notes = uploads.write_grades(results, texts, stage) + uploads.write_feedback(

@@ -3,7 +3,7 @@
 import functools
 import json
 import sys
-from collections import Counter
+from collections import ChainMap, Counter
 from importlib import resources
 
 from pokerlab.assignment.rubric import WRITTEN
@@ -62,9 +62,7 @@ class Work:
         """Return enough of its rarest features that any similar work must have one of them."""
         found = set()
         if self.weight >= MIN_WEIGHT_IN_ALL_FILES:
-            everything = {}
-            for features in self.features.values():
-                everything.update(features)
+            everything = dict(ChainMap(*self.features.values()))
             found |= _rarest(everything, counts, _allowed_difference(self.weight))
         for module, weight in self.weights.items():
             if weight >= MIN_WEIGHT_IN_ONE_FILE:

@@ -20,6 +20,7 @@ from pokerlab.text import decode
 
 _HEADING = r"(?s)(.*) \[([^\[\]]*?)(\d(?:[\d.,]*\d)?) ?([^\[\]\d]*)\] ?\|\d+"
 _USUAL_USERNAME_COLUMN = 2
+_RECEIPT_BYTES = 500  # Enough for its first line, which has the name.
 
 
 def _username_column(sheet: Sheet) -> int:
@@ -83,10 +84,7 @@ def _read_names(items: list[Item]) -> dict[Item, Owner]:
 
 
 def _start_of(item: Item) -> str:
-    try:
-        return decode(item.entries[0].read(500)) if item.entries[0].open else ""
-    except ValueError:
-        return ""
+    return decode(item.entries[0].read(_RECEIPT_BYTES)) if item.entries[0].open else ""
 
 
 def _find(owner: Owner, students: ClassList) -> list[GradebookRow]:
