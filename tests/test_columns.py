@@ -112,3 +112,8 @@ def test_a_column_that_shows_one_decimal_rounds_our_grade(room):
 
 def test_moodle_takes_its_maximum(room):
     assert filled(room, {ON_MOODLE[0]: 0}, MOODLE) == ("100", "")
+
+
+def test_an_excused_student_with_no_work_is_listed_as_such(room):
+    printed = room.grade({ANN: 0}, *fresh(room, CANVAS, "", "EX"))[1]
+    assert "Sámple, Bo (4243, excused); Sample, Cy (4244)." in printed

@@ -242,7 +242,7 @@ def test_the_limit_on_files(tmp_path, monkeypatch):
 
 
 def test_the_limits_on_helpers_and_on_a_table_of_contents(tmp_path, monkeypatch):
-    helpers = {f"helper{n}.py": "" for n in range(50)} | {"get_pip.py": "#" * 300_000}
+    helpers = {f"helper{n}.py": "" for n in range(51)} | {"get_pip.py": "#" * 300_000}
     write(tmp_path, {"p.zip": zip_of(SEVEN | helpers)})
     assert len(load(tmp_path / "p.zip").files) == 7 + 50
     monkeypatch.setattr("pokerlab.checker.archives.MAX_LISTING", 1000)

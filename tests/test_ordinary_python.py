@@ -69,6 +69,7 @@ def test_a_file_that_is_not_code_is_said_to_be_left_out(cli, tmp_path):
     _, printed, _ = cli("submit", tmp_path)
     text = " ".join(printed.split())
     assert "Only your .py files are submitted and run." in text and "crashes" not in text
+    assert "Left out, since only .py files are submitted and run: labels.txt." in text
 
 
 @pytest.mark.sampled("limits")

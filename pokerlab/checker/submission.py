@@ -260,12 +260,7 @@ def _helpers(others: list[Entry], chosen: Collection[Entry], search: bool) -> di
         stem = PYTHON.sub("", entry.name)
         if entry in candidates or (entry.folder in folders and stem.isidentifier()):
             helpers.setdefault(_as_identifier(stem), entry)
-    if len(helpers) > MAX_HELPERS:
-        raise ValueError(
-            f"it is over the limit of {MAX_HELPERS} helper modules. Put the assignment's files in "
-            "a folder of their own."
-        )
-    return helpers
+    return _within_the_limit(helpers, chosen)
 
 
 def _project_folders(chosen: Collection[Entry], about_cards: list[Entry]) -> set[tuple[str, ...]]:
@@ -285,6 +280,24 @@ def _nearby(entries: list[Entry], folders: set[tuple[str, ...]]) -> set[Entry]:
 
 def _as_identifier(stem: str) -> str:
     return stem if stem.isidentifier() else "_" + re.sub(r"[^A-Za-z0-9]", "_", stem)
+
+
+def _within_the_limit(helpers: dict[str, Entry], chosen: Collection[Entry]) -> dict[str, Entry]:
+    """Cut the helpers down to MAX_HELPERS, dropping only modules that nothing imports."""
+    if len(helpers) <= MAX_HELPERS:
+        return helpers
+    importers = list(chosen)
+    imported: list[str] = []
+    for entry in importers:  # The list grows as it is read.
+        source = Source(entry.name, _text(entry))
+        new = sorted(source.imported_words & helpers.keys() - set(imported))
+        imported += new
+        importers += [helpers[stem] for stem in new]
+        if len(imported) > MAX_HELPERS:
+            raise ValueError(f"it is over the limit of {MAX_HELPERS} helper modules")
+    return {
+        stem: helpers[stem] for stem in list(dict.fromkeys([*imported, *helpers]))[:MAX_HELPERS]
+    }
 
 
 def _source(entry: Entry) -> bytes:

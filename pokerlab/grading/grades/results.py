@@ -69,7 +69,12 @@ class Results(Inputs):
 
     @property
     def absent_names(self) -> list[str]:
-        return [one.student.who for one in self.absent]
+        names = []
+        for one in self.absent:
+            student, row = one.student, one.student.gradebook_row
+            is_excused = self.book and row and self.book.is_excused(row)
+            names.append(f"{student.name} ({student.id}, excused)" if is_excused else student.who)
+        return names
 
     def as_last_run(self, overrides: Sequence[Override]) -> LastRun:
         students = {}

@@ -84,7 +84,10 @@ def _read_names(items: list[Item]) -> dict[Item, Owner]:
 
 
 def _start_of(item: Item) -> str:
-    return decode(item.entries[0].read(_RECEIPT_BYTES)) if item.entries[0].open else ""
+    try:
+        return decode(item.entries[0].read(_RECEIPT_BYTES)) if item.entries[0].open else ""
+    except ValueError:  # One damaged file must not stop the class.
+        return ""
 
 
 def _find(owner: Owner, students: ClassList) -> list[GradebookRow]:
