@@ -219,3 +219,36 @@ def test_a_student_with_two_attempts_in_one_download_is_the_same_student_in_the_
     _, first, second = SILENT_ON_LATENESS["brightspace"]
     room.grade({first: 9, second: 4}, room.download({second.replace("Oct 1", "Oct 2"): 1}, "b.zip"))
     assert room.column("total") == {"11": "99"}
+
+
+def moodle_at(time):
+    return MOODLE.replace("Thursday, 24 September 2026, 9:26 PM", f"{time} September 2026, 9:26 PM")
+
+
+def test_going_back_to_earlier_files_is_a_new_attempt_if_moodle_gives_it_a_later_time(room):
+    ann, bo = ON_MOODLE
+    filled(room, {ann: 9}, moodle_at(24))
+    assert filled(room, {ann: 0}, moodle_at(25)) == ("100", "")
+    for also in (1, 2):  # Another download of the same attempt is no fourth one.
+        assert filled(room, {ann: 9, bo: also}, moodle_at(26))[0] == ""
+        review = room.column("review")["55"]
+        assert "`55,attempt,2,` (gives 100)" in review and "Attempt 3," in review
+
+
+def test_a_file_that_is_added_later_on_moodle_belongs_to_the_later_attempt(room):
+    ann, bo = ON_MOODLE
+    files = work(9) | {"pokerhand.py": "class PokerHand:\n    lost = 9"}
+    filled(room, {ann: files}, moodle_at(24))
+    added = files | {"pokerhand_new.py": "class PokerHand:\n    lost = 1"}
+    assert filled(room, {ann: added, bo: 0}, moodle_at(29))[0] == ""
+    assert "Attempt 2, in submissions.zip (no. 2), sent 2026-09-29" in room.column("review")["55"]
+    room.override(HEADER + "55,attempt,1,")
+    assert room.grade()[0] == 0 and uploaded(room)[0] == "91"
+
+
+def test_work_that_the_worksheet_shows_and_no_download_has_is_noted(room):
+    ann, bo = ON_MOODLE
+    note = "newer work than the downloads for Ann Sample (55)."
+    assert note in room.grade({bo: 0}, *fresh(room, moodle_at(24)))[1]
+    assert note not in room.grade({ann: 9}, *fresh(room, moodle_at(24)))[1]
+    assert note in room.grade(*fresh(room, moodle_at(25)))[1]

@@ -51,7 +51,7 @@ def test_a_mixed_class(cli, tmp_path):
     feedback = {n: (out / row["feedback"]).read_text(encoding="utf-8") for n, row in table.items()}
     assert "no pokerhand.py" in feedback["2"] and "Not graded" in feedback["3"]
     page = (out / "report.html").read_text(encoding="utf-8")
-    assert page.count("No test3.py") == 1 and "readme.txt" in page
+    assert page.count("(test3.py)") == 1 and "readme.txt" in page
     assert "http" not in page.replace("http-", "")
 
 

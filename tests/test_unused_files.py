@@ -199,7 +199,7 @@ def test_with_the_real_checker(cli, tmp_path):
     printed = room.grade(room.file("class.zip", zip_of(under(ANN, files))))[1]
     assert (
         "(gives 96.8)" in printed
-        and "`4242,pokerhand,35,Scored from pokerhand_final.py`" in printed
+        and "`4242,pokerhand,35,Scored with pokerhand_final.py. " in printed
     )
     assert "did not use pokerhand_final.py, tmp.py." in feedback(room)
 

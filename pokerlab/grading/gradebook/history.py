@@ -71,6 +71,9 @@ class History:
                 on_site.get(student) == book.rounded(grade) for student, grade in upload.items()
             ):
                 filled |= included
+            elif "" in map(on_site.get, upload):
+                # It was not imported, so a 0 may be the site's own mark for missing work.
+                self.replaced.update((one, "0") for one in upload if on_site.get(one) == 0)
         self.bases |= self.agreed
         # The site may change a grade as it is imported, so any grade shows that a cell was filled.
         filled.update(student for student in self.bases if on_site.get(student, "") != "")

@@ -117,7 +117,7 @@ class Cells:
         theirs = book.text(row) or "no grade"
         why = f"This folder's last grade, {base}, was changed on the site, or was not imported."
         if not book.text(row):
-            why = "The cell was cleared after an upload had filled it."
+            why = "The cell was cleared, or left out when its upload was imported."
         elif base is None:
             why = "The site's grade did not come from this folder."
         details = [f"The site has {theirs}, and this folder has {grade}.", why]

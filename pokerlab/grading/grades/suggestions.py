@@ -70,13 +70,15 @@ def blank(scores: Scores, goal: str, part: str) -> Suggestion:
     return Suggestion(goal, [row_to_paste(label, part)], blank=what)
 
 
-def score_as(scores: Scores, other: Scores, file: str) -> Suggestion:
-    """Suggest the rows that give the scores which the work has with another version of a file."""
-    goal, label = f"count {file} instead", scores.student.group_label
+def score_as(scores: Scores, other: Scores, files: str) -> Suggestion:
+    """Suggest the rows that give the scores which the work has with other versions of files."""
+    goal, label = f"count {files} instead", scores.student.group_label
     if other.report is None or other.report.provisional:
         return Suggestion(goal, edit="score its part yourself")
     rows = [
-        row_to_paste(label, part, score, f"Scored from {file}")
+        row_to_paste(
+            label, part, score, f"Scored with {files}. The findings are on the usual files"
+        )
         for part, score in other.by_part.items()
         if score != scores.by_part[part]
     ]

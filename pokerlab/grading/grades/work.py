@@ -76,7 +76,8 @@ def _which_files(scores: Scores, checked: Checked) -> Question | None:
             other = replace(scores, report=version.report)
             if other.by_part != scores.by_part:
                 details.append(_describe(version, scores))
-                suggested.append(suggestions.score_as(scores, other, version.files[0].path))
+                paths = " + ".join(file.path for file in version.files)
+                suggested.append(suggestions.score_as(scores, other, paths))
     if checked.ignores_newest:
         newest = group.attempts[-1]
         details.append(

@@ -25,6 +25,7 @@ from pokerlab.grading.roster.overrides import (
     Override,
 )
 from pokerlab.grading.roster.students import Student
+from pokerlab.text import some
 
 
 @dataclass(frozen=True)
@@ -65,9 +66,22 @@ def build_roster(
             f"{name}, in {download}, belongs to no student."
             for name, download in strays.items()
             if name not in dropped
-        ],
+        ]
+        + _notes_on_newer_work(students.values(), book.times if book else {}),
         unmatched_drops=unmatched_drops,
     )
+
+
+def _notes_on_newer_work(students: Collection[Student], times: Mapping[str, str]) -> list[str]:
+    """`times` has when each student last submitted, according to the export."""
+    names = [
+        student.who
+        for student in students
+        if student.gradebook_row
+        and (last := times.get(student.gradebook_row.id))
+        and all("" < attempt.sent < last for attempt in student.group.all_attempts)
+    ]
+    return [f"The export shows newer work than the downloads for {some(names)}."] if names else []
 
 
 def _strays(downloads: Sequence[Download], book: Gradebook | None) -> dict[str, str]:

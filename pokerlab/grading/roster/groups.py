@@ -52,13 +52,15 @@ class Group:
     @cached_property
     def all_attempts(self) -> list[Attempt]:
         """Each attempt once, the oldest first: by the site's times or file ids, else as given."""
-        unique: dict[tuple[str, str], Attempt] = {}
+        unique: list[Attempt] = []
         for attempt in sorted(self.received, key=lambda attempt: attempt.download.number):
-            key = attempt.submission.site, attempt.submission.content
-            # It keeps its first place, but an extension may have cleared its lateness.
-            unique[key] = unique.get(key, attempt)._replace(submission=attempt.submission)
+            place = _place_among(unique, attempt)
+            if place is None:
+                unique.append(attempt)
+            else:  # It keeps its first place, but an extension may have cleared its lateness.
+                unique[place] = unique[place]._replace(submission=attempt.submission)
         ordered: list[Attempt] = []
-        for attempt in sorted(unique.values(), key=lambda attempt: not attempt.is_old):
+        for attempt in sorted(unique, key=lambda attempt: not attempt.is_old):
             later = (place for place, other in enumerate(ordered) if _is_before(attempt, other))
             ordered.insert(next(later, len(ordered)), attempt)
         return ordered
@@ -131,6 +133,17 @@ def version_of(files: Files, submissions: Sequence[Submission]) -> str:
 
 def files_of(sources: Sources) -> Files:
     return {module: attempt.submission.files[module] for module, attempt in sources.items()}
+
+
+def _place_among(known: Sequence[Attempt], attempt: Attempt) -> int | None:
+    """Find the attempt that this one repeats. Files that were sent again later are a new one."""
+    identity = attempt.submission.site, attempt.submission.content
+    for place, other in reversed(list(enumerate(known))):
+        if (other.submission.site, other.submission.content) == identity:
+            was_sent_again = any("" < one.sent < attempt.sent for one in known[place:])
+            if other.sent == attempt.sent or not was_sent_again:
+                return place
+    return None
 
 
 def _is_before(one: Attempt, other: Attempt) -> bool:

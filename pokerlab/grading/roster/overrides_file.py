@@ -44,8 +44,8 @@ def read(out: Path, assignment: Assignment, had_rows: bool) -> list[Override]:
     path = out / FILE_NAME
     if had_rows and not path.exists():
         raise ValueError(
-            f"{path} is missing, and it had rows. Put it back, or, to grade without them, make an "
-            "empty file of that name."
+            f"{path} is missing, and it had rows. Put it back, or, to grade without them, make a "
+            f"file of that name with only the line {overrides.HEADER}."
         )
     data = sheets.read_bytes(path) if path.exists() else b""
     try:
