@@ -51,11 +51,13 @@ def feedback_on(sources: Sources, runs: Runs) -> Feedback:
     )
     placed = or_else(lambda: [*examples.completed(placed, sources, assignment)], placed)
     is_blocked = library.blocking_file("pokerhand", sources, classes, class_faults, assignment)
+    # One reason of each kind is enough, as when every file was saved in the same wrong way.
+    reasons = {one.finding.topic: one.finding.message for one in faults if one.is_for_review}
     return Feedback(
         _by_part(placed, assignment),
         checklist={} if is_blocked else hands.checklist(sources, classes),
         stops=any(fault.stops for fault in faults),
-        review=[fault.finding.message for fault in faults if fault.is_for_review],
+        review=list(reasons.values()),
     )
 
 
