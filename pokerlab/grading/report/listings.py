@@ -1,6 +1,5 @@
 """Source files for the pages: coloured, or two side by side with their differences marked."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -18,7 +17,6 @@ from pokerlab.grading.roster.students import Student
 from pokerlab.text import decode, printable
 
 MAX_LINES = 5000  # A page shows no more than this of one file.
-_MAX_WORDS = 200  # A longer line is highlighted as a whole, since comparing its words is slow.
 
 
 @dataclass(frozen=True)
@@ -100,20 +98,10 @@ def _compared(module: str, left: Listing | None, right: Listing | None) -> Compa
         if tag == "equal":
             same += _count_non_blank(ours[start:end])
         for mine, other in zip_longest(range(start, end), range(their_start, their_end)):
-            rows.append((_side(ours, mine, theirs, other), _side(theirs, other, ours, mine)))
+            rows.append((_side(ours, mine, tag != "equal"), _side(theirs, other, tag != "equal")))
     return Comparison(module, left, right, rows, same)
 
 
-def _side(lines: list[str], index: int | None, others: list[str], other: int | None) -> Side | None:
-    """Mark the words in which lines[index] differs from others[other]. None means no line."""
-    if index is None:
-        return None
-    line, opposite = lines[index], "" if other is None else others[other]
-    if line == opposite:
-        return Side(index + 1, [(line, False)])
-    words, their_words = (re.findall(r"\w+|\s+|.", text) for text in (line, opposite))
-    if len(words) > _MAX_WORDS:
-        return Side(index + 1, [(line, True)])
-    runs = SequenceMatcher(None, words, their_words).get_opcodes()
-    pieces = [("".join(words[start:end]), tag != "equal") for tag, start, end, _, _ in runs]
-    return Side(index + 1, pieces)
+def _side(lines: list[str], index: int | None, differs: bool) -> Side | None:
+    """An index of None means that only the other file has a line here."""
+    return None if index is None else Side(index + 1, [(lines[index], differs)])
