@@ -84,7 +84,8 @@ def test_a_group_is_listed_once_and_compared_exactly(room, visit):
     assert int(of) - int(same) == 1 and "test3.py (structure 100%, identical)" in first
     assert "test3.py (only one has it)" in second
     page.click(".group li a")
-    assert page.locator(".line ins").all_inner_texts() == ["4", "3"]
+    ours, theirs = page.locator(".line ins").all_inner_texts()
+    assert ours != theirs == ours.replace("[4]", "[3]", 1)
     left, right = (page.locator(".line ins").nth(n).bounding_box() for n in range(2))
     assert left["y"] == right["y"] and left["x"] < right["x"]
 

@@ -59,9 +59,7 @@ class Side:
     """One student's line, in a row of a comparison."""
 
     number: int
-    pieces: list[
-        tuple[str, bool]
-    ]  # Each piece of text, and whether it differs from the other side.
+    text: str
 
 
 @dataclass(frozen=True)
@@ -98,10 +96,10 @@ def _compared(module: str, left: Listing | None, right: Listing | None) -> Compa
         if tag == "equal":
             same += _count_non_blank(ours[start:end])
         for mine, other in zip_longest(range(start, end), range(their_start, their_end)):
-            rows.append((_side(ours, mine, tag != "equal"), _side(theirs, other, tag != "equal")))
+            rows.append((_side(ours, mine), _side(theirs, other)))
     return Comparison(module, left, right, rows, same)
 
 
-def _side(lines: list[str], index: int | None, differs: bool) -> Side | None:
+def _side(lines: list[str], index: int | None) -> Side | None:
     """An index of None means that only the other file has a line here."""
-    return None if index is None else Side(index + 1, [(lines[index], differs)])
+    return None if index is None else Side(index + 1, lines[index])
