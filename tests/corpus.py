@@ -289,7 +289,7 @@ MISTAKES = {
     "rare labels swapped": (
         [script("[STRAIGHT_FLUSH]", "[8]"), script("[FOUR_OF_A_KIND]", "[9]")],
         {"test3": 0.89},
-        "That is how many were STRAIGHT_FLUSH",
+        "Also wrong: Straight Flush",
     ),
     "made-up numbers": (
         [script("return counts", "return [0, 5012, 4226, 475, 211, 39, 20, 14, 2, 0]")],

@@ -97,18 +97,16 @@ def test_the_handouts_examples_print_what_they_say():
         assert python("-c", code, cwd=ROOT).stdout.splitlines() == said
 
 
-def test_step_fours_other_tests_and_names_are_looked_at_for_nothing():
+def test_tests_that_share_a_name_are_pointed_out_at_no_cost():
     files = edited(
-        suite(re.compile(r"    def test_(straight|flush).*\n.*\n"), ""),
         suite(
             "def test_no_pair", "def test_a(self): pass\n    def test_a(self): pass\n    def test_a"
         ),
     )
     report = checked(files)
-    hidden, missing = report.parts[3].findings
-    assert report.score == 100 and missing.kind == Kind.NOTE
+    (hidden,) = report.parts[3].findings
+    assert report.score == 100
     assert "The same goes for test_a at line" in hidden.message
-    assert "STRAIGHT_FLUSH, FLUSH, STRAIGHT." in missing.message
 
 
 @pytest.mark.sampled("edit1-class PokerHand-inherit")

@@ -194,18 +194,7 @@ def test_grade_is_paused_for_longer_than_every_limit(tmp_path):
     assert outcome(tmp_path / "out") == ("100", 1)
 
 
-def test_a_killed_run_leaves_no_scratch_folder(tmp_path):
-    write(tmp_path / "in", {"card.py": "open('begun', 'w')\nfor _ in iter(int, 1): pass\n"})
-    temp = write(tmp_path / "temp", {})
-    command = [sys.executable, *driver("sandbox.isolation = lambda: 'limits'"), "check"]
-    env = os.environ | {"TMPDIR": str(temp)}
-    with subprocess.Popen([*command, tmp_path / "in"], cwd=ROOT, env=env) as process:
-        wait_until(lambda: any((folder / "begun").exists() for folder in temp.iterdir()))
-        process.kill()
-    wait_until(lambda: not any(temp.iterdir()))
-
-
-def test_the_next_run_clears_what_a_power_cut_left(tmp_path, monkeypatch):
+def test_the_next_run_clears_what_a_killed_one_left(tmp_path, monkeypatch):
     names = ["pokerlab-scratch-old", "pokerlab-scratch-in-use", "someone-elses"]
     write(tmp_path, {f"{name}/card.py": "" for name in names})
     for name in names[::2]:

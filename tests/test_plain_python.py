@@ -103,14 +103,6 @@ def test_through_a_fixture(doubled):
 def test_two_tables(a, b, c):
     assert a * b == c
 
-@pytest.mark.skip(reason="later")
-def test_skipped():
-    assert False
-
-@pytest.mark.skipif(False, reason="never")
-def test_not_skipped():
-    assert 0.1 + 0.2 == 0.4
-
 def test_raises():
     with pytest.raises(ValueError, match="literal") as caught:
         int("x")
@@ -154,7 +146,7 @@ def test_the_runner_agrees_with_pytest(tmp_path):
     tests, failures, *_ = seen.suite
     failed = {failure.test for failure in failures}
     ours = [("::".join(t.split("[")[0].split(".")[1:]), t in failed) for t in tests]
-    assert len(real) == 14
+    assert len(real) == 12
     assert sorted(ours) == sorted((name, result in ("FAILED", "ERROR")) for name, result in real)
 
 
@@ -165,8 +157,9 @@ def test_the_runner_agrees_with_pytest(tmp_path):
         "def test_it(capsys): assert Card(2, 'C') < Card(3, 'C')",
         "@pytest.mark.usefixtures('x')\ndef test_it(): assert Card(2, 'C') < Card(3, 'C')",
         "def test_it():\n    with pytest.warns(None): assert Card(2, 'C') < Card(3, 'C')",
+        "@pytest.mark.skip\ndef test_it(): assert Card(2, 'C') < Card(3, 'C')",
     ],
-    ids=["capsys", "usefixtures", "warns"],
+    ids=["capsys", "usefixtures", "warns", "skip"],
 )
 def test_what_the_runner_lacks_is_not_supported(test):
     text = f"{HEADER}import pytest\nfrom card import Card\n# My test\n{test}\n"

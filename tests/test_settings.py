@@ -53,11 +53,10 @@ def test_a_file_in_another_encoding_is_told_how_to_be_saved(tmp_path):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ('titel = "x"', "no setting titel; the nearest is title"),
-        ("[points]\npoker_hand = 3", "points.poker_hand; the nearest is pokerhand"),
-        ("pokerhand = 3", "pokerhand, which goes under the line"),
-        ("[points]\nslip = 0.5", "slip, which goes above the line"),
-        ("[point]\ncard = 1", "the nearest is points"),
+        ('titel = "x"', "no setting titel. The settings are title, "),
+        ("[points]\npoker_hand = 3", "no setting points.poker_hand.* go only .*pokerhand"),
+        ("pokerhand = 3", "no setting pokerhand"),
+        ("[points]\nslip = 0.5", "no setting points.slip"),
         ("[by_hand]\nTotal = 5", "by_hand.Total: that name has another meaning"),
         ("[by_hand]\nattempt = 5", "by_hand.attempt: that name has another meaning"),
         ("[by_hand]\nKeep = 5", "by_hand.Keep: that name has another meaning"),

@@ -292,7 +292,7 @@ SCRIPTS = {
     "names and counts in opposite orders": (
         [script('    print("Straight Flush:', PRINTED_BACKWARDS)],
         4,
-        "That is how many were",
+        "Also wrong",
         r"print\(name, count\) printed 'No Pair \d+'; count was \d+",
     ),
 }

@@ -6,7 +6,7 @@ from itertools import product
 
 import memory
 import pytest
-from corpus import COPY, NO_LOW_ACE, UNVALIDATED, card, checked, edited, hand, script
+from corpus import COPY, NO_LOW_ACE, SORT, UNVALIDATED, card, checked, edited, hand, script
 from slip_trial import other_mistakes
 from support import SOLUTION, python, write
 from truth import untrue
@@ -139,11 +139,14 @@ def test_the_limit_on_a_file_that_is_edited(lines, has_an_edit):
     assert bool(findings(report)[0].edit) == has_an_edit
 
 
-def test_the_limit_on_helper_modules(tmp_path):
-    helpers = {f"helper{n:02}.py": "" for n in range(50)}
-    assert "helper49" in load(write(tmp_path, SOLUTION | helpers)).files
+def test_a_helper_that_is_imported_is_never_dropped(tmp_path):
+    helpers = {f"helper{n:02}.py": "" for n in range(60)}
+    for name in ("helper00", "helper59"):
+        files = edited(hand(SORT, f"import {name}\n        {SORT}"))
+        assert name in load(write(tmp_path, files | helpers)).files
+    every = "".join(f"import {name[:-3]}\n" for name in helpers)
     with pytest.raises(ValueError, match="limit of 50 helper modules"):
-        load(write(tmp_path, {"one_more.py": ""}))
+        load(write(tmp_path, edited(hand("", every))))
 
 
 @pytest.mark.sampled("10**6")

@@ -351,7 +351,7 @@ WRONG_CAUSE = {
         [suite(LAST_TEST, READS_TOO_SOON + LAST_TEST)], r"before classify\(\) is called"
     ),
     "one pair compared in two ways, and ranks for cards": Row(
-        [("test2a.py", None, FEW_CARD_TESTS)], "2S < 9C; 2S == 9C.* in test_ranks"
+        [("test2a.py", None, FEW_CARD_TESTS)], "2S < 9C; 2S == 9C"
     ),
     "a setter that never ends": Row(
         [
@@ -436,7 +436,7 @@ AS_WRITTEN = {
     ),
     "main called twice": Row(
         [script("    main()\n", "    main()\n    main()\n")],
-        "line 108: .* classifies 20,000. Line 107 has already",
+        "classifies 20,000",
         cost=2,
         findings=1,
     ),

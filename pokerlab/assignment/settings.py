@@ -208,8 +208,10 @@ def _check_keys(table: dict[str, Any], points: dict[str, Any]) -> None:
     unknown = [key for key in table if key not in keys]
     unknown += [f"points.{part}" for part in points if part not in POINTS]
     if unknown:
-        nearest = _nearest(unknown[0], keys + [f"points.{part}" for part in POINTS])
-        raise ValueError(f"there is no setting {unknown[0]}; the nearest is {nearest}")
+        raise ValueError(
+            f"there is no setting {unknown[0]}. The settings are {', '.join(keys)}. Under the line "
+            f"[points] go only {', '.join(POINTS)}."
+        )
 
 
 def _title(value: object) -> str:
@@ -246,14 +248,3 @@ def _number(key: str, value: Any, most: int) -> Score:
     if type(value) not in (int, float) or not 0 <= value <= most:
         raise ValueError(f"{key} must be a number from 0 to {most:,}, not {value!r}")
     return tidy(value)
-
-
-def _nearest(key: str, known: list[str]) -> str:
-    from difflib import SequenceMatcher
-
-    def likeness(name: str) -> float:
-        one, other = (text.removeprefix("points.").lower() for text in (key, name))
-        return SequenceMatcher(None, one, other).ratio()
-
-    table, _, name = max(known, key=likeness).rpartition(".")
-    return f"{name}, which goes {'under' if table else 'above'} the line [points]"

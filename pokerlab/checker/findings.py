@@ -23,9 +23,6 @@ class Kind(str, Enum):
     LATER = "later"  # The part waits for another file, or for a later step.
 
 
-_FORMER_KINDS = {"set aside": Kind.CRASH}  # In results folders of formats 1 to 4.
-
-
 @dataclass(frozen=True)
 class TraceLine:
     """Some of the student's code, and the value that it had when it ran."""
@@ -58,8 +55,7 @@ class Finding:
     @classmethod
     def from_saved(cls, saved: dict[str, Any]) -> "Finding":
         known = {one.name: saved[one.name] for one in fields(cls) if one.name in saved}
-        kind = saved.get("kind", Kind.WRONG)
-        known["kind"] = _FORMER_KINDS.get(kind) or Kind(kind)
+        known["kind"] = Kind(saved.get("kind", Kind.WRONG))
         known["trace"] = tuple(TraceLine(**line) for line in saved.get("trace", ()))
         return cls(**known)
 

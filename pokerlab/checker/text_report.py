@@ -118,7 +118,6 @@ class _Cut(NamedTuple):
     has_deductions: bool = False
     has_extras: bool = True  # The checklist, and tests to paste.
     has_summary: bool = True  # The parts that take one line each.
-    trace_lines: int | None = None  # If a trace must be cut short, how many of its last lines stay.
 
 
 def render(report: Report, brief: bool = False, colour: bool = False, width: int = WIDTH) -> str:
@@ -160,9 +159,7 @@ def _ever_shorter(report: Report) -> Iterator[_Cut]:
     for part in reversed(others):
         counts[part.name] = 0
         yield _Cut(counts, has_extras=False)
-    longest = max((len(finding.trace) for finding in first.findings[:1]), default=0)
-    for trace_lines in range(longest, -1, -1):
-        yield _Cut(counts, has_extras=False, has_summary=False, trace_lines=trace_lines)
+    yield _Cut(counts, has_extras=False, has_summary=False)
 
 
 def _waits(part: Part) -> bool:
@@ -216,8 +213,6 @@ def _body(part: Part, cut: _Cut, width: int) -> str:
     has_extras = cut.has_extras and shown and shown == part.findings
     if not cut.has_extras:
         shown = [replace(one, paste=None) for one in shown]
-    if cut.trace_lines is not None:
-        shown = [replace(one, trace=one.trace[len(one.trace) - cut.trace_lines :]) for one in shown]
     pieces = [
         paragraphs(shown, width),
         checklist(part, width) if has_extras else "",

@@ -1,6 +1,5 @@
 """The words for faults of test3.py, with figures from one real run of it."""
 
-from collections import Counter
 from dataclasses import replace
 from functools import partial
 
@@ -51,7 +50,7 @@ def _explain(seen: Seen, fault: Fault) -> Explained | None:
             trace = lines.trace(Purpose.LOOPS, Purpose.MAKES_A_HAND, Purpose.CLASSIFIES)
             finding = Finding(fault.kind.value, message, kind=Kind.GAP, file=file, trace=trace)
         case FaultKind.WRONG_TOTAL:
-            finding = _total(fault, script, lines)
+            finding = _total(count, lines)
         case FaultKind.BAD_DEAL:
             message = (
                 "Each round should deal five hands of five cards, 25 different cards in all, from "
@@ -107,17 +106,11 @@ def _crash(fault: Fault, script: ScriptSeen, lines: ScriptLines) -> Explained:
     return found._replace(finding=replace(found.finding, trace=trace))
 
 
-def _total(fault: Fault, script: ScriptSeen, lines: ScriptLines) -> Finding:
-    count = len(script.hands)
+def _total(count: int, lines: ScriptLines) -> Finding:
     message = (
         f"Your script should classify {HANDS:,} hands (five from each of 2,000 decks), but it "
         f"classifies {count:,}."
     )
-    # The line outside any function, and so the call, that each hand was classified under.
-    first, extra = (script.origins[place] for place in (0, min(HANDS, count - 1)))
-    if count > HANDS and first != extra and script.origins[HANDS - 1] == first:
-        message += f" Line {first} has already classified {HANDS:,} when this line does more."
-        return finding_on(fault, message, extra)
     return lines.finding(message, Purpose.LOOPS, Purpose.CLASSIFIES)
 
 
@@ -146,19 +139,9 @@ def _wrong_numbers(fault: Fault, counts: PrintedCounts, lines: ScriptLines) -> F
     )
     is_mislabelled = fault.kind is FaultKind.MISLABELLED
     if is_mislabelled:
-        message += _owner_of(numbers, counts)
         if others := [NAMES[other] for other in wrong if other != kind]:
             message += f" Also wrong: {', '.join(others)}."
     elif all(len(counts.printed.get(other, ())) == 1 for other in NAMES):
         total = sum(min(counts.printed[other]) for other in NAMES)
         message += f" The nine counts add up to {total:,}, for {counts.hands:,} hands classified."
     return lines.finding_on_a_count(message, kind, numbers[-1], is_mislabelled)
-
-
-def _owner_of(numbers: list[int], counts: PrintedCounts) -> str:
-    """Say whose count was printed, unless two types came up equally often."""
-    times = Counter(counts.actual.values())
-    for kind in NAMES:
-        if counts.actual[kind] in numbers and times[counts.actual[kind]] == 1:
-            return f" That is how many were {kind.name}."
-    return ""

@@ -1,7 +1,7 @@
 """The words for faults of the unit tests: they fail, never run, or leave a case out."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -48,8 +48,6 @@ def explain_unit_tests(source: Source, seen: Seen, faulty_file: str) -> list[Exp
     is_coverage_known = suite and not failures and (suite.tests or seen.detected)
     shown = [fault for fault in faults if is_coverage_known or fault.kind not in _OF_COVERAGE]
     found += worded(module, shown, partial(_explain, seen))
-    if suite and is_coverage_known and module == "test2b":
-        found += [Explained(module, note) for note in _untested_types(source, suite)]
     return found + ([waiting(module, faulty_file)] if own != failures else [])
 
 
@@ -107,12 +105,8 @@ def _explain(seen: Seen, fault: Fault) -> Explained | None:
             message = f"your tests would still pass if the answer were wrong for: {cases}. {hint}"
             finding = finding_on(fault, message)
         case FaultKind.UNTESTED:
-            sentences = [
-                f"No test that runs in {source.name} tries: {cases}.",
-                _what_is_tried(seen.suite, fault.names),
-                _idle_tests(seen.suite) if fault.names[0] in CARD_CASES else "",
-            ]
-            message = " ".join(filter(None, sentences))
+            tried = _what_is_tried(seen.suite, fault.names)
+            message = f"No test that runs in {source.name} tries: {cases}. {tried}".strip()
             finding = Finding(fault.kind.value, message, kind=Kind.GAP, file=source.name)
         case _:  # A failing test, or the lack of any, already shows it.
             return None
@@ -137,23 +131,3 @@ def _what_is_tried(suite: SuiteSeen, untried: Sequence[str]) -> str:
         if len(hands) > 1 and case in CASES and case.split()[0] in types:
             return f"These all try {list_cases([case])}: {some(hands, _FEW)}."
     return ""
-
-
-def _idle_tests(suite: SuiteSeen) -> str:
-    """Name the tests of Card that pass without comparing cards, as when they compare ranks."""
-    busy = {test for tests in suite.touched.values() for test in tests}
-    idle = [test.rpartition(".")[2] for test in suite.tests if test not in busy]
-    return f"No two Card objects are compared with < or == in {some(idle, _FEW)}." if idle else ""
-
-
-def _untested_types(source: Source, suite: SuiteSeen) -> Iterator[Finding]:
-    """The handout asks for these three too, though they earn no points."""
-    tried = {CASES[case].type for case in suite.touched if case in CASES}
-    asked = dict.fromkeys(case.type for case in CASES.values() if not case.needs_a_test)
-    if missing := [kind.name for kind in asked if kind not in tried]:
-        message = (
-            f"No test that runs in {source.name} tries {', '.join(missing)}. The handout asks for "
-            "one of each, with a hand of your own. It costs no points."
-        )
-        topic = "No test of a straight or a flush"
-        yield Finding(topic, message, kind=Kind.NOTE, file=source.name)

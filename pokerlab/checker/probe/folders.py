@@ -81,11 +81,9 @@ class Scratch:
         on_overflow: Callable[[], object],
     ) -> None:
         self._student_lines, self._on_overflow = student_lines, on_overflow
-        self._is_watched = False
         self._path = _real(os.curdir)
         self._drives = {os.path.splitdrive(path)[0] for path in (self._path, _absolute(os.curdir))}
-        # The student's lines that last opened each file for writing. The newest file is last.
-        self._writers: dict[str, Sequence[Place]] = {}
+        self.last_writer: Sequence[Place] = ()  # The student's lines that last opened a file.
 
     def __contains__(self, path: str) -> bool:
         # Resolving a Windows network path would already contact the other machine.
@@ -95,17 +93,15 @@ class Scratch:
     def is_top(self, path: str) -> bool:
         return path in self and _real(path) == self._path
 
-    def record_writer(self, path: str) -> None:
+    def record_writer(self) -> None:
         """Note that the code is about to write. Code that never writes is never measured."""
         if stack := self._student_lines(sys._getframe()):
-            self._writers.pop(_absolute(path), None)
-            self._writers[_absolute(path)] = stack
-            if not self._is_watched:
-                self._is_watched = True
+            if not self.last_writer:
                 _thread.start_new_thread(self._watch_size, ())
+            self.last_writer = stack
 
     def check_size(self) -> None:
-        if self._is_watched and self._used() > system.SCRATCH_BYTES:
+        if self.last_writer and self._used() > system.SCRATCH_BYTES:
             self._on_overflow()
 
     def _watch_size(self) -> None:
@@ -121,29 +117,22 @@ class Scratch:
 
         return self._used() + shutil.disk_usage(self._path).free >= system.SCRATCH_BYTES
 
-    def main_writer(self) -> Sequence[Place]:
-        """Return the lines that opened the largest file, or else the newest one."""
-        sizes = {_absolute(path): size for path, size in _files_under(self._path)}
-        writers = self._writers.copy()
-        largest = max(sizes, key=sizes.__getitem__, default="")
-        return writers.get(largest) or next(reversed(writers.values()), ())
-
     def _used(self) -> int:
-        sizes = [*(size for _, size in _files_under(self._path)), *_unnamed_sizes()]
+        sizes = [*_sizes_under(self._path), *_unnamed_sizes()]
         return sum(max(size, _BLOCK) for size in sizes)
 
 
-def _files_under(folder: str) -> list[tuple[str, int]]:
-    """List each path with its size. The student's code may be deleting them meanwhile."""
+def _sizes_under(folder: str) -> list[int]:
+    """List the size of each file. The student's code may be deleting them meanwhile."""
     found = []
     with contextlib.suppress(OSError):
         for name in os.listdir(folder):
             path = os.path.join(folder, name)
             with contextlib.suppress(OSError):
                 status = os.lstat(path)
-                found.append((path, status.st_size))
+                found.append(status.st_size)
                 if stat.S_ISDIR(status.st_mode):
-                    found += _files_under(path)
+                    found += _sizes_under(path)
     return found
 
 

@@ -9,7 +9,6 @@ relative path without `..` always stays inside, whichever folder or descriptor i
 
 import os
 import sys
-import threading
 from collections.abc import Callable
 from functools import partial
 from types import FrameType
@@ -82,7 +81,6 @@ class Guard:
     def __init__(self, scratch: folders.Scratch) -> None:
         self.scratch = scratch
         self._python = folders.PythonFiles()
-        self._exempt_thread: int | None = None
 
     def install(self) -> None:
         """This lasts until the process ends."""
@@ -103,15 +101,11 @@ class Guard:
             checks |= dict.fromkeys(events.split(), partial(_refuse, what))
 
         def hook(event: str, arguments: tuple[Any, ...]) -> None:
-            if event in checks and threading.get_ident() != self._exempt_thread:
+            if event in checks:
                 checks[event](*arguments)
 
         unaudited.install(self._may_see)
         sys.addaudithook(hook)
-
-    def exempt_this_thread(self) -> None:
-        """Let the probe remove the scratch folder as it exits."""
-        self._exempt_thread = threading.get_ident()
 
     def _check_read(self, path: Any, *_: object) -> None:
         if not self._may_see(path):
@@ -121,13 +115,7 @@ class Guard:
         if path is None or isinstance(path, int):  # The current folder, or an open file.
             return True
         path = os.fsdecode(path)
-        is_exempt = threading.get_ident() == self._exempt_thread
-        return (
-            is_exempt
-            or path in self._python
-            or folders.is_null_device(path)
-            or path in self.scratch
-        )
+        return path in self._python or folders.is_null_device(path) or path in self.scratch
 
     def _check_open(self, path: Any, mode: str | None, flags: int) -> None:
         if isinstance(path, int) or folders.is_null_device(path := os.fsdecode(path)):
@@ -145,7 +133,7 @@ class Guard:
     def _check_write(self, path: str) -> None:
         if path not in self.scratch:
             raise PermissionError(_NO_WRITING)
-        self.scratch.record_writer(path)
+        self.scratch.record_writer()
 
     def _check_change(self, event: str, *arguments: Any) -> None:
         for path_position, dir_fd_position in _CHANGES[event]:

@@ -46,7 +46,7 @@ def main(jobs: BinaryIO) -> None:
             watch.report(LinesReached([Place(*place) for place in rewriting.REACHED]))
         watch.report(Finished(problem))
         jobs.read()  # Until the parent ends this process, or is itself ended.
-    watch.leave_orphaned()
+    os._exit(0)  # Without waiting for any thread that the student's code started.
 
 
 def _do(job: Job, program: Program) -> None:

@@ -272,7 +272,6 @@ class ScriptSeen(NamedTuple):
     output: str
     counts_in_a_dict: bool
     # The rest is recorded only in a run as written.
-    origins: Sequence[int] = ()  # For each hand, the line outside any function that was running.
     # For each statement: its line and column, how often it ran, and its values the first time.
     statements_run: Sequence[tuple[int, int, int, Sequence[str]]] = ()
     printed: Sequence[Printed] = ()  # The calls of print() that named a type of hand.

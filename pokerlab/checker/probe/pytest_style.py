@@ -25,7 +25,7 @@ def _unsupported(name: str) -> NoReturn:
 
 def __getattr__(name: str) -> NoReturn:
     if re.fullmatch(
-        r"[A-Z][a-z]+[A-Z]\w+|Config|approx|param|warns|xfail|importorskip|exit|hook\w+", name
+        r"[A-Z][a-z]+[A-Z]\w+|Config|approx|param|warns|skip|xfail|importorskip|exit|hook\w+", name
     ):
         _unsupported(name)
     raise AttributeError(f"module 'pytest' has no attribute {name!r}")
@@ -38,7 +38,7 @@ def _allow_only(options: dict[str, Any], *harmless: str) -> None:
 
 
 class _Partial(SimpleNamespace):
-    """What `pytest.raises` gives, with only some of its attributes."""
+    """One of pytest's objects, with only some of its attributes."""
 
     def __getattr__(self, name: str) -> NoReturn:
         if name.startswith("__"):
@@ -46,8 +46,8 @@ class _Partial(SimpleNamespace):
         _unsupported(name)
 
 
-class _Marks:
-    """pytest.mark. Marks that do not affect how a test runs are accepted and ignored."""
+class _Marks(_Partial):
+    """pytest.mark."""
 
     def parametrize(self, argnames: Any, argvalues: Any, **options: Any) -> Callable[[Any], Any]:
         _allow_only(options, "ids")
@@ -61,17 +61,6 @@ class _Marks:
             return test
 
         return mark
-
-    def __getattr__(self, name: str) -> Callable[..., Any]:
-        def mark(*args: Any, **_: object) -> Any:
-            if args and callable(args[0]):
-                args[0].skipped = getattr(args[0], "skipped", False) or name in ("skip", "xfail")
-                return args[0]
-            if name == "skipif":
-                return self.skip if args[0] else self.other
-            return mark
-
-        return _unsupported(name) if name == "usefixtures" else mark
 
 
 mark = _Marks()
@@ -105,10 +94,6 @@ def fail(reason: str = "") -> NoReturn:
     raise AssertionError(reason)
 
 
-def skip(reason: str = "") -> NoReturn:
-    raise unittest.SkipTest(reason)
-
-
 def main(*_: object) -> int:
     return 0
 
@@ -137,8 +122,6 @@ class Function(unittest.TestCase):
         return self._path
 
     def runTest(self) -> None:
-        if getattr(self._test, "skipped", False) or getattr(self._group, "skipped", False):
-            skip()
         made = dict(self._row)
         owner = self._group and self._group()
 

@@ -30,7 +30,6 @@ class _Dealt(NamedTuple):
     letters: str
     thread: int
     type: str
-    origin: int  # See ScriptSeen.
 
 
 class _Log:
@@ -45,8 +44,8 @@ class _Log:
         latest = self._latest.get(id(hand))
         return latest if latest and latest.letters == letters else None
 
-    def add(self, hand: object, letters: str, kind: str, origin: int = 0) -> _Dealt:
-        dealt = _Dealt(hand, letters, threading.get_ident(), kind, origin)
+    def add(self, hand: object, letters: str, kind: str) -> _Dealt:
+        dealt = _Dealt(hand, letters, threading.get_ident(), kind)
         self._latest[id(hand)] = dealt
         self._dealt.append(dealt)
         if len(self._dealt) == HANDS:
@@ -94,7 +93,6 @@ def observe_as_written(program: Program, hands: Hands | None) -> None:
     counting = partial(rewriting.change_statements, change=rewriting.count_statement)
     problems = _run(program, counting)
     seen = _seen(program, problems, log)._replace(
-        origins=[one.origin for one in log.in_order()],
         statements_run=[(*at, times, lines.first_values[at]) for at, times in lines.times.items()],
         printed=lines.printed,
     )
@@ -151,10 +149,7 @@ def _watch_hands(hands: Hands, log: _Log) -> None:
         letters = _letters(hands.cards, hands.held(hand))
         result = own_classify(hand, *arguments, **named)
         if not log.find(hand, letters):
-            frame = sys._getframe()
-            while frame.f_back and frame.f_code.co_name != "<module>":
-                frame = frame.f_back
-            log.add(hand, letters, hands.answer_of(hand).name or "UNCLASSIFIED", frame.f_lineno)
+            log.add(hand, letters, hands.answer_of(hand).name or "UNCLASSIFIED")
         return result
 
     stubs.put(hands.PokerHand, hands.classify, classify)

@@ -63,7 +63,6 @@ class Watch:
         self._turn = 0
         self._channel = os.dup(1)
         self._lock = threading.RLock()
-        self._home = os.getcwd()
         self.screen = Screen()
 
         threading.stack_size(system.THREAD_STACK)
@@ -99,17 +98,7 @@ class Watch:
                 while data:
                     data = data[os.write(self._channel, data) :]
             except OSError:
-                self.leave_orphaned()
-
-    def leave_orphaned(self) -> NoReturn:
-        """The parent is gone, so nobody else will clear the scratch folder away."""
-        import shutil
-
-        self._guard.exempt_this_thread()
-        if os.path.basename(self._home).startswith("pokerlab-scratch-"):
-            os.chdir(os.path.dirname(self._home))
-            shutil.rmtree(self._home, ignore_errors=True)
-        os._exit(0)
+                os._exit(0)  # The parent is gone. A later run removes the scratch folder.
 
     def enter(self, step: str, seconds: float = STEP_SECONDS) -> None:
         self._steps.append(Step(step, seconds))
@@ -174,8 +163,7 @@ class Watch:
             self._stop(Failed(f"this machine is short of something: {os.strerror(number)}"))
 
     def _stop_for_files(self) -> NoReturn:
-        with self._lock:
-            self.stop_for("files", self._guard.scratch.main_writer())
+        self.stop_for("files", self._guard.scratch.last_writer)
 
     def _has_room(self) -> bool:
         try:
