@@ -16,7 +16,7 @@ sys.path.insert(0, str(ROOT))
 
 # `pokerlab check`, with a statement added to the probe before it starts.
 CHECK_AFTER = """
-from pokerlab.checker import observer
+from pokerlab.checker.running import observer
 from pokerlab.cli.main import main
 observer._START = observer._START.replace("main(jobs)", {!r} + "; main(jobs)")
 raise SystemExit(main())

@@ -6,10 +6,10 @@ from unittest import mock
 from support import SOLUTION
 
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker import observer
 from pokerlab.checker.check import check
 from pokerlab.checker.probe.protocol import encode
-from pokerlab.checker.submission import Submission, module_of
+from pokerlab.checker.reading.submission import Submission, module_of
+from pokerlab.checker.running import observer
 
 HEADER = "# Name: Sample Student\n# Project 4\n# Date: 2026-09-24\n\n"
 

@@ -11,8 +11,8 @@ import tempfile
 from pathlib import Path
 
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker.jobs import Runs
-from pokerlab.checker.source import Source
+from pokerlab.checker.reading.source import Source
+from pokerlab.checker.running.jobs import Runs
 
 SECRET = "a private mark"
 REFUSED = [

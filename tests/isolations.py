@@ -2,7 +2,7 @@
 
 import pytest
 
-from pokerlab.checker import sandbox
+from pokerlab.checker.running import sandbox
 
 KINDS = ["limits", "landlock", "bubblewrap"]
 

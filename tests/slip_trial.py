@@ -10,7 +10,7 @@ from corpus import checked
 from support import ROOT, SOLUTION, VOICES
 
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker.source import part_of
+from pokerlab.checker.reading.source import part_of
 
 SUBMISSIONS = {"the root files": SOLUTION, **VOICES}
 

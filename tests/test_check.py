@@ -28,9 +28,9 @@ from card import Card
 from pokerlab import Hand
 from pokerlab.assignment.cases import CASES
 from pokerlab.assignment.vocabulary import PACK
-from pokerlab.checker import trials
 from pokerlab.checker.analysis.printout import tables
-from pokerlab.checker.text_report import render
+from pokerlab.checker.output.text_report import render
+from pokerlab.checker.running import trials
 from pokerlab.ranking import Category
 
 FAULTY = MISTAKES | MISBEHAVIOUR

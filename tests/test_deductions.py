@@ -8,7 +8,7 @@ from corpus import NO_LOW_ACE, NO_SHUFFLE, NO_SORT, SUIT_FIRST, checked, edited,
 
 from pokerlab.assignment.rubric import POINTS
 from pokerlab.checker.findings import Report
-from pokerlab.checker.text_report import render
+from pokerlab.checker.output.text_report import render
 
 NO_COLON = hand("elif a == b:", "elif a == b")
 MANY_FAULTS = edited(SUIT_FIRST, NO_LOW_ACE, NO_SORT, NO_COLON, NO_SHUFFLE)

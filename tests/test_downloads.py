@@ -12,10 +12,10 @@ from support import ROOT, SOLUTION, under, write, zip_of
 
 from pokerlab.assignment.settings import Assignment
 from pokerlab.assignment.starter import starter_files
-from pokerlab.checker import submission
-from pokerlab.checker.archives import listing
-from pokerlab.checker.bundle import package_files
-from pokerlab.checker.submission import gather, load, module_of
+from pokerlab.checker.packaging.bundle import package_files
+from pokerlab.checker.reading import submission
+from pokerlab.checker.reading.archives import listing
+from pokerlab.checker.reading.submission import gather, load, module_of
 from pokerlab.grading.common.decoding import zip_names
 from pokerlab.grading.downloads.finding import find_submissions, load_one
 
@@ -245,7 +245,7 @@ def test_the_limits_on_helpers_and_on_a_table_of_contents(tmp_path, monkeypatch)
     helpers = {f"helper{n}.py": "" for n in range(51)} | {"get_pip.py": "#" * 300_000}
     write(tmp_path, {"p.zip": zip_of(SEVEN | helpers)})
     assert len(load(tmp_path / "p.zip").files) == 7 + 50
-    monkeypatch.setattr("pokerlab.checker.archives.MAX_LISTING", 1000)
+    monkeypatch.setattr("pokerlab.checker.reading.archives.MAX_LISTING", 1000)
     with pytest.raises(ValueError, match="its list of files is over"):
         load(tmp_path / "p.zip")
 

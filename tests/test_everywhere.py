@@ -138,7 +138,7 @@ def test_the_same_score_on_each_python_and_under_each_isolation(interpreter, iso
     _, slip, price, _ = SLIPS["no colon"]
     write(tmp_path, edited(*unusual, card("", NEWER_NAMES), slip))
     code = f"""from pokerlab import __version__
-from pokerlab.checker import sandbox
+from pokerlab.checker.running import sandbox
 from pokerlab.cli.main import main
 sandbox.isolation = lambda: {isolation!r}
 main()"""

@@ -12,7 +12,7 @@ from support import ROOT, SOLUTION, python, write
 from pokerlab.assignment.settings import Assignment
 from pokerlab.assignment.starter import starter_files
 from pokerlab.checker.findings import Kind
-from pokerlab.checker.text_report import DOES_NOT_RUN, render
+from pokerlab.checker.output.text_report import DOES_NOT_RUN, render
 from pokerlab.cli import terminal
 
 SIGN = [("YOUR NAME", "Sample Student"), ("TODAY'S DATE", "24 Sept")]

@@ -16,12 +16,12 @@ from pokerlab import Category, parse_cards
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.analysis import comments, printout
 from pokerlab.checker.analysis.header import missing_from
-from pokerlab.checker.archives import Entry
 from pokerlab.checker.feedback import loading, presentation
-from pokerlab.checker.jobs import Runs
+from pokerlab.checker.reading.archives import Entry
+from pokerlab.checker.reading.source import Source
+from pokerlab.checker.reading.submission import gather
+from pokerlab.checker.running.jobs import Runs
 from pokerlab.checker.scoring.repair import repair
-from pokerlab.checker.source import Source
-from pokerlab.checker.submission import gather
 from pokerlab.grading.downloads.finding import find_submissions
 from pokerlab.showdown import count_wins, read_deals
 from pokerlab.text import open_text

@@ -17,7 +17,7 @@ from corpus import NO_LOW_ACE, edited
 from support import ROOT, SOLUTION, run, under, write, zip_of
 
 from pokerlab.assignment.rubric import POINTS
-from pokerlab.checker import sandbox
+from pokerlab.checker.running import sandbox
 
 QUICK = {"constants.py": SOLUTION["constants.py"]}  # There is next to nothing to run.
 

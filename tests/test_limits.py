@@ -11,9 +11,9 @@ from corpus import card, checked_afresh, edited, lost, script, suite
 from isolations import KINDS, use
 
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker import sandbox
-from pokerlab.checker.jobs import Runs
-from pokerlab.checker.source import Source
+from pokerlab.checker.reading.source import Source
+from pokerlab.checker.running import sandbox
+from pokerlab.checker.running.jobs import Runs
 
 A_TEST = 'self.assertEqual(type_of("4S 4H 5D 7C JS"), ONE_PAIR)'
 TOO_MUCH = {

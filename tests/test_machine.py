@@ -16,8 +16,8 @@ from isolations import require
 from slip_corpus import SLIPS
 from support import ROOT, SOLUTION, python, under, write
 
-from pokerlab.checker import observer, sandbox
-from pokerlab.checker.kernel import bubblewrap
+from pokerlab.checker.running import observer, sandbox
+from pokerlab.checker.running.kernel import bubblewrap
 from pokerlab.checker.scoring import repair
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="sends signals")

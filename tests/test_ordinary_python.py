@@ -12,8 +12,8 @@ from corpus import card, checked, checked_afresh, edited, lost, script
 from isolations import KINDS, require, use
 from support import NO_KERNEL_PROTECTION, ROOT, SOLUTION, python, run, write
 
-from pokerlab.checker import observer, sandbox
-from pokerlab.checker.text_report import render
+from pokerlab.checker.output.text_report import render
+from pokerlab.checker.running import observer, sandbox
 
 
 def starting_with(code):

@@ -12,8 +12,8 @@ from slip_corpus import deck, everywhere
 from support import SOLUTION, python, under, write
 
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker.jobs import Runs
-from pokerlab.checker.source import Source
+from pokerlab.checker.reading.source import Source
+from pokerlab.checker.running.jobs import Runs
 
 NONE_FOR_FALSE = [
     card("return self.rank < other.rank", "if self.rank < other.rank:\n            return True"),

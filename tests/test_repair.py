@@ -24,14 +24,14 @@ from slip_corpus import SLIPS, STRICT_EQ, deck
 from slip_trial import SUBMISSIONS, Sample, with_slips
 from truth import untrue
 
-from pokerlab.checker import lexer
 from pokerlab.checker.findings import Kind
-from pokerlab.checker.jobs import task_of
 from pokerlab.checker.mistakes import search, statements, table
 from pokerlab.checker.mistakes.patterns import Context
+from pokerlab.checker.output.text_report import render
+from pokerlab.checker.reading import lexer
+from pokerlab.checker.reading.source import Source
+from pokerlab.checker.running.jobs import task_of
 from pokerlab.checker.scoring import candidates
-from pokerlab.checker.source import Source
-from pokerlab.checker.text_report import render
 
 TABLE = [*table.SYNTAX_ERRORS, *table.ANYWHERE, *table.AT_A_CRASH]
 FLUSH_TEST = "a.suit == b.suit == c.suit == d.suit == e.suit"

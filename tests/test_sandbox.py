@@ -14,10 +14,10 @@ from isolations import require
 from support import ROOT, python, write
 
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker import observer, sandbox
-from pokerlab.checker.jobs import Runs
-from pokerlab.checker.kernel import python_files
-from pokerlab.checker.source import Source
+from pokerlab.checker.reading.source import Source
+from pokerlab.checker.running import observer, sandbox
+from pokerlab.checker.running.jobs import Runs
+from pokerlab.checker.running.kernel import python_files
 
 ATTEMPTS = """
 import json, os, socket
@@ -100,9 +100,7 @@ def test_landlock_leaves_this_process_free_and_the_child_without_capabilities(tm
 def test_when_bubblewrap_fails_the_reason_is_its_own(tmp_path):
     script = "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2\nexit 1\n"
     (write(tmp_path, {"bwrap": script}) / "bwrap").chmod(0o755)
-    code = (
-        "from pokerlab.checker.sandbox import *; print(has_kernel_protection(), why_unprotected())"
-    )
+    code = "from pokerlab.checker.running.sandbox import *; print(has_kernel_protection(), why_unprotected())"
     done = python("-c", code, cwd=ROOT, env={"PATH": str(tmp_path), "POKERLAB_WITHOUT": "landlock"})
     assert done.stdout.startswith("False") and "uid map: Permission denied" in done.stdout
 

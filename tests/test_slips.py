@@ -24,8 +24,8 @@ from truth import untrue
 from pokerlab.assignment.settings import Assignment
 from pokerlab.assignment.starter import starter_text
 from pokerlab.checker.analysis.tallies import line_of_tally
-from pokerlab.checker.source import Source, part_of
-from pokerlab.checker.text_report import DOES_NOT_RUN, PROVISIONAL, render
+from pokerlab.checker.output.text_report import DOES_NOT_RUN, PROVISIONAL, render
+from pokerlab.checker.reading.source import Source, part_of
 
 
 def findings(report):

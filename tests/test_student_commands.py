@@ -11,7 +11,7 @@ from support import ROOT, SOLUTION, python, write
 
 from pokerlab.assignment.rubric import POINTS
 from pokerlab.checker.findings import Finding, Part, Report
-from pokerlab.checker.text_report import DOES_NOT_RUN, render
+from pokerlab.checker.output.text_report import DOES_NOT_RUN, render
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from pokerlab.assignment.starter import starter_text
 from pokerlab.checker.analysis import comments
 from pokerlab.checker.analysis.header import missing_from
 from pokerlab.checker.analysis.style import uneven_block
-from pokerlab.checker.source import Source
+from pokerlab.checker.reading.source import Source
 
 
 def lacks(text):

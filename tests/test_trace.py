@@ -21,7 +21,7 @@ from corpus import (
 from support import run, under, write
 from truth import falsehoods, untrue
 
-from pokerlab.checker.text_report import render
+from pokerlab.checker.output.text_report import render
 
 FLUSH = "return a.suit == b.suit == c.suit == d.suit == e.suit"
 SHORT_LOOP = """for i in range(3):

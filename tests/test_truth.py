@@ -12,8 +12,8 @@ from support import SOLUTION, python, write
 from truth import untrue
 from truth_corpus import FAULTS_OF_LOGIC, ROWS, STYLES
 
-from pokerlab.checker.submission import load
-from pokerlab.checker.text_report import opening, paragraphs, render
+from pokerlab.checker.output.text_report import opening, paragraphs, render
+from pokerlab.checker.reading.submission import load
 
 OTHER_MISTAKES = dict(other_mistakes())
 DRAFTS = "hasty-01 hasty-03 hasty-04 hasty-05 hasty-06 hasty-08 hasty-09 hasty-10 pasted-02"

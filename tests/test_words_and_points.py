@@ -21,7 +21,7 @@ from corpus import (
 from truth import CASES, untrue
 
 from pokerlab.assignment.starter import starter_text
-from pokerlab.checker.text_report import render
+from pokerlab.checker.output.text_report import render
 
 FLUSH_TEST = "a.suit == b.suit == c.suit == d.suit == e.suit"
 JARGON = re.compile(r"\bstubs?\b|\bcaller|reduced, since|check again")

@@ -5,15 +5,16 @@ from dataclasses import replace
 
 from pokerlab.assignment.rubric import POINTS, tidy
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker import roles, support
+from pokerlab.checker.analysis import support
 from pokerlab.checker.feedback.collect import Feedback, feedback_on
 from pokerlab.checker.feedback.failures import or_else
 from pokerlab.checker.findings import Kind, Part, Report
-from pokerlab.checker.jobs import Runs
 from pokerlab.checker.probe.protocol import UNIT_TESTS
+from pokerlab.checker.reading import roles
+from pokerlab.checker.reading.source import Source, is_still_the_starter
+from pokerlab.checker.reading.submission import Submission
+from pokerlab.checker.running.jobs import Runs
 from pokerlab.checker.scoring.deductions import score
-from pokerlab.checker.source import Source, is_still_the_starter
-from pokerlab.checker.submission import Submission
 
 # Why a part can have full marks although there is something to fix in it.
 _WHY_FULL_MARKS = {

@@ -4,7 +4,7 @@ from argparse import Namespace
 from importlib.util import find_spec
 
 from pokerlab.assignment.settings import Assignment, default_settings
-from pokerlab.checker.bundle import write_starter
+from pokerlab.checker.packaging.bundle import write_starter
 from pokerlab.grading.gradescope import autograder
 from pokerlab.text import printable
 

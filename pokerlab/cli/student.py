@@ -9,14 +9,14 @@ from pathlib import Path
 from pokerlab.assignment.settings import Assignment
 from pokerlab.assignment.starter import LAUNCHER
 from pokerlab.checker import check as checker
-from pokerlab.checker import roles
-from pokerlab.checker.archives import CLUTTER
-from pokerlab.checker.bundle import zipped
 from pokerlab.checker.findings import Report
-from pokerlab.checker.saving import save
-from pokerlab.checker.source import Source
-from pokerlab.checker.submission import Submission, load
-from pokerlab.checker.text_report import WIDTH, render
+from pokerlab.checker.output.saving import save
+from pokerlab.checker.output.text_report import WIDTH, render
+from pokerlab.checker.packaging.bundle import zipped
+from pokerlab.checker.reading import roles
+from pokerlab.checker.reading.archives import CLUTTER
+from pokerlab.checker.reading.source import Source
+from pokerlab.checker.reading.submission import Submission, load
 from pokerlab.cli.terminal import show, wants_colour, warn, width, working
 from pokerlab.text import printable, some
 

@@ -6,7 +6,7 @@ from argparse import Namespace
 from importlib.util import find_spec
 
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker import sandbox
+from pokerlab.checker.running import sandbox
 from pokerlab.cli import student
 from pokerlab.cli.terminal import progress
 from pokerlab.grading.downloads.finding import load_one

@@ -1,7 +1,7 @@
 """The autograder to upload to Gradescope."""
 
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker.bundle import package_files, zipped
+from pokerlab.checker.packaging.bundle import package_files, zipped
 
 _SETUP = """\
 #!/usr/bin/env bash
@@ -22,7 +22,7 @@ cat > "$root/results/results.json" <<'END'
  "output": "The autograder failed, so this is not your grade. Please tell your teacher."}
 END
 cd "$root/source"
-python3 -B -m pokerlab.checker.autograder "$root"
+python3 -B -m pokerlab.checker.packaging.autograder "$root"
 """
 
 

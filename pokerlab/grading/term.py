@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker import sandbox
+from pokerlab.checker.running import sandbox
 from pokerlab.grading.common.hashing import digest
 from pokerlab.grading.folder.inputs import Given, Inputs, take_in
 from pokerlab.grading.folder.memory import LastRun, Memory

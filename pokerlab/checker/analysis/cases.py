@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from pokerlab.assignment.cases import CASES
-from pokerlab.checker.observer import Seen
+from pokerlab.checker.running.observer import Seen
 
 CARD_CASES = {
     "lt True": "< where it is true",

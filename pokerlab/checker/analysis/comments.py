@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from pokerlab.assignment.rubric import REQUIRED
 from pokerlab.assignment.starter import starter_text
-from pokerlab.checker import lexer
 from pokerlab.checker.analysis.header import LABELS, is_field
+from pokerlab.checker.reading import lexer
 
 _LONGEST = 200  # Only this many characters of a line are examined.
 _MAX_HEADER = 100  # The most comments, and lines of each, in which to look for the header.

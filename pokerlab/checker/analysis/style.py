@@ -8,8 +8,8 @@ from typing import NamedTuple
 from pokerlab.assignment.rubric import FILES_FOR_FULL_STYLE
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.analysis import comments
-from pokerlab.checker.lexer import Statement
-from pokerlab.checker.source import Source, Sources, is_begun
+from pokerlab.checker.reading.lexer import Statement
+from pokerlab.checker.reading.source import Source, Sources, is_begun
 
 _ALLOWED_STEPS = ("\t", *(" " * width for width in range(2, 9)))
 _COMMENTS_NEEDED = {"pokerhand": 3}  # One in any other file.

@@ -5,7 +5,7 @@ import functools
 from collections.abc import Iterator
 
 from pokerlab.checker.probe.trees import name_of
-from pokerlab.checker.source import Source
+from pokerlab.checker.reading.source import Source
 
 _COUNTERS = ("Counter", "groupby", "multimode", "count", "setdefault")
 _LOOPS = (ast.For, ast.comprehension)

@@ -11,9 +11,9 @@ from pokerlab.checker.feedback.explained import Explained, finding_on
 from pokerlab.checker.feedback.methods import CLOSE, why_missing
 from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.judges.faults import Fault, FaultKind
-from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.trees import name_of
-from pokerlab.checker.trials import written
+from pokerlab.checker.running.observer import Seen
+from pokerlab.checker.running.trials import written
 
 
 def explain_card(seen: Seen, fault: Fault) -> Explained:

@@ -15,11 +15,11 @@ from pokerlab.checker.feedback.failures import or_else
 from pokerlab.checker.feedback.presentation import Placed
 from pokerlab.checker.feedback.unit_tests import explain_unit_tests
 from pokerlab.checker.findings import Finding, Kind
-from pokerlab.checker.jobs import Request, Runs
 from pokerlab.checker.judges.script import judge_script
-from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY, TESTS
-from pokerlab.checker.source import Sources, is_begun, part_of
+from pokerlab.checker.reading.source import Sources, is_begun, part_of
+from pokerlab.checker.running.jobs import Request, Runs
+from pokerlab.checker.running.observer import Seen
 
 Explain = Callable[[Sources, Seen], list[Explained]]
 

@@ -12,7 +12,7 @@ from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.judges.faults import Fault
 from pokerlab.checker.probe.protocol import Place, Problem
 from pokerlab.checker.probe.trees import CALLED_AUTOMATICALLY
-from pokerlab.checker.source import Source, starter
+from pokerlab.checker.reading.source import Source, starter
 
 _TOPICS = {
     "input": "Calls input()",

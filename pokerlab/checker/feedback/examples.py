@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker import roles
 from pokerlab.checker.feedback.presentation import Placed
 from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.probe.values import clipped
-from pokerlab.checker.source import LONGEST_LINE, Source, Sources, part_of
+from pokerlab.checker.reading import roles
+from pokerlab.checker.reading.source import LONGEST_LINE, Source, Sources, part_of
 
 _FROM_THE_STARTER = ("def type_of ( text", "from constants import *", "TestCase")
 

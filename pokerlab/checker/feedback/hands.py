@@ -18,10 +18,10 @@ from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.judges.answers import Miss
 from pokerlab.checker.judges.faults import Fault, FaultKind
 from pokerlab.checker.judges.hands import judge_hand
-from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import HandSeen
 from pokerlab.checker.probe.trees import name_of
-from pokerlab.checker.source import Sources
+from pokerlab.checker.reading.source import Sources
+from pokerlab.checker.running.observer import Seen
 from pokerlab.ranking import Category
 
 _MODULE = "pokerhand"

@@ -6,7 +6,7 @@ from pokerlab.assignment.cases import ACE_LOW, Case
 from pokerlab.checker.analysis.cases import list_cases
 from pokerlab.checker.judges.answers import Miss
 from pokerlab.checker.judges.faults import Fault, FaultKind
-from pokerlab.checker.source import Source
+from pokerlab.checker.reading.source import Source
 from pokerlab.ranking import Category
 from pokerlab.text import listed
 

@@ -3,16 +3,16 @@
 from functools import partial
 
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker import roles
 from pokerlab.checker.feedback import cards, hands, loading
 from pokerlab.checker.feedback.explained import Explained, waiting
 from pokerlab.checker.feedback.wording import worded
-from pokerlab.checker.jobs import LIBRARY_ROLES, task_of
 from pokerlab.checker.judges.cards import judge_card, judge_constants, judge_deck
 from pokerlab.checker.judges.hands import judge_hand
-from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY
-from pokerlab.checker.source import Sources
+from pokerlab.checker.reading import roles
+from pokerlab.checker.reading.source import Sources
+from pokerlab.checker.running.jobs import LIBRARY_ROLES, task_of
+from pokerlab.checker.running.observer import Seen
 
 # What must work before a file can show any fault of its own.
 NEEDS = {

@@ -5,17 +5,17 @@ import sys
 from dataclasses import replace
 
 from pokerlab.assignment.rubric import REQUIRED
-from pokerlab.checker import roles
 from pokerlab.checker.analysis.problems import PYTHON, describe
 from pokerlab.checker.feedback import crashes
 from pokerlab.checker.feedback.explained import Explained, waiting
 from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.judges.faults import Fault, FaultKind
 from pokerlab.checker.judges.running import judge_import
-from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import Problem
 from pokerlab.checker.probe.trees import imports_by
-from pokerlab.checker.source import Source, Sources, syntax_error
+from pokerlab.checker.reading import roles
+from pokerlab.checker.reading.source import Source, Sources, syntax_error
+from pokerlab.checker.running.observer import Seen
 
 _OTHER_FORMATS = {
     "{\\rtf": "RTF",

@@ -3,7 +3,7 @@
 import ast
 from difflib import get_close_matches
 
-from pokerlab.checker.source import Source
+from pokerlab.checker.reading.source import Source
 
 CLOSE = 0.75  # How alike a name must be, from 0 to 1, to be pointed out as a misspelling.
 

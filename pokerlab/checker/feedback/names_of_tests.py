@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from pokerlab.checker.findings import Finding
 from pokerlab.checker.probe.trees import name_of
-from pokerlab.checker.source import Source
+from pokerlab.checker.reading.source import Source
 from pokerlab.text import some
 
 _FEW = 3  # Tests that a finding lists.

@@ -11,8 +11,8 @@ from pokerlab.checker.feedback.explained import finding_on
 from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.judges import presentation
 from pokerlab.checker.judges.faults import Fault, FaultKind
-from pokerlab.checker.observer import Seen
-from pokerlab.checker.source import Source, Sources, is_begun
+from pokerlab.checker.reading.source import Source, Sources, is_begun
+from pokerlab.checker.running.observer import Seen
 from pokerlab.text import listed
 
 Placed = tuple[str, Finding]  # A finding, and the part that it belongs to.

@@ -13,10 +13,10 @@ from pokerlab.checker.feedback.wording import worded
 from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.judges.faults import Fault, FaultKind
 from pokerlab.checker.judges.script import judge_script
-from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import HANDS, ScriptSeen
-from pokerlab.checker.source import Source
-from pokerlab.checker.trials import written
+from pokerlab.checker.reading.source import Source
+from pokerlab.checker.running.observer import Seen
+from pokerlab.checker.running.trials import written
 from pokerlab.frequencies import NAMES
 
 _MODULE = "test3"

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from pokerlab.checker.analysis.problems import describe
+from pokerlab.checker.editing.improvement import is_an_improvement
 from pokerlab.checker.feedback.explained import Explained
 from pokerlab.checker.findings import Finding, Kind
-from pokerlab.checker.improvement import is_an_improvement
-from pokerlab.checker.jobs import Runs
 from pokerlab.checker.mistakes import search
 from pokerlab.checker.mistakes.edits import Edit
 from pokerlab.checker.probe.values import clipped
-from pokerlab.checker.source import LONGEST_LINE, Sources
+from pokerlab.checker.reading.source import LONGEST_LINE, Sources
+from pokerlab.checker.running.jobs import Runs
 from pokerlab.text import some
 
 MAX_EDITS = 8  # That are tried for one task.

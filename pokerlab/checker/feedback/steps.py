@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pokerlab.assignment.vocabulary import PACK
 from pokerlab.checker.probe.protocol import Evaluation, Traced
 from pokerlab.checker.probe.trees import Statement, changed_by, name_of, position_of
-from pokerlab.checker.source import Source
+from pokerlab.checker.reading.source import Source
 
 _Guard = ast.If | ast.While | ast.For | ast.match_case
 

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from pokerlab.checker.editing.improvement import improves_the_syntax
 from pokerlab.checker.feedback import slips
 from pokerlab.checker.feedback.presentation import indentation_in_words
 from pokerlab.checker.findings import Finding, Kind
-from pokerlab.checker.improvement import improves_the_syntax
 from pokerlab.checker.mistakes import search, statements
-from pokerlab.checker.source import Source, Sources
+from pokerlab.checker.reading.source import Source, Sources
 
 
 def explain(module: str, sources: Sources, error: SyntaxError) -> Finding:

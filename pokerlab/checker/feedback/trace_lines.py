@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
-from pokerlab.checker import lexer
 from pokerlab.checker.feedback.origins import changes_to_the_cards, origins_of
 from pokerlab.checker.feedback.slicing import Chosen
 from pokerlab.checker.feedback.steps import (
@@ -20,7 +19,8 @@ from pokerlab.checker.feedback.steps import (
 from pokerlab.checker.findings import TraceLine
 from pokerlab.checker.probe.trees import name_of
 from pokerlab.checker.probe.values import clipped
-from pokerlab.checker.source import Source, parsed
+from pokerlab.checker.reading import lexer
+from pokerlab.checker.reading.source import Source, parsed
 
 MOST_LINES = 8
 _ESSENTIAL = 2  # Steps: the condition that decided the answer, and the answer.

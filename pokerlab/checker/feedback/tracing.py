@@ -9,11 +9,11 @@ from pokerlab.checker.feedback.failures import or_else
 from pokerlab.checker.feedback.steps import Run, variables_set_by
 from pokerlab.checker.feedback.trace_lines import trace_of
 from pokerlab.checker.findings import Finding
-from pokerlab.checker.jobs import Request, Runs
-from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import TRACE, Traced
 from pokerlab.checker.probe.trees import Statement, located
-from pokerlab.checker.source import Source, Sources
+from pokerlab.checker.reading.source import Source, Sources
+from pokerlab.checker.running.jobs import Request, Runs
+from pokerlab.checker.running.observer import Seen
 from pokerlab.ranking import Category
 
 

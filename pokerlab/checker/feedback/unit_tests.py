@@ -14,9 +14,9 @@ from pokerlab.checker.feedback.wording import worded
 from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.judges.faults import Fault, FaultKind
 from pokerlab.checker.judges.unit_tests import judge_unit_tests
-from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import Subject, SuiteSeen
-from pokerlab.checker.source import Source
+from pokerlab.checker.reading.source import Source
+from pokerlab.checker.running.observer import Seen
 from pokerlab.text import some
 
 _MOST_FAILURES = 3  # That are shown.

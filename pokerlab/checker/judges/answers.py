@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from pokerlab.assignment.cases import ACE_LOW, CASES, Case
 from pokerlab.checker.judges.faults import FaultKind
-from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import FIRST_OUTCOME, Answer, Problem, Trial
-from pokerlab.checker.trials import written
+from pokerlab.checker.running.observer import Seen
+from pokerlab.checker.running.trials import written
 from pokerlab.ranking import Category
 
 _STRAIGHTS = ("STRAIGHT", "STRAIGHT_FLUSH")

@@ -6,9 +6,9 @@ from pokerlab.assignment.vocabulary import PACK
 from pokerlab.checker.analysis.comparisons import SYMBOLS, comparison_of, wrong_pairs
 from pokerlab.checker.judges.faults import Fault, FaultKind
 from pokerlab.checker.judges.running import cut_short
-from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import CardSeen, Problem
-from pokerlab.checker.source import Source, Sources
+from pokerlab.checker.reading.source import Source, Sources
+from pokerlab.checker.running.observer import Seen
 
 
 def judge_card(source: Source, seen: Seen) -> Iterator[Fault]:

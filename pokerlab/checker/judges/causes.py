@@ -13,8 +13,8 @@ from pokerlab.assignment.vocabulary import PACK
 from pokerlab.checker.judges.answers import Answers, Miss
 from pokerlab.checker.judges.faults import FaultKind
 from pokerlab.checker.probe.trees import type_in
-from pokerlab.checker.source import Source
-from pokerlab.checker.trials import sorted_hands
+from pokerlab.checker.reading.source import Source
+from pokerlab.checker.running.trials import sorted_hands
 from pokerlab.ranking import Category
 
 # A condition that accepts too much is one faulty branch, however many cases it affects.

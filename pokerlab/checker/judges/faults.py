@@ -5,7 +5,7 @@ from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple
 
 from pokerlab.checker.probe.protocol import Problem, Subject
-from pokerlab.checker.source import Source
+from pokerlab.checker.reading.source import Source
 
 if TYPE_CHECKING:
     from pokerlab.checker.judges.answers import Miss

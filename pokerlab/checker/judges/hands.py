@@ -8,9 +8,9 @@ from pokerlab.checker.judges.answers import Answers, analyse_answers
 from pokerlab.checker.judges.causes import group_by_cause
 from pokerlab.checker.judges.faults import Fault, FaultKind
 from pokerlab.checker.judges.running import cut_short
-from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import HandSeen
-from pokerlab.checker.source import Source
+from pokerlab.checker.reading.source import Source
+from pokerlab.checker.running.observer import Seen
 
 _PART = "pokerhand"
 

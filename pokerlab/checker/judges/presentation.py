@@ -7,8 +7,8 @@ from pokerlab.checker.analysis import comments, style
 from pokerlab.checker.analysis.header import missing_from
 from pokerlab.checker.judges.faults import Fault, FaultKind
 from pokerlab.checker.judges.running import no_file
-from pokerlab.checker.observer import Seen
-from pokerlab.checker.source import Source, Sources, part_of
+from pokerlab.checker.reading.source import Source, Sources, part_of
+from pokerlab.checker.running.observer import Seen
 
 _NO_SOURCE = Source("", "")  # For a fault of the whole submission.
 

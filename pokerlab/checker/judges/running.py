@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from pokerlab.checker.analysis.problems import may_work_elsewhere
 from pokerlab.checker.judges.faults import Fault, FaultKind
-from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import Problem
-from pokerlab.checker.source import Source
+from pokerlab.checker.reading.source import Source
+from pokerlab.checker.running.observer import Seen
 
 
 def no_file(part: str, module: str) -> Fault:

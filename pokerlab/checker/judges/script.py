@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from pokerlab.checker.analysis import dealing
 from pokerlab.checker.judges.faults import Fault, FaultKind
 from pokerlab.checker.judges.running import cut_short
-from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import HANDS, Problem, ScriptSeen
-from pokerlab.checker.source import Source
+from pokerlab.checker.reading.source import Source
+from pokerlab.checker.running.observer import Seen
 from pokerlab.frequencies import NAMES
 
 _PART = "test3"

@@ -9,9 +9,9 @@ from pokerlab.checker.judges.hands import judge_hand
 from pokerlab.checker.judges.running import judge_import, no_file
 from pokerlab.checker.judges.script import judge_script
 from pokerlab.checker.judges.unit_tests import judge_unit_tests
-from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY
-from pokerlab.checker.source import Sources
+from pokerlab.checker.reading.source import Sources
+from pokerlab.checker.running.observer import Seen
 
 
 def faults_in(sources: Sources, seen: Seen) -> list[Fault]:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pokerlab.checker.analysis.cases import covered_cases, wrong_expectations
 from pokerlab.checker.judges.faults import Fault, FaultKind
 from pokerlab.checker.judges.running import cut_short, judge_import
-from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import PLACEHOLDER, Failure, Problem, SuiteSeen
-from pokerlab.checker.source import Source
+from pokerlab.checker.reading.source import Source
+from pokerlab.checker.running.observer import Seen
 
 
 def judge_unit_tests(source: Source, seen: Seen) -> Iterator[Fault]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from pokerlab.checker.probe.protocol import Place, Skip
-from pokerlab.checker.source import Source, Sources
+from pokerlab.checker.reading.source import Source, Sources
 
 
 class Change(NamedTuple):

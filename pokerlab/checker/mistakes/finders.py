@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 
 from pokerlab.assignment.vocabulary import TYPES
-from pokerlab.checker import lexer
 from pokerlab.checker.mistakes import statements
 from pokerlab.checker.mistakes.edits import Change
 from pokerlab.checker.mistakes.names import BUILTINS, is_near
 from pokerlab.checker.mistakes.patterns import Context
 from pokerlab.checker.probe.protocol import TESTS
 from pokerlab.checker.probe.trees import bound_by, imports_by, name_of
+from pokerlab.checker.reading import lexer
 
 _PASTED = dict(zip("“”„‘’\u00a0\u2003\u3000–−：，（）", '"""\'\'   --:,()', strict=True))
 _PASTED |= dict.fromkeys("\u200b\ufeff\0", "")

@@ -3,12 +3,12 @@
 import ast
 from collections.abc import Iterator
 
-from pokerlab.checker import roles
 from pokerlab.checker.mistakes.edits import Edit
 from pokerlab.checker.mistakes.names import MODULES
 from pokerlab.checker.mistakes.patterns import Context
 from pokerlab.checker.probe.protocol import TESTS
 from pokerlab.checker.probe.trees import bound_by, name_of
+from pokerlab.checker.reading import roles
 
 _FROM_PYTHON = {"shuffle": "random", "TestCase": "unittest", "Counter": "collections"}
 

@@ -11,12 +11,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from pokerlab.checker import lexer
-from pokerlab.checker.lexer import Statement, Token
 from pokerlab.checker.mistakes.edits import Change, Edit, new_lines
 from pokerlab.checker.mistakes.names import Names
 from pokerlab.checker.probe.values import clipped
-from pokerlab.checker.source import Source, Sources
+from pokerlab.checker.reading import lexer
+from pokerlab.checker.reading.lexer import Statement, Token
+from pokerlab.checker.reading.source import Source, Sources
 
 _WILDCARD = re.compile(r"(?:NAME|NUMBER|TEXT|VALUE|ANY)\d?")
 _KINDS = {"NAME": "name", "NUMBER": "number", "TEXT": "string"}

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pokerlab.checker import roles
-from pokerlab.checker.jobs import task_of
-from pokerlab.checker.lexer import Statement
 from pokerlab.checker.mistakes import missing, statements, table
 from pokerlab.checker.mistakes.edits import Edit
 from pokerlab.checker.mistakes.names import Names
 from pokerlab.checker.mistakes.patterns import Context
 from pokerlab.checker.probe.protocol import Problem
-from pokerlab.checker.source import Sources
+from pokerlab.checker.reading import roles
+from pokerlab.checker.reading.lexer import Statement
+from pokerlab.checker.reading.source import Sources
+from pokerlab.checker.running.jobs import task_of
 
 MAX_LINES = 1500  # A longer file is not searched.
 

@@ -5,9 +5,9 @@ import functools
 import re
 from collections.abc import Sequence
 
-from pokerlab.checker import dialects, lexer
-from pokerlab.checker.lexer import Statement, Token
-from pokerlab.checker.source import Source, parsed
+from pokerlab.checker.reading import dialects, lexer
+from pokerlab.checker.reading.lexer import Statement, Token
+from pokerlab.checker.reading.source import Source, parsed
 
 # The code to put before and after a statement that starts with this word, so that it can be parsed.
 _SURROUNDINGS = {

@@ -3,10 +3,10 @@
 import re
 from itertools import takewhile
 
-from pokerlab.checker import lexer
 from pokerlab.checker.mistakes import finders
 from pokerlab.checker.mistakes.names import BUILTINS
 from pokerlab.checker.mistakes.patterns import Match, Mistake
+from pokerlab.checker.reading import lexer
 
 _TYPE_WORDS = ("var", "let", "const", "final", "boolean", "String", "double", "List", "array")
 

@@ -3,18 +3,18 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from pokerlab.checker import roles
-from pokerlab.checker.jobs import Request, Runs
 from pokerlab.checker.judges.answers import analyse_answers
 from pokerlab.checker.judges.faults import Fault, FaultKind
 from pokerlab.checker.judges.tasks import faults_in
-from pokerlab.checker.lexer import Statement
 from pokerlab.checker.mistakes import search, statements
 from pokerlab.checker.mistakes.edits import Edit
 from pokerlab.checker.probe.protocol import LIBRARY
+from pokerlab.checker.reading import roles
+from pokerlab.checker.reading.lexer import Statement
+from pokerlab.checker.reading.source import Source, Sources, is_begun
+from pokerlab.checker.running.jobs import Request, Runs
 from pokerlab.checker.scoring import skipping, small_repairs
 from pokerlab.checker.scoring.prices import usual_loss
-from pokerlab.checker.source import Source, Sources, is_begun
 
 # These limits are counts and not times, so that the same files always get the same score.
 MAX_SYNTAX_ERRORS = 100  # A file with more is skipped whole.

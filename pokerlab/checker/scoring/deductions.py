@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pokerlab.assignment.rubric import STARTERS_SHARE, WRITTEN, Score, tidy
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker import roles
 from pokerlab.checker.findings import Deduction
-from pokerlab.checker.jobs import Runs, task_of
 from pokerlab.checker.judges import presentation
 from pokerlab.checker.judges.faults import Fault, FaultKind
+from pokerlab.checker.reading import roles
+from pokerlab.checker.reading.source import Sources, is_still_the_starter, part_of
+from pokerlab.checker.running.jobs import Runs, task_of
 from pokerlab.checker.scoring.prices import (
     NEEDS_A_STUB,
     Priced,
@@ -22,7 +23,6 @@ from pokerlab.checker.scoring.prices import (
     priced,
 )
 from pokerlab.checker.scoring.review import reasons_to_review
-from pokerlab.checker.source import Sources, is_still_the_starter, part_of
 
 if TYPE_CHECKING:
     from pokerlab.checker.mistakes.edits import Edit

@@ -11,13 +11,13 @@ from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.analysis import style
 from pokerlab.checker.analysis.cases import list_cases
 from pokerlab.checker.findings import Deduction
-from pokerlab.checker.jobs import Runs
 from pokerlab.checker.judges.causes import CULPRITS
 from pokerlab.checker.judges.faults import Fault, FaultKind
 from pokerlab.checker.judges.running import no_file
 from pokerlab.checker.judges.tasks import faults_in
 from pokerlab.checker.probe.protocol import UNIT_TESTS
-from pokerlab.checker.source import Sources
+from pokerlab.checker.reading.source import Sources
+from pokerlab.checker.running.jobs import Runs
 from pokerlab.frequencies import NAMES
 
 # In points of the usual rubric. Any other kind costs each of the rubric items that it names.

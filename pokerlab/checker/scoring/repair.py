@@ -10,12 +10,12 @@ edits it proposes.
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from pokerlab.checker.improvement import is_an_improvement
-from pokerlab.checker.jobs import Runs
+from pokerlab.checker.editing.improvement import is_an_improvement
 from pokerlab.checker.mistakes.edits import Edit
+from pokerlab.checker.reading.source import Sources
+from pokerlab.checker.running.jobs import Runs
 from pokerlab.checker.scoring.candidates import ForATask, ForSyntaxErrors
 from pokerlab.checker.scoring.prices import usual_loss
-from pokerlab.checker.source import Sources
 
 
 class Repaired(NamedTuple):

@@ -6,9 +6,9 @@ from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.analysis.problems import may_work_elsewhere
 from pokerlab.checker.judges.causes import types_written
 from pokerlab.checker.judges.faults import Fault, FaultKind
-from pokerlab.checker.observer import Seen
+from pokerlab.checker.reading.source import Sources, is_begun
+from pokerlab.checker.running.observer import Seen
 from pokerlab.checker.scoring.prices import is_a_slip
-from pokerlab.checker.source import Sources, is_begun
 from pokerlab.ranking import Category
 
 _REVIEW_SHARE = 0.5  # If one mistake may have cost this much of a part, the teacher is asked.

@@ -9,7 +9,6 @@ from itertools import takewhile
 from pokerlab.assignment.rubric import REQUIRED
 from pokerlab.checker.analysis.problems import UNDEFINED, describe
 from pokerlab.checker.judges.faults import Fault
-from pokerlab.checker.lexer import Statement
 from pokerlab.checker.mistakes.edits import Change, Edit, new_lines
 from pokerlab.checker.mistakes.statements import parse_alone
 from pokerlab.checker.probe.protocol import PLACEHOLDER, UNIT_TESTS, Problem, Skip
@@ -19,7 +18,8 @@ from pokerlab.checker.probe.trees import (
     returns_a_value,
     variables_assigned_in,
 )
-from pokerlab.checker.source import Source, Sources
+from pokerlab.checker.reading.lexer import Statement
+from pokerlab.checker.reading.source import Source, Sources
 
 _HAS_NO_CASES = set(REQUIRED) - {"pokerhand"}
 # One parameter of a function with its default, or one base of a class.

@@ -9,11 +9,8 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from statistics import mode
 
-from pokerlab.checker import lexer
 from pokerlab.checker.analysis.problems import UNDEFINED
 from pokerlab.checker.analysis.style import usual_step
-from pokerlab.checker.jobs import task_of
-from pokerlab.checker.lexer import Statement
 from pokerlab.checker.mistakes import search, statements
 from pokerlab.checker.mistakes.edits import Change, Edit, new_lines
 from pokerlab.checker.mistakes.names import (
@@ -24,7 +21,10 @@ from pokerlab.checker.mistakes.names import (
 )
 from pokerlab.checker.probe.protocol import PLACEHOLDER, Problem
 from pokerlab.checker.probe.trees import CALLED_AUTOMATICALLY
-from pokerlab.checker.source import Source, Sources
+from pokerlab.checker.reading import lexer
+from pokerlab.checker.reading.lexer import Statement
+from pokerlab.checker.reading.source import Source, Sources
+from pokerlab.checker.running.jobs import task_of
 
 _CLOSE_TO_A_KEYWORD = 0.5  # Lower than for other names: keywords are short, and few of them fit.
 

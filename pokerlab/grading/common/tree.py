@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
-from pokerlab.checker.archives import CLUTTER, Entry, unzip
-from pokerlab.checker.submission import ARCHIVE, PYTHON, module_of
+from pokerlab.checker.reading.archives import CLUTTER, Entry, unzip
+from pokerlab.checker.reading.submission import ARCHIVE, PYTHON, module_of
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from pokerlab.assignment.rubric import Score
-from pokerlab.checker.archives import listing
-from pokerlab.checker.submission import ARCHIVE, gather
+from pokerlab.checker.reading.archives import listing
+from pokerlab.checker.reading.submission import ARCHIVE, gather
 from pokerlab.grading.common.decoding import zip_names
 from pokerlab.grading.common.file_names import is_generic, names_a_class
 from pokerlab.grading.common.hashing import digest

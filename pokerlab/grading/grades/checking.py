@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from pokerlab.assignment.rubric import tidy
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker import sandbox
-from pokerlab.checker.bundle import package_files
 from pokerlab.checker.check import check
 from pokerlab.checker.findings import Report
-from pokerlab.checker.submission import Submission
+from pokerlab.checker.packaging.bundle import package_files
+from pokerlab.checker.reading.submission import Submission
+from pokerlab.checker.running import sandbox
 from pokerlab.grading.common.hashing import digest
 from pokerlab.grading.downloads.submissions import Files
 from pokerlab.grading.folder.store import Store

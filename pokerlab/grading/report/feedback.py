@@ -6,7 +6,7 @@ from dataclasses import replace
 from pokerlab.assignment.rubric import Score
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.findings import Finding, Kind, Part, Report
-from pokerlab.checker.text_report import SIGNATURE, in_full, opening
+from pokerlab.checker.output.text_report import SIGNATURE, in_full, opening
 from pokerlab.grading.grades.grade import Grade
 from pokerlab.grading.grades.work import earlier_files
 from pokerlab.grading.roster.overrides import ADJUST, ATTEMPT, COMMENT, TOTAL, Override

@@ -16,7 +16,7 @@ from markupsafe import Markup
 
 from pokerlab.assignment.rubric import Score
 from pokerlab.checker.findings import Deduction, Finding, Kind, Part
-from pokerlab.checker.text_report import SIGNATURE
+from pokerlab.checker.output.text_report import SIGNATURE
 from pokerlab.grading.common.hashing import digest
 from pokerlab.grading.folder.memory import Memory
 from pokerlab.grading.folder.store import REPORT, Store

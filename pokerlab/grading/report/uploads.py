@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from pokerlab.checker.bundle import zipped
+from pokerlab.checker.packaging.bundle import zipped
 from pokerlab.grading.common.hashing import digest
 from pokerlab.grading.folder.memory import EXPORT_LIFETIME_HOURS, SavedExport
 from pokerlab.grading.folder.store import UPLOAD

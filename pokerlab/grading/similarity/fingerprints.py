@@ -16,7 +16,7 @@ from itertools import pairwise
 
 from pokerlab.assignment.rubric import WRITTEN
 from pokerlab.assignment.starter import HANDOUT, LAUNCHER, starter_text
-from pokerlab.checker.source import parsed
+from pokerlab.checker.reading.source import parsed
 from pokerlab.grading.common.hashing import digest
 from pokerlab.grading.roster.headers import header_of
 

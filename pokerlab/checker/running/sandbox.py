@@ -15,8 +15,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
-from pokerlab.checker.kernel import bubblewrap, python_files
 from pokerlab.checker.probe import system
+from pokerlab.checker.running.kernel import bubblewrap, python_files
 from pokerlab.text import printable
 
 MAX_LINE = 32 << 20
@@ -101,7 +101,7 @@ def _missing_requirement(kind: str) -> str:
     if kind == "bubblewrap":
         return "" if bubblewrap.is_installed() else "it is not installed"
     if kind == "landlock" and sys.platform == "linux":
-        from pokerlab.checker.kernel import landlock  # It imports ctypes, which takes time.
+        from pokerlab.checker.running.kernel import landlock  # It imports ctypes, which takes time.
 
         return landlock.why_unavailable()
     return "it needs Linux" if kind == "landlock" else ""
@@ -235,7 +235,7 @@ def _process(code: str, kind: str, stderr: int) -> Iterator["subprocess.Popen[by
             return subprocess.Popen(command, env=_environment(scratch), **options)
 
         if sys.platform == "linux" and kind == "landlock":
-            from pokerlab.checker.kernel import landlock
+            from pokerlab.checker.running.kernel import landlock
 
             process = landlock.start_confined(start, scratch, changes_user=as_nobody)
         else:

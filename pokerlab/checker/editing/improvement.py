@@ -15,15 +15,15 @@ every line that it changes still crashes.
 from collections.abc import Sequence
 
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker import working
-from pokerlab.checker.jobs import Request, Runs, task_of
+from pokerlab.checker.editing import working
 from pokerlab.checker.judges.tasks import faults_in
 from pokerlab.checker.mistakes import statements
 from pokerlab.checker.mistakes.edits import Edit
-from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY, Place
+from pokerlab.checker.reading.source import Source, Sources
+from pokerlab.checker.running.jobs import Request, Runs, task_of
+from pokerlab.checker.running.observer import Seen
 from pokerlab.checker.scoring.prices import loss_of, usual_loss
-from pokerlab.checker.source import Source, Sources
 
 
 def is_an_improvement(

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from pokerlab.assignment.rubric import WRITTEN
 from pokerlab.assignment.vocabulary import NAMED
-from pokerlab.checker import roles
-from pokerlab.checker.jobs import Runs
 from pokerlab.checker.judges.answers import analyse_answers, classes_are_right
-from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY
-from pokerlab.checker.source import Source, Sources
+from pokerlab.checker.reading import roles
+from pokerlab.checker.reading.source import Source, Sources
+from pokerlab.checker.running.jobs import Runs
+from pokerlab.checker.running.observer import Seen
 from pokerlab.ranking import Category
 
 # An unfinished program may pass its tests too, but it has fewer of them, and they name fewer types.

@@ -5,11 +5,9 @@ import sys
 from pathlib import Path
 
 from pokerlab.assignment.settings import Assignment
-from pokerlab.checker import sandbox
 from pokerlab.checker.check import check
 from pokerlab.checker.findings import Part
-from pokerlab.checker.submission import load
-from pokerlab.checker.text_report import (
+from pokerlab.checker.output.text_report import (
     SIGNATURE,
     checklist,
     deductions,
@@ -17,6 +15,8 @@ from pokerlab.checker.text_report import (
     opening,
     paragraphs,
 )
+from pokerlab.checker.reading.submission import load
+from pokerlab.checker.running import sandbox
 from pokerlab.text import printable
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from pokerlab.checker import lexer
+from pokerlab.checker.reading import lexer
 
 _REWRITES = {
     r"^(\s*)type +(\w+) *(?:\[.*?\])? *=.*": r"\1\2 = object",  # 3.12

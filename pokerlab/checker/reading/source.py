@@ -13,9 +13,9 @@ from importlib.util import decode_source
 from pokerlab.assignment.rubric import REQUIRED, WRITTEN
 from pokerlab.assignment.starter import starter_text
 from pokerlab.assignment.vocabulary import type_named
-from pokerlab.checker import dialects, lexer
 from pokerlab.checker.probe.protocol import Skip
 from pokerlab.checker.probe.trees import Import, imports_by, own_lines
+from pokerlab.checker.reading import dialects, lexer
 from pokerlab.text import decode
 
 LONGEST_LINE = 300  # Characters that a report shows of one.

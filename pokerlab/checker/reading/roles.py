@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 
 from pokerlab.checker.probe.protocol import TESTS
-from pokerlab.checker.source import Source, Sources
+from pokerlab.checker.reading.source import Source, Sources
 
 _HAND = r"poker_?hand|\. classify|\bHand \("
 _TEST = r"^ ?def test|TestCase"

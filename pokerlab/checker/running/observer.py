@@ -9,10 +9,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from importlib import resources
 
-from pokerlab.checker import sandbox
 from pokerlab.checker.probe import blame, system
 from pokerlab.checker.probe import protocol as said
 from pokerlab.checker.probe.protocol import WAIT_SECONDS, Job, Problem
+from pokerlab.checker.running import sandbox
 
 # When steps that had to be stopped have taken this long in all, the rest of the job is abandoned.
 MAX_OVERRUN_SECONDS = 8

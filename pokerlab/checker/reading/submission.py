@@ -11,9 +11,9 @@ from pathlib import Path
 
 from pokerlab.assignment.rubric import REQUIRED, WRITTEN
 from pokerlab.assignment.starter import starter_text
-from pokerlab.checker import roles
-from pokerlab.checker.archives import CLUTTER, Entry, listing, unzip
-from pokerlab.checker.source import Source
+from pokerlab.checker.reading import roles
+from pokerlab.checker.reading.archives import CLUTTER, Entry, listing, unzip
+from pokerlab.checker.reading.source import Source
 from pokerlab.text import decode, some
 
 MAX_FILES = 50_000

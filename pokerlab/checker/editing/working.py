@@ -14,10 +14,10 @@ from pokerlab.checker.analysis.comparisons import SYMBOLS, comparison_of, wrong_
 from pokerlab.checker.judges.answers import analyse_answers
 from pokerlab.checker.judges.faults import FaultKind
 from pokerlab.checker.judges.tasks import faults_in
-from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe.protocol import LIBRARY, Place
-from pokerlab.checker.source import Sources
-from pokerlab.checker.trials import sorted_hands
+from pokerlab.checker.reading.source import Sources
+from pokerlab.checker.running.observer import Seen
+from pokerlab.checker.running.trials import sorted_hands
 from pokerlab.frequencies import NAMES
 
 _NOT_FAILURES_OF_THE_LINE = ("assertion", "input", "exit")

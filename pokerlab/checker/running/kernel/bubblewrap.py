@@ -7,8 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from pokerlab.checker.kernel import python_files
 from pokerlab.checker.probe import system
+from pokerlab.checker.running.kernel import python_files
 
 SCRATCH = "/scratch"
 # A little more than the student's limit, so that the probe can see that the limit was passed.

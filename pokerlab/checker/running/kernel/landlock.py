@@ -16,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from subprocess import Popen
 
-from pokerlab.checker.kernel import python_files
+from pokerlab.checker.running.kernel import python_files
 
 assert sys.platform == "linux"
 

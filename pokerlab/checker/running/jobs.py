@@ -11,13 +11,14 @@ from typing import NamedTuple
 from pokerlab.assignment.cases import CASES
 from pokerlab.assignment.settings import Assignment
 from pokerlab.assignment.starter import starter_text
-from pokerlab.checker import observer, roles, sandbox, trials
 from pokerlab.checker.judges.answers import classes_are_right
 from pokerlab.checker.judges.script import judge_script
-from pokerlab.checker.observer import Seen
 from pokerlab.checker.probe import system
 from pokerlab.checker.probe.protocol import HANDS, LIBRARY, TESTS, File, Job
-from pokerlab.checker.source import Source, Sources
+from pokerlab.checker.reading import roles
+from pokerlab.checker.reading.source import Source, Sources
+from pokerlab.checker.running import observer, sandbox, trials
+from pokerlab.checker.running.observer import Seen
 from pokerlab.ranking import Category
 
 LIBRARY_ROLES = ("constants", "card", "deck", "pokerhand")  # Each may use those before it.

@@ -1,0 +1,1 @@
+"""Writing a report as text, and saving a file."""

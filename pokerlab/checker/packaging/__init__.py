@@ -1,0 +1,1 @@
+"""The checker as it runs with nothing installed: in check.pyz, and on Gradescope."""
