@@ -8,7 +8,8 @@ from support import SOLUTION
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.check import check
 from pokerlab.checker.probe.protocol import encode
-from pokerlab.checker.reading.submission import Submission, module_of
+from pokerlab.checker.reading.student_files import module_of
+from pokerlab.checker.reading.submission import Submission
 from pokerlab.checker.running import observer
 
 HEADER = "# Name: Sample Student\n# Project 4\n# Date: 2026-09-24\n\n"

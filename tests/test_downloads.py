@@ -13,9 +13,10 @@ from support import ROOT, SOLUTION, under, write, zip_of
 from pokerlab.assignment.settings import Assignment
 from pokerlab.assignment.starter import starter_files
 from pokerlab.checker.packaging.bundle import package_files
-from pokerlab.checker.reading import submission
+from pokerlab.checker.reading import student_files, unpacking
 from pokerlab.checker.reading.archives import listing
-from pokerlab.checker.reading.submission import gather, load, module_of
+from pokerlab.checker.reading.student_files import module_of
+from pokerlab.checker.reading.submission import gather, load
 from pokerlab.grading.common.decoding import zip_names
 from pokerlab.grading.downloads.finding import find_submissions, load_one
 
@@ -215,11 +216,11 @@ def claiming(size):
 
 
 LIMITS = {
-    "256 KB": (submission.MAX_SOURCE, lambda n: zip_of({"card.py": "#" * n})),
-    "3 zips within": (submission.MAX_NESTING, lambda n: zip_of(nested(n))),
-    "1,024 MB": (submission.MAX_BYTES, claiming),
+    "256 KB": (student_files.MAX_SOURCE, lambda n: zip_of({"card.py": "#" * n})),
+    "3 zips within": (unpacking.MAX_NESTING, lambda n: zip_of(nested(n))),
+    "1,024 MB": (unpacking.MAX_BYTES, claiming),
     "50 zips": (
-        submission.MAX_ZIPS,
+        unpacking.MAX_ZIPS,
         lambda n: zip_of({f"{k}.zip": zip_of(SEVEN) for k in range(n)}),
     ),
 }
@@ -235,7 +236,7 @@ def test_each_limit_from_both_sides(words, tmp_path):
 
 
 def test_the_limit_on_files(tmp_path, monkeypatch):
-    monkeypatch.setattr(submission, "MAX_FILES", 8)
+    monkeypatch.setattr(unpacking, "MAX_FILES", 8)
     assert load(write(tmp_path, SEVEN | {"notes.txt": ""})).files
     with pytest.raises(ValueError, match="over the limit of 8 files"):
         load(write(tmp_path, {"more.txt": ""}))
@@ -581,8 +582,8 @@ def test_check_reads_one_students_files_under_a_sites_names(cli, tmp_path):
 
 
 def test_a_zip_at_the_limits_counts_only_what_is_in_it(tmp_path, monkeypatch):
-    monkeypatch.setattr(submission, "MAX_FILES", len(SEVEN))
-    monkeypatch.setattr(submission, "MAX_BYTES", 1000 * len(SEVEN))
+    monkeypatch.setattr(unpacking, "MAX_FILES", len(SEVEN))
+    monkeypatch.setattr(unpacking, "MAX_BYTES", 1000 * len(SEVEN))
     write(tmp_path, {"ann.zip": zip_of(dict.fromkeys(SEVEN, "x" * 1000))})
     ((_, count),), _ = sorted_out(tmp_path, lambda upload: len(gather(upload.entries).files))
     assert count == len(SEVEN)

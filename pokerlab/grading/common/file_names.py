@@ -3,7 +3,7 @@
 import re
 import sys
 
-from pokerlab.checker.reading.submission import ARCHIVE
+from pokerlab.checker.reading.student_files import ARCHIVE
 from pokerlab.text import spelled, words_of
 
 _PROJECT_WORDS = (

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
 from pokerlab.checker.reading.archives import CLUTTER, Entry, unzip
-from pokerlab.checker.reading.submission import ARCHIVE, PYTHON, module_of
+from pokerlab.checker.reading.student_files import ARCHIVE, PYTHON, module_of
 
 
 @dataclass(frozen=True, eq=False)

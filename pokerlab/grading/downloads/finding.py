@@ -9,7 +9,8 @@ from pathlib import Path
 
 from pokerlab.assignment.rubric import REQUIRED
 from pokerlab.checker.reading.archives import Entry, listing
-from pokerlab.checker.reading.submission import ARCHIVE, Submission, gather, load
+from pokerlab.checker.reading.student_files import ARCHIVE
+from pokerlab.checker.reading.submission import Submission, gather, load
 from pokerlab.grading.common.file_names import is_generic, names_a_class
 from pokerlab.grading.common.tree import Item, items_of
 from pokerlab.grading.sites import decide

@@ -10,7 +10,8 @@ from typing import Any
 
 from pokerlab.assignment.rubric import Score
 from pokerlab.checker.reading.archives import listing
-from pokerlab.checker.reading.submission import ARCHIVE, gather
+from pokerlab.checker.reading.student_files import ARCHIVE
+from pokerlab.checker.reading.submission import gather
 from pokerlab.grading.common.decoding import zip_names
 from pokerlab.grading.common.file_names import is_generic, names_a_class
 from pokerlab.grading.common.hashing import digest

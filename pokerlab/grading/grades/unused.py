@@ -9,7 +9,8 @@ from pokerlab.assignment.rubric import REQUIRED
 from pokerlab.assignment.starter import LAUNCHER
 from pokerlab.checker.reading import roles
 from pokerlab.checker.reading.source import Source, is_begun
-from pokerlab.checker.reading.submission import ARCHIVE, Submission, module_of
+from pokerlab.checker.reading.student_files import ARCHIVE, module_of
+from pokerlab.checker.reading.submission import Submission
 from pokerlab.grading.folder.store import Store
 from pokerlab.grading.roster.groups import Attempt, Group, Sources, files_of
 from pokerlab.text import decode, words_of

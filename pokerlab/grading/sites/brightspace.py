@@ -1,6 +1,6 @@
 """Brightspace: its downloads, its gradebook, and its names for feedback."""
 
-from pokerlab.checker.reading.submission import ARCHIVE
+from pokerlab.checker.reading.student_files import ARCHIVE
 from pokerlab.grading.common.people import may_be
 from pokerlab.grading.common.sheets import Sheet
 from pokerlab.grading.common.tree import Item

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from statistics import median
 
-from pokerlab.checker.reading.submission import ARCHIVE, PYTHON, module_of
+from pokerlab.checker.reading.student_files import ARCHIVE, PYTHON, module_of
 from pokerlab.grading.common.file_names import is_generic
 from pokerlab.grading.common.sheets import Sheet
 from pokerlab.grading.common.tree import Item
