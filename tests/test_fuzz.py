@@ -17,7 +17,7 @@ from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.analysis import comments, printout
 from pokerlab.checker.analysis.header import missing_from
 from pokerlab.checker.feedback import loading, presentation
-from pokerlab.checker.reading.archives import Entry
+from pokerlab.checker.reading.archives import FileEntry
 from pokerlab.checker.reading.source import Source
 from pokerlab.checker.reading.submission import gather
 from pokerlab.checker.running.jobs import Runs
@@ -43,7 +43,7 @@ def garbled(samples):
 
 
 def entry(name, content=b""):
-    return Entry(tuple(name.split("/")), len(content), (), lambda: io.BytesIO(content))
+    return FileEntry(tuple(name.split("/")), len(content), (), lambda: io.BytesIO(content))
 
 
 def test_cards():

@@ -26,7 +26,7 @@ TOO_MUCH = {
 
 def problems_in(line):
     source = Source("card.py", f"import contextlib, tempfile\n{line}\n")
-    seen = Runs(Assignment()).for_scoring({"card": source})["library"]
+    seen = Runs(Assignment()).for_scoring({"card": source})["classes"]
     return [(problem.kind, problem.stack[0].line) for problem in seen.imports["card"]]
 
 
@@ -93,7 +93,7 @@ def test_one_long_operation_on_a_busy_machine(monkeypatch):
 
     def receive_and_pause(child, timeout):
         line = receive(child, timeout)
-        if line.startswith(b'{"": ["Step", "card 1"'):
+        if line.startswith(b'{"": ["JobStep", "card 1"'):
             os.kill(child._process.pid, signal.SIGSTOP)
             pauses.append(threading.Timer(5, os.kill, [child._process.pid, signal.SIGCONT]))
             pauses[-1].start()

@@ -48,7 +48,7 @@ def outcome(out):
 
 
 def in_card_py(line):
-    return line.startswith(b'{"": ["Step", "card 1"')
+    return line.startswith(b'{"": ["JobStep", "card 1"')
 
 
 @contextlib.contextmanager
@@ -75,7 +75,9 @@ def signalling(name, times=1000, when=in_card_py):
 
 def driver(*statements):
     """The arguments for a Python that runs pokerlab after these statements."""
-    imports = "from pokerlab.checker import observer, sandbox\nfrom pokerlab.cli.main import main"
+    imports = (
+        "from pokerlab.checker.running import observer, sandbox\nfrom pokerlab.cli.main import main"
+    )
     return ["-c", "\n".join([imports, *statements, "raise SystemExit(main())"])]
 
 
@@ -213,7 +215,7 @@ def test_the_next_run_clears_what_a_killed_one_left(tmp_path, monkeypatch):
         ("observer._START = '1 / 0'", "probe: ZeroDivisionError"),
         (
             "observer._START = observer._START.replace('main(jobs)', "
-            "'main.__globals__.update(Library=None); main(jobs)')",
+            "'main.__globals__.update(Classes=None); main(jobs)')",
             "probe: TypeError",
         ),
     ],

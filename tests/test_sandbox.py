@@ -100,7 +100,10 @@ def test_landlock_leaves_this_process_free_and_the_child_without_capabilities(tm
 def test_when_bubblewrap_fails_the_reason_is_its_own(tmp_path):
     script = "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2\nexit 1\n"
     (write(tmp_path, {"bwrap": script}) / "bwrap").chmod(0o755)
-    code = "from pokerlab.checker.running.sandbox import *; print(has_kernel_protection(), why_unprotected())"
+    code = (
+        "from pokerlab.checker.running.sandbox import *\n"
+        "print(has_kernel_protection(), why_unprotected())"
+    )
     done = python("-c", code, cwd=ROOT, env={"PATH": str(tmp_path), "POKERLAB_WITHOUT": "landlock"})
     assert done.stdout.startswith("False") and "uid map: Permission denied" in done.stdout
 
@@ -164,7 +167,7 @@ def work(seconds, *_):
 {statement.format(over)}
 {statement.format(under)}
 """
-    seen = Runs(Assignment()).for_scoring({"card": Source("card.py", code)})["library"]
+    seen = Runs(Assignment()).for_scoring({"card": Source("card.py", code)})["classes"]
     assert [problem.kind for problem in seen.imports["card"]] == [kind]
 
 

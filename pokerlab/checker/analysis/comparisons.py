@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from pokerlab.assignment.vocabulary import right_answers
-from pokerlab.checker.probe.protocol import CardSeen, Comparison
+from pokerlab.checker.probe.protocol import CardSeen, ComparisonSeen
 
 SYMBOLS = {"lt": "<", "eq": "=="}
 
@@ -14,7 +14,7 @@ class WrongPair(NamedTuple):
     right: str
 
 
-def comparison_of(name: str, card: CardSeen) -> Comparison:
+def comparison_of(name: str, card: CardSeen) -> ComparisonSeen:
     return card.lt if name == "lt" else card.eq
 
 

@@ -19,7 +19,7 @@ from pokerlab.checker.editing import working
 from pokerlab.checker.judges.tasks import faults_in
 from pokerlab.checker.mistakes import statements
 from pokerlab.checker.mistakes.edits import Edit
-from pokerlab.checker.probe.protocol import LIBRARY, Place
+from pokerlab.checker.probe.protocol import CLASSES, Place
 from pokerlab.checker.reading.source import Source, Sources
 from pokerlab.checker.running.jobs import Request, Runs, task_of
 from pokerlab.checker.running.observer import Seen
@@ -50,7 +50,7 @@ def is_an_improvement(
     if loss(edited) < loss(sources):
         # The test files are tried only now, against the version before the edits that gained
         # nothing. As written, they wait until the classes work.
-        return as_written or task != LIBRARY or not _harms_a_test_file(same_loss[0], edited, runs)
+        return as_written or task != CLASSES or not _harms_a_test_file(same_loss[0], edited, runs)
     if loss(edited) > loss(sources) or after.problems() == before.problems():
         return False
     requests = [Request(one, task, as_written, records_lines=True) for one in (*same_loss, edited)]
@@ -94,7 +94,7 @@ def _milestones(sources: Sources, seen: Seen) -> set[tuple[Place, str]]:
 def _harms_a_test_file(old: Sources, new: Sources, runs: Runs) -> bool:
     """What worked only with a stub may stop working, but not if that costs more than is gained."""
     before, after = runs.for_scoring(old), runs.for_scoring(new)
-    for task in before.keys() - {LIBRARY}:
+    for task in before.keys() - {CLASSES}:
         has_the_same_stubs = before[task].stubs == after[task].stubs
         if has_the_same_stubs and working.breaks_something(old, before[task], new, after[task]):
             return True

@@ -14,7 +14,7 @@ from pokerlab.checker.analysis.comparisons import SYMBOLS, comparison_of, wrong_
 from pokerlab.checker.judges.answers import analyse_answers
 from pokerlab.checker.judges.faults import FaultKind
 from pokerlab.checker.judges.tasks import faults_in
-from pokerlab.checker.probe.protocol import LIBRARY, Place
+from pokerlab.checker.probe.protocol import CLASSES, Place
 from pokerlab.checker.reading.source import Sources
 from pokerlab.checker.running.observer import Seen
 from pokerlab.checker.running.trials import sorted_hands
@@ -71,7 +71,7 @@ def _what_works(sources: Sources, seen: Seen, or_by_chance: bool) -> Iterator[ob
     for ability, (part, kinds) in _ABILITIES.items():
         if not any(fault.part == part and fault.kind in kinds for fault in faults):
             yield ability
-    if seen.job.task == LIBRARY:
+    if seen.job.task == CLASSES:
         yield from _right_comparisons(seen, or_by_chance)
         yield from _right_hands(seen, or_by_chance)
     yield from covered_cases(seen)

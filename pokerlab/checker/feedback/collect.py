@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pokerlab.assignment.settings import Assignment
 from pokerlab.checker.analysis.problems import describe
-from pokerlab.checker.feedback import examples, hands, library, loading, presentation
+from pokerlab.checker.feedback import class_files, examples, hands, loading, presentation
 from pokerlab.checker.feedback.crashes import crash
 from pokerlab.checker.feedback.explained import Explained, waiting
 from pokerlab.checker.feedback.failures import or_else
@@ -16,7 +16,7 @@ from pokerlab.checker.feedback.presentation import Placed
 from pokerlab.checker.feedback.unit_tests import explain_unit_tests
 from pokerlab.checker.findings import Finding, Kind
 from pokerlab.checker.judges.script import judge_script
-from pokerlab.checker.probe.protocol import LIBRARY, TESTS
+from pokerlab.checker.probe.protocol import CLASSES, TESTS
 from pokerlab.checker.reading.source import Sources, is_begun, part_of
 from pokerlab.checker.running.jobs import Request, Runs
 from pokerlab.checker.running.observer import Seen
@@ -33,9 +33,9 @@ class Feedback(NamedTuple):
 
 def feedback_on(sources: Sources, runs: Runs) -> Feedback:
     assignment = runs.assignment
-    classes = runs.one(sources, LIBRARY, as_written=True)
-    explain = partial(library.library_faults, assignment=assignment)
-    class_faults = _faults_of(LIBRARY, sources, runs, explain)
+    classes = runs.one(sources, CLASSES, as_written=True)
+    explain = partial(class_files.faults_in_classes, assignment=assignment)
+    class_faults = _faults_of(CLASSES, sources, runs, explain)
     if any(fault.to_trace for fault in class_faults):
         from pokerlab.checker.feedback.tracing import with_traces  # Right work does not need it.
 
@@ -50,7 +50,7 @@ def feedback_on(sources: Sources, runs: Runs) -> Feedback:
         lambda: [*presentation.findings(sources, [classes, *test_runs], assignment)], []
     )
     placed = or_else(lambda: [*examples.completed(placed, sources, assignment)], placed)
-    is_blocked = library.blocking_file("pokerhand", sources, classes, class_faults, assignment)
+    is_blocked = class_files.blocking_file("pokerhand", sources, classes, class_faults, assignment)
     # One reason of each kind is enough, as when every file was saved in the same wrong way.
     reasons = {one.finding.topic: one.finding.message for one in faults if one.is_for_review}
     return Feedback(
@@ -81,9 +81,11 @@ def _check_test_files(
     for task in (task for task in runs.tasks if task in TESTS and task in sources):
         if fault := loading.before_running(task, sources):
             faults.append(fault)
-        elif file := library.blocking_file(task, sources, classes, class_faults, runs.assignment):
+        elif file := class_files.blocking_file(
+            task, sources, classes, class_faults, runs.assignment
+        ):
             faults.append(waiting(task, file))
-            is_loadable = not library.load_faults(sources, classes, runs.assignment)
+            is_loadable = not class_files.load_faults(sources, classes, runs.assignment)
             has_stopped = any(fault.stops for fault in class_faults)
             if task == "test3" and is_loadable and not has_stopped:
                 faults[-1] = _with_any_crash(faults[-1], sources, runs)
@@ -133,9 +135,11 @@ def _test_file_faults(
 
         return explain_script(sources[task], seen)
     faulty = [
-        one.module for one in class_faults if one.needs_fixing and one.module in library.NEEDS[task]
+        one.module
+        for one in class_faults
+        if one.needs_fixing and one.module in class_files.NEEDS[task]
     ]
-    faulty_file = library.file_of(faulty[0], sources, seen) if faulty else ""
+    faulty_file = class_files.file_of(faulty[0], sources, seen) if faulty else ""
     return explain_unit_tests(sources[task], seen, faulty_file)
 
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from pokerlab.checker.feedback.steps import (
-    Run,
     Step,
+    TracedRun,
     deciding_parts,
     variable_in,
     variables_set_by,
@@ -17,7 +17,7 @@ _CARD = re.compile(rf"{_ODD_CARD.pattern}|\b(?:\d+|[JQKA])[CDHS]\b")
 _NUMBER_OR_ODD_CARD = re.compile(rf"{_ODD_CARD.pattern}|-?\b\d+\b")
 
 
-def changes_to_the_cards(run: Run, until: int) -> list[Step]:
+def changes_to_the_cards(run: TracedRun, until: int) -> list[Step]:
     """List the lines that changed a card or a list of cards, before the step `until`."""
     found = []
     for step in run.statements:
@@ -30,7 +30,7 @@ def changes_to_the_cards(run: Run, until: int) -> list[Step]:
     return _latest_of_each_line(found)
 
 
-def origins_of(run: Run, statement: Step) -> list[Step]:
+def origins_of(run: TracedRun, statement: Step) -> list[Step]:
     """List the lines that computed a statement's values, other than the ranks of this hand."""
     found = [statement]
     for step in found:
@@ -40,7 +40,7 @@ def origins_of(run: Run, statement: Step) -> list[Step]:
     return _latest_of_each_line(found[1:])
 
 
-def _sources(run: Run, expression: Step) -> Iterator[Step]:
+def _sources(run: TracedRun, expression: Step) -> Iterator[Step]:
     for part in deciding_parts(expression):
         if _has_something_new(run, part):
             yield from part.statements[-1:]  # The `return` of one of the student's functions.
@@ -53,7 +53,7 @@ def _sources(run: Run, expression: Step) -> Iterator[Step]:
             yield from _sources(run, operand)
 
 
-def _has_something_new(run: Run, step: Step) -> bool:
+def _has_something_new(run: TracedRun, step: Step) -> bool:
     shown = " ".join([step.value, *step.changed.values()])
     return not run.ranks.issuperset(_NUMBER_OR_ODD_CARD.findall(shown))
 

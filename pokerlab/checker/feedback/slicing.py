@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from pokerlab.checker.feedback.steps import (
-    Run,
     Step,
+    TracedRun,
     assigns_a_name,
     deciding_parts,
     variable_in,
@@ -26,7 +26,7 @@ class Chosen(NamedTuple):
     in_full: bool = True  # If not, it is only there to show where the run went.
 
 
-def for_a_hand(run: Run, attribute: str, expected: str, is_too_strong: bool) -> list[Chosen]:
+def for_a_hand(run: TracedRun, attribute: str, expected: str, is_too_strong: bool) -> list[Chosen]:
     """The first of these, if it is a condition, is the best place to start looking."""
     classify = [step for step in run.statements if step.order > run.calls[0].order]
     stores = [step for step in classify if f"self.{attribute}" in variables_set_by(step.node)]
@@ -54,18 +54,18 @@ def for_a_hand(run: Run, attribute: str, expected: str, is_too_strong: bool) -> 
     return _with_causes(run, list(map(Chosen, taken + answer + reached)), missed)
 
 
-def _for_no_answer(run: Run, missed: list[Step], reached: list[Step]) -> list[Chosen]:
+def _for_no_answer(run: TracedRun, missed: list[Step], reached: list[Step]) -> list[Chosen]:
     """No type was stored. Start with where classify ended, and how it got there."""
     ran = [step for step in run.calls[-1].statements if not isinstance(step.node, ast.FunctionDef)]
     ending = [step for last in ran[-1:] for step in [last, *_conditions_that_led_to(run, last)]]
     return _with_causes(run, list(map(Chosen, dict.fromkeys(ending + reached))), missed)
 
 
-def for_a_comparison(run: Run) -> list[Chosen]:
+def for_a_comparison(run: TracedRun) -> list[Chosen]:
     return _with_causes(run, [], list(_result_of(run, run.calls[-1])))
 
 
-def _last_false_conditions(run: Run, answer: Step) -> list[Step]:
+def _last_false_conditions(run: TracedRun, answer: Step) -> list[Step]:
     latest = {step.node: step for step in run.earlier_in_its_call(answer)}
     conditions = [
         step for node, step in latest.items() if isinstance(node, ast.If | ast.match_case)
@@ -78,7 +78,7 @@ def _gives_type(node: ast.AST, kind: str) -> bool:
     return is_simple and any(type_in(inner) == kind for inner in ast.walk(node))
 
 
-def _with_causes(run: Run, first: list[Chosen], then: list[Step]) -> list[Chosen]:
+def _with_causes(run: TracedRun, first: list[Chosen], then: list[Step]) -> list[Chosen]:
     """Add what each step used, breadth first, so that the nearest causes come first."""
     known = {one.step for one in first}
     chosen = [*first, *(Chosen(step) for step in then if step not in known)]
@@ -93,7 +93,7 @@ def _with_causes(run: Run, first: list[Chosen], then: list[Step]) -> list[Chosen
     return chosen
 
 
-def _causes_of(run: Run, statement: Step) -> Iterator[Step]:
+def _causes_of(run: TracedRun, statement: Step) -> Iterator[Step]:
     if isinstance(statement.node, ast.For):
         # Only the loop's start evaluates its iterable. Each iteration is a step of its own.
         starts = [step for step in run.earlier_in_its_call(statement) if step.inner]
@@ -108,7 +108,7 @@ def _causes_of(run: Run, statement: Step) -> Iterator[Step]:
         yield from _sources_of(run, operand, besides=changed)
 
 
-def _sources_of(run: Run, expression: Step, besides: set[str]) -> Iterator[Step]:
+def _sources_of(run: TracedRun, expression: Step, besides: set[str]) -> Iterator[Step]:
     """Yield the statements that produced the values which an expression used."""
     for part in deciding_parts(expression):
         yield from _result_of(run, part)
@@ -118,7 +118,7 @@ def _sources_of(run: Run, expression: Step, besides: set[str]) -> Iterator[Step]
             yield from _sources_of(run, operand, besides)
 
 
-def _result_of(run: Run, call: Step) -> Iterator[Step]:
+def _result_of(run: TracedRun, call: Step) -> Iterator[Step]:
     """If this step called one of the student's functions, yield what decided its result."""
     if not (statements := call.statements):
         return
@@ -130,7 +130,7 @@ def _result_of(run: Run, call: Step) -> Iterator[Step]:
         yield from (step for step in statements[-2:-1] if isinstance(step.node, ast.Expr))
 
 
-def _setters_of(run: Run, name: str, use: Step) -> Iterator[Step]:
+def _setters_of(run: TracedRun, name: str, use: Step) -> Iterator[Step]:
     """Yield the statement that last set a variable, and what decided that it was that one."""
     is_shared = name.startswith("self.")
     scope = run.source.tree if is_shared else run.function_of(use.node)
@@ -141,7 +141,7 @@ def _setters_of(run: Run, name: str, use: Step) -> Iterator[Step]:
 
 
 def _decided(
-    run: Run, winner: Step, rivals: Iterable[ast.AST], ran: Sequence[Step]
+    run: TracedRun, winner: Step, rivals: Iterable[ast.AST], ran: Sequence[Step]
 ) -> Iterator[Step]:
     """Yield a statement with the conditions that led to it, or else that skipped its rivals."""
     yield winner
@@ -154,7 +154,9 @@ def _decided(
             yield from _conditions_that_led_to(run, condition)
 
 
-def _conditions_that_led_to(run: Run, step: Step, *, only_true: bool = False) -> Iterator[Step]:
+def _conditions_that_led_to(
+    run: TracedRun, step: Step, *, only_true: bool = False
+) -> Iterator[Step]:
     earlier = run.earlier_in_its_call(step)
     for guard, needs_truth in run.guards(step.node):
         if (needs_truth or not only_true) and (found := run.latest(guard, earlier)):
@@ -162,7 +164,7 @@ def _conditions_that_led_to(run: Run, step: Step, *, only_true: bool = False) ->
 
 
 def _conditions_that_skipped(
-    run: Run, statements: Iterable[ast.AST], ran: Sequence[Step]
+    run: TracedRun, statements: Iterable[ast.AST], ran: Sequence[Step]
 ) -> Iterator[Step]:
     """For each statement, yield the innermost condition around it that ran and led elsewhere."""
     found = set()

@@ -48,7 +48,7 @@ class Step:
         return next((step for step in self.inner if step.node is node), None)
 
 
-class Run:
+class TracedRun:
     def __init__(self, source: Source, traced: Traced) -> None:
         self.source = source
         self.ranks = {str(PACK[letter][0]) for letter in traced.letters}  # Of the cards dealt.

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from pokerlab.checker.feedback.origins import changes_to_the_cards, origins_of
 from pokerlab.checker.feedback.slicing import Chosen
 from pokerlab.checker.feedback.steps import (
-    Run,
     Step,
+    TracedRun,
     assigns_a_name,
     deciding_parts,
     generated_items,
@@ -52,7 +52,7 @@ class _Row(NamedTuple):
     value: str
 
 
-def trace_of(run: Run, chosen: Sequence[Chosen]) -> tuple[TraceLine, ...]:
+def trace_of(run: TracedRun, chosen: Sequence[Chosen]) -> tuple[TraceLine, ...]:
     """Write as many of the steps as there is room for, in the order in which they ran.
 
     The deciding condition and the answer come first, and then any line that changed the cards.
@@ -110,7 +110,7 @@ def _between(first: _Located, last: _Located, source: Source) -> str:
     )
 
 
-def _rows(run: Run, step: Step, in_full: bool) -> list[_Row]:
+def _rows(run: TracedRun, step: Step, in_full: bool) -> list[_Row]:
     node, source = step.node, run.source
     match node:
         case ast.If() | ast.While() if not in_full:
@@ -149,7 +149,7 @@ def _if_skipped(step: Step, test: _Located, body: list[ast.stmt]) -> str:
     return f", so {f'line {body[0].lineno}' if is_on_its_own_line else 'its branch'} is skipped"
 
 
-def _simple_statement(run: Run, step: Step) -> list[_Row]:
+def _simple_statement(run: TracedRun, step: Step) -> list[_Row]:
     node, source = step.node, run.source
     assert isinstance(node, ast.stmt)
     row = _Row(step.order, node.lineno, code_of(node, source), step.value)
@@ -178,7 +178,7 @@ def _is_a_condition(node: ast.AST) -> bool:
     return is_a_negation or isinstance(node, ast.BoolOp | ast.Compare)
 
 
-def _outcome(run: Run, step: Step) -> str:
+def _outcome(run: TracedRun, step: Step) -> str:
     """Say where the value of a condition went, if it was returned or given a name."""
     match step.node:
         case ast.Return():
@@ -189,7 +189,7 @@ def _outcome(run: Run, step: Step) -> str:
     return ""
 
 
-def _turns(run: Run, turn: Step) -> str:
+def _turns(run: TracedRun, turn: Step) -> str:
     """List what a loop's variable has been so far."""
     assert isinstance(turn.node, ast.For)
     steps = [step for step in [*run.earlier_in_its_call(turn), turn] if step.node is turn.node]

@@ -48,7 +48,7 @@ class Miss(NamedTuple):
         return written(self.letters)
 
 
-class Answers(NamedTuple):
+class HandResults(NamedTuple):
     misses: list[Miss]
     habitual: dict[FaultKind, list[Miss]]
     tried: dict[Case, int]  # How many hands of each case.
@@ -82,21 +82,21 @@ def _interpret(outcome: Answer | Problem) -> tuple[FaultKind | None, str, str]:
     return FaultKind.QUOTED if how == "quoted" else None, name, shown
 
 
-def classes_are_right(library: Seen) -> bool:
+def classes_are_right(classes: Seen) -> bool:
     """Say whether the classes behave just as their stubs do when a test file is scored."""
     if (
-        not library.card
-        or library.stubs
-        or library.problems()
-        or analyse_answers(library).all_wrong
+        not classes.card
+        or classes.stubs
+        or classes.problems()
+        or analyse_answers(classes).all_wrong
     ):
         return False
-    return not (library.card.lt.odd or library.card.eq.odd)
+    return not (classes.card.lt.odd or classes.card.eq.odd)
 
 
 @functools.lru_cache(4)  # It is slow, and is asked several times about one run.
-def analyse_answers(seen: Seen) -> Answers:
-    answers = Answers([], {}, {})
+def analyse_answers(seen: Seen) -> HandResults:
+    answers = HandResults([], {}, {})
     for name, letters in seen.job.trials.items():
         case = CASES[name]
         if stop := seen.stopped.get(f"trial {name}"):
@@ -117,7 +117,7 @@ def analyse_answers(seen: Seen) -> Answers:
     return answers
 
 
-def _add_misses(answers: Answers, trial: Trial, letters: str, right: set[str]) -> None:
+def _add_misses(answers: HandResults, trial: Trial, letters: str, right: set[str]) -> None:
     """Each hand of a trial is there twice: first sorted, then its twin, out of order."""
     meanings = [_interpret(outcome) for outcome in trial.outcomes]
     if all(habit is None and answer in right for habit, answer, _ in meanings):

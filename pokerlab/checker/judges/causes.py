@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pokerlab.assignment.cases import ACE_LOW, CASES, Case
 from pokerlab.assignment.rubric import tidy
 from pokerlab.assignment.vocabulary import PACK
-from pokerlab.checker.judges.answers import Answers, Miss
+from pokerlab.checker.judges.answers import HandResults, Miss
 from pokerlab.checker.judges.faults import FaultKind
 from pokerlab.checker.probe.trees import type_in
 from pokerlab.checker.reading.source import Source
@@ -44,7 +44,9 @@ def types_written(source: Source) -> dict[str, int]:
     return lines
 
 
-def group_by_cause(answers: Answers, source: Source, trials: Mapping[str, str]) -> list[WrongHands]:
+def group_by_cause(
+    answers: HandResults, source: Source, trials: Mapping[str, str]
+) -> list[WrongHands]:
     """Crashes come first, and then the groups that cost most."""
     cause_of = functools.cache(_Evidence(answers, source).cause)  # Thousands go wrong alike.
     by_cause: dict[tuple[FaultKind, object], list[Miss]] = defaultdict(list)
@@ -89,7 +91,7 @@ def _is_mostly_taken(trial: str, taken: set[str]) -> bool:
 
 
 class _Evidence:
-    def __init__(self, answers: Answers, source: Source) -> None:
+    def __init__(self, answers: HandResults, source: Source) -> None:
         misses, _, tried = answers
         wrong = Counter(miss.case for miss in misses)
         self.always_wrong = {case for case in wrong if wrong[case] == tried[case]}

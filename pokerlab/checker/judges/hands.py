@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pokerlab.assignment.cases import Case, cases_required
 from pokerlab.checker.analysis.tallies import line_of_tally
-from pokerlab.checker.judges.answers import Answers, analyse_answers
+from pokerlab.checker.judges.answers import HandResults, analyse_answers
 from pokerlab.checker.judges.causes import group_by_cause
 from pokerlab.checker.judges.faults import Fault, FaultKind
 from pokerlab.checker.judges.running import cut_short
@@ -52,7 +52,7 @@ def _judge_making(source: Source, hand: HandSeen, uses_quotes: bool) -> Iterator
 
 
 def _judge_cases(
-    source: Source, seen: Seen, answers: Answers, required: list[Case]
+    source: Source, seen: Seen, answers: HandResults, required: list[Case]
 ) -> Iterator[Fault]:
     """A fault names the cases that it costs. A case is lost once, however many faults it has."""
     left = {case.name for case in required}

@@ -9,14 +9,14 @@ from pokerlab.checker.judges.hands import judge_hand
 from pokerlab.checker.judges.running import judge_import, no_file
 from pokerlab.checker.judges.script import judge_script
 from pokerlab.checker.judges.unit_tests import judge_unit_tests
-from pokerlab.checker.probe.protocol import LIBRARY
+from pokerlab.checker.probe.protocol import CLASSES
 from pokerlab.checker.reading.source import Sources
 from pokerlab.checker.running.observer import Seen
 
 
 def faults_in(sources: Sources, seen: Seen) -> list[Fault]:
     task = seen.job.task
-    if task == LIBRARY:
+    if task == CLASSES:
         return [*_judge_classes(sources, seen), *_judge_other_files(sources, seen)]
     judge = judge_script if task == "test3" else judge_unit_tests
     return list(judge(sources[task], seen))

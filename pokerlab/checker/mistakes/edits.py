@@ -8,7 +8,7 @@ from pokerlab.checker.probe.protocol import Place, Skip
 from pokerlab.checker.reading.source import Source, Sources
 
 
-class Change(NamedTuple):
+class Replacement(NamedTuple):
     """New text for a range of characters in a file."""
 
     start: int
@@ -53,7 +53,7 @@ class Edit:
         return {Place(sources[self.module].name, line) for line in self.lines}
 
 
-def new_lines(source: Source, changes: Iterable[Change]) -> dict[int, str]:
+def new_lines(source: Source, changes: Iterable[Replacement]) -> dict[int, str]:
     """Give the lines that the changes alter. Of two changes that overlap, the first is made."""
     pieces, done = [], 0
     for start, end, new, _ in sorted(set(changes)):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from pokerlab.assignment.vocabulary import TYPES
 from pokerlab.checker.mistakes import statements
-from pokerlab.checker.mistakes.edits import Change
+from pokerlab.checker.mistakes.edits import Replacement
 from pokerlab.checker.mistakes.names import BUILTINS, is_near
 from pokerlab.checker.mistakes.patterns import Context
 from pokerlab.checker.probe.protocol import TESTS
@@ -20,17 +20,17 @@ _LIST_METHODS = ("sort", "shuffle", "pop", "copy", "split", "reverse")
 _TAKE_A_FUNCTION = ("assertRaises", "raises", "map", "filter", "register", "callable", "partial")
 
 
-def pasted_characters(context: Context) -> Iterator[Change]:
+def pasted_characters(context: Context) -> Iterator[Replacement]:
     code = context.source.code
     for statement in context.statements:
         has_apostrophe = any(token.text == "’" for token in statement.tokens)
         quote = "'" if code.count("'") > code.count('"') and not has_apostrophe else '"'
         for token in statement.tokens:
             if token.text in _PASTED:
-                yield Change(token.start, token.end, _PASTED[token.text].replace('"', quote))
+                yield Replacement(token.start, token.end, _PASTED[token.text].replace('"', quote))
 
 
-def docstring_quotes(context: Context) -> Iterator[Change]:
+def docstring_quotes(context: Context) -> Iterator[Replacement]:
     """Find a one-line docstring that has the wrong number of quotes at one end."""
     last = context.statements[-1].lines[-1] if context.statements else 0
     pattern = r'(?m)^[ \t]*("{0,4})([A-Z][^"\n]*?)("{0,4})[ \t]*$'
@@ -38,10 +38,10 @@ def docstring_quotes(context: Context) -> Iterator[Change]:
         quotes = {len(found[1]), len(found[3])}
         line = context.source.text.count("\n", 0, found.start()) + 1
         if 3 in quotes and not quotes <= {0, 3} and line <= last:
-            yield Change(found.start(1), found.end(3), f'"""{found[2]}"""')
+            yield Replacement(found.start(1), found.end(3), f'"""{found[2]}"""')
 
 
-def equals_in_a_condition(context: Context) -> Iterator[Change]:
+def equals_in_a_condition(context: Context) -> Iterator[Replacement]:
     for statement in context.statements:
         words = [token.text for token in statement.tokens]
         is_condition = statement.keyword in ("if", "elif", "while", "return", "assert")
@@ -52,10 +52,10 @@ def equals_in_a_condition(context: Context) -> Iterator[Change]:
             if token.text == "=" and not _names_an_argument(words[:place]):
                 is_second = "=" in words[:place] and "and" in words
                 if is_condition or is_in_brackets or is_second:
-                    yield Change(token.start, token.end, "==")
+                    yield Replacement(token.start, token.end, "==")
 
 
-def else_with_a_condition(context: Context) -> Iterator[Change]:
+def else_with_a_condition(context: Context) -> Iterator[Replacement]:
     """Change it to `elif` if another branch follows, and otherwise to a plain `else`."""
     for statement in context.statements:
         words = [token.text for token in statement.tokens]
@@ -63,9 +63,9 @@ def else_with_a_condition(context: Context) -> Iterator[Change]:
             later = (one for one in statements.split(context.source) if one.line > statement.line)
             after = next((one for one in later if len(one.indent) <= len(statement.indent)), None)
             if after and after.indent == statement.indent and after.keyword in ("elif", "else"):
-                yield Change(statement.tokens[0].start, statement.tokens[0].end, "elif")
+                yield Replacement(statement.tokens[0].start, statement.tokens[0].end, "elif")
             else:
-                yield Change(statement.span.start, statement.span.stop, "else:")
+                yield Replacement(statement.span.start, statement.span.stop, "else:")
 
 
 def _names_an_argument(before: list[str]) -> bool:
@@ -108,7 +108,7 @@ def is_module_level(context: Context, name: str) -> bool:
     return name in _outside_classes(context) - BUILTINS
 
 
-def no_self_parameter(context: Context) -> Iterator[Change]:
+def no_self_parameter(context: Context) -> Iterator[Replacement]:
     for method in _methods(context):
         parameters = [argument.arg for argument in method.args.args]
         used = {node.id for node in _bare_names(method)}
@@ -118,10 +118,10 @@ def no_self_parameter(context: Context) -> Iterator[Change]:
         )
         if not (method.decorator_list or "self" in parameters or has_its_own):
             start = _parameters_start(context, method)
-            yield Change(start, start, "self, " if parameters else "self")
+            yield Replacement(start, start, "self, " if parameters else "self")
 
 
-def no_second_parameter(context: Context) -> Iterator[Change]:
+def no_second_parameter(context: Context) -> Iterator[Replacement]:
     for method in _methods(context):
         if method.name in ("__init__", "__lt__", "__eq__") and len(method.args.args) == 1:
             unknown = {node.id for node in _bare_names(method)} - context.names.visible(
@@ -129,10 +129,10 @@ def no_second_parameter(context: Context) -> Iterator[Change]:
             )
             if len(unknown) == 1 and unknown <= {"other", "the_array"}:
                 end = context.source.text.index(")", _parameters_start(context, method))
-                yield Change(end, end, f", {min(unknown)}")
+                yield Replacement(end, end, f", {min(unknown)}")
 
 
-def no_self_before(context: Context) -> Iterator[Change]:
+def no_self_before(context: Context) -> Iterator[Replacement]:
     """Find an attribute or a method that is used without `self.`."""
     methods = {method.name for method in _methods(context)}
     of_self = {
@@ -166,7 +166,7 @@ def _possible_attributes(method: ast.FunctionDef, outer: set[str]) -> list[ast.N
     return [node for node in names if node.id not in local]
 
 
-def not_called(context: Context) -> Iterator[Change]:
+def not_called(context: Context) -> Iterator[Replacement]:
     names, nodes = context.names, context.source.nodes
     methods = {*names.functions, *_LIST_METHODS} - names.fields
     meant: list[ast.AST] = []  # These rightly refer to a function without calling it.
@@ -187,7 +187,7 @@ def not_called(context: Context) -> Iterator[Change]:
                     yield context.after(node, "()")
 
 
-def not_returned(context: Context) -> Iterator[Change]:
+def not_returned(context: Context) -> Iterator[Replacement]:
     """__lt__ and __eq__ are left out: adding their `return` would do the student's work."""
     for function in context.source.nodes:
         if isinstance(function, ast.FunctionDef) and not function.name.startswith(("__", "test")):
@@ -200,7 +200,7 @@ def not_returned(context: Context) -> Iterator[Change]:
                     yield context.before(last, "return ")
 
 
-def result_of_classify(context: Context) -> Iterator[Change]:
+def result_of_classify(context: Context) -> Iterator[Replacement]:
     dropped = {node.value for node in context.source.nodes if isinstance(node, ast.Expr)}
     is_fixed = "hand . classify ( ) or hand . hand_type" in context.source.code
     if context.module not in TESTS or is_fixed:
@@ -209,10 +209,10 @@ def result_of_classify(context: Context) -> Iterator[Change]:
         match node:
             case ast.Call(ast.Attribute(hand, "classify"), []) if node not in dropped:
                 yield context.before(node, "[hand.classify() or hand.hand_type for hand in [")
-                yield Change(context.span(hand)[1], context.span(node)[1], "]][0]")
+                yield Replacement(context.span(hand)[1], context.span(node)[1], "]][0]")
 
 
-def card_for_its_rank(context: Context) -> Iterator[Change]:
+def card_for_its_rank(context: Context) -> Iterator[Replacement]:
     """Find a Card that is used in arithmetic, or compared with a rank or a suit."""
     lists, cards = {"_cards", "the_array"}, {"other"}
 
@@ -256,7 +256,7 @@ def card_for_its_rank(context: Context) -> Iterator[Change]:
                 yield from (context.after(side, field) for side in sides)
 
 
-def unchanging_counter(context: Context) -> Iterator[Change]:
+def unchanging_counter(context: Context) -> Iterator[Replacement]:
     """An edit cannot insert the line that increments it, so make the loop a `for`."""
     for node in context.source.nodes:
         match node:
@@ -270,10 +270,10 @@ def unchanging_counter(context: Context) -> Iterator[Change]:
                         context.span(node)[0],
                         context.source.text.index(":", context.span(node.test)[1]),
                     )
-                    yield Change(start, stop, f"for {counter} in range({counter}, {end})")
+                    yield Replacement(start, stop, f"for {counter} in range({counter}, {end})")
 
 
-def circular_import(context: Context) -> Iterator[Change]:
+def circular_import(context: Context) -> Iterator[Replacement]:
     used = {node.id for node in _bare_names(context.source.tree)}
     for node in context.source.tree.body:
         for path, names in imports_by(node)[:1]:
@@ -281,25 +281,27 @@ def circular_import(context: Context) -> Iterator[Change]:
             defined = {name for part in ast.walk(node) for name in bound_by(part)}
             is_needed = "*" in names or used & defined
             if other and context.module in other.imported_words and not is_needed:
-                yield Change(*context.span(node), "")
+                yield Replacement(*context.span(node), "")
 
 
-def type_in_quotes(context: Context) -> Iterator[Change]:
+def type_in_quotes(context: Context) -> Iterator[Replacement]:
     """Look only in the unit tests. In pokerhand.py, this is priced as a Habit."""
     for token in lexer.tokens(context.source.text) if context.module.startswith("test2") else []:
         if token.kind == "string" and token.text[1:-1] in (*TYPES, "TWO_PAIRS"):
-            yield Change(token.start, token.end, token.text[1:-1])
+            yield Replacement(token.start, token.end, token.text[1:-1])
 
 
-def second_value_as_a_message(context: Context) -> Iterator[Change]:
+def second_value_as_a_message(context: Context) -> Iterator[Replacement]:
     for node in context.source.nodes:
         match node:
             case ast.Call(ast.Attribute(attr="assertTrue") as method, [got, want]):
                 end = context.span(method)[1]
-                change = Change(end - len("assertTrue"), end, "assertEqual", "assertTrue(a, b)")
+                change = Replacement(
+                    end - len("assertTrue"), end, "assertEqual", "assertTrue(a, b)"
+                )
             case ast.Assert(got, ast.expr() as want):
                 comma = context.source.text.index(",", context.span(got)[1])
-                change = Change(comma, comma + 1, " ==", "assert a, b")
+                change = Replacement(comma, comma + 1, " ==", "assert a, b")
             case _:
                 continue
         is_a_test = isinstance(got, ast.Compare | ast.BoolOp | ast.UnaryOp)
@@ -308,7 +310,7 @@ def second_value_as_a_message(context: Context) -> Iterator[Change]:
             yield change
 
 
-def commas_between_cards(context: Context) -> Iterator[Change]:
+def commas_between_cards(context: Context) -> Iterator[Replacement]:
     for token in lexer.tokens(context.source.text):
         if re.fullmatch(r"""["'](\w{1,2}[CDHS], *){4}\w{1,2}[CDHS]["']""", token.text):
-            yield Change(token.start, token.end, re.sub(", *", " ", token.text))
+            yield Replacement(token.start, token.end, re.sub(", *", " ", token.text))

@@ -13,7 +13,8 @@ from difflib import get_close_matches
 from pokerlab.assignment.vocabulary import TYPES
 from pokerlab.checker.probe.trees import bound_by, name_of
 
-_LIBRARIES = """TestCase setUp setUpClass tearDown subTest main assertEqual assertEquals assertTrue
+_STANDARD_NAMES = """TestCase setUp setUpClass tearDown subTest main
+assertEqual assertEquals assertTrue
 assertFalse assertNotEqual assertLess assertGreater assertIs assertIn assertRaises mark parametrize
 fixture raises param Counter most_common defaultdict total_ordering dataclass Enum IntEnum auto name
 value ArgumentParser add_argument parse_args error key reverse sep end start default type help
@@ -25,7 +26,7 @@ _HANDOUT_WORDS = (
 BUILTINS = frozenset([*dir(builtins), "exit", "quit", "__file__"])
 ATTRIBUTES = frozenset(
     [
-        *_LIBRARIES.split(),
+        *_STANDARD_NAMES.split(),
         *dir(object),
         *(n for owner in (list, str, dict, set, random, math) for n in dir(owner) if n[0] != "_"),
     ]

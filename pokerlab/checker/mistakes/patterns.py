@@ -11,7 +11,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from pokerlab.checker.mistakes.edits import Change, Edit, new_lines
+from pokerlab.checker.mistakes.edits import Edit, Replacement, new_lines
 from pokerlab.checker.mistakes.names import Names
 from pokerlab.checker.probe.values import clipped
 from pokerlab.checker.reading import lexer
@@ -47,13 +47,13 @@ class Context:
         end = node.end_lineno or node.lineno, node.end_col_offset or 0
         return offset(node.lineno, node.col_offset), offset(*end)
 
-    def before(self, node: ast.stmt | ast.expr, text: str) -> Change:
+    def before(self, node: ast.stmt | ast.expr, text: str) -> Replacement:
         start, end = self.span(node)
-        return Change(start, start, text, self.source.text[start:end])
+        return Replacement(start, start, text, self.source.text[start:end])
 
-    def after(self, node: ast.stmt | ast.expr, text: str) -> Change:
+    def after(self, node: ast.stmt | ast.expr, text: str) -> Replacement:
         start, end = self.span(node)
-        return Change(end, end, text, self.source.text[start:end])
+        return Replacement(end, end, text, self.source.text[start:end])
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,9 @@ class Mistake:
     example: tuple[str, str]  # Wrong code, and the same code fixed. A test runs each example.
     forms: Mapping[str, str] = field(default_factory=dict)  # Each wrong form, and its fix.
     when: Callable[[Match], object] = lambda match: True
-    find: Callable[[Context], Iterable[Change]] = lambda context: ()  # If no form can match it.
+    find: Callable[[Context], Iterable[Replacement]] = (
+        lambda context: ()
+    )  # If no form can match it.
     is_literal: bool = True  # See Edit.
     specific_advice: str = ""  # OLD is replaced by the student's code, and NEW by the fix.
 
@@ -103,8 +105,8 @@ class Mistake:
             is_literal=self.is_literal,
         )
 
-    def _in(self, context: Context) -> list[Change]:
-        found: list[Change] = []
+    def _in(self, context: Context) -> list[Replacement]:
+        found: list[Replacement] = []
         for wrong, right in self.forms.items():
             parts = [token.text for token in lexer.tokens(wrong)]
             fixed = {part for part in parts if not _WILDCARD.match(part)} - {"START", "END"}
@@ -119,7 +121,7 @@ class Mistake:
 
     def _at(
         self, context: Context, statement: Statement, first: int, parts: list[str], right: str
-    ) -> Change | None:
+    ) -> Replacement | None:
         text, tokens = context.source.text, statement.tokens
         for end, spans in _matches(parts, tokens, first):
             wildcards = {
@@ -141,12 +143,12 @@ def _filled(form: str, wildcards: Mapping[str, str]) -> str:
     )
 
 
-def _spaced(text: str, start: int, end: int, new: str) -> Change:
+def _spaced(text: str, start: int, end: int, new: str) -> Replacement:
     """Put spaces around a new keyword where it needs them, as when fixing a&&b."""
     if keyword.iskeyword(new):
         left = "" if text[start - 1 : start] in " \t\n([" else " "
         new = left + new + ("" if text[end : end + 1] in " :,)]\n" else " ")
-    return Change(start, end, new, text[start:end])
+    return Replacement(start, end, new, text[start:end])
 
 
 Spans = dict[str, tuple[int, int]]

@@ -11,7 +11,7 @@ from pokerlab.assignment.vocabulary import LETTERS, NOT_A_CARD, PACK, spell, sui
 from . import card_forms, values
 from .errors import UnusableCard
 from .program import Program
-from .protocol import CardSeen, Comparison, DeckSeen, OwnName, Problem
+from .protocol import CardSeen, ComparisonSeen, DeckSeen, OwnName, Problem
 
 _MOST_LISTED = 4  # Cards that a deck lacks.
 
@@ -91,7 +91,7 @@ class Cards:
         lt, eq = self._compare("lt"), self._compare("eq")
         return CardSeen(found, init, self.ace_is_lowest, lt, eq)
 
-    def _compare(self, name: str) -> Comparison:
+    def _compare(self, name: str) -> ComparisonSeen:
         compare, pairs = getattr(operator, name), self.watch.job.pairs
         answers: list[str] = []
         odd: dict[str, str] = {}
@@ -106,7 +106,7 @@ class Cards:
 
         problem = self.watch.attempt(f"Card {name}", try_all)
         defined = any(f"__{name}__" in vars(parent) for parent in self.Card.__mro__[:-1])
-        return Comparison(defined, "".join(answers), problem, odd)
+        return ComparisonSeen(defined, "".join(answers), problem, odd)
 
     def cards_attribute(self, owner: object) -> str | None:
         """Name the attribute in which a deck or a hand keeps its cards."""

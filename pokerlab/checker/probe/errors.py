@@ -14,7 +14,7 @@ class Endless(BaseException):
     """A loop went over its limit of iterations. `except Exception` does not catch this."""
 
 
-class Unsupported(BaseException):
+class UnsupportedByProbe(BaseException):
     """The code asked for a part of pytest that the probe lacks."""
 
 
@@ -26,7 +26,7 @@ KINDS: dict[type, Kind] = {
     AssertionError: "assertion",
     Endless: "endless",
     RecursionError: "endless",
-    Unsupported: "unsupported",
+    UnsupportedByProbe: "unsupported",
     UnusableCard: "unusable card",
     Refused: "process",
     SystemExit: "exit",
@@ -36,7 +36,7 @@ KINDS: dict[type, Kind] = {
 
 def last_line_of(error: BaseException) -> str:
     """Write an error as Python does, but with no path or memory address in it."""
-    if isinstance(error, Endless | Unsupported | UnusableCard):
+    if isinstance(error, Endless | UnsupportedByProbe | UnusableCard):
         return str(error)
     if isinstance(error, RecursionError):  # The rest of its text depends on where it was raised.
         return "RecursionError: maximum recursion depth exceeded"

@@ -6,10 +6,10 @@ import sys
 from typing import BinaryIO
 
 from . import ordinary, rewriting, seeding, versions
-from .library import Library
+from .classes import Classes
 from .program import Program
 from .protocol import (
-    LIBRARY,
+    CLASSES,
     TRACE,
     WHOLE_JOB,
     Failed,
@@ -69,18 +69,18 @@ def _do(job: Job, program: Program) -> None:
 
 def _run_with_stubs(job: Job, program: Program) -> None:
     """Replace what is wrong with each class, so that the next file is scored on its own."""
-    library = Library(program)
-    cards = library.cards()
+    classes = Classes(program)
+    cards = classes.cards()
     assert cards
     if job.task == "test2a":
         from .spies import observe_card_tests
 
         return observe_card_tests(cards)
-    hands = library.hands(cards)
+    hands = classes.hands(cards)
     assert hands
-    if job.task == LIBRARY:
-        return library.report_trials(hands)
-    classifier = Classifier(hands, library.trials(hands))
+    if job.task == CLASSES:
+        return classes.report_trials(hands)
+    classifier = Classifier(hands, classes.trials(hands))
     if job.task == "test2b":
         from .spies import observe_tests_of_a_stub
 
@@ -92,18 +92,18 @@ def _run_with_stubs(job: Job, program: Program) -> None:
 
 def _run_as_written(job: Job, program: Program) -> None:
     """Go only as far as the classes work. A test file runs whether they do or not."""
-    library = Library(program)
+    classes = Classes(program)
     if job.task == TRACE:
         from .tracer import trace
 
-        return trace(library)
-    if job.task == LIBRARY:
+        return trace(classes)
+    if job.task == CLASSES:
         for module in job.modules_by_role.values():
             __import__(module)
-    cards = library.cards()
-    hands = library.hands(cards) if cards and job.task != "test2a" else None
-    if job.task == LIBRARY:
-        return library.report_trials(hands) if hands else None
+    cards = classes.cards()
+    hands = classes.hands(cards) if cards and job.task != "test2a" else None
+    if job.task == CLASSES:
+        return classes.report_trials(hands) if hands else None
     if job.task == "test3":
         from .script import observe_as_written
 

@@ -17,7 +17,7 @@ from types import CodeType, ModuleType
 
 from . import rewriting
 from .protocol import (
-    LIBRARY,
+    CLASSES,
     STEP_SECONDS,
     BadHint,
     File,
@@ -156,7 +156,7 @@ class Program:
                 rewrite(tree)
             if file.skips:
                 rewriting.change_statements(tree, rewriting.guard(file.skips))
-            if job.task == LIBRARY and key == job.modules_by_role["pokerhand"]:
+            if job.task == CLASSES and key == job.modules_by_role["pokerhand"]:
                 rewriting.change_statements(tree, rewriting.record_types)
             rewriting.change_statements(tree, partial(rewriting.count_iterations, file.skips))
             if job.records_lines:

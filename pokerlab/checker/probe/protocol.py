@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from .trees import Position
 
-LIBRARY = "library"  # The task for card, deck, constants and pokerhand.
+CLASSES = "classes"  # The task for card, deck, constants and pokerhand.
 UNIT_TESTS = ("test2a", "test2b")
 TESTS = (*UNIT_TESTS, "test3")  # Each is a task of its own.
 TRACE = "trace"  # The task that runs a few wrong answers again, and records every value.
@@ -111,7 +111,7 @@ class Job(NamedTuple):
 # The progress of a job.
 
 
-class Step(NamedTuple):
+class JobStep(NamedTuple):
     name: str
     seconds: float
 
@@ -165,7 +165,7 @@ class Stubbed(NamedTuple):
     what: str  # Such as __lt__.
 
 
-class Comparison(NamedTuple):
+class ComparisonSeen(NamedTuple):
     defined: bool
     answers: str  # T or F, for each pair until a problem.
     problem: Problem | None
@@ -176,8 +176,8 @@ class CardSeen(NamedTuple):
     found: bool
     init: Problem | None
     ace_is_lowest: bool  # It is numbered 1, and < agrees.
-    lt: Comparison
-    eq: Comparison
+    lt: ComparisonSeen
+    eq: ComparisonSeen
 
 
 class ConstantsSeen(NamedTuple):

@@ -1,6 +1,6 @@
 """A small substitute for pytest. A student's `import pytest` gives this module.
 
-A pytest feature that is not implemented here raises Unsupported, so that no result is guessed.
+A feature that is not implemented here raises UnsupportedByProbe, so that no result is guessed.
 """
 
 import contextlib
@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from types import FunctionType, GeneratorType, ModuleType, SimpleNamespace
 from typing import Any, NoReturn
 
-from .errors import Unsupported
+from .errors import UnsupportedByProbe
 
 Table = list[dict[str, Any]]  # Each row has arguments for one run.
 _PYTESTS_OWN_FIXTURES = re.compile(
@@ -20,7 +20,7 @@ _PYTESTS_OWN_FIXTURES = re.compile(
 
 
 def _unsupported(name: str) -> NoReturn:
-    raise Unsupported(f"the checker does not run pytest's `{name}`")
+    raise UnsupportedByProbe(f"the checker does not run pytest's `{name}`")
 
 
 def __getattr__(name: str) -> NoReturn:
@@ -32,7 +32,7 @@ def __getattr__(name: str) -> NoReturn:
 
 
 def _allow_only(options: dict[str, Any], *harmless: str) -> None:
-    """Raise Unsupported if there is any option other than the `harmless` ones."""
+    """Raise UnsupportedByProbe if there is any option other than the `harmless` ones."""
     for name in options.keys() - harmless:
         _unsupported(f"{name}=")
 

@@ -14,8 +14,8 @@ from typing import Any
 
 from . import rewriting, values
 from .cards import Cards
+from .classes import Classes
 from .hands import Hands
-from .library import Library
 from .protocol import Evaluation, Traced
 from .trees import Position, changed_by, is_a_docstring, position_of
 
@@ -94,15 +94,15 @@ class _Recorder:
         return value
 
 
-def trace(library: Library) -> None:
-    job, watch, recorder = library.job, library.watch, _Recorder()
+def trace(classes: Classes) -> None:
+    job, watch, recorder = classes.job, classes.watch, _Recorder()
     vars(builtins).update(__begin__=recorder.begin, __end__=recorder.end)
     is_of_hands = len(job.to_trace[0]) == _HAND_SIZE  # Otherwise each compares two cards.
     home = job.modules_by_role["pokerhand" if is_of_hands else "card"]
-    library.program.rewrites[home] = partial(rewriting.change_statements, change=_recorded)
-    cards = library.cards()
+    classes.program.rewrites[home] = partial(rewriting.change_statements, change=_recorded)
+    cards = classes.cards()
     assert cards
-    hands = library.hands(cards) if is_of_hands else None
+    hands = classes.hands(cards) if is_of_hands else None
 
     def report(work: Callable[[], Traced]) -> None:
         recorder.is_complete = True
@@ -112,7 +112,7 @@ def trace(library: Library) -> None:
 
     for subject in job.to_trace:
         if hands:  # A student who tries this hand will try it alone.
-            work = partial(_hand, recorder, library.imported_again(hands), subject)
+            work = partial(_hand, recorder, classes.imported_again(hands), subject)
         else:
             work = partial(_comparison, recorder, cards, subject)
         watch.attempt(f"trace {subject}", partial(report, work))

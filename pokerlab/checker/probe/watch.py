@@ -27,10 +27,10 @@ from .protocol import (
     WAIT_SECONDS,
     Failed,
     Job,
+    JobStep,
     Kind,
     Place,
     Problem,
-    Step,
     Stopped,
     encode,
 )
@@ -59,7 +59,7 @@ class Watch:
         self._item: int | None = None
         self._deadline = math.inf  # The value of `cpu` at which the step, or its item, overruns.
         self._monitor_cpu = 0.0
-        self._steps: list[Step] = []
+        self._steps: list[JobStep] = []
         self._turn = 0
         self._channel = os.dup(1)
         self._lock = threading.RLock()
@@ -101,7 +101,7 @@ class Watch:
                 os._exit(0)  # The parent is gone. A later run removes the scratch folder.
 
     def enter(self, step: str, seconds: float = STEP_SECONDS) -> None:
-        self._steps.append(Step(step, seconds))
+        self._steps.append(JobStep(step, seconds))
         self._announce()
 
     def leave(self) -> None:

@@ -46,7 +46,7 @@ NameReader = Callable[[bytes], str]
 
 
 @dataclass(frozen=True)
-class Entry:
+class FileEntry:
     """A file in a folder or a zip."""
 
     path: tuple[str, ...]
@@ -83,7 +83,7 @@ def readable(name: str) -> Iterator[None]:
 @contextlib.contextmanager
 def listing(
     path: Path, leaving_out: Path | None = None, read_names: NameReader | None = None
-) -> Iterator[Iterator[Entry]]:
+) -> Iterator[Iterator[FileEntry]]:
     """List a folder or a zip. The entries can be read until the `with` block ends."""
     if path.is_dir():
         entries = _walk(path.resolve(), (), leaving_out and leaving_out.resolve())
@@ -93,7 +93,7 @@ def listing(
             yield _list_zip(file, path.name, read_names)
 
 
-def unzip(entry: Entry, stack: contextlib.ExitStack) -> Iterator[Entry]:
+def unzip(entry: FileEntry, stack: contextlib.ExitStack) -> Iterator[FileEntry]:
     """List a zip that is itself an entry."""
     with _read_lock, readable(entry.name):
         if entry.open is None:
@@ -107,13 +107,13 @@ def unzip(entry: Entry, stack: contextlib.ExitStack) -> Iterator[Entry]:
     return _list_zip(file, entry.name, entry.read_names)
 
 
-def _walk(folder: Path, parents: tuple[str, ...], leaving_out: Path | None) -> Iterator[Entry]:
+def _walk(folder: Path, parents: tuple[str, ...], leaving_out: Path | None) -> Iterator[FileEntry]:
     """Yield the files in a folder and its subfolders.
 
     Each subfolder also gets an entry named ".", so that a student with an empty folder is listed.
     """
     if parents:
-        yield Entry((*parents, "."), 0, (), None)
+        yield FileEntry((*parents, "."), 0, (), None)
         if len(parents) > _MAX_DEPTH or CLUTTER.fullmatch(parents[-1]):
             return
     with os.scandir(folder) as scan:
@@ -123,7 +123,7 @@ def _walk(folder: Path, parents: tuple[str, ...], leaving_out: Path | None) -> I
         info = item.stat(follow_symlinks=False)
         if not item.is_dir(follow_symlinks=False):
             opener = partial(io.FileIO, item.path) if stat.S_ISREG(info.st_mode) else None
-            yield Entry(path, info.st_size, time.localtime(info.st_mtime)[:6], opener)
+            yield FileEntry(path, info.st_size, time.localtime(info.st_mtime)[:6], opener)
         elif Path(item.path) != leaving_out:
             yield from _walk(Path(item.path), path, leaving_out)
 
@@ -137,7 +137,7 @@ class _SmallReads(io.BufferedReader):
         return super().read(size)
 
 
-def _list_zip(file: IO[bytes], name: str, read_names: NameReader | None) -> Iterator[Entry]:
+def _list_zip(file: IO[bytes], name: str, read_names: NameReader | None) -> Iterator[FileEntry]:
     with readable(name):
         archive = zipfile.ZipFile(_SmallReads(io.FileIO(file.fileno(), closefd=False)))
     names = {info: info.orig_filename for info in archive.infolist()}
@@ -151,14 +151,14 @@ def _list_zip(file: IO[bytes], name: str, read_names: NameReader | None) -> Iter
 
 def _member(
     archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str, read_names: NameReader | None
-) -> Entry:
+) -> FileEntry:
     parts = re.split(r"[/\\]", unicodedata.normalize("NFC", name.partition("\0")[0]))
     path = tuple(part for part in parts if part not in ("", ".", ".."))
     if not parts[-1] or not path:
-        return Entry((*path, "."), 0, (), None)
+        return FileEntry((*path, "."), 0, (), None)
     is_link = stat.S_ISLNK(info.external_attr >> 16)
     opener = None if is_link else partial(_open_member, archive, info)
-    return Entry(path, info.file_size, info.date_time, opener, read_names)
+    return FileEntry(path, info.file_size, info.date_time, opener, read_names)
 
 
 def _open_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:

@@ -7,13 +7,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from pokerlab.assignment.rubric import WRITTEN
-from pokerlab.checker.reading.archives import Entry
+from pokerlab.checker.reading.archives import FileEntry
 from pokerlab.checker.reading.student_files import ARCHIVE, is_edited, is_zip, text_of
 
 _MAX_VERSIONS = 10  # The most alternative versions of one file to compare with the chosen one.
 
 
-def choose(versions: Mapping[str, list[Entry]]) -> dict[str, Entry]:
+def choose(versions: Mapping[str, list[FileEntry]]) -> dict[str, FileEntry]:
     """Choose one version of each file: prefer edited files, then the project's main folder."""
     folders = defaultdict(list)
     for entry in (entry for group in versions.values() for entry in group):
@@ -35,7 +35,7 @@ def choose(versions: Mapping[str, list[Entry]]) -> dict[str, Entry]:
             max(entry.modified for entry in folders[folder]),
         )
 
-    def preference(module: str, entry: Entry) -> tuple[object, ...]:
+    def preference(module: str, entry: FileEntry) -> tuple[object, ...]:
         edited = (module not in WRITTEN and entry.folder in project_folders) or is_edited(entry)
         is_exact = entry.name == f"{module}.py"
         return (
@@ -63,7 +63,7 @@ def _zip_number(folder: tuple[str, ...]) -> float:
 
 
 def other_versions(
-    chosen: Mapping[str, Entry], versions: Mapping[str, list[Entry]]
+    chosen: Mapping[str, FileEntry], versions: Mapping[str, list[FileEntry]]
 ) -> Iterator[str]:
     """Yield the path of each unused version that differs from the chosen one and the starter's."""
     for module, entry in chosen.items():
@@ -79,7 +79,7 @@ def _outside_zips(folder: tuple[str, ...]) -> tuple[str, ...]:
     return folder[: next((n for n, name in enumerate(folder) if ARCHIVE.search(name)), None)]
 
 
-def warnings_on_files_from_zips(chosen: Collection[Entry]) -> Iterator[str]:
+def warnings_on_files_from_zips(chosen: Collection[FileEntry]) -> Iterator[str]:
     """Warn about files taken from a zip that is beside the other files, since they may be older."""
     places = {entry.folder for entry in chosen}
     taken = defaultdict(list)
@@ -91,11 +91,11 @@ def warnings_on_files_from_zips(chosen: Collection[Entry]) -> Iterator[str]:
         yield f"Taken from {archive}, not from the files beside it: {', '.join(sorted(names))}."
 
 
-def _is_below(entry: Entry, other: Entry) -> bool:
+def _is_below(entry: FileEntry, other: FileEntry) -> bool:
     return len(entry.path) > len(other.path) and entry.folder[: len(other.folder)] == other.folder
 
 
-def can_be_ignored(entry: Entry, chosen: Iterable[Entry]) -> bool:
+def can_be_ignored(entry: FileEntry, chosen: Iterable[FileEntry]) -> bool:
     """Say whether an unopened entry is below the chosen files, or a zip beside them."""
     return all(
         _is_below(entry, other) or (entry.folder == other.folder and is_zip(entry))

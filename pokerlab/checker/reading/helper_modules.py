@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from pokerlab.checker.reading.archives import Entry
+from pokerlab.checker.reading.archives import FileEntry
 from pokerlab.checker.reading.source import Source
 from pokerlab.checker.reading.student_files import MAX_SOURCE, PYTHON, text_of
 
@@ -13,7 +13,9 @@ _CARDS = re.compile(r"card|deck", re.IGNORECASE)
 _HANDS = re.compile(r"poker|full.?house|of.?a.?kind|two.?pair|straight.?flush", re.IGNORECASE)
 
 
-def find_helpers(others: list[Entry], chosen: Collection[Entry], search: bool) -> dict[str, Entry]:
+def find_helpers(
+    others: list[FileEntry], chosen: Collection[FileEntry], search: bool
+) -> dict[str, FileEntry]:
     """Return the importable modules that are in the same folders as the assignment's files.
 
     With `search`, add nearby modules that mention cards, which may be renamed assignment files.
@@ -24,7 +26,7 @@ def find_helpers(others: list[Entry], chosen: Collection[Entry], search: bool) -
     about_cards = [entry for entry in searched if _CARDS.search(text_of(entry))]
     folders = _project_folders(chosen, about_cards)
     candidates = _nearby(about_cards, folders)
-    helpers: dict[str, Entry] = {}
+    helpers: dict[str, FileEntry] = {}
     for entry in sorted(code, key=lambda entry: entry.folder not in folders):
         stem = PYTHON.sub("", entry.name)
         if entry in candidates or (entry.folder in folders and stem.isidentifier()):
@@ -32,13 +34,15 @@ def find_helpers(others: list[Entry], chosen: Collection[Entry], search: bool) -
     return _within_the_limit(helpers, chosen)
 
 
-def _project_folders(chosen: Collection[Entry], about_cards: list[Entry]) -> set[tuple[str, ...]]:
+def _project_folders(
+    chosen: Collection[FileEntry], about_cards: list[FileEntry]
+) -> set[tuple[str, ...]]:
     """Return the chosen files' folders or, if there are none, that of the first poker module."""
     files = chosen or [entry for entry in about_cards if _HANDS.search(text_of(entry))][:1]
     return {entry.folder for entry in files}
 
 
-def _nearby(entries: list[Entry], folders: set[tuple[str, ...]]) -> set[Entry]:
+def _nearby(entries: list[FileEntry], folders: set[tuple[str, ...]]) -> set[FileEntry]:
     """Keep the entries in these folders, or in a parent, child or sibling of one of them.
 
     That includes tests/ beside src/, but not a separate project several folders down.
@@ -51,7 +55,9 @@ def _as_identifier(stem: str) -> str:
     return stem if stem.isidentifier() else "_" + re.sub(r"[^A-Za-z0-9]", "_", stem)
 
 
-def _within_the_limit(helpers: dict[str, Entry], chosen: Collection[Entry]) -> dict[str, Entry]:
+def _within_the_limit(
+    helpers: dict[str, FileEntry], chosen: Collection[FileEntry]
+) -> dict[str, FileEntry]:
     """Cut the helpers down to MAX_HELPERS, dropping only modules that nothing imports."""
     if len(helpers) <= MAX_HELPERS:
         return helpers

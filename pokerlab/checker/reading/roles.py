@@ -59,8 +59,8 @@ def module_for_role(role: str, sources: Sources) -> str:
     """Name the module that defines a class, or the constants, even if it is not the usual one."""
     if role in sources and re.search(r"(?m)^(class |\w+ =)", sources[role].code):
         return role
-    library = (module for module in sources if module not in TESTS)
-    return next((module for module in library if fits_role(role, sources[module])), role)
+    not_tests = (module for module in sources if module not in TESTS)
+    return next((module for module in not_tests if fits_role(role, sources[module])), role)
 
 
 def needed(sources: Sources, modules: Iterable[str]) -> list[str]:

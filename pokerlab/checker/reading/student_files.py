@@ -4,7 +4,7 @@ import re
 
 from pokerlab.assignment.rubric import REQUIRED
 from pokerlab.assignment.starter import starter_text
-from pokerlab.checker.reading.archives import Entry
+from pokerlab.checker.reading.archives import FileEntry
 from pokerlab.text import decode
 
 MAX_SOURCE = 256 << 10
@@ -24,15 +24,15 @@ def module_of(name: str) -> str | None:
     return _SPELLINGS[squeezed] if endings else None
 
 
-def is_python(entry: Entry) -> bool:
+def is_python(entry: FileEntry) -> bool:
     return bool(entry.open and (PYTHON.search(entry.name) or module_of(entry.name)))
 
 
-def is_zip(entry: Entry) -> bool:
+def is_zip(entry: FileEntry) -> bool:
     return entry.name.lower().endswith(".zip")
 
 
-def text_of(entry: Entry) -> str:
+def text_of(entry: FileEntry) -> str:
     """Read a file in order to inspect it. A read error is reported later, if the file is chosen."""
     try:
         return decode(entry.read(MAX_SOURCE))
@@ -40,7 +40,7 @@ def text_of(entry: Entry) -> str:
         return "?"
 
 
-def is_edited(entry: Entry) -> bool:
+def is_edited(entry: FileEntry) -> bool:
     """Say whether an assignment file differs from the starter's, ignoring header and spacing."""
     texts = text_of(entry), starter_text(f"{module_of(entry.name)}.py")
     theirs, starters = (re.sub(r"\A(?:#.*\n)*", "", text).split() for text in texts)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pokerlab.assignment.rubric import REQUIRED
 from pokerlab.checker.reading import roles
-from pokerlab.checker.reading.archives import Entry, listing
+from pokerlab.checker.reading.archives import FileEntry, listing
 from pokerlab.checker.reading.choosing import (
     can_be_ignored,
     choose,
@@ -48,14 +48,14 @@ def load(path: Path, wanted: Collection[str] = REQUIRED) -> Submission:
 
 
 def gather(
-    entries: Iterable[Entry], wanted: Collection[str] = REQUIRED, is_attempt: bool = False
+    entries: Iterable[FileEntry], wanted: Collection[str] = REQUIRED, is_attempt: bool = False
 ) -> Submission:
     """Choose the files to grade. Raise ValueError if there are none, or a limit is exceeded.
 
     An attempt may be graded together with a student's other attempts. So the files that it leaves
     out are listed for the caller to judge, and not warned about.
     """
-    unread: list[tuple[Entry, str]] = []
+    unread: list[tuple[FileEntry, str]] = []
     with contextlib.ExitStack() as stack:
         found = prefer_outside_venv(list(unpacked(entries, stack, Counter(), unread, depth=0)))
         versions = defaultdict(list)
@@ -87,7 +87,7 @@ def gather(
     return Submission(files, warnings)
 
 
-def _left_out(entries: Iterable[Entry], taken: Collection[Entry]) -> dict[str, str]:
+def _left_out(entries: Iterable[FileEntry], taken: Collection[FileEntry]) -> dict[str, str]:
     """List the entries that are not copies of those taken, the likeliest to matter first."""
     rest = sorted(
         (entry for entry in entries if entry not in taken),
@@ -98,17 +98,17 @@ def _left_out(entries: Iterable[Entry], taken: Collection[Entry]) -> dict[str, s
     return {path: text for path, text in texts.items() if text not in copies}
 
 
-def _nothing_to_grade(found: list[Entry]) -> str:
+def _nothing_to_grade(found: list[FileEntry]) -> str:
     names = some([entry.name for entry in found])
     instead = f"Found only: {names}." if found else "There are no files."
     return f"none of the seven files is there. {instead}"
 
 
-def _could_be_pokerhand(entry: Entry) -> bool:
+def _could_be_pokerhand(entry: FileEntry) -> bool:
     return roles.fits_role("pokerhand", Source(entry.name, text_of(entry)))
 
 
-def _source(entry: Entry) -> bytes:
+def _source(entry: FileEntry) -> bytes:
     if entry.size > MAX_SOURCE:
         raise ValueError(f"{entry.name} is over the limit of {MAX_SOURCE >> 10} KB for one file")
     return entry.read(MAX_SOURCE)

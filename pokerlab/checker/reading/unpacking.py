@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from pokerlab.checker.reading.archives import CLUTTER, Entry, unzip
+from pokerlab.checker.reading.archives import CLUTTER, FileEntry, unzip
 from pokerlab.checker.reading.student_files import ARCHIVE, is_zip, module_of
 
 MAX_FILES = 50_000
@@ -16,12 +16,12 @@ _ENVIRONMENT = {"bin", "scripts", "lib", "lib64", "include", "share", "etc", "py
 
 
 def unpacked(
-    entries: Iterable[Entry],
+    entries: Iterable[FileEntry],
     stack: contextlib.ExitStack,
     total: Counter[str],
-    unread: list[tuple[Entry, str]],
+    unread: list[tuple[FileEntry, str]],
     depth: int,
-) -> Iterator[Entry]:
+) -> Iterator[FileEntry]:
     """Yield the files, including those inside zips. Add what cannot be opened to `unread`."""
     for entry in _without_clutter(entries, total):
         if entry.open is None:
@@ -47,13 +47,13 @@ def unpacked(
             yield from unpacked(placed, stack, total, unread, depth + 1)
 
 
-def prefer_outside_venv(found: list[Entry]) -> list[Entry]:
+def prefer_outside_venv(found: list[FileEntry]) -> list[FileEntry]:
     """Drop the files in a venv folder, unless the student saved all of their work there."""
     outside = [entry for entry in found if "venv" not in entry.folder]
     return outside if any(module_of(entry.name) for entry in outside) else found
 
 
-def _without_clutter(entries: Iterable[Entry], total: Counter[str]) -> list[Entry]:
+def _without_clutter(entries: Iterable[FileEntry], total: Counter[str]) -> list[FileEntry]:
     """Drop hidden files, caches and virtual environments. They still count towards the limits."""
     files = []
     for entry in entries:
@@ -64,7 +64,7 @@ def _without_clutter(entries: Iterable[Entry], total: Counter[str]) -> list[Entr
     return [entry for entry in files if not _is_part_of_environment(entry, environments)]
 
 
-def _count_towards_limits(entry: Entry, total: Counter[str]) -> None:
+def _count_towards_limits(entry: FileEntry, total: Counter[str]) -> None:
     """Add an entry to the running totals. Raise ValueError if they exceed a limit."""
     if is_zip(entry):  # Its contents are counted when it is opened.
         total.update(packed=entry.size)
@@ -76,7 +76,7 @@ def _count_towards_limits(entry: Entry, total: Counter[str]) -> None:
         raise ValueError(f"it is over the limit of {MAX_BYTES >> 20:,} MB, unpacked")
 
 
-def _is_part_of_environment(entry: Entry, environments: set[tuple[str, ...]]) -> bool:
+def _is_part_of_environment(entry: FileEntry, environments: set[tuple[str, ...]]) -> bool:
     """Match only an environment's own subfolders, since it may share a folder with the work."""
     return any(
         name.lower() in _ENVIRONMENT and entry.path[:depth] in environments

@@ -14,16 +14,16 @@ from pokerlab.assignment.starter import starter_text
 from pokerlab.checker.judges.answers import classes_are_right
 from pokerlab.checker.judges.script import judge_script
 from pokerlab.checker.probe import system
-from pokerlab.checker.probe.protocol import HANDS, LIBRARY, TESTS, File, Job
+from pokerlab.checker.probe.protocol import CLASSES, HANDS, TESTS, File, Job
 from pokerlab.checker.reading import roles
 from pokerlab.checker.reading.source import Source, Sources
 from pokerlab.checker.running import observer, sandbox, trials
 from pokerlab.checker.running.observer import Seen
 from pokerlab.ranking import Category
 
-LIBRARY_ROLES = ("constants", "card", "deck", "pokerhand")  # Each may use those before it.
+CLASS_ROLES = ("constants", "card", "deck", "pokerhand")  # Each may use those before it.
 AT_ONCE = 3  # Probes. With more, their memory would pass the limit.
-_SLOW_TASKS = (LIBRARY, "test3")
+_SLOW_TASKS = (CLASSES, "test3")
 # For a real run of test3.py. With each of these, and with the next number, the handout's way of
 # dealing gives no two types equally often.
 _SEED_WITH_EVERY_TYPE = 225
@@ -69,7 +69,7 @@ _WRONG_ANSWERS: Mapping[str, Mapping[str, Sequence[bool | str]]] = {
 
 
 def task_of(module: str) -> str:
-    return module if module in TESTS else LIBRARY
+    return module if module in TESTS else CLASSES
 
 
 @functools.cache
@@ -102,7 +102,7 @@ class Request(NamedTuple):
     def key(self) -> object:
         """Another test file makes no difference to the run."""
         used = (
-            module for module in sorted(self.sources) if task_of(module) in (LIBRARY, self.task)
+            module for module in sorted(self.sources) if task_of(module) in (CLASSES, self.task)
         )
         return *self[1:], *((module, self.sources[module]) for module in used)
 
@@ -113,11 +113,11 @@ def _job(request: Request, assignment: Assignment) -> Job:
     return Job(
         task,
         files={module: _file(sources[module], as_written) for module in own_modules},
-        modules_by_role={role: roles.module_for_role(role, sources) for role in LIBRARY_ROLES},
+        modules_by_role={role: roles.module_for_role(role, sources) for role in CLASS_ROLES},
         packages=roles.packages(sources),
         starter={module: starter_text(f"{module}.py") for module in ("card", "deck")},
-        pairs=trials.EVERY_PAIR if task == LIBRARY else trials.SOME_PAIRS,
-        trials=trials.every_kind() if task == LIBRARY else trials.sample(),
+        pairs=trials.EVERY_PAIR if task == CLASSES else trials.SOME_PAIRS,
+        trials=trials.every_kind() if task == CLASSES else trials.sample(),
         wrong_answers=_WRONG_ANSWERS.get(task, {}),
         schedule=_schedule(with_straight_flush=True) if task == "test3" else "",
         seed=_SEED_WITH_EVERY_TYPE,
@@ -139,7 +139,7 @@ class Runs:
     ) -> None:
         """`tell` is given a few words on what is being done, whenever that changes."""
         self.assignment, self.tell = assignment, tell
-        self.tasks = [LIBRARY, *(name for name in TESTS if name in assignment.points)]
+        self.tasks = [CLASSES, *(name for name in TESTS if name in assignment.points)]
         self._done: dict[object, Seen] = {}
         self._slots = threading.Semaphore(AT_ONCE)
         # This waits for another Python to start, so the files are read meanwhile.
@@ -148,7 +148,7 @@ class Runs:
 
     def for_scoring(self, sources: Sources, tasks: Iterable[str] | None = None) -> dict[str, Seen]:
         """Run these tasks, or all of them, with stubs where need be. Leave out any with no file."""
-        wanted = [t for t in (self.tasks if tasks is None else tasks) if t in (LIBRARY, *sources)]
+        wanted = [t for t in (self.tasks if tasks is None else tasks) if t in (CLASSES, *sources)]
         return dict(zip(wanted, self.run([Request(sources, task) for task in wanted]), strict=True))
 
     def one(self, sources: Sources, task: str, as_written: bool = False) -> Seen:
@@ -192,10 +192,10 @@ class Runs:
     def _or_the_scoring_run(self, request: Request) -> Request:
         """A scoring run that needed no help did just what a run as written would do."""
         sources, task, as_written, records_lines, _ = request
-        seen, library = self.already_scored(sources, task), self.already_scored(sources, LIBRARY)
-        if not (as_written and seen and library) or records_lines or task == "test3":
+        seen, classes = self.already_scored(sources, task), self.already_scored(sources, CLASSES)
+        if not (as_written and seen and classes) or records_lines or task == "test3":
             return request
-        is_plain = task == LIBRARY or (classes_are_right(library) and not seen.problems())
+        is_plain = task == CLASSES or (classes_are_right(classes) and not seen.problems())
         needed_help = seen.stubs or seen.pasted
         return Request(sources, task) if is_plain and not needed_help else request
 

@@ -158,7 +158,7 @@ def compiled_probe() -> bytes:
 
 def _follow_job(
     child: sandbox.Child, job: Job, seen: Seen
-) -> tuple[said.Step | None, Problem | None]:
+) -> tuple[said.JobStep | None, Problem | None]:
     """Follow one job. Return the last step begun, and what stopped it, unless the job finished."""
     child.send(said.encode(job))
     step, deadline = None, child.waited + BACKSTOP_SECONDS
@@ -184,7 +184,7 @@ def _follow_job(
         except (ValueError, LookupError, TypeError, RecursionError):
             continue  # A heartbeat, or half a line from a process that has ended.
         match message:
-            case said.Step():
+            case said.JobStep():
                 step, traced = message, []
             case said.Stopped(problem):
                 return step, problem
@@ -233,14 +233,14 @@ def _rest_of_the_job(seen: Seen) -> Job:
     job = seen.job._replace(stopped=seen.stopped)
     if any(name.startswith("trial ") for name in seen.stopped):
         job = job._replace(seconds=SECONDS_AFTER_AN_OVERRUN)
-    if job.task == said.LIBRARY:
+    if job.task == said.CLASSES:
         left = {case: hands for case, hands in job.trials.items() if case not in seen.trials}
         job = job._replace(trials=left)
     return job
 
 
 def _is_the_students_fault(
-    step: said.Step | None, problem: Problem, strikes: Counter[str | None]
+    step: said.JobStep | None, problem: Problem, strikes: Counter[str | None]
 ) -> bool:
     """Only the code can use up processor time. Any other stop must happen twice at one step."""
     name = step and step.name

@@ -8,7 +8,7 @@ from pokerlab.checker.judges.faults import Fault, FaultKind
 from pokerlab.checker.judges.tasks import faults_in
 from pokerlab.checker.mistakes import search, statements
 from pokerlab.checker.mistakes.edits import Edit
-from pokerlab.checker.probe.protocol import LIBRARY
+from pokerlab.checker.probe.protocol import CLASSES
 from pokerlab.checker.reading import roles
 from pokerlab.checker.reading.lexer import Statement
 from pokerlab.checker.reading.source import Source, Sources, is_begun
@@ -75,7 +75,7 @@ class ForATask:
         self._crashes_tried: set[object] = set()
 
     def candidates(self, sources: Sources) -> Iterator[Edit]:
-        if self.task != LIBRARY and not is_begun(self.task, sources):
+        if self.task != CLASSES and not is_begun(self.task, sources):
             return
         if not usual_loss(sources, self.task, self.runs):
             return

@@ -9,7 +9,7 @@ from itertools import takewhile
 from pokerlab.assignment.rubric import REQUIRED
 from pokerlab.checker.analysis.problems import UNDEFINED, describe
 from pokerlab.checker.judges.faults import Fault
-from pokerlab.checker.mistakes.edits import Change, Edit, new_lines
+from pokerlab.checker.mistakes.edits import Edit, Replacement, new_lines
 from pokerlab.checker.mistakes.statements import parse_alone
 from pokerlab.checker.probe.protocol import PLACEHOLDER, UNIT_TESTS, Problem, Skip
 from pokerlab.checker.probe.trees import (
@@ -117,7 +117,7 @@ def _placeholders(
     for depth in depths:
         for form in (*_forms(source, statement), PLACEHOLDER, f"if {PLACEHOLDER}:"):
             for block in ("", f" {PLACEHOLDER}") if form.endswith(":") else ("",):
-                change = Change(start, statement.span.stop, depth + form + block)
+                change = Replacement(start, statement.span.stop, depth + form + block)
                 lines = new_lines(source, [change])
                 yield Edit(module, statement.line, mistake, lines, is_a_skip=True)
 

@@ -12,7 +12,7 @@ from statistics import mode
 from pokerlab.checker.analysis.problems import UNDEFINED
 from pokerlab.checker.analysis.style import usual_step
 from pokerlab.checker.mistakes import search, statements
-from pokerlab.checker.mistakes.edits import Change, Edit, new_lines
+from pokerlab.checker.mistakes.edits import Edit, Replacement, new_lines
 from pokerlab.checker.mistakes.names import (
     ATTRIBUTES,
     HANDOUT_NAMES,
@@ -32,7 +32,7 @@ _CLOSE_TO_A_KEYWORD = 0.5  # Lower than for other names: keywords are short, and
 def missing_colon(module: str, source: Source, statement: Statement) -> Iterator[Edit]:
     if statements.lacks_only_a_colon(source, statement):
         last = statement.tokens[-1]
-        change = Change(last.start if last.text == ";" else last.end, last.end, ":")
+        change = Replacement(last.start if last.text == ";" else last.end, last.end, ":")
         yield Edit(module, statement.line, "a missing colon", new_lines(source, [change]))
 
 
@@ -79,7 +79,7 @@ def keyword_respellings(module: str, sources: Sources, statement: Statement) -> 
             token.text.lower(), keyword.kwlist, cutoff=_CLOSE_TO_A_KEYWORD
         ):
             if not isinstance(statements.parse_alone(before + word + after), SyntaxError):
-                lines = new_lines(source, [Change(token.start, token.end, word)])
+                lines = new_lines(source, [Replacement(token.start, token.end, word)])
                 yield Edit(module, min(lines), f"`{token.text}` is misspelled", lines)
 
 
@@ -115,6 +115,6 @@ def _renamings(task: str, sources: Sources, old: str, new: str) -> Iterator[Edit
     for module, source in sources.items():
         if task_of(module) == task and old in source.words:
             code = (one for one in lexer.tokens(source.text) if one.kind == "name" or one.fields)
-            changes = [Change(one.start, one.end, word.sub(new, one.text)) for one in code]
+            changes = [Replacement(one.start, one.end, word.sub(new, one.text)) for one in code]
             if lines := new_lines(source, changes):
                 yield Edit(module, min(lines), f"`{old}` is misspelled", lines)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
-from pokerlab.checker.reading.archives import CLUTTER, Entry, unzip
+from pokerlab.checker.reading.archives import CLUTTER, FileEntry, unzip
 from pokerlab.checker.reading.student_files import ARCHIVE, PYTHON, module_of
 
 
@@ -12,7 +12,7 @@ from pokerlab.checker.reading.student_files import ARCHIVE, PYTHON, module_of
 class Item:
     name: str
     is_folder: bool
-    entries: list[Entry]  # The file itself, or what the folder holds, with paths from there.
+    entries: list[FileEntry]  # The file itself, or what the folder holds, with paths from there.
 
     @property
     def is_bundle(self) -> bool:
@@ -35,7 +35,7 @@ class Item:
         return items_of(self.entries if self.is_folder else unzip(self.entries[0], stack))
 
 
-def items_of(entries: Iterable[Entry]) -> list[Item]:
+def items_of(entries: Iterable[FileEntry]) -> list[Item]:
     """Group entries by the first name in their paths, leaving out known clutter."""
     items: dict[tuple[str, bool], Item] = {}
     for entry in entries:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pokerlab.assignment.rubric import REQUIRED
-from pokerlab.checker.reading.archives import Entry, listing
+from pokerlab.checker.reading.archives import FileEntry, listing
 from pokerlab.checker.reading.student_files import ARCHIVE
 from pokerlab.checker.reading.submission import Submission, gather, load
 from pokerlab.grading.common.file_names import is_generic, names_a_class
@@ -29,7 +29,7 @@ class FoundSubmission:
     site: str
     owner: Owner
     section: str  # The folder or zip, within the download, that it lies in.
-    entries: list[Entry]
+    entries: list[FileEntry]
     warnings: list[str]  # Reasons to doubt whose work it is.
 
 
@@ -225,7 +225,7 @@ def _is_one_project(items: list[Item], surveys: Mapping[Item, _Survey]) -> bool:
     return generic and ("pokerhand" in loose or (apart and len(parts) + bool(loose) > 1))
 
 
-def is_one_students(name: str, entries: Iterable[Entry]) -> bool:
+def is_one_students(name: str, entries: Iterable[FileEntry]) -> bool:
     """Say whether this is one project, with nothing in it that is named for a student."""
     items = items_of(entries)
     survey = _survey_of(items, name, None, itertools.count(), 0)
@@ -238,7 +238,7 @@ def is_one_students(name: str, entries: Iterable[Entry]) -> bool:
 
 
 def find_submissions(
-    name: str, entries: Iterable[Entry], stack: ExitStack, chosen_site: str | None = None
+    name: str, entries: Iterable[FileEntry], stack: ExitStack, chosen_site: str | None = None
 ) -> Contents:
     """Divide a download's entries among students.
 

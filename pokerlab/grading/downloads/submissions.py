@@ -30,7 +30,7 @@ _STORED_KEYS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Submission:
+class SiteSubmission:
     site: str
     owner: Owner
     section: str = ""
@@ -54,7 +54,7 @@ class Submission:
 @dataclass(frozen=True, eq=False)
 class Download:
     name: str
-    submissions: list[Submission]
+    submissions: list[SiteSubmission]
     strays: list[str]  # Files that belong to no student.
     decisions: list[tuple[str, str]]  # Each place within it, and how that was read.
     # From format 2: the digests of files from earlier downloads, whose owners were not recorded.
@@ -88,7 +88,7 @@ class Download:
         submissions = []
         for one in saved.pop("submissions"):
             one["owner"] = Owner(**one["owner"])
-            submissions.append(Submission(**_renamed(one, field_names)))
+            submissions.append(SiteSubmission(**_renamed(one, field_names)))
         return cls(name, submissions, **saved)
 
 
@@ -125,7 +125,7 @@ def read(
     return Download(name, submissions, contents.strays, contents.decisions), names
 
 
-def _with_unknown_owner(submission: Submission) -> Submission:
+def _with_unknown_owner(submission: SiteSubmission) -> SiteSubmission:
     """Every student's zip is project4.zip, so a second zip of that name is not a resubmission."""
     name = f"{submission.owner.name}-{submission.content[:_SUFFIX_LENGTH]}"
     return replace(submission, owner=Owner(name, "", name, "", f"{name}/feedback.txt", sure=False))
@@ -133,8 +133,10 @@ def _with_unknown_owner(submission: Submission) -> Submission:
 
 def _read_files(
     found: FoundSubmission, keep: Callable[[bytes], str], wanted: Collection[str]
-) -> Submission:
-    submission = Submission(found.site, found.owner, found.section, owner_warnings=found.warnings)
+) -> SiteSubmission:
+    submission = SiteSubmission(
+        found.site, found.owner, found.section, owner_warnings=found.warnings
+    )
     try:
         chosen = gather(found.entries, wanted, is_attempt=True)
     except (ValueError, OSError) as error:

@@ -15,7 +15,7 @@ from pokerlab.grading.folder.store import Store
 from pokerlab.grading.roster.groups import Attempt, Group, Sources, files_of
 from pokerlab.text import decode, words_of
 
-_LIBRARY = ("pokerhand", "card", "deck", "constants")
+_CLASS_ROLES = ("pokerhand", "card", "deck", "constants")
 _CLASS = re.compile(r"(?m)^class\s+(\w+)")
 
 
@@ -31,7 +31,7 @@ def modules_in_use(submission: Submission, required: Collection[str]) -> dict[st
     sources = {module: Source.read(*file) for module, file in submission.files.items()}
     keys = {source: module for module, source in sources.items()}
     assigned = roles.assign(sources)
-    defining = [roles.module_for_role(role, assigned) for role in _LIBRARY]
+    defining = [roles.module_for_role(role, assigned) for role in _CLASS_ROLES]
     return {one: keys[assigned[one]] for one in roles.needed(assigned, [*defining, *required])}
 
 

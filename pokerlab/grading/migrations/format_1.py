@@ -11,7 +11,7 @@ from pokerlab.assignment.rubric import POINTS, Score
 from pokerlab.checker.findings import Finding, Part, Report
 from pokerlab.grading.common import sheets
 from pokerlab.grading.common.file_names import file_stem
-from pokerlab.grading.downloads.submissions import Submission
+from pokerlab.grading.downloads.submissions import SiteSubmission
 from pokerlab.grading.folder.store import Store
 from pokerlab.grading.migrations.student_lists import (
     UNKNOWN_DOWNLOAD,
@@ -96,11 +96,11 @@ def _unescaped(cell: str) -> str:
     return re.sub(escape, lambda code: chr(int(code[1] or code[2], 16)), sheets.from_cell(cell))
 
 
-def _submission(row: _Row, feedback: str, reports: list[Report]) -> Submission:
+def _submission(row: _Row, feedback: str, reports: list[Report]) -> SiteSubmission:
     name, number = _unescaped(row.get("student", "")), _unescaped(row.get("id", ""))
     owner = Owner(name, number, number.lstrip("0") or name, "", late=bool(row.get("late")))
     stem = re.sub(r"-\d+$", "", PurePosixPath(row.get("feedback", "")).stem)
-    submission = Submission(
+    submission = SiteSubmission(
         PLAIN, owner, stem=stem if re.fullmatch(r"\w*", stem) else file_stem(stem)
     )
     review = _unescaped(row.get("review", ""))

@@ -7,7 +7,7 @@ from typing import Any
 from pokerlab.assignment.rubric import tidy
 from pokerlab.assignment.settings import Assignment
 from pokerlab.grading.common.hashing import digest
-from pokerlab.grading.downloads.submissions import Submission
+from pokerlab.grading.downloads.submissions import SiteSubmission
 from pokerlab.grading.folder.memory import Memory, RowContext, SavedExport
 from pokerlab.grading.folder.store import Store, read_or_nothing
 from pokerlab.grading.migrations import exports
@@ -67,9 +67,9 @@ def _owner(old: dict[str, Any]) -> Owner:
     )
 
 
-def _submission(old: dict[str, Any], store: Store, assignment: Assignment) -> Submission:
+def _submission(old: dict[str, Any], store: Store, assignment: Assignment) -> SiteSubmission:
     """Read one student. One who has no site was carried over from format 1."""
-    submission = Submission(
+    submission = SiteSubmission(
         site=old["site"] or PLAIN,
         owner=_owner(old),
         section=old["section"],

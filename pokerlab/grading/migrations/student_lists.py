@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pokerlab.assignment.rubric import Score
 from pokerlab.grading.common.hashing import digest
-from pokerlab.grading.downloads.submissions import Download, Submission
+from pokerlab.grading.downloads.submissions import Download, SiteSubmission
 from pokerlab.grading.folder.memory import LastRun, Memory, SavedDownload, Shown
 from pokerlab.grading.folder.store import Store, read_or_nothing
 from pokerlab.grading.roster.groups import version_of
@@ -20,7 +20,7 @@ _DIGEST_PREFIX = 16  # Characters to look for, since the log's last line may be 
 
 class OldStudent(NamedTuple):
     download: str
-    submission: Submission
+    submission: SiteSubmission
     total: Score | None  # As it was last shown.
 
 
@@ -35,7 +35,9 @@ class WriteLog:
         return self._text.find(digest(content)[:_DIGEST_PREFIX])
 
 
-def with_edited_total(submission: Submission, total: Score, stands: bool = True) -> Submission:
+def with_edited_total(
+    submission: SiteSubmission, total: Score, stands: bool = True
+) -> SiteSubmission:
     warning = f"grades.csv was edited to give {total}. Set that as the total, if it still holds."
     warnings = [*submission.owner_warnings, warning]
     return replace(submission, total=total if stands else None, owner_warnings=warnings)

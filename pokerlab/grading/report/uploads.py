@@ -22,7 +22,7 @@ from pokerlab.text import printable, some
 Stage = Callable[[str, bytes], str]  # Takes an output's name and content; returns the name used.
 
 
-class Change(NamedTuple):
+class UploadRow(NamedTuple):
     """One row of the upload."""
 
     student: Student
@@ -30,7 +30,7 @@ class Change(NamedTuple):
     text: str
 
 
-def changes(results: Results) -> list[Change]:
+def changes(results: Results) -> list[UploadRow]:
     book, found = results.book, []
     if book and results.is_current:
         for one, (row, grade) in results.upload.items():
@@ -38,7 +38,7 @@ def changes(results: Results) -> list[Change]:
             text = f"from {old} to {grade}" if old else str(grade)
             if book.cell(row) == book.rounded(grade):
                 text = f"back to {grade}, in case you imported an earlier upload"
-            found.append(Change(one.student, old, text))
+            found.append(UploadRow(one.student, old, text))
     return found
 
 

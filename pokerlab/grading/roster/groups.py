@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from pokerlab.grading.common.hashing import digest
-from pokerlab.grading.downloads.submissions import Download, Files, Submission
+from pokerlab.grading.downloads.submissions import Download, Files, SiteSubmission
 from pokerlab.grading.sites import SITES
 from pokerlab.grading.sites.site import PLAIN, GradebookRow
 
@@ -15,7 +15,7 @@ from pokerlab.grading.sites.site import PLAIN, GradebookRow
 class Attempt(NamedTuple):
     """A submission, in one of the downloads."""
 
-    submission: Submission
+    submission: SiteSubmission
     download: Download
     is_old: bool = False  # It came before every download that the folder remembers.
     gradebook_row: GradebookRow | None = None  # The sender's.
@@ -127,7 +127,7 @@ class Group:
         return bool(self.attempts) and self.is_late((self.on_the_site or self.attempts)[-1])
 
 
-def version_of(files: Files, submissions: Sequence[Submission]) -> str:
+def version_of(files: Files, submissions: Sequence[SiteSubmission]) -> str:
     return digest(sorted(files.items()) or [submission.content for submission in submissions])
 
 

@@ -16,12 +16,21 @@ from . import stubs
 from .cards import Cards, Decks
 from .hands import Hands, Types
 from .program import Program
-from .protocol import CardSeen, Comparison, DeckSeen, HandSeen, Imported, OwnName, Stubbed, Trial
+from .protocol import (
+    CardSeen,
+    ComparisonSeen,
+    DeckSeen,
+    HandSeen,
+    Imported,
+    OwnName,
+    Stubbed,
+    Trial,
+)
 
-_CLASSES = {"card": "Card", "deck": "Deck", "pokerhand": "PokerHand"}
+_CLASS_NAMES = {"card": "Card", "deck": "Deck", "pokerhand": "PokerHand"}
 
 
-class Library:
+class Classes:
     def __init__(self, program: Program) -> None:
         self.program, self.watch, self.job = program, program.watch, program.watch.job
         self.types = Types()
@@ -42,7 +51,7 @@ class Library:
                 stubs.constants(module, self.types, seen)
         elif self._modules_by_role["pokerhand"] == key:
             self.types.follow(self.program, key, module)
-        for role, usual in _CLASSES.items():
+        for role, usual in _CLASS_NAMES.items():
             if self._modules_by_role[role] != key:
                 continue
             name = self.program.own_name(key, usual, self._classes_in(module, usual))
@@ -67,7 +76,7 @@ class Library:
             card = self._class("card")
             own = f"{card.__module__} import {card.__name__} as Card"
             code = code.replace("card import Card", own)
-        return stubs.whole_class(module, _CLASSES[role], code)
+        return stubs.whole_class(module, _CLASS_NAMES[role], code)
 
     def _classes_in(self, module: ModuleType, usual: str) -> Iterator[str]:
         for name, value in vars(module).items():
@@ -95,7 +104,7 @@ class Library:
         cards = Cards(self.program, card_class) if card_class else None
         init = cards.learn(deck_class) if cards else None
         if cards is None or (init and not self._may_stub("Card")):
-            untried = Comparison(defined=False, answers="", problem=None, odd={})
+            untried = ComparisonSeen(defined=False, answers="", problem=None, odd={})
             self.watch.report(CardSeen(bool(cards), init, False, lt=untried, eq=untried))
             return None
         if init:
