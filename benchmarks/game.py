@@ -12,7 +12,7 @@ from pokerlab.game import Action, Holdem
 from pokerlab.game.rules import Deal
 
 sys.path.insert(0, str(ROOT / "tests"))
-from players import random_hand
+from helpers.players import random_hand
 
 HANDS = 1000
 BY_HAND = (pokerkit.Automation.HOLE_DEALING, pokerkit.Automation.BOARD_DEALING)

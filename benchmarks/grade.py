@@ -28,7 +28,7 @@ main()
 
 def a_class(download: Path, students: int, programs: int) -> Path:
     """Write right answers as Canvas would. Each student's files end with a comment of their own."""
-    from honest import answer
+    from helpers.honest import answer
 
     with zipfile.ZipFile(download, "w", zipfile.ZIP_DEFLATED) as archive:
         for number in range(1, students + 1):

@@ -16,8 +16,8 @@ from timing import ROOT, target
 
 sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
 
-from corpus import checked  # noqa: E402
-from slip_trial import (  # noqa: E402
+from helpers.corpus import checked  # noqa: E402
+from helpers.slip_trial import (  # noqa: E402
     SUBMISSIONS,
     Sample,
     edits_shown,
@@ -25,8 +25,8 @@ from slip_trial import (  # noqa: E402
     shortcomings,
     visible_slips,
 )
-from support import pokerlab, write  # noqa: E402
-from truth import untrue  # noqa: E402
+from helpers.support import pokerlab, write  # noqa: E402
+from helpers.truth import untrue  # noqa: E402
 
 LOWEST_SCORE = 83  # No single mistake may score less, unless the teacher is asked to review it.
 SLOWEST_SHOWN = 10

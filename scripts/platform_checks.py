@@ -17,9 +17,9 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
 
 import guard_cases  # noqa: E402
-from corpus import MISBEHAVIOUR, edited  # noqa: E402
-from slip_corpus import AS_PYTHON_RUNS_IT, SLIPS  # noqa: E402
-from support import FIVE_CARD_COUNTS, SOLUTION, pokerlab, python, under, write  # noqa: E402
+from helpers.corpus import MISBEHAVIOUR, edited  # noqa: E402
+from helpers.slip_corpus import AS_PYTHON_RUNS_IT, SLIPS  # noqa: E402
+from helpers.support import FIVE_CARD_COUNTS, SOLUTION, pokerlab, python, under, write  # noqa: E402
 
 STARTERS_SCORE = 7
 # Name: the edits, the points lost in all, and words to look for in the feedback.

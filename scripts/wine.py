@@ -12,7 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "tests"))
 
-from support import with_libraries  # noqa: E402
+from helpers.support import with_libraries  # noqa: E402
 
 CACHE = ROOT / "build" / ".ci_cache"
 WINDOWS = CACHE / "python-windows"

@@ -3,7 +3,7 @@ import traceback
 from collections import defaultdict
 
 import pytest
-from support import NO_KERNEL_PROTECTION, ROOT
+from helpers.support import NO_KERNEL_PROTECTION, ROOT
 
 from pokerlab.checker.feedback import failures
 from pokerlab.cli.main import main

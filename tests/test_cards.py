@@ -3,7 +3,7 @@ import pickle
 import random
 
 import pytest
-from players import Index, numpy_integer
+from helpers.players import Index, numpy_integer
 
 import pokerlab
 from pokerlab import Card, Category, Deck, Hand, is_flush, parse_cards

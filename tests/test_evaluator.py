@@ -3,7 +3,7 @@ import random
 from itertools import combinations, combinations_with_replacement
 
 import pytest
-from support import ROOT, python
+from helpers.support import ROOT, python
 
 from pokerlab import Card, Category, Hand, evaluate, parse_cards
 from pokerlab.cards import CARDS
@@ -89,7 +89,7 @@ def test_words_and_best_five(text, words, best):
 
 COLD_THEN_WARM = """
 import numpy
-from players import Index
+from helpers.players import Index
 from pokerlab import evaluate, parse_cards
 
 def answers(cards):

@@ -10,7 +10,7 @@ import random
 from itertools import islice
 
 import pytest
-from support import SOLUTION, zip_of
+from helpers.support import SOLUTION, zip_of
 
 from pokerlab import Category, parse_cards
 from pokerlab.assignment.settings import Assignment

@@ -7,7 +7,7 @@ import re
 import sys
 
 import pytest
-from support import ROOT, SOLUTION, run, under, write, zip_of
+from helpers.support import ROOT, SOLUTION, run, under, write, zip_of
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 LIBRARIES = ("charset_normalizer", "filelock", "jinja2", "markdown_it", "markupsafe", "pygments")

@@ -1,5 +1,5 @@
 import pytest
-from players import Index, numpy_integer
+from helpers.players import Index, numpy_integer
 
 from pokerlab import parse_cards, tuples
 
