@@ -4,7 +4,6 @@ import io
 import re
 
 import pytest
-from helpers.browsers import browser_fixture  # noqa: F401
 from helpers.support import ROOT, python, write
 from pypdf import PdfReader
 

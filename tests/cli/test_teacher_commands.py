@@ -12,7 +12,7 @@ import time
 import zipfile
 
 import pytest
-from helpers.classroom import handed_in, room_fixture  # noqa: F401
+from helpers.classroom import handed_in
 from helpers.corpus import NO_LOW_ACE, edited
 from helpers.support import ROOT, SOLUTION, run, under, write, zip_of
 

@@ -14,7 +14,7 @@ from collections import defaultdict
 from decimal import Decimal
 
 import pytest
-from helpers.classroom import room_fixture, work  # noqa: F401
+from helpers.classroom import work
 from helpers.ledger import AFTER_THE_UPLOAD, LATE, Ledger, group_of, points_lost
 from helpers.pretend_sites import (
     NAMES,

@@ -43,6 +43,7 @@ BLACKBOARD = """\
 "Sámple","Bo","b_sample","800000001","~","","","Mine","HTML"
 "Sample","Cy","csample","800000002","","","","","HTML"
 """
+BO_LATE = "samplebo_LATE_4243_9100_"
 ON_CANVAS = ("sampleann_4242_9001_", "samplebo_4243_9002_")
 ON_MOODLE = ("Ann Sample_55_assignsubmission_file/", "Bo Sámple_56_assignsubmission_file_")
 ON_BRIGHTSPACE = (

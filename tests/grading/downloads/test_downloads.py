@@ -7,7 +7,6 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from helpers.classroom import room_fixture  # noqa: F401
 from helpers.support import ROOT, SOLUTION, under, write, zip_of
 
 from pokerlab.assignment.settings import Assignment

@@ -3,7 +3,7 @@
 from itertools import count
 
 import pytest
-from helpers.classroom import handed_in, room_fixture, work  # noqa: F401
+from helpers.classroom import handed_in, work
 from helpers.sample_class import ANN, BO, CY, HEADER
 from helpers.support import write, zip_of
 

@@ -4,7 +4,6 @@ import os
 import time
 
 import pytest
-from helpers.classroom import room_fixture  # noqa: F401
 from helpers.sample_class import (
     ANN,
     BLACKBOARD,
@@ -14,6 +13,7 @@ from helpers.sample_class import (
     MOODLE,
     ON_BLACKBOARD,
     ON_MOODLE,
+    export,
     filled,
     fresh,
     uploaded,
@@ -244,3 +244,12 @@ def test_each_column_has_its_own_history(room):
     afresh(room, "96.00", text=CANVAS.replace("7.50", "96.00"))
     assert room.grade("--column", "Project 40")[0] == 1 and not room.upload()
     assert room.grade("--column", "Project 4")[0] == 0 and uploaded(room) == ("90", "")
+
+
+def test_an_old_export_puts_back_no_grade(room):
+    old = room.file("old.csv", export(CANVAS))
+    room.grade({ANN: 4}, "--gradebook", old)
+    assert "Project 40" not in room.text("upload/old.csv")
+    room.grade(*fresh(room, CANVAS, "0"))
+    printed = room.grade("--gradebook", old)[1]
+    assert "old.csv is older" in printed and not list(room.out.glob("upload/*.csv"))

@@ -1,9 +1,11 @@
 """Choosing the gradebook's column and its rows."""
 
+import re
+
 import pytest
-from helpers.classroom import room_fixture  # noqa: F401
 from helpers.sample_class import (
     ANN,
+    BLACKBOARD,
     BRIGHTSPACE,
     CANVAS,
     HEADER,
@@ -117,3 +119,15 @@ def test_moodle_takes_its_maximum(room):
 def test_an_excused_student_with_no_work_is_listed_as_such(room):
     printed = room.grade({ANN: 0}, *fresh(room, CANVAS, "", "EX"))[1]
     assert "Sámple, Bo (4243, excused); Sample, Cy (4244)." in printed
+
+
+def test_a_brightspace_export_with_no_names(room):
+    text = re.sub(r"Last Name,First Name,|S.mple,\w+,", "", BRIGHTSPACE)
+    status, printed = room.grade({ON_BRIGHTSPACE[0]: 0}, *fresh(room, text))
+    assert status == 1 and "with Last Name and First Name ticked" in printed
+
+
+def test_a_blackboard_column_that_shows_letters(room):
+    text = BLACKBOARD.replace("100 Score", "100 Letter")
+    status, printed = room.grade({ON_BLACKBOARD[0]: 0}, *fresh(room, text))
+    assert status == 2 and "Primary Display to Score" in printed

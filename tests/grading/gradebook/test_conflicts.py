@@ -3,11 +3,12 @@
 import time
 
 import pytest
-from helpers.classroom import room_fixture, work  # noqa: F401
+from helpers.classroom import work
 from helpers.sample_class import (
     ANN,
     BLACKBOARD,
     BO,
+    BO_LATE,
     CANVAS,
     CY,
     HEADER,
@@ -250,3 +251,19 @@ def test_a_zero_stands_unless_the_upload_was_plainly_not_imported(room, anns_cel
     for _ in range(2):
         status, printed = room.grade(*fresh(room, CANVAS, anns_cell, "0.00"))
         assert status == is_asked and ("4243,replace,," in printed) == is_asked
+
+
+def test_a_zero_for_copying_after_an_automatic_zero(room):
+    room.grade({ANN: 0}, *fresh(room, CANVAS, "", "0.00"))
+    assert room.grade({BO_LATE: 1}, *fresh(room, CANVAS, "100.00", "0.00"))[0] == 1
+    room.override(HEADER + "4243,replace,,")
+    assert room.grade()[0] == 0 and uploaded(room) == ("", "99")
+    for _ in range(2):
+        assert room.grade(*fresh(room, CANVAS, "100.00", "0.00"))[0] == 1 and not room.upload()
+
+
+@pytest.mark.parametrize("copied_rows", ["", "4242,replace,,", "4242,total,96,"])
+def test_an_assistants_new_folder_raises_no_penalty(room, copied_rows):
+    room.override(HEADER + copied_rows)
+    assert room.grade({ANN: 4, BO: 4}, *fresh(room, CANVAS, "86.40", "96.00"))[0] == 1
+    assert not room.upload()

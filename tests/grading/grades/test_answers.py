@@ -1,7 +1,7 @@
 """Which questions a row answers, and when a row is itself asked about."""
 
 import pytest
-from helpers.classroom import room_fixture, work  # noqa: F401
+from helpers.classroom import work
 from helpers.sample_class import ANN, BO, CANVAS, HEADER, MOODLE, ON_MOODLE, filled, fresh, uploaded
 
 LATER = "sampleann_4242_9100_"
@@ -132,3 +132,12 @@ def test_a_total_settles_a_doubt_about_a_folder(room):
     assert "Is it a student's work?" in room.grade(students)[1]
     room.override(HEADER + "by mail,total,90,")
     assert room.grade()[0] == 0
+
+
+def test_a_regrade_under_a_total(room):
+    room.override(rows := HEADER + "4242,total,80,\n")
+    filled(room, {ANN: 9}, CANVAS)
+    room.override(rows + "4242,pokerhand,33,Regrade granted\n")
+    status, printed = room.grade()
+    assert status == 1 and "delete line 2 (gives 98)" in printed
+    assert not room.upload() and not room.feedback_zip()

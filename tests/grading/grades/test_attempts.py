@@ -1,7 +1,7 @@
 """Which of a student's attempts counts."""
 
 import pytest
-from helpers.classroom import room_fixture, work  # noqa: F401
+from helpers.classroom import work
 from helpers.sample_class import (
     ANN,
     BLACKBOARD,

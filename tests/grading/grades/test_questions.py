@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers.classroom import room_fixture, work  # noqa: F401
+from helpers.classroom import work
 from helpers.sample_class import ANN, BO, CANVAS, CY, HEADER, filled, fresh, uploaded
 from helpers.support import ROOT, SOLUTION, VOICES, pokerlab, under, write, zip_of
 
@@ -192,3 +192,11 @@ def test_feedback_tells_a_total_before_the_change_to_it(room):
     room.grade({ANN: 0})
     feedback = room.text("feedback/sampleann_4242.txt")
     assert feedback.index("total to 90") < feedback.index("by -10%") < feedback.index("81/100")
+
+
+def test_four_files_sent_again_before_the_first_download(room):
+    four = dict(list(work(1).items())[:4])
+    assert filled(room, {ANN: four}, CANVAS) == ("", "") and not room.feedback_zip()
+    assert "a folder named 4242" in room.column("review")["4242"]
+    status, _ = room.grade(write(room.folder / "4242", work(1)), *fresh(room))
+    assert status == 0 and uploaded(room) == ("99", "")  # The folder brings no second question.

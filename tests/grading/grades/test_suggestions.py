@@ -4,7 +4,7 @@ import html
 import re
 
 import pytest
-from helpers.classroom import room_fixture, work  # noqa: F401
+from helpers.classroom import work
 from helpers.sample_class import ANN, BO, CANVAS, CY, HEADER, MOODLE, filled, fresh
 from helpers.support import zip_of
 

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from helpers.classroom import Classroom, room_fixture, work  # noqa: F401
+from helpers.classroom import Classroom, work
 from helpers.corpus import NO_LOW_ACE, edited
 from helpers.sample_class import (
     ANN,

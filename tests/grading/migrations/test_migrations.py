@@ -6,7 +6,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from helpers.classroom import Classroom, room_fixture, work  # noqa: F401
+from helpers.classroom import Classroom, work
 from helpers.sample_class import HEADER
 from helpers.support import write
 

@@ -5,8 +5,6 @@ import re
 from dataclasses import replace
 
 import pytest
-from helpers.browsers import browser_fixture, visit_fixture  # noqa: F401
-from helpers.classroom import room_fixture  # noqa: F401
 from helpers.support import SOLUTION, write
 
 from pokerlab.checker.findings import Deduction, Finding, Kind, TraceLine

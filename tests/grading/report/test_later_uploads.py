@@ -6,7 +6,6 @@ import time
 from datetime import datetime
 
 import pytest
-from helpers.classroom import room_fixture  # noqa: F401
 from helpers.sample_class import ANN, BO, CANVAS, GERMAN, HEADER, MOODLE, ON_MOODLE, filled, fresh
 
 ANNS, BOS = "sampleann_4242_9001_feedback.txt", "samplebo_4243_9002_feedback.txt"

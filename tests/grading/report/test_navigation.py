@@ -8,8 +8,8 @@ import shutil
 import time
 
 import pytest
-from helpers.browsers import FOCUS_SHOWS, browser_fixture, visit_fixture  # noqa: F401
-from helpers.classroom import room_fixture, work  # noqa: F401
+from helpers.browsers import FOCUS_SHOWS
+from helpers.classroom import work
 from helpers.support import VOICES
 from marionette_driver.marionette import Marionette
 from pypdf import PdfReader

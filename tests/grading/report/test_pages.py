@@ -4,8 +4,8 @@ import io
 import re
 
 import pytest
-from helpers.browsers import FOCUS_SHOWS, ROWS, browser_fixture, visit_fixture  # noqa: F401
-from helpers.classroom import room_fixture, work  # noqa: F401
+from helpers.browsers import FOCUS_SHOWS, ROWS
+from helpers.classroom import work
 from helpers.corpus import NO_LOW_ACE, edited
 from helpers.sample_class import CANVAS, export
 from helpers.support import SOLUTION, VOICES

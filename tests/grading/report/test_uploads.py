@@ -7,7 +7,7 @@ import zipfile
 from datetime import datetime, timezone
 
 import pytest
-from helpers.classroom import room_fixture, work  # noqa: F401
+from helpers.classroom import work
 from helpers.sample_class import (
     BLACKBOARD,
     BRIGHTSPACE,

@@ -1,10 +1,13 @@
 """Partners: `with`, and groups that `same as` makes."""
 
+import re
+
 import pytest
-from helpers.classroom import room_fixture, work  # noqa: F401
+from helpers.classroom import work
 from helpers.sample_class import (
     ANN,
     BO,
+    BO_LATE,
     CANVAS,
     CY,
     HEADER,
@@ -348,3 +351,13 @@ def test_an_id_from_another_site_matches_no_row(room):
     room.grade({BO: 0}, room.download({"Ann Sample_4242_assignsubmission_file/": 0}, "b.zip"))
     room.grade(*fresh(room))
     assert room.upload() == {"4243": "100"}
+
+
+def test_one_cause_that_concerns_both_partners_is_one_question_and_one_row(room):
+    room.override(rows := HEADER + "4243,with,4242,\n4243,adjust,-1,\n")
+    filled(room, {ANN: 9}, CANVAS)
+    printed = room.grade({BO_LATE: 1}, *fresh(room))[1]
+    assert "Questions (1)" in printed
+    (row,) = re.findall(r"\d+,reviewed,,", printed)
+    room.override(rows + row)
+    assert room.grade()[0] == 0 and uploaded(room) == ("99", "98")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from helpers.classroom import room_fixture, work  # noqa: F401
+from helpers.classroom import work
 from helpers.sample_class import ANN, BO, CANVAS, CY, HEADER, export, filled, fresh, uploaded
 
 
@@ -451,3 +451,10 @@ def test_a_stray_file_is_noted_until_it_is_dropped_and_the_export_never_is(room)
     assert "notes.txt, in in, belongs" in printed and "export.csv, in" not in printed
     room.override(HEADER + "notes.txt,drop,,")
     assert "belongs to no student" not in room.grade()[1]
+
+
+@pytest.mark.parametrize("comment", ["It deals 10,000 hands", 'Well,  "fine",, I think'])
+def test_a_comment_with_commas_and_no_quotes(room, comment):
+    room.override(f"{HEADER}4242,comment,,{comment},,\n")
+    room.grade({ANN: 0})
+    assert f"says: {' '.join(comment.split())}\n" in room.text("feedback/sampleann_4242.txt")

@@ -1,7 +1,7 @@
 """The mark by which grade knows that the starter was made with a teacher's settings."""
 
 import pytest
-from helpers.classroom import room_fixture, work  # noqa: F401
+from helpers.classroom import work
 from helpers.sample_class import ANN, BO, CY
 from helpers.support import SOLUTION
 

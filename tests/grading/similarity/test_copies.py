@@ -1,7 +1,7 @@
 """Copies are pointed out, and honest work is not.
 
-After a change to the root files, `python tests/grading/similarity/test_copies.py NAME` (with the repository on
-PYTHONPATH) adds their fingerprint to public.json. The earlier ones stay: they are public too.
+After a change to the root files, run this file with a NAME, and with `.` and `tests` on PYTHONPATH.
+That adds their fingerprint to public.json. The earlier ones stay: they are public too.
 """
 
 import ast
@@ -11,18 +11,13 @@ import sys
 
 import pytest
 from helpers import honest
-from helpers.classroom import room_fixture, work  # noqa: F401
+from helpers.classroom import work
 from helpers.corpus import checked
-from helpers.support import ROOT, SOLUTION
+from helpers.support import ROOT, SOLUTION, VOICES
 
 from pokerlab.grading.similarity.fingerprints import fingerprint
 
 PUBLIC = ROOT / "pokerlab" / "grading" / "similarity" / "public.json"
-VOICES = {
-    folder.name: {path.stem: path.read_text(encoding="utf-8") for path in folder.glob("*.py.txt")}
-    for folder in sorted((ROOT / "tests" / "helpers" / "voices").iterdir())
-    if folder.is_dir()
-}
 
 
 def of_the_root_files():
