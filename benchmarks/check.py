@@ -21,6 +21,7 @@ from pokerlab.cli.main import main
 observer._START = observer._START.replace("main(jobs)", {!r} + "; main(jobs)")
 raise SystemExit(main())
 """
+MOST_RUNS_OF_TEST3 = {"pokerlab check": 5, "check.pyz": 3.5, "check.pyz from another Python": 5}
 GUARD_OFF = "sys.modules['pokerlab.checker.probe.guard'].Guard.install = lambda self: None"
 
 
@@ -78,8 +79,8 @@ def check(scratch: Path) -> None:
         10,
     )
     print(", ".join(f"{name} {seconds:.2f} s" for name, seconds in best.items()))
-    for name in ("pokerlab check", "check.pyz", "check.pyz from another Python"):
-        target(f"{name}, in runs of test3.py", best[name] / best["test3.py"], at_most=5)
+    for name, most in MOST_RUNS_OF_TEST3.items():
+        target(f"{name}, in runs of test3.py", best[name] / best["test3.py"], at_most=most)
         target(f"{name}, in runs of check50", best[name] / best["check50"], at_most=1)
     guard(folder)
 

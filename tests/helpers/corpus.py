@@ -60,6 +60,10 @@ def draft(public_data, name):
     return {path.name: path.read_text(encoding="utf-8") for path in folder.glob("*.py")}
 
 
+def findings(report):
+    return [finding for part in report.by_urgency() for finding in part.findings]
+
+
 def lost(report):
     return {p.name: round(p.max_score - p.score, 2) for p in report.parts if p.score < p.max_score}
 

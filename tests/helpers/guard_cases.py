@@ -138,9 +138,7 @@ def surprises():
             "LIBRARY = os.path.dirname(os.__file__)"
         )
         lines = [opening, *ALLOWED, *REFUSED]
-        seen = Runs(Assignment()).for_scoring({"card": Source("card.py", "\n".join(lines))})[
-            "library"
-        ]
+        seen = Runs(Assignment()).one({"card": Source("card.py", "\n".join(lines))}, "classes")
     errors = {}
     for problem in seen.imports["card"]:
         errors.setdefault(lines[problem.stack[-1].line - 1], problem.text or problem.kind)

@@ -41,7 +41,7 @@ class _Partial(SimpleNamespace):
     """One of pytest's objects, with only some of its attributes."""
 
     def __getattr__(self, name: str) -> NoReturn:
-        if name.startswith("__"):
+        if name.startswith("_"):
             raise AttributeError(name)
         _unsupported(name)
 

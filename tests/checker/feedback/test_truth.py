@@ -20,7 +20,7 @@ DRAFTS = "hasty-01 hasty-03 hasty-04 hasty-05 hasty-06 hasty-08 hasty-09 hasty-1
 DRAFTS += " pasted-03 pasted-05 clever-04 clever-06 longhand-04 longhand-08"
 
 
-def findings(report):
+def faults_found(report):
     return [
         finding
         for part in report.by_urgency()
@@ -40,15 +40,15 @@ def findings(report):
 def test_a_report_is_true_and_has_what_the_student_needs(name):
     row, files = ROWS[name], edited(*ROWS[name].edits)
     report = checked(files)
-    first = findings(report)[0]
-    shown = [finding.edit.strip() for finding in findings(report) if finding.edit]
+    first = faults_found(report)[0]
+    shown = [finding.edit.strip() for finding in faults_found(report) if finding.edit]
     assert untrue(files, report) == []
     assert re.search(row.says, " ".join([*first.lines, first.code or ""])), first
     assert len(shown) == len(row.shown) and all(map(str.startswith, shown, row.shown)), shown
-    said = " ".join([*opening(report), paragraphs(findings(report))])
+    said = " ".join([*opening(report), paragraphs(faults_found(report))])
     assert not re.search(row.never, " ".join(said.split()))
     assert row.cost in (None, round(100 - report.score, 2))
-    assert row.findings in (None, len(findings(report)))
+    assert row.findings in (None, len(faults_found(report)))
 
 
 @pytest.mark.slow
@@ -65,7 +65,7 @@ def test_right_lines_get_no_edit_in_any_style(style, fault):
     files = edited(*STYLES[style], FAULTS_OF_LOGIC[fault])
     report = checked(files)
     assert untrue(files, report) == [] and 96 < report.score < 100
-    assert {finding.kind for finding in findings(report)} <= {"wrong", "note"}
+    assert {finding.kind for finding in faults_found(report)} <= {"wrong", "note"}
 
 
 @pytest.mark.sampled("JUnit-style bare assertion")
@@ -136,7 +136,7 @@ def test_the_limit_on_a_loop(turns, score):
 def test_the_limit_on_a_file_that_is_edited(lines, has_an_edit):
     padding = "\n" * (lines - SOLUTION["test3.py"].count("\n"))
     report = checked(edited(script("", padding), script("deck.shuffle()", "deck.shuffle")))
-    assert bool(findings(report)[0].edit) == has_an_edit
+    assert bool(faults_found(report)[0].edit) == has_an_edit
 
 
 def test_a_helper_that_is_imported_is_never_dropped(tmp_path):

@@ -15,6 +15,7 @@ from helpers.corpus import (
     card,
     checked,
     edited,
+    findings,
     hand,
     lost,
     script,
@@ -39,10 +40,6 @@ FLUSH_LOOP = """for card in {}:
             if {} != a.suit:
                 return False
         return True"""
-
-
-def findings(report):
-    return [finding for part in report.by_urgency() for finding in part.findings]
 
 
 def respaced(text, dice):

@@ -11,6 +11,7 @@ from helpers.corpus import (
     NO_LOW_ACE,
     checked,
     edited,
+    findings,
     hand,
     lost,
     script,
@@ -26,10 +27,6 @@ from pokerlab.assignment.starter import starter_text
 from pokerlab.checker.analysis.tallies import line_of_tally
 from pokerlab.checker.output.text_report import DOES_NOT_RUN, PROVISIONAL, render
 from pokerlab.checker.reading.source import Source, part_of
-
-
-def findings(report):
-    return [finding for part in report.by_urgency() for finding in part.findings]
 
 
 @pytest.mark.sampled("unclosed bracket", "no colon", "elif one space out", "deal not called")

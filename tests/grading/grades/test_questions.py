@@ -154,7 +154,7 @@ def test_one_cause_is_one_question_and_a_tally_is_none(tmp_path):
         "grade", write(tmp_path / "in", files), "--out", tmp_path / "out", "--no-sandbox"
     ).stdout
     assert "Questions (1)" in printed and printed.count("UTF-8") == 1
-    assert "Tallies the ranks" in (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
+    assert "tallies ranks" in (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
 
 
 def test_of_two_runs_at_once_one_finishes(room, monkeypatch):
