@@ -73,7 +73,7 @@ def _describe_move(event: Event, deal: Deal, name: str) -> Iterator[str]:
 
 
 def _describe_win(win: Event, deal: Deal, names: Sequence[str]) -> Iterator[str]:
-    """Say who won a pot and why. Before the first win, show the hands in the showdown."""
+    """Say who won a pot, and with what. Before the first win, show the hands in the showdown."""
     wins = [event for event in deal.events if event.kind == "win"]
     name = names[win.seat]
     result = f"  {name} win{_verb_ending(name)} {win.amount}"

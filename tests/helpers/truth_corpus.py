@@ -470,7 +470,15 @@ AS_WRITTEN = {
         [card(INSIDE_INIT, lambda found: re.sub("(?m)^ ", "     ", found[0]))],
         "line 31 is inside `__init__`.*def __lt__",
     ),
-    "_init_": Row([hand("def __init__", "def _init_")], "two underscores on each side"),
+    "_init_": Row([hand("def __init__", "def _init_")], "two underscores on each side", cost=8.75),
+    "a test that is wrong, beside a hand that does not copy its list": Row(
+        [hand(COPY, "self._cards = the_array"), suite('"9C 9S 9H 9D JS"', '"9C 9S 9H 8D JS"')],
+        "does not pass",
+        never="needs a working",
+    ),
+    "the result of sort() assigned": Row(
+        [hand(SORT, f"self._cards = {SORT}")], "returns None", findings=1
+    ),
     "a space after a backslash": Row(
         [hand("c and d == e:  # x x x", "c and \\ \n d == e:  #")],
         "after line continuation",

@@ -134,10 +134,11 @@ def _test_file_faults(
         from pokerlab.checker.feedback.script import explain_script
 
         return explain_script(sources[task], seen)
+    # A class that gives only right answers is no reason for a test to fail.
     faulty = [
         one.module
         for one in class_faults
-        if one.needs_fixing and one.module in class_files.NEEDS[task]
+        if (one.blocks or one.finding.hand) and one.module in class_files.NEEDS[task]
     ]
     faulty_file = class_files.file_of(faulty[0], sources, seen) if faulty else ""
     return explain_unit_tests(sources[task], seen, faulty_file)

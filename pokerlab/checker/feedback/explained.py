@@ -31,5 +31,5 @@ def finding_on(
 def waiting(module: str, file: str) -> Explained:
     """These words must still be true after the deadline."""
     topic = f"Needs a working {file}; scored as if it had one"
-    message = f"This part cannot be tried without a working {file}. It is scored as if it had one."
+    message = f"Feedback on this part needs a working {file}. It is scored as if it had one."
     return Explained(module, Finding(topic, message, kind=Kind.LATER), blocks=True)

@@ -30,13 +30,14 @@ def with_slips(task: str, sources: Sources, runs: Runs, explain: Explain) -> lis
         m for m in sources for one in crashes for p in one.stack if p.file == sources[m].name
     }
     edits = [one for one in search.in_a_task(task, sources, files, crashes) if one.module in faulty]
-    slips, explained = [], list[Explained]()
+    slips, explained = dict[object, Explained](), list[Explained]()
     for edit in edits[:MAX_EDITS]:
         is_good = is_an_improvement(edit, [sources], runs, as_written=True)
         if is_good and (caused := _gone(faults, explain(edit.apply(sources)))):
-            slips.append(_slip(edit, sources, caused))
+            # Of two ways to fix one line, the first is enough.
+            slips.setdefault((edit.module, edit.line), _slip(edit, sources, caused))
             explained += caused
-    return slips + [fault for fault in faults if fault not in explained]
+    return [*slips.values(), *(fault for fault in faults if fault not in explained)]
 
 
 def _gone(faults: list[Explained], left: list[Explained]) -> list[Explained]:

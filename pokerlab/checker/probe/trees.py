@@ -48,7 +48,7 @@ def type_in(node: ast.AST) -> str | None:
     return kind if kind in TYPES[1:] else None
 
 
-def is_a_docstring(node: ast.stmt) -> bool:
+def is_a_docstring(node: ast.AST) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 

@@ -125,7 +125,10 @@ def _walk(folder: Path, parents: tuple[str, ...], leaving_out: Path | None) -> I
             opener = partial(io.FileIO, item.path) if stat.S_ISREG(info.st_mode) else None
             yield FileEntry(path, info.st_size, time.localtime(info.st_mtime)[:6], opener)
         elif Path(item.path) != leaving_out:
-            yield from _walk(Path(item.path), path, leaving_out)
+            try:
+                yield from _walk(Path(item.path), path, leaving_out)
+            except PermissionError:  # One student's folder must not stop the class.
+                yield FileEntry((*path, item.name), 0, (), None)
 
 
 class _SmallReads(io.BufferedReader):

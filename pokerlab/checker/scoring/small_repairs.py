@@ -85,21 +85,19 @@ def keyword_respellings(module: str, sources: Sources, statement: Statement) -> 
 
 def respellings(task: str, sources: Sources, problem: Problem) -> Iterator[Edit]:
     """Spell an undefined name like a close one, or the reverse."""
+    names, pairs = search.names_in(sources), []
+    # Whatever the error, its cause may be a method that Python never calls, such as `_init_`.
+    for method in sorted(names.functions - ATTRIBUTES):
+        pairs += [(method, right) for right in close_matches(method, CALLED_AUTOMATICALLY)[:1]]
     undefined = UNDEFINED.search(problem.text)
-    if not undefined or undefined["name"] == PLACEHOLDER:
-        return
-    names, typed = search.names_in(sources), undefined["name"]
-    pairs = []
-    if undefined["attribute"]:
-        known = names.attributes
-        # The misspelling may be in the name of the method that would have set it.
-        for method in sorted(names.functions - ATTRIBUTES):
-            pairs += [(method, right) for right in close_matches(method, CALLED_AUTOMATICALLY)[:1]]
-    else:
-        known = {*MODULES, *keyword.kwlist, *sources}.union(*map(names.visible, sources))
-    for match in close_matches(typed, known):
-        # The rarer spelling is more likely to be the wrong one.
-        pairs += sorted([(typed, match), (match, typed)], key=lambda pair: _uses(pair[0], sources))
+    if undefined and (typed := undefined["name"]) != PLACEHOLDER:
+        variables = {*MODULES, *keyword.kwlist, *sources}.union(*map(names.visible, sources))
+        for match in close_matches(
+            typed, names.attributes if undefined["attribute"] else variables
+        ):
+            # The rarer spelling is more likely to be the wrong one.
+            both_ways = [(typed, match), (match, typed)]
+            pairs += sorted(both_ways, key=lambda pair: _uses(pair[0], sources))
     for old, new in pairs:
         # The handout's names are right, so a test file's misspelling cannot change a class.
         if old not in HANDOUT_NAMES:

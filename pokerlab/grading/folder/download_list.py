@@ -1,7 +1,7 @@
 """Adding a download to those that the folder remembers, and forgetting one."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,8 +13,18 @@ from pokerlab.text import some
 _NUMBER = re.compile(r"(?:no\. ?)?([0-9]{1,9})\.?")
 
 
-def add(path: Path, site: str | None, wanted: Collection[str], memory: Memory, store: Store) -> str:
-    """Remember a download, unless it is known already. Return a note for the teacher, or ""."""
+def add(
+    path: Path,
+    site: str | None,
+    wanted: Collection[str],
+    times: Mapping[str, str],
+    memory: Memory,
+    store: Store,
+) -> str:
+    """Remember a download, unless it is known already. Return a note for the teacher, or "".
+
+    `times` is what an export that came with it says of when each student last submitted.
+    """
     # A folder with one project is usually meant for `check`, unless there is a class to add it to.
     may_be_one_students = path.is_file() or bool(memory.downloads)
 
@@ -34,11 +44,19 @@ def add(path: Path, site: str | None, wanted: Collection[str], memory: Memory, s
     # A download that is given again is read with the same --site as last time.
     sites = {saved.names: saved.site for saved in memory.downloads}
     new = read(lambda names: site or sites.get(names))
-    for place, saved in enumerate(memory.downloads):
+    for place, saved in reversed(list(enumerate(memory.downloads))):
         if is_same(saved, new):
+            last = memory.downloads[-1]
+            if saved is not last and any(
+                "" < last.times.get(one, "") < times[one] for one in times
+            ):
+                break  # Somebody has gone back to their earlier files.
             saved.content = new.content  # This reading may record more than the first one did.
-            is_last = saved is memory.downloads[-1]
-            return "" if is_last else f"{new.name} was given before, and stays no. {saved.number}."
+            return (
+                ""
+                if saved is last
+                else f"{new.name} was given before, and stays no. {saved.number}."
+            )
         has_another_site = saved.names == new.names and saved.site != new.site
         if has_another_site and is_same(saved, read({saved.names: saved.site}.get)):
             memory.downloads[place] = replace(new, number=saved.number)

@@ -56,7 +56,10 @@ def take_in(given: Given, memory: Memory, store: Store, now: float) -> Inputs:
     book = _read_export(given, memory, store, assignment)
     notes += [download_list.forget(what, memory) for what in given.forget]
     for path in given.downloads:
-        notes.append(download_list.add(path, given.site, assignment.files, memory, store))
+        # An export's times and lateness are a download's only if the two are given together.
+        is_with_it = memory.export is not last_export and path is given.downloads[-1]
+        times = book.times if book and is_with_it else {}
+        notes.append(download_list.add(path, given.site, assignment.files, times, memory, store))
     added = [saved for saved in memory.downloads if saved.number >= first_new_number]
 
     history, is_current = History(), False
@@ -64,7 +67,6 @@ def take_in(given: Given, memory: Memory, store: Store, now: float) -> Inputs:
         if added and not given.gradebook:
             memory.export.outdated = True  # The site has had new submissions since.
         elif added and memory.export is not last_export:
-            # An export's times and lateness are a download's only if the two are given together.
             added[-1].times = book.times
             added[-1].late_ids = [row.id for row in book.students.rows if row.late]
         history = memory.columns.setdefault(book.title, History())

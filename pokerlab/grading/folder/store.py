@@ -117,7 +117,7 @@ class Store:
 
     def download(self, saved: SavedDownload) -> Download:
         """Raise ValueError if any of its files is damaged, so that no later stage meets one."""
-        what = f"the download {saved.name}"
+        what = f"download no. {saved.number}, {saved.name},"
         download = Download.from_bytes(saved.name, self.fetch(saved.content, what))
         for submission in download.submissions:
             taken = [sha for _, sha in submission.files.values()]

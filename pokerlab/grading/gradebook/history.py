@@ -5,6 +5,7 @@ The folder knows what it wrote, but not which uploads the teacher imported.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 
 from pokerlab.assignment.rubric import Score
 from pokerlab.grading.gradebook.export import Gradebook
@@ -71,7 +72,7 @@ class History:
                 on_site.get(student) == book.rounded(grade) for student, grade in upload.items()
             ):
                 filled |= included
-            elif "" in map(on_site.get, upload):
+            elif "" in (cells := list(map(on_site.get, included))) or cells.count(Decimal(0)) > 1:
                 # It was not imported, so a 0 may be the site's own mark for missing work.
                 self.replaced.update((one, "0") for one in upload if on_site.get(one) == 0)
         self.bases |= self.agreed

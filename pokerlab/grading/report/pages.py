@@ -15,7 +15,7 @@ import jinja2
 from markupsafe import Markup
 
 from pokerlab.assignment.rubric import Score
-from pokerlab.checker.findings import Deduction, Finding, Kind, Part
+from pokerlab.checker.findings import Kind, Part
 from pokerlab.checker.output.text_report import SIGNATURE
 from pokerlab.grading.common.hashing import digest
 from pokerlab.grading.folder.memory import Memory
@@ -132,8 +132,6 @@ def _student_values(one: Grade, store: Store) -> dict[str, object]:
         "one": one,
         "parts": parts,
         "files": {file.name: (file, file.coloured(store)) for file in files.values()},
-        "findings_at": _by_place(finding for part in parts for finding in part.findings),
-        "deductions_at": _by_place(lost for part in parts for lost in part.deductions),
         "regrades": suggestions.regrades(one.scores),
     }
 
@@ -211,7 +209,7 @@ def _mistakes_in(part: Part) -> Iterator[tuple[str, str]]:
 
 def _notes_in(part: Part) -> Iterator[tuple[str, str]]:
     for number, finding in enumerate(part.findings, 1):
-        if finding.kind == Kind.NOTE:
+        if finding.kind == Kind.NOTE and all(one.topic != finding.topic for one in part.deductions):
             yield finding.topic, f"{part.name}-{number}"
 
 
@@ -224,10 +222,3 @@ def _counted(
         for topic, anchor in chain.from_iterable(map(topics_in, _parts_to_show(one))):
             students[topic].setdefault(one.student, anchor)
     return sorted(students.items(), key=lambda item: (-len(item[1]), item[0]))
-
-
-def _by_place(items: Iterable[Finding | Deduction]) -> dict[object, list[Finding | Deduction]]:
-    found: dict[object, list[Finding | Deduction]] = {}
-    for item in items:
-        found.setdefault((item.file, item.line), []).append(item)
-    return found

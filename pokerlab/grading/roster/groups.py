@@ -136,14 +136,11 @@ def files_of(sources: Sources) -> Files:
 
 
 def _place_among(known: Sequence[Attempt], attempt: Attempt) -> int | None:
-    """Find the attempt that this one repeats. Files that were sent again later are a new one."""
+    """Find the attempt that this one repeats. If the site dates it after them all, it is new."""
+    is_latest = "" < max((one.sent for one in known), default="") < attempt.sent
     identity = attempt.submission.site, attempt.submission.content
-    for place, other in reversed(list(enumerate(known))):
-        if (other.submission.site, other.submission.content) == identity:
-            was_sent_again = any("" < one.sent < attempt.sent for one in known[place:])
-            if other.sent == attempt.sent or not was_sent_again:
-                return place
-    return None
+    places = {(one.submission.site, one.submission.content): n for n, one in enumerate(known)}
+    return None if is_latest else places.get(identity)
 
 
 def _is_before(one: Attempt, other: Attempt) -> bool:

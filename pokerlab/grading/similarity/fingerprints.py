@@ -16,6 +16,7 @@ from itertools import pairwise
 
 from pokerlab.assignment.rubric import WRITTEN
 from pokerlab.assignment.starter import HANDOUT, LAUNCHER, starter_text
+from pokerlab.checker.probe.trees import is_a_docstring
 from pokerlab.checker.reading.source import parsed
 from pokerlab.grading.common.hashing import digest
 from pokerlab.grading.roster.headers import header_of
@@ -129,11 +130,7 @@ def _variables(nodes: list[ast.AST]) -> set[str]:
 
 def _is_measured(node: ast.AST) -> bool:
     skipped = (ast.Import, ast.ImportFrom, ast.ClassDef, ast.FunctionDef, ast.Pass)
-    return isinstance(node, ast.stmt) and not isinstance(node, skipped) and not _is_docstring(node)
-
-
-def _is_docstring(node: ast.AST) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    return isinstance(node, ast.stmt) and not isinstance(node, skipped) and not is_a_docstring(node)
 
 
 def _structure(node: ast.AST, variables: set[str], keep_numbers: bool) -> Iterator[object]:
@@ -186,7 +183,7 @@ def _card_features(module: str, cards: Cards) -> Iterator[tuple[str, int]]:
 
 def _cards_in_code(node: ast.AST) -> Iterator[tuple[int, str]]:
     """Find the cards that are written as "9C", Card(9, "C") or (9, "Clubs"), in order."""
-    if _is_docstring(node):
+    if is_a_docstring(node):
         return
     match node:
         case ast.Constant(str(text)):

@@ -245,9 +245,12 @@ def test_each_kind_of_conflict_is_explained(room):
     assert "did not come from this folder" in room.grade({ANN: 4}, *fresh(room, CANVAS, "0"))[1]
 
 
-@pytest.mark.parametrize(("anns_cell", "is_asked"), [("", True), ("96.00", False)])
+@pytest.mark.parametrize(("anns_cell", "is_asked"), [("", True), ("0", True), ("96.00", False)])
 def test_a_zero_stands_unless_the_upload_was_plainly_not_imported(room, anns_cell, is_asked):
+    room.override(HEADER + "4243,drop,,")
     filled(room, {ANN: 4, BO: 0}, CANVAS)
+    room.override(HEADER)
+    room.grade()  # The upload now has Bo too.
     for _ in range(2):
         status, printed = room.grade(*fresh(room, CANVAS, anns_cell, "0.00"))
         assert status == is_asked and ("4243,replace,," in printed) == is_asked

@@ -229,8 +229,8 @@ def test_going_back_to_earlier_files_is_a_new_attempt_if_moodle_gives_it_a_later
     ann, bo = ON_MOODLE
     filled(room, {ann: 9}, moodle_at(24))
     assert filled(room, {ann: 0}, moodle_at(25)) == ("100", "")
-    for also in (1, 2):  # Another download of the same attempt is no fourth one.
-        assert filled(room, {ann: 9, bo: also}, moodle_at(26))[0] == ""
+    for others in ({}, {}, {bo: 1}):  # Another download of the same attempt is no fourth one.
+        assert filled(room, {ann: 9, **others}, moodle_at(26))[0] == ""
         review = room.column("review")["55"]
         assert "`55,attempt,2,` (gives 100)" in review and "Attempt 3," in review
 
@@ -252,3 +252,11 @@ def test_work_that_the_worksheet_shows_and_no_download_has_is_noted(room):
     assert note in room.grade({bo: 0}, *fresh(room, moodle_at(24)))[1]
     assert note not in room.grade({ann: 9}, *fresh(room, moodle_at(24)))[1]
     assert note in room.grade(*fresh(room, moodle_at(25)))[1]
+
+
+@pytest.mark.parametrize("others", [{}, {ON_MOODLE[1]: 0}])
+def test_an_old_download_with_the_same_worksheet_revives_no_earlier_files(room, others):
+    ann = ON_MOODLE[0]
+    filled(room, {ann: 9}, moodle_at(24))
+    filled(room, {ann: 1}, moodle_at(25))
+    assert filled(room, {ann: 9, **others}, moodle_at(25))[0] == "99"

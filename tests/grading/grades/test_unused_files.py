@@ -242,5 +242,9 @@ def test_a_version_that_is_lost_from_the_results_folder_stops_the_run(room):
     )
     saved.unlink()
     status, printed = room.grade()
-    assert status == 2 and "submissions.zip is missing or damaged" in printed and not room.upload()
+    assert (
+        status == 2
+        and "no. 1, submissions.zip, is missing or damaged" in printed
+        and not room.upload()
+    )
     assert room.grade(download)[0] == 1

@@ -298,7 +298,7 @@ def test_a_line_that_a_deduction_names_is_a_link_and_is_marked(room, visit):
     page = visit("students/ann.html")
     page.click(".deductions a")
     assert page.inner_text(":target code") == "lost = 4"
-    assert "−4.0 Lost points (pokerhand.py, line 2)" in page.locator(".note").all_inner_texts()
+    assert "Lost points (pokerhand.py, line 2)" in page.locator(".note").all_inner_texts()
 
 
 def test_under_a_total_row_no_part_says_that_points_were_lost(room, visit):
