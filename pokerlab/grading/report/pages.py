@@ -14,6 +14,7 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup
 
+from pokerlab import __version__
 from pokerlab.assignment.rubric import Score
 from pokerlab.checker.findings import Kind, Part
 from pokerlab.checker.output.text_report import SIGNATURE
@@ -132,6 +133,7 @@ def _student_values(one: Grade, store: Store) -> dict[str, object]:
         "one": one,
         "parts": parts,
         "files": {file.name: (file, file.coloured(store)) for file in files.values()},
+        "notes_at": _by_place(parts),
         "regrades": suggestions.regrades(one.scores),
     }
 
@@ -167,15 +169,7 @@ def _comparison(one: Student, other: Student, store: Store) -> tuple[dict[str, s
     def read(saved: Any) -> tuple[dict[str, str], Markup]:
         return dict(saved[0]), Markup(saved[1])  # The template has escaped it.
 
-    return store.cached((_comparison_version(), left, right), compute, read)[0]
-
-
-@cache
-def _comparison_version() -> str:
-    """Identify the code that makes a comparison, so that a change to it empties the cache."""
-    folder = resources.files("pokerlab.grading.report")
-    sources = folder / "listings.py", folder / "templates" / "comparison.html"
-    return digest([source.read_bytes() for source in sources])
+    return store.cached((__version__, left, right), compute, read)[0]
 
 
 def _is_regraded(one: Grade) -> bool:
@@ -222,3 +216,12 @@ def _counted(
         for topic, anchor in chain.from_iterable(map(topics_in, _parts_to_show(one))):
             students[topic].setdefault(one.student, anchor)
     return sorted(students.items(), key=lambda item: (-len(item[1]), item[0]))
+
+
+def _by_place(parts: Sequence[Part]) -> dict[object, list[object]]:
+    """Give the findings and the deductions for each file and line."""
+    found: dict[object, list[object]] = {}
+    for part in parts:
+        for item in part.findings + list(part.deductions):
+            found.setdefault((item.file, item.line), []).append(item)
+    return found
