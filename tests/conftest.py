@@ -3,8 +3,6 @@ import traceback
 from collections import defaultdict
 
 import pytest
-from helpers.browsers import browser_fixture, visit_fixture  # noqa: F401
-from helpers.classroom import room_fixture  # noqa: F401
 from helpers.support import NO_KERNEL_PROTECTION, ROOT
 
 from pokerlab.checker.feedback import failures

@@ -473,11 +473,12 @@ AS_WRITTEN = {
     "_init_": Row([hand("def __init__", "def _init_")], "two underscores on each side", cost=8.75),
     "a test that is wrong, beside a hand that does not copy its list": Row(
         [hand(COPY, "self._cards = the_array"), suite('"9C 9S 9H 9D JS"', '"9C 9S 9H 8D JS"')],
-        "does not pass",
+        "keeps the very list",
         never="needs a working",
+        findings=2,
     ),
     "the result of sort() assigned": Row(
-        [hand(SORT, f"self._cards = {SORT}")], "returns None", findings=1
+        [hand(SORT, f"self._cards = {SORT}")], "returns None", shown=(SORT,), findings=1
     ),
     "a space after a backslash": Row(
         [hand("c and d == e:  # x x x", "c and \\ \n d == e:  #")],

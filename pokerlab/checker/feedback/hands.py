@@ -162,7 +162,9 @@ def _fault_of_a_new_hand(fault: Fault, hand: HandSeen) -> Explained:
             message = _COPY_FAULTS[hand.copy].format(holds=hand.holds)
             line = _last_use(init, "__init__" if hand.copy == "whole deck" else "_cards") or line
     blocks = fault.kind is FaultKind.LOSES_THE_CARDS
-    return Explained(_MODULE, finding_on(fault, message, line), blocks)
+    # Each of the others may be why a test crashes.
+    finding = replace(finding_on(fault, message, line), urgent=fault.kind is not FaultKind.NO_COPY)
+    return Explained(_MODULE, finding, blocks)
 
 
 def _last_use(function: ast.FunctionDef | None, name: str) -> int | None:
