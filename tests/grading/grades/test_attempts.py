@@ -239,7 +239,7 @@ def test_a_file_that_is_added_later_on_moodle_belongs_to_the_later_attempt(room)
     ann, bo = ON_MOODLE
     files = work(9) | {"pokerhand.py": "class PokerHand:\n    lost = 9"}
     filled(room, {ann: files}, moodle_at(24))
-    added = files | {"pokerhand_new.py": "class PokerHand:\n    lost = 1"}
+    added = files | {"pokerhand new.py": "class PokerHand:\n    lost = 1"}
     assert filled(room, {ann: added, bo: 0}, moodle_at(29))[0] == ""
     assert "Attempt 2, in submissions.zip (no. 2), sent 2026-09-29" in room.column("review")["55"]
     room.override(HEADER + "55,attempt,1,")
