@@ -107,7 +107,13 @@ class Group:
         has_time = newest.owner.sent or newest.owner.order
         if last_received.site != newest.site or has_time or self.last_counted:
             last_received = newest
-        is_used = last_received.content == newest.content and not newest.unread
+        only_adds_unused_files = any(
+            one.submission.content == newest.content and one.submission.left_out != newest.left_out
+            for one in self.attempts
+        )
+        is_used = last_received.content == newest.content and not (
+            newest.unread or only_adds_unused_files
+        )
         return version if is_used else digest((version, last_received.content))
 
     @cached_property

@@ -246,6 +246,16 @@ def test_a_file_that_is_added_later_on_moodle_belongs_to_the_later_attempt(room)
     assert room.grade()[0] == 0 and uploaded(room)[0] == "91"
 
 
+def test_a_file_that_is_added_later_on_moodle_is_asked_about_beneath_a_total(room):
+    ann = ON_MOODLE[0]
+    files = work(9) | {"pokerhand.py": "class PokerHand:\n    lost = 9"}
+    room.override(HEADER + "55,total,80,")
+    assert filled(room, {ann: files}, moodle_at(24))[0] == "80"
+    added = files | {"pokerhand new.py": "class PokerHand:\n    lost = 1"}
+    assert filled(room, {ann: added}, moodle_at(29))[0] == ""
+    assert "there is new work" in room.column("review")["55"]
+
+
 def test_work_that_the_worksheet_shows_and_no_download_has_is_noted(room):
     ann, bo = ON_MOODLE
     note = "newer work than the downloads for Ann Sample (55)."
