@@ -16,7 +16,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
 
-import guard_cases  # noqa: E402
+from helpers import guard_cases  # noqa: E402
 from helpers.corpus import MISBEHAVIOUR, edited  # noqa: E402
 from helpers.slip_corpus import AS_PYTHON_RUNS_IT, SLIPS  # noqa: E402
 from helpers.support import FIVE_CARD_COUNTS, SOLUTION, pokerlab, python, under, write  # noqa: E402
