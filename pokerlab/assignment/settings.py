@@ -1,6 +1,5 @@
 """The assignment as one frozen value, and the file in which a teacher changes it."""
 
-import hashlib
 import json
 import re
 import sys
@@ -68,6 +67,8 @@ class Assignment:
     @property
     def mark(self) -> str:
         """A short digest that tells these settings from others. The notes make no difference."""
+        import hashlib  # Imported here, so that a check does not pay for loading it.
+
         return hashlib.sha256(replace(self, notes="").to_json().encode()).hexdigest()[:_MARK_LENGTH]
 
     @property
