@@ -76,7 +76,7 @@ def _graded_version(file: UnusedFile, group: Group, graded: Sources, store: Stor
         if one == module_of(name) or (one in "".join(words_of(name)) and one not in imported)
     ]
     found = max(named, key=len, default="")
-    if classes := set(_CLASS.findall(text.lower())):
+    if not found and (classes := set(_CLASS.findall(text.lower()))):
         for module, (_, data) in store.files(files_of(graded)).items():
             if not found and classes.intersection(_CLASS.findall(decode(data).lower())):
                 found = module
