@@ -1,4 +1,4 @@
-"""Opening a results folder of stored format 1 to 5. No other module knows those formats.
+"""Opening a results folder of stored format 1 to 5.
 
 Old files in .pokerlab are left where they are.
 """

@@ -11,11 +11,15 @@ from helpers.sample_class import HEADER
 from helpers.support import write
 
 
+def unpack_format(version, folder):
+    with zipfile.ZipFile(Path(__file__).with_name(f"format{version}.zip")) as archive:
+        archive.extractall(folder)
+
+
 @pytest.fixture
 def old_room(room):
     """As commit ec98080 wrote it. Then Dee's total, and Bo's feedback, were edited by hand."""
-    with zipfile.ZipFile(Path(__file__).with_name("format1.zip")) as archive:
-        archive.extractall(room.out)
+    unpack_format(1, room.out)
     return room
 
 
@@ -72,8 +76,7 @@ def test_format_1_rows_take_overrides_and_settings(old_room):
 @pytest.fixture
 def second_room(room):
     """As commit ed60384 wrote it, over several runs. Then Ann's feedback was edited by hand."""
-    with zipfile.ZipFile(Path(__file__).with_name("format2.zip")) as archive:
-        archive.extractall(room.out)
+    unpack_format(2, room.out)
     return room
 
 
@@ -122,8 +125,7 @@ def third_folder(tmp_path):
     Ann and Bo are a pair by `same as`, and Bo then sent a fix. Cy sent one file. Dee has a penalty,
     and Ed a regrade.
     """
-    with zipfile.ZipFile(Path(__file__).with_name("format3.zip")) as archive:
-        archive.extractall(tmp_path / "results")
+    unpack_format(3, tmp_path / "results")
     return tmp_path / "results"
 
 
@@ -156,8 +158,7 @@ def fourth_room(room):
     upload raised Cy from 96.8 for a late attempt, and replaced a 50 that the site had for Flo.
     The stub checker gives all their work 100.
     """
-    with zipfile.ZipFile(Path(__file__).with_name("format4.zip")) as archive:
-        archive.extractall(room.out)
+    unpack_format(4, room.out)
     return room
 
 
@@ -202,8 +203,7 @@ def fifth_room(room):
     automatic zero. Gus sent pokerhand_final.py too. The last upload raised Cy and Flo, and gave Dee
     a penalty. The stub checker agrees with that release's, except that it gives Hal 96.8.
     """
-    with zipfile.ZipFile(Path(__file__).with_name("format5.zip")) as archive:
-        archive.extractall(room.out)
+    unpack_format(5, room.out)
     return room
 
 
